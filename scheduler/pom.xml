@@ -1,0 +1,34 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.croupier</groupId>
+    <artifactId>croupier-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>croupier-scheduler</artifactId>
+  <description>The DAGScheduler, and the coordinator that serves it to a job's pods.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.croupier</groupId>
+      <artifactId>croupier-proto</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.croupier</groupId>
+      <artifactId>croupier-crds</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
