@@ -1,0 +1,10 @@
+package dev.croupier.failure;
+
+/** An engine reached its own memory limit. Unlike {@link OutOfMemoryError}, it leaves the process sound. */
+public final class TaskOutOfMemory extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    public TaskOutOfMemory(String message, Throwable cause) {
+        super(message, cause);
+    }
+}

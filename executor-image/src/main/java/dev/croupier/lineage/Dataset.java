@@ -1,0 +1,16 @@
+package dev.croupier.lineage;
+
+import java.util.List;
+
+/** A node of the lineage. Nothing about it changes once it is made, and two nodes are the same only by identity. */
+public interface Dataset {
+    /** The operator that made it, such as {@code aggregate}. */
+    String name();
+
+    /** Where the user asked for it: a step, or a file and line. */
+    String callSite();
+
+    int partitions();
+
+    List<Dependency> dependencies();
+}

@@ -1,0 +1,47 @@
+package dev.croupier.lineage;
+
+/**
+ * What an attempt moved, counted on its own thread. Task code counts what it reads from and writes to storage; the
+ * shuffle counts its own bytes and records.
+ */
+public final class TaskMetrics {
+    private long recordsRead;
+    private long bytesRead;
+    private long recordsWritten;
+    private long bytesWritten;
+    private long bytesSpilled;
+
+    public void addRead(long records, long bytes) {
+        recordsRead += records;
+        bytesRead += bytes;
+    }
+
+    public void addWritten(long records, long bytes) {
+        recordsWritten += records;
+        bytesWritten += bytes;
+    }
+
+    public void addSpilled(long bytes) {
+        bytesSpilled += bytes;
+    }
+
+    public long recordsRead() {
+        return recordsRead;
+    }
+
+    public long bytesRead() {
+        return bytesRead;
+    }
+
+    public long recordsWritten() {
+        return recordsWritten;
+    }
+
+    public long bytesWritten() {
+        return bytesWritten;
+    }
+
+    public long bytesSpilled() {
+        return bytesSpilled;
+    }
+}

@@ -1,0 +1,21 @@
+package dev.croupier.shuffle;
+
+import java.io.IOException;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Fetches the accepted map outputs of the shuffles that a task's stage depends on. */
+public interface ShuffleReader {
+    /** The segments of buckets {@code from} (inclusive) to {@code to} (exclusive), in a fixed order. */
+    Segments read(ShuffleHandle shuffle, int from, int to) throws IOException;
+
+    /** An open fetch. */
+    interface Segments extends AutoCloseable {
+        /** The next segment, which ends the one before, or null after the last. Damaged bytes throw. */
+        @Nullable
+        InputStream next() throws IOException;
+
+        @Override
+        void close() throws IOException;
+    }
+}
