@@ -1,0 +1,76 @@
+package dev.croupier.protocol;
+
+import java.util.List;
+
+/**
+ * How one process divides its memory, in bytes. What the three parts leave is for the JVM's own code, classes and
+ * stacks, and for what DuckDB holds beyond its limit. A 512Mi executor gets 96, 32 and 192 MiB, with which a spilling
+ * sort was measured to peak at 437 MiB.
+ *
+ * @param direct for the network buffers of gRPC
+ * @param engine for DuckDB, shared evenly among an executor's task slots
+ */
+public record MemoryBudget(long heap, long direct, long engine) {
+    private static final long MIB = 1L << 20;
+
+    /** With less, DuckDB cannot hold the blocks that it needs in order to spill. */
+    private static final long LEAST_ENGINE = 96 * MIB;
+
+    /**
+     * Divides an executor's memory.
+     *
+     * @throws IllegalArgumentException with a message for the user, if {@code total} is too small
+     */
+    public static MemoryBudget forExecutor(long total, int slots) {
+        long heap = 48 * MIB + total / 16 + 16 * MIB * slots;
+        long direct = 16 * MIB + total / 64 + 8 * MIB * slots;
+        long engine = total - heap - direct - margin(total) - 16 * MIB * (slots - 1);
+        if (engine < LEAST_ENGINE * slots) {
+            throw tooSmall(total, slots + (slots == 1 ? " core" : " cores"), 192 + 192L * slots);
+        }
+        return new MemoryBudget(heap, direct, engine);
+    }
+
+    /**
+     * Divides a driver's memory. Its heap is larger than an executor's, to hold listings and results.
+     *
+     * @throws IllegalArgumentException with a message for the user, if {@code total} is too small
+     */
+    public static MemoryBudget forDriver(long total) {
+        long heap = total * 3 / 8;
+        long direct = 32 * MIB;
+        long engine = total - heap - direct - margin(total);
+        if (engine < LEAST_ENGINE) {
+            throw tooSmall(total, "a driver", 512);
+        }
+        return new MemoryBudget(heap, direct, engine);
+    }
+
+    /** The memory to give a shuffle server that {@code taskSlots} tasks may fetch from at once. */
+    public static long shuffleServerTotal(int taskSlots) {
+        return 256 * MIB + taskSlots / 2 * MIB;
+    }
+
+    /** Divides what {@link #shuffleServerTotal} gave. */
+    public static MemoryBudget forShuffleServer(long total) {
+        return new MemoryBudget(total / 4, total * 3 / 4 - 128 * MIB, 0);
+    }
+
+    /** The flags that hold a JVM to this budget, and end it if its heap runs out. */
+    public List<String> jvmFlags() {
+        return List.of(
+                "-Xmx" + heap / MIB + "m",
+                "-XX:MaxDirectMemorySize=" + direct / MIB + "m",
+                "-XX:+UseSerialGC",
+                "-XX:+ExitOnOutOfMemoryError");
+    }
+
+    private static long margin(long total) {
+        return 96 * MIB + total * 3 / 16;
+    }
+
+    private static IllegalArgumentException tooSmall(long total, String user, long enoughMebibytes) {
+        return new IllegalArgumentException(
+                total / MIB + "Mi of memory is too little for " + user + ": give at least " + enoughMebibytes + "Mi");
+    }
+}

@@ -1,0 +1,34 @@
+package dev.croupier.protocol;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import org.junit.jupiter.api.Test;
+
+class MemoryBudgetTest {
+    private static final long MIB = 1L << 20;
+
+    @Test
+    void aSmallExecutorGetsTheDivisionThatWasMeasuredToFit() {
+        MemoryBudget budget = MemoryBudget.forExecutor(512 * MIB, 1);
+
+        assertThat(budget).isEqualTo(new MemoryBudget(96 * MIB, 32 * MIB, 192 * MIB));
+        assertThat(budget.jvmFlags()).contains("-Xmx96m", "-XX:MaxDirectMemorySize=32m");
+    }
+
+    @Test
+    void theAmountThatARefusalAsksForIsAccepted() {
+        for (int slots = 1; slots <= 256; slots++) {
+            int cores = slots;
+            long enough = 192 + 192L * slots;
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> MemoryBudget.forExecutor(256 * MIB, cores))
+                    .withMessageEndingWith("give at least " + enough + "Mi");
+            assertThat(MemoryBudget.forExecutor(enough * MIB, slots).engine()).isPositive();
+        }
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> MemoryBudget.forDriver(256 * MIB))
+                .withMessageEndingWith("give at least 512Mi");
+        assertThat(MemoryBudget.forDriver(512 * MIB).engine()).isPositive();
+    }
+}
