@@ -1,0 +1,36 @@
+package dev.croupier.crd;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Required;
+import org.jspecify.annotations.Nullable;
+
+/** One fact about a job, in the shape of Kubernetes' standard conditions. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record JobCondition(
+        @JsonPropertyDescription("Running, Complete, Failed, or Finished for either of the last two.") @Required
+        String type,
+
+        @JsonPropertyDescription("True or False.") @Required String status,
+
+        @JsonPropertyDescription("Why, in one CamelCase word.") @Required
+        String reason,
+
+        @JsonPropertyDescription("Why, in enough words to act on.")
+        String message,
+
+        @JsonPropertyDescription("When status last changed.") @Required
+        String lastTransitionTime,
+
+        @JsonPropertyDescription("The generation of the spec that this describes.") @Nullable
+        Long observedGeneration) {
+
+    public static final String RUNNING = "Running";
+    public static final String COMPLETE = "Complete";
+    public static final String FAILED = "Failed";
+    public static final String FINISHED = "Finished";
+
+    public boolean holds() {
+        return status.equals("True");
+    }
+}

@@ -1,0 +1,14 @@
+package dev.croupier.crd;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+
+/** One published output. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record OutputStatus(
+        @JsonPropertyDescription("Where it is, as its step names it.")
+        String path,
+
+        @JsonPropertyDescription("The rows written.") long rows,
+        @JsonPropertyDescription("The files written.") long files,
+        @JsonPropertyDescription("The bytes written.") long bytes) {}

@@ -1,0 +1,24 @@
+package dev.croupier.crd;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Size;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The verb {@code repartition}. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record RepartitionStep(
+        @JsonPropertyDescription(
+                "The expressions whose equal values go to one partition. Left out, rows are dealt " + "evenly.")
+        @Size(max = Limits.MAX_LIST_ITEMS)
+        @Nullable
+        List<String> by,
+
+        @JsonPropertyDescription("How many partitions the rows are dealt into. Left out, it is chosen from the data.")
+        @Min(1)
+        @Max(Limits.MAX_PARTITIONS)
+        @Nullable
+        Integer partitions) {}

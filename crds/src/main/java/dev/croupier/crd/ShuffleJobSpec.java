@@ -1,0 +1,129 @@
+package dev.croupier.crd;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
+import io.fabric8.generator.annotation.ValidationRule;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a job computes, and with what. The components are as the user wrote them; the other methods apply the defaults, so that a local run and the operator agree. */
+@ValidationRule(
+        value = "self.?steps == oldSelf.?steps && self.?parameters == oldSelf.?parameters && "
+                + "self.?volumes == oldSelf.?volumes && self.?executors.?cores == "
+                + "oldSelf.?executors.?cores && self.?executors.?memory == oldSelf.?executors.?memory "
+                + "&& self.?executors.?reuse == oldSelf.?executors.?reuse && self.?driver == "
+                + "oldSelf.?driver && self.?shuffle == oldSelf.?shuffle && self.?image == "
+                + "oldSelf.?image && self.?imagePullPolicy == oldSelf.?imagePullPolicy && self.?pod == "
+                + "oldSelf.?pod && self.?maxTaskAttempts == oldSelf.?maxTaskAttempts",
+        message = "only executors.max can change: create a new job for anything else")
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record ShuffleJobSpec(
+        @JsonPropertyDescription("What the job does, in order. It means what one DuckDB process gives for the same SQL"
+                + " on all the data.")
+        @Required
+        @Size(min = 1, max = Limits.MAX_STEPS)
+        @Nullable
+        List<Step> steps,
+
+        @JsonPropertyDescription("Strings that paths take as ${name}, and SQL as the bound text $name.")
+        @Size(max = Limits.MAX_LIST_ITEMS)
+        @Nullable
+        Map<String, String> parameters,
+
+        @JsonPropertyDescription("The volumes that the job's paths start with.")
+        @Size(max = Limits.MAX_VOLUMES)
+        @ValidationRule(
+                value = "self.all(volume, self.exists_one(other, other.name == volume.name))",
+                message = "two volumes have the same name")
+        @Nullable
+        List<JobVolume> volumes,
+
+        @JsonPropertyDescription("The pods that run the tasks.") @Nullable
+        ExecutorSettings executors,
+
+        @JsonPropertyDescription("The pod that plans the job and publishes its output.") @Nullable
+        DriverSettings driver,
+
+        @JsonPropertyDescription("The volumes that hold the data between stages.") @Nullable
+        ShuffleSettings shuffle,
+
+        @JsonPropertyDescription("The image of the job's pods. The chart's executor image by default.")
+        @Size(min = 1, max = Limits.MAX_PATH_LENGTH)
+        @Nullable
+        String image,
+
+        @JsonPropertyDescription("Always, IfNotPresent or Never. The chart's by default.") @Nullable
+        ImagePullPolicy imagePullPolicy,
+
+        @JsonPropertyDescription("Settings for all of the job's pods.") @Nullable
+        PodSettings pod,
+
+        @JsonPropertyDescription("How often a task may fail by its own fault before the job does. 4 by default.")
+        @Min(1)
+        @Max(Limits.MAX_TASK_ATTEMPTS)
+        @Nullable
+        Integer maxTaskAttempts) {
+
+    private static final int EXECUTORS_PER_VOLUME = 4;
+
+    public List<Step> stepsOrEmpty() {
+        return requireNonNullElse(steps, List.of());
+    }
+
+    public Map<String, String> parametersOrEmpty() {
+        return requireNonNullElse(parameters, Map.of());
+    }
+
+    public List<JobVolume> volumesOrEmpty() {
+        return requireNonNullElse(volumes, List.of());
+    }
+
+    public int maxExecutors() {
+        return Optional.ofNullable(executors).map(ExecutorSettings::max).orElse(4);
+    }
+
+    public int executorCores() {
+        return Optional.ofNullable(executors).map(ExecutorSettings::cores).orElse(1);
+    }
+
+    public long executorMemoryBytes() {
+        return Quantities.bytes(
+                Optional.ofNullable(executors).map(ExecutorSettings::memory).orElse("2Gi"));
+    }
+
+    public boolean reuseExecutors() {
+        return Optional.ofNullable(executors).map(ExecutorSettings::reuse).orElse(false);
+    }
+
+    public long driverMemoryBytes() {
+        return Quantities.bytes(
+                Optional.ofNullable(driver).map(DriverSettings::memory).orElse("1Gi"));
+    }
+
+    public int shuffleVolumes() {
+        return Optional.ofNullable(shuffle)
+                .map(ShuffleSettings::volumes)
+                .orElse((maxExecutors() + EXECUTORS_PER_VOLUME - 1) / EXECUTORS_PER_VOLUME);
+    }
+
+    public long shuffleVolumeBytes() {
+        return Quantities.bytes(
+                Optional.ofNullable(shuffle).map(ShuffleSettings::size).orElse("10Gi"));
+    }
+
+    public AccessMode shuffleAccessMode() {
+        return Optional.ofNullable(shuffle).map(ShuffleSettings::accessMode).orElse(AccessMode.READ_WRITE_ONCE);
+    }
+
+    public int taskAttempts() {
+        return requireNonNullElse(maxTaskAttempts, 4);
+    }
+}

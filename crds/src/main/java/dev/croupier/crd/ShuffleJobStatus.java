@@ -1,0 +1,51 @@
+package dev.croupier.crd;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** How a job is going. Times are RFC 3339 text, as everywhere in Kubernetes. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record ShuffleJobStatus(
+        @JsonPropertyDescription("Whether the job runs, why it waits, and how it ended.") @Nullable
+        List<JobCondition> conditions,
+
+        @JsonPropertyDescription("The generation of the spec that this describes.") @Nullable
+        Long observedGeneration,
+
+        @JsonPropertyDescription("The image of all the job's pods, fixed before the first one starts.") @Nullable
+        String image,
+
+        @JsonPropertyDescription("The name of the driver's pod, whose log holds what the job printed.") @Nullable
+        String driverPod,
+
+        @JsonPropertyDescription("When the job started.") @Nullable
+        String startTime,
+
+        @JsonPropertyDescription("When the job completed or failed.") @Nullable
+        String completionTime,
+
+        @JsonPropertyDescription("The progress of each stage.") @Nullable
+        List<StageStatus> stages,
+
+        @JsonPropertyDescription("What the job has published.") @Nullable
+        List<OutputStatus> outputs,
+
+        @JsonPropertyDescription("The columns of kubectl get.") @Nullable
+        JobSummary summary) {
+
+    /** The condition of this type, if it is true. */
+    public Optional<JobCondition> holding(String type) {
+        return requireNonNullElse(conditions, List.<JobCondition>of()).stream()
+                .filter(condition -> condition.type().equals(type) && condition.holds())
+                .findFirst();
+    }
+
+    public boolean finished() {
+        return holding(JobCondition.FINISHED).isPresent();
+    }
+}

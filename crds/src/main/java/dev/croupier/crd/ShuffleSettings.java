@@ -1,0 +1,31 @@
+package dev.croupier.crd;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Pattern;
+import io.fabric8.generator.annotation.Size;
+import org.jspecify.annotations.Nullable;
+
+/** The volumes that hold map output. {@link ShuffleJobSpec} supplies the defaults. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record ShuffleSettings(
+        @JsonPropertyDescription("How many shuffle volumes to start with. By default, 1 for each 4 executors.")
+        @Min(1)
+        @Max(Limits.MAX_EXECUTORS)
+        @Nullable
+        Integer volumes,
+
+        @JsonPropertyDescription("The size of each. 10Gi by default.") @Pattern(Quantities.PATTERN) @Nullable
+        String size,
+
+        @JsonPropertyDescription("Their StorageClass. The cluster's default if left out.")
+        @Size(min = 1, max = Limits.MAX_OBJECT_NAME_LENGTH)
+        @Nullable
+        String storageClassName,
+
+        @JsonPropertyDescription(
+                "ReadWriteOnce (the default), which keeps a volume's writers on one node, or " + "ReadWriteMany.")
+        @Nullable
+        AccessMode accessMode) {}

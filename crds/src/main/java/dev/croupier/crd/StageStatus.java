@@ -1,0 +1,68 @@
+package dev.croupier.crd;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The progress of one stage. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record StageStatus(
+        @JsonPropertyDescription("The stage's number within the job.")
+        int id,
+
+        @JsonPropertyDescription("The steps that the stage runs.")
+        String name,
+
+        @JsonPropertyDescription("The stages whose output it reads.")
+        List<Integer> parents,
+
+        @JsonPropertyDescription("Where the stage stands, in one word.")
+        String state,
+
+        @JsonPropertyDescription("Counts of its tasks.") Tasks tasks,
+
+        @JsonPropertyDescription("The records that its tasks read.")
+        long recordsIn,
+
+        @JsonPropertyDescription("The bytes that its tasks read.")
+        long bytesIn,
+
+        @JsonPropertyDescription("The records that its tasks wrote.")
+        long recordsOut,
+
+        @JsonPropertyDescription("The bytes that its tasks wrote.")
+        long bytesOut,
+
+        @JsonPropertyDescription("The bytes that its tasks put on disk for want of memory.")
+        long spillBytes,
+
+        @JsonPropertyDescription("The milliseconds that its median task took.") @Nullable
+        Long medianTaskMillis,
+
+        @JsonPropertyDescription("The milliseconds that its longest task took.") @Nullable
+        Long longestTaskMillis,
+
+        @JsonPropertyDescription("When it started.") @Nullable
+        String startTime,
+
+        @JsonPropertyDescription("When it ended.") @Nullable String completionTime) {
+
+    /** Counts of a stage's tasks. */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record Tasks(
+            @JsonPropertyDescription("One for each partition.")
+            int total,
+
+            @JsonPropertyDescription("The tasks whose output counts.")
+            int succeeded,
+
+            @JsonPropertyDescription("The attempts that run now.")
+            int running,
+
+            @JsonPropertyDescription("The attempts that failed.")
+            int failed,
+
+            @JsonPropertyDescription("The attempts ever launched.")
+            int attempts) {}
+}

@@ -1,0 +1,71 @@
+package dev.croupier.crd;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Size;
+import io.fabric8.generator.annotation.ValidationRule;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One step of a job: a single verb, whose values are DuckDB SQL. */
+@ValidationRule(
+        value = "[has(self.read), has(self.filter), has(self.select), has(self.aggregate), "
+                + "has(self.distinct), has(self.join), has(self.window), has(self.sort), "
+                + "has(self.limit), has(self.union), has(self.repartition), has(self.write), "
+                + "has(self.show)].exists_one(verb, verb)",
+        message = "a step needs exactly one verb: read, filter, select, aggregate, distinct, join, "
+                + "window, sort, limit, union, repartition, write or show")
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record Step(
+        @JsonPropertyDescription("What later steps and messages call this step.")
+        @Size(min = 1, max = Limits.MAX_NAME_LENGTH)
+        @Nullable
+        String name,
+
+        @JsonPropertyDescription("The name of the step whose rows this one takes. The step above by default.")
+        @Size(min = 1, max = Limits.MAX_NAME_LENGTH)
+        @Nullable
+        String from,
+
+        @JsonPropertyDescription("Reads files.") @Nullable ReadStep read,
+
+        @JsonPropertyDescription("Keeps the rows that meet a condition, as WHERE does.")
+        @Size(min = 1, max = Limits.MAX_SQL_LENGTH)
+        @Nullable
+        String filter,
+
+        @JsonPropertyDescription("Computes columns, as SELECT does, one expression to an item.")
+        @Size(min = 1, max = Limits.MAX_LIST_ITEMS)
+        @Nullable
+        List<String> select,
+
+        @JsonPropertyDescription("Gives a row for each group, as GROUP BY does.") @Nullable
+        AggregateStep aggregate,
+
+        @JsonPropertyDescription("Keeps the first of the rows that are the same, as DISTINCT ON does.") @Nullable
+        DistinctStep distinct,
+
+        @JsonPropertyDescription("Joins the rows with another step's.") @Nullable
+        JoinStep join,
+
+        @JsonPropertyDescription("Adds columns that window functions compute.") @Nullable
+        WindowStep window,
+
+        @JsonPropertyDescription("Orders all rows, so that parts read in name order are in order.") @Nullable
+        SortStep sort,
+
+        @JsonPropertyDescription("Keeps this many rows: after a sort, the first.") @Min(0) @Nullable
+        Long limit,
+
+        @JsonPropertyDescription("Adds other steps' rows, matching columns by name.") @Nullable
+        UnionStep union,
+
+        @JsonPropertyDescription("Deals the same rows into new partitions.") @Nullable
+        RepartitionStep repartition,
+
+        @JsonPropertyDescription("Writes files, which appear together or not at all.") @Nullable
+        WriteStep write,
+
+        @JsonPropertyDescription("Prints this many rows on the driver's standard output.") @Min(0) @Nullable
+        Integer show) {}
