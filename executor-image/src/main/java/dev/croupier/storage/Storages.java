@@ -1,22 +1,105 @@
 package dev.croupier.storage;
 
+import dev.croupier.failure.JobFailure;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** All the storage that one process of a job can reach. */
 public final class Storages implements AutoCloseable {
-    private final Map<String, Path> volumes;
+    private final Volumes volumes;
+    private final Storage volumeStorage;
 
     /** Takes the folder of each of the job's volumes, by name. */
     public Storages(Map<String, Path> volumes) {
-        this.volumes = Map.copyOf(volumes);
+        this.volumes = new Volumes(volumes);
+        volumeStorage = new VolumeStorage(this.volumes);
     }
 
     public Collection<Path> volumeFolders() {
-        return volumes.values();
+        return volumes.folders().values();
+    }
+
+    public Storage of(Location location) {
+        if (location.isS3()) {
+            throw JobFailure.invalidJob("this build cannot reach " + location);
+        }
+        return volumeStorage;
+    }
+
+    /**
+     * The files that a file, folder or glob stands for, sorted by path: none if nothing is there. Hidden names below the
+     * given path are skipped. A path that exists is taken as it is, though it may look like a glob.
+     */
+    public List<StoredFile> find(String path) {
+        Location location = new Location(path);
+        List<StoredFile> files = find(Glob.literal(location));
+        if (!files.isEmpty()) {
+            return files;
+        }
+        Glob glob = Glob.parse(location);
+        return glob.isLiteral() ? files : find(glob);
+    }
+
+    /** See {@link Storage#read}. */
+    public InputStream read(StoredFile file, long offset, long length) {
+        return of(file.location()).read(file, offset, length);
+    }
+
+    /** Fails as {@code InputChanged} unless the file still has this version. */
+    public void check(StoredFile file) {
+        file.checkIn(of(file.location()));
+    }
+
+    /** Where a location is on this machine, if it is on a volume. */
+    public Optional<Path> local(Location location) {
+        return location.isS3() ? Optional.empty() : Optional.of(volumes.path(location));
+    }
+
+    /** Refuses an output that holds any of an input, which may be a glob, or that lies inside it. */
+    public void checkNotRead(Location output, Location input) {
+        Overlap overlap = new Overlap(volumes);
+        if (overlap.between(output, Glob.literal(input))
+                || overlap.between(output, Glob.parse(input))
+                || linksInto(output, input, overlap)) {
+            throw JobFailure.invalidJob("a job may not write where it reads, and " + output + " overlaps the input "
+                    + input + ". Write to another folder");
+        }
+    }
+
+    /** Refuses two outputs of which one is, or holds, the other. */
+    public void checkApart(Location output, Location otherOutput) {
+        if (new Overlap(volumes).between(output, Glob.literal(otherOutput))) {
+            throw JobFailure.invalidJob("a job may not write twice to one place, and " + output
+                    + " overlaps the output " + otherOutput + ". Give each a folder of its own");
+        }
     }
 
     @Override
     public void close() {}
+
+    private boolean linksInto(Location output, Location input, Overlap overlap) {
+        return !input.isS3()
+                && local(output).filter(Files::exists).isPresent()
+                && find(input.toString()).stream()
+                        .anyMatch(file -> overlap.between(output, Glob.literal(file.location())));
+    }
+
+    private List<StoredFile> find(Glob glob) {
+        Location base = glob.base();
+        Storage storage = of(base);
+        Optional<StoredFile> single = glob.isLiteral() ? storage.status(base) : Optional.empty();
+        if (single.isPresent()) {
+            return List.of(single.get());
+        }
+        return storage.list(base, glob::reaches).stream()
+                .filter(file -> glob.matches(file.location().below(base)))
+                .sorted(Comparator.comparing(file -> file.location().key()))
+                .toList();
+    }
 }

@@ -1,0 +1,63 @@
+package dev.croupier.storage;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+import java.net.URLDecoder;
+
+/** The names that Hive gave to the files and folders of a table, and that Spark and DuckDB follow. */
+public final class Hive {
+    private static final String NULL_VALUE = "__HIVE_DEFAULT_PARTITION__";
+    private static final String ESCAPED = "\"#%'*/:=?\\{[]^\u007f";
+    private static final Pattern ESCAPES = Pattern.compile("(%\\p{XDigit}{2})+");
+
+    /** The meaning of a {@code key=value} folder. */
+    public record Partition(String key, @Nullable String value) {}
+
+    private Hive() {}
+
+    /** Whether readers skip a file or folder. The partition of a column such as {@code _day} is not skipped. */
+    public static boolean isHidden(String name) {
+        return name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
+    }
+
+    /** The folder for a value. Empty text shares the folder of NULL, since Spark refuses {@code key=}. */
+    public static String folder(String key, @Nullable String value) {
+        if (value == null || value.isEmpty()) {
+            return escape(key) + "=" + NULL_VALUE;
+        }
+        boolean readAsNull = value.equals(NULL_VALUE) || value.equalsIgnoreCase("null");
+        return escape(key) + "=" + (readAsNull ? escape(value.charAt(0)) + value.substring(1) : escape(value));
+    }
+
+    /** Empty unless the name is {@code key=value}. */
+    public static Optional<Partition> parse(String folder) {
+        int equals = folder.indexOf('=');
+        if (equals <= 0) {
+            return Optional.empty();
+        }
+        String value = folder.substring(equals + 1);
+        return Optional.of(
+                new Partition(unescape(folder.substring(0, equals)), value.equals(NULL_VALUE) ? null : unescape(value)));
+    }
+
+    private static String escape(String text) {
+        StringBuilder escaped = new StringBuilder();
+        text.codePoints()
+                .forEach(c -> escaped.append(c < ' ' || ESCAPED.indexOf(c) >= 0 ? escape(c) : Character.toString(c)));
+        return escaped.toString();
+    }
+
+    private static String escape(int character) {
+        return "%%%02X".formatted(character);
+    }
+
+    /** DuckDB escapes the bytes of UTF-8 too. A percent sign that starts no escape stands for itself. */
+    private static String unescape(String text) {
+        return ESCAPES.matcher(text)
+                .replaceAll(run -> Matcher.quoteReplacement(URLDecoder.decode(run.group(), StandardCharsets.UTF_8)));
+    }
+}

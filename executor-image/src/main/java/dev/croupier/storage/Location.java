@@ -1,0 +1,136 @@
+package dev.croupier.storage;
+
+import dev.croupier.failure.JobFailure;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A path on a volume or in a bucket. Two spellings of one path are equal, and each prints as the user wrote it.
+ */
+public final class Location implements Serializable {
+    private static final long serialVersionUID = 1L;
+    private static final String S3 = "s3://";
+    private static final Pattern SCHEME = Pattern.compile("^\\w+://");
+
+    private final boolean s3;
+    private final String root;
+    private final String key;
+    private final String text;
+
+    /** Takes {@code volume/path} or {@code s3://bucket/key}, and refuses anything else as an invalid job. */
+    public Location(String text) {
+        this.text = text;
+        s3 = text.startsWith(S3);
+        List<String> names = normalize(s3 ? text.substring(S3.length()) : text);
+        root = names.get(0);
+        key = String.join("/", names.subList(1, names.size()));
+    }
+
+    private Location(Location sibling, String key) {
+        this.s3 = sibling.s3;
+        this.root = sibling.root;
+        this.key = key;
+        this.text = (s3 ? S3 : "") + root + (key.isEmpty() ? "" : "/" + key);
+    }
+
+    public boolean isS3() {
+        return s3;
+    }
+
+    /** The name of the volume or bucket. */
+    public String root() {
+        return root;
+    }
+
+    /** The path below the volume or bucket, with no slash at either end. */
+    public String key() {
+        return key;
+    }
+
+    public boolean isRoot() {
+        return key.isEmpty();
+    }
+
+    /** What follows the last slash. */
+    public String name() {
+        return key.substring(key.lastIndexOf('/') + 1);
+    }
+
+    /** The folder that holds it. A root is its own parent. */
+    public Location parent() {
+        return withKey(key.substring(0, Math.max(0, key.lastIndexOf('/'))));
+    }
+
+    /** What lies at {@code relative} below it, taken literally. */
+    public Location child(String relative) {
+        return withKey(isRoot() ? relative : key + "/" + relative);
+    }
+
+    /** Its path below {@code folder}, which must hold it. */
+    public String below(Location folder) {
+        return folder.isRoot() ? key : key.substring(folder.key.length() + 1);
+    }
+
+    Location withKey(String otherKey) {
+        return new Location(this, otherKey);
+    }
+
+    List<String> names() {
+        return names(key);
+    }
+
+    static List<String> names(String path) {
+        return path.isEmpty() ? List.of() : List.of(path.split("/", -1));
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Location that && s3 == that.s3 && root.equals(that.root) && key.equals(that.key);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(s3, root, key);
+    }
+
+    @Override
+    public String toString() {
+        return text;
+    }
+
+    private List<String> normalize(String path) {
+        if (path.indexOf('\0') >= 0) {
+            throw refusal("holds a NUL character");
+        }
+        if (SCHEME.matcher(path).find()) {
+            throw refusal("has a scheme other than s3://");
+        }
+        if (path.startsWith("/")) {
+            throw refusal(s3 ? "names no bucket" : "is absolute");
+        }
+        List<String> names = new ArrayList<>();
+        for (String name : names(path)) {
+            if (name.equals("..")) {
+                if (names.size() <= 1) {
+                    throw refusal("leaves its " + (s3 ? "bucket" : "volume") + " through ..");
+                }
+                names.remove(names.size() - 1);
+            } else if (!name.isEmpty() && !name.equals(".")) {
+                names.add(name);
+            }
+        }
+        if (names.isEmpty()) {
+            throw refusal(s3 ? "names no bucket" : "names no volume");
+        }
+        return names;
+    }
+
+    private JobFailure refusal(String fault) {
+        return JobFailure.invalidJob("the path '" + text + "' " + fault + ". A path starts with the name of one of"
+                + " spec.volumes, as in data/events, or is s3://bucket/key");
+    }
+}

@@ -1,0 +1,227 @@
+package dev.croupier.storage;
+
+import dev.croupier.failure.JobFailure;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+import java.io.FileNotFoundException;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.UUID;
+
+/** Files on volumes. What a call wrote is on the disk when it returns, so a power cut cannot reorder two calls. */
+final class VolumeStorage implements Storage {
+    private interface Operation<T> {
+        T run() throws IOException;
+    }
+
+    private interface Change {
+        void run() throws IOException;
+    }
+
+    private final Volumes volumes;
+
+    VolumeStorage(Volumes volumes) {
+        this.volumes = volumes;
+    }
+
+    @Override
+    public Optional<StoredFile> status(Location file) {
+        return attempt("read", file, () -> Folders.attributes(volumes.path(file))
+                .filter(BasicFileAttributes::isRegularFile)
+                .map(attributes -> stored(file, attributes)));
+    }
+
+    @Override
+    public List<StoredFile> list(Location folder, Predicate<String> wanted) {
+        List<StoredFile> files = new ArrayList<>();
+        return attempt("read", folder, () -> {
+            Folders.walkThroughLinks(volumes.path(folder), wanted, (relative, attributes) -> {
+                Location file = folder.child(relative);
+                if (attributes.isSymbolicLink()) {
+                    throw new JobFailure(JobFailure.Reason.INPUT_NOT_FOUND, file + " is a link to nothing");
+                }
+                if (!attributes.isRegularFile()) {
+                    throw JobFailure.invalidJob(file + " is neither a file nor a folder");
+                }
+                files.add(stored(file, attributes));
+            });
+            return files;
+        });
+    }
+
+    @Override
+    public List<String> entries(Location folder) {
+        return attempt("read", folder, () -> Folders.entries(volumes.path(folder)));
+    }
+
+    @Override
+    public InputStream read(StoredFile file, long offset, long length) {
+        Path path = volumes.path(file.location());
+        Runnable checkVersion = () -> file.checkIn(this);
+        return attempt("read", file.location(), () -> {
+            try {
+                return new VolumeRange(file, offset, length, path, checkVersion);
+            } catch (FileNotFoundException e) {
+                checkVersion.run();
+                throw Files.isReadable(path) ? e : new AccessDeniedException(path.toString());
+            }
+        });
+    }
+
+    @Override
+    public void checkWritable(Location folder) {
+        Path path = volumes.path(folder);
+        while (!Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
+            path = Objects.requireNonNull(path.getParent());
+        }
+        if (!Files.isDirectory(path)) {
+            throw JobFailure.invalidJob(
+                    "cannot write " + folder + ": an output is a folder, and " + path.getFileName() + " is not one");
+        }
+        if (!Files.isWritable(path)) {
+            throw denied("write", folder);
+        }
+    }
+
+    @Override
+    public boolean create(Location file, byte[] content) {
+        Path path = volumes.path(file);
+        Path folder = volumes.path(file.parent());
+        return attempt("write", file, () -> {
+            Files.createDirectories(folder);
+            Path draft = folder.resolve(".draft-" + UUID.randomUUID());
+            try {
+                if (content.length == 0) {
+                    Files.createFile(path);
+                } else {
+                    // Unlike a rename, a link fails if its name is taken.
+                    force(Files.write(draft, content));
+                    Files.createLink(path, draft);
+                }
+                force(folder);
+                return true;
+            } catch (FileAlreadyExistsException e) {
+                return false;
+            } finally {
+                Files.deleteIfExists(draft);
+            }
+        });
+    }
+
+    @Override
+    public void upload(Path source, Location target) {
+        change(target, () -> force(Files.move(source, volumes.path(target))));
+    }
+
+    @Override
+    public void move(Map<Location, Location> targetsBySource) {
+        targetsBySource.forEach((source, target) -> change(target, () -> {
+            Files.createDirectories(volumes.path(target.parent()));
+            try {
+                Files.move(volumes.path(source), volumes.path(target), StandardCopyOption.ATOMIC_MOVE);
+            } catch (NoSuchFileException e) {
+                if (!Files.exists(volumes.path(target))) {
+                    throw e;
+                }
+            }
+        }));
+        forceFolders(targetsBySource.values());
+    }
+
+    @Override
+    public void delete(List<Location> files) {
+        files.forEach(file -> change(file, () -> Files.deleteIfExists(volumes.path(file))));
+        forceFolders(files);
+    }
+
+    @Override
+    public void deleteFolder(Location folder) {
+        change(folder, () -> Folders.delete(volumes.path(folder)));
+    }
+
+    @Override
+    public Location nearestFolder(Location folder) {
+        return folder.isRoot() || Files.isDirectory(volumes.path(folder)) ? folder : nearestFolder(folder.parent());
+    }
+
+    @Override
+    public void deleteEmptyFolders(Location folder, Location kept) {
+        change(folder, () -> {
+            try {
+                for (Location next = folder; !next.isRoot() && !next.equals(kept); next = next.parent()) {
+                    if (Files.isDirectory(volumes.path(next), LinkOption.NOFOLLOW_LINKS)) {
+                        Files.deleteIfExists(volumes.path(next));
+                    }
+                }
+            } catch (DirectoryNotEmptyException e) {
+                // So are those above it.
+            }
+        });
+    }
+
+    private void forceFolders(Collection<Location> files) {
+        files.stream().map(Location::parent).distinct().forEach(folder -> change(folder, () -> {
+            try {
+                force(volumes.path(folder));
+            } catch (NoSuchFileException e) {
+                // It was emptied and removed before.
+            }
+        }));
+    }
+
+    private static void force(Path path) throws IOException {
+        try (FileChannel channel = FileChannel.open(path)) {
+            channel.force(true);
+        }
+    }
+
+    private static StoredFile stored(Location file, BasicFileAttributes attributes) {
+        return new StoredFile(file, attributes.size(), attributes.lastModifiedTime().toString());
+    }
+
+    private static void change(Location location, Change change) {
+        attempt("write", location, () -> {
+            change.run();
+            return location;
+        });
+    }
+
+    private static <T> T attempt(String verb, Location location, Operation<T> operation) {
+        try {
+            return operation.run();
+        } catch (AccessDeniedException e) {
+            throw denied(verb, location);
+        } catch (IOException e) {
+            if (e instanceof FileSystemException fault && "Read-only file system".equals(fault.getReason())) {
+                throw denied(verb, location);
+            }
+            throw new UncheckedIOException("cannot " + verb + " " + location + ": " + e, e);
+        }
+    }
+
+    private static JobFailure denied(String verb, Location location) {
+        String cause = verb.equals("write")
+                ? "the volume " + location.root() + " is read-only, or the job's user may not write there"
+                : "the job's user may not read all that is there";
+        return JobFailure.invalidJob("cannot " + verb + " " + location + ": " + cause
+                + ". On a cluster, spec.pod.securityContext sets the user and group");
+    }
+}

@@ -1,0 +1,36 @@
+package dev.croupier.storage;
+
+import dev.croupier.failure.JobFailure;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.TreeSet;
+
+import java.nio.file.InvalidPathException;
+
+/** The folder of each of a job's volumes, by name. */
+record Volumes(Map<String, Path> folders) {
+    Volumes {
+        folders = Map.copyOf(folders);
+    }
+
+    Path folder(Location location) {
+        Path folder = folders.get(location.root());
+        if (folder == null) {
+            String known = folders.isEmpty()
+                    ? "The job has none: add it to spec.volumes"
+                    : "Start it with one of spec.volumes: " + String.join(", ", new TreeSet<>(folders.keySet()));
+            throw JobFailure.invalidJob("the path " + location + " starts with '" + location.root()
+                    + "', which is not the name of a volume. " + known);
+        }
+        return folder.toAbsolutePath();
+    }
+
+    Path path(Location location) {
+        try {
+            return folder(location).resolve(location.key());
+        } catch (InvalidPathException e) {
+            throw JobFailure.invalidJob("the path " + location
+                    + " has characters that file names cannot hold in this locale. Set LC_ALL=C.UTF-8");
+        }
+    }
+}
