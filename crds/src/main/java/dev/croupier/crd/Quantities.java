@@ -15,7 +15,11 @@ public final class Quantities {
 
     private Quantities() {}
 
-    /** @throws IllegalArgumentException with a message for the user, if this is no size */
+    /**
+     * Reads a size, rounding a fraction of a byte up.
+     *
+     * @throws IllegalArgumentException with a message for the user, if this is no size
+     */
     public static long bytes(String quantity) {
         Matcher parts = PARTS.matcher(quantity);
         if (!quantity.matches(PATTERN) || !parts.matches()) {
