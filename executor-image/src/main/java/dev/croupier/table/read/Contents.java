@@ -1,0 +1,26 @@
+package dev.croupier.table.read;
+
+import dev.croupier.table.sql.Schema;
+import java.util.List;
+import java.util.Optional;
+
+/** What the driver has learnt of the insides of a step's files, which go by their index in the listing. */
+interface Contents {
+    /** The columns to read. */
+    Schema schema();
+
+    /** Whether some file has a column of this name, read or not. */
+    boolean hasColumn(String name);
+
+    boolean hasRows(int file);
+
+    /** Roughly the size of all the files, once decoded. */
+    long bytes();
+
+    Scan scan(Projection projection, List<Integer> files);
+
+    /** The scan of the rows that {@link #scan} leaves out, if the step sets bad rows aside. */
+    default Optional<Scan> rejects() {
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,57 @@
+package dev.croupier.table.read;
+
+import dev.croupier.storage.Storages;
+import dev.croupier.storage.StoredFile;
+import dev.croupier.table.read.lines.FileBytes;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Serializable;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One version of a file that a step reads.
+ *
+ * @param pathValues the SQL literal of each column that comes from its path
+ */
+record InputFile(StoredFile stored, List<String> pathValues) implements Serializable {
+    String path() {
+        return stored.location().toString();
+    }
+
+    long size() {
+        return stored.size();
+    }
+
+    FileBytes bytes(Storages storages) {
+        return new FileBytes() {
+            @Override
+            public String path() {
+                return InputFile.this.path();
+            }
+
+            @Override
+            public long size() {
+                return stored.size();
+            }
+
+            @Override
+            public InputStream open(long offset, long length) throws IOException {
+                return storages.read(stored, offset, length);
+            }
+        };
+    }
+
+    /** Where the file is on this machine, if it is on a volume. */
+    Optional<Path> local(Storages storages) {
+        return storages.local(stored.location());
+    }
+
+    /** A file on a volume can change under its reader, whereas S3 serves a range of the one version or refuses. */
+    void checkUnchanged(Storages storages) {
+        if (!stored.location().isS3()) {
+            storages.check(stored);
+        }
+    }
+}

@@ -1,0 +1,178 @@
+package dev.croupier.table.read;
+
+import dev.croupier.failure.JobFailure;
+import dev.croupier.lineage.JobEnvironment;
+import dev.croupier.table.read.Partitioning.Piece;
+import dev.croupier.table.read.parquet.Footer;
+import dev.croupier.table.read.parquet.SparseCopy;
+import dev.croupier.table.read.parquet.Widening;
+import dev.croupier.table.sql.Column;
+import dev.croupier.table.sql.Schema;
+import dev.croupier.table.sql.Session;
+import dev.croupier.table.sql.Sql;
+import dev.croupier.table.sql.SqlFailure;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The contents of Parquet files, as their footers tell them. */
+final class ParquetContents implements Contents {
+    private static final Logger LOG = LoggerFactory.getLogger(ParquetContents.class);
+
+    /** A column of the files so far, and the one that last set its type. */
+    private record Found(Column column, String path) {}
+
+    private final Partitioning partitioning;
+    private final Declared declared;
+    private final List<ParquetScan.Input> inputs = new ArrayList<>();
+    private final List<List<Footer.RowGroup>> rowGroups = new ArrayList<>();
+    private final Map<String, Found> found = new LinkedHashMap<>();
+    private final Schema schema;
+
+    ParquetContents(
+            List<InputFile> files,
+            Declared declared,
+            Schema inPaths,
+            Partitioning partitioning,
+            JobEnvironment environment,
+            Session session) {
+        this.partitioning = partitioning;
+        this.declared = declared;
+        Map<Schema, Schema> distinctSchemas = new HashMap<>();
+        String prefix = "footer-" + UUID.randomUUID() + "-";
+        Prefetch.<Optional<Path>>inOrder(
+                files.size(),
+                index -> Optional.of(files.get(index))
+                        .filter(file -> file.size() > 0)
+                        .map(file -> new SparseCopy(
+                                        file.bytes(environment.storages()),
+                                        environment.scratch().resolve(prefix + index))
+                                .path()),
+                (copy, index) -> {
+                    InputFile file = files.get(index);
+                    Footer footer = copy.map(path -> read(file, path, session)).orElseGet(() -> empty(file));
+                    Schema own = distinctSchemas.computeIfAbsent(footer.schema(), first -> first);
+                    inputs.add(new ParquetScan.Input(file, own));
+                    rowGroups.add(footer.rowGroups());
+                    for (Column column : own.columns()) {
+                        boolean settled = !declared.more()
+                                || declared.typeOf(column.name()).isPresent()
+                                || inPaths.find(column.name()).isPresent();
+                        add(new Found(column, file.path()), settled, session);
+                    }
+                });
+        List<String> names =
+                found.values().stream().map(one -> one.column().name()).toList();
+        schema = new Schema(declared.select(names).stream()
+                .map(name -> new Column(name, type(name, names)))
+                .toList());
+    }
+
+    @Override
+    public Schema schema() {
+        return schema;
+    }
+
+    @Override
+    public boolean hasColumn(String name) {
+        return found.containsKey(Sql.fold(name));
+    }
+
+    @Override
+    public boolean hasRows(int file) {
+        return !rowGroups.get(file).isEmpty();
+    }
+
+    @Override
+    public long bytes() {
+        return rowGroups.stream()
+                .flatMap(List::stream)
+                .mapToLong(group -> bytes(group, found.keySet()))
+                .sum();
+    }
+
+    @Override
+    public Scan scan(Projection projection, List<Integer> files) {
+        Set<String> needed = projection.needed().stream().map(Sql::fold).collect(Collectors.toSet());
+        List<Piece<ParquetScan.Input>> pieces = new ArrayList<>();
+        for (int file : files) {
+            for (Footer.RowGroup group : rowGroups.get(file)) {
+                pieces.add(
+                        new Piece<>(new Slice<>(inputs.get(file), group.start(), group.end()), bytes(group, needed)));
+            }
+        }
+        long bytes = pieces.stream().mapToLong(Piece::bytes).sum();
+        return new ParquetScan(
+                projection,
+                declared.schema(),
+                partitioning.deal(pieces, partitioning.count(bytes, files.size())),
+                bytes);
+    }
+
+    /** Takes note of a column, whose type does not matter if it is {@code settled} elsewhere. */
+    private void add(Found next, boolean settled, Session session) {
+        Column column = next.column();
+        Found before = found.putIfAbsent(Sql.fold(column.name()), next);
+        if (before == null || settled) {
+            return;
+        }
+        String type = Widening.of(before.column().type(), column.type(), session)
+                .orElseThrow(() -> JobFailure.badData("column '" + column.name() + "' is " + column.type() + " in "
+                        + next.path() + ", but " + before.column().type() + " in " + before.path()
+                        + ". Declare in columns the type to read both as"));
+        if (!type.equals(before.column().type())) {
+            found.put(
+                    Sql.fold(column.name()),
+                    new Found(new Column(before.column().name(), type), next.path()));
+        }
+    }
+
+    private String type(String name, List<String> names) {
+        if (!hasColumn(name) && !found.isEmpty()) {
+            throw JobFailure.invalidJob("columns names '" + name + "', but the files have only " + names);
+        }
+        String type = declared.typeOf(name)
+                .orElseGet(() -> Objects.requireNonNull(found.get(Sql.fold(name)))
+                        .column()
+                        .type());
+        return type.equals(Widening.UNTYPED) ? "INTEGER" : type;
+    }
+
+    private static long bytes(Footer.RowGroup group, Set<String> foldedNames) {
+        long columns = group.chunks().stream()
+                .filter(chunk -> chunk.belongsToAny(foldedNames))
+                .mapToLong(Footer.Chunk::decodedBytes)
+                .sum();
+        return Math.max(columns, group.end() - group.start());
+    }
+
+    private static Footer read(InputFile file, Path copy, Session session) {
+        try {
+            Footer footer = Footer.read(copy, session);
+            Files.delete(copy);
+            return footer;
+        } catch (SqlFailure e) {
+            throw ParquetScan.blame(file, copy, e).orElseThrow(() -> e);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static Footer empty(InputFile file) {
+        LOG.warn("{} has no bytes, and so no rows", file.path());
+        return new Footer(new Schema(List.of()), List.of());
+    }
+}

@@ -1,0 +1,141 @@
+package dev.croupier.table.read;
+
+import dev.croupier.failure.JobFailure;
+import dev.croupier.storage.Hive;
+import dev.croupier.table.read.values.Spellings;
+import dev.croupier.table.read.values.ValueType;
+import dev.croupier.table.sql.Column;
+import dev.croupier.table.sql.Schema;
+import dev.croupier.table.sql.Session;
+import dev.croupier.table.sql.Sql;
+import dev.croupier.table.sql.SqlFailure;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** The columns that come from the paths of files: one for each key of {@code key=value} folders, and the file's name. */
+final class PathColumns {
+    private static final List<String> TYPES = List.of("BIGINT", "DOUBLE", "DATE", "TIMESTAMP", "BOOLEAN");
+
+    private final List<Column> columns = new ArrayList<>();
+    private final List<Map<String, Optional<String>>> folders = new ArrayList<>();
+
+    /** For each column, the SQL literal of each file. */
+    private final List<List<String>> literals = new ArrayList<>();
+
+    PathColumns(
+            List<String> paths,
+            Optional<String> filenameColumn,
+            Declared declared,
+            Spellings spellings,
+            Session session) {
+        Map<String, String> keys = new LinkedHashMap<>();
+        paths.forEach(path -> folders.add(parse(path, keys)));
+        keys.values().forEach(key -> addFolderColumn(key, paths, declared, spellings, session));
+        filenameColumn.ifPresent(name -> {
+            if (name.isEmpty() || keys.containsKey(Sql.fold(name))) {
+                throw nameTaken(name);
+            }
+            columns.add(new Column(name, "VARCHAR"));
+            literals.add(paths.stream().map(Sql::literal).toList());
+        });
+    }
+
+    static JobFailure nameTaken(String filenameColumn) {
+        return JobFailure.invalidJob(
+                "filenameColumn needs a name that no other column has, not '" + filenameColumn + "'");
+    }
+
+    Schema schema() {
+        return new Schema(columns);
+    }
+
+    /** The SQL literal of each column for one file. Each has still to be cast to its column's type. */
+    List<String> literalsOf(int file) {
+        return literals.stream().map(column -> column.get(file)).toList();
+    }
+
+    boolean hasFolder(int file, String key) {
+        return folders.get(file).containsKey(Sql.fold(key));
+    }
+
+    /** The files whose rows may meet all the conditions. */
+    List<Integer> prune(List<Condition> conditions, Session session) {
+        List<Integer> files = IntStream.range(0, folders.size()).boxed().toList();
+        List<Condition> usable = conditions.stream()
+                .filter(condition -> schema().names().containsAll(condition.columns()))
+                .toList();
+        if (usable.isEmpty() || columns.isEmpty()) {
+            return files;
+        }
+        String values = IntStream.range(0, columns.size())
+                .mapToObj(i -> columns.get(i).from("unnest([" + String.join(", ", literals.get(i)) + "])"))
+                .collect(Collectors.joining(", "));
+        String test = usable.stream().map(Condition::sql).collect(Collectors.joining(") AND (", "(", ")"));
+        try {
+            List<Boolean> met =
+                    session.query("SELECT " + test + " FROM (SELECT " + values + ")", row -> row.getBoolean(1));
+            return files.stream().filter(met::get).toList();
+        } catch (SqlFailure e) {
+            // A condition fails on some folder, which the job's other conditions may never let it see.
+            return files;
+        }
+    }
+
+    private void addFolderColumn(
+            String key, List<String> paths, Declared declared, Spellings spellings, Session session) {
+        List<Optional<String>> texts = folders.stream()
+                .map(values -> values.getOrDefault(Sql.fold(key), Optional.empty()))
+                .toList();
+        List<String> distinct =
+                texts.stream().flatMap(Optional::stream).distinct().toList();
+        String table = "unnest([" + Sql.list(distinct, Sql::literal) + "]::VARCHAR[]) AS folder(text)";
+        Column column = declared.schema().find(key).orElseGet(() -> new Column(key, inferType(table, session)));
+        ValueType type = spellings.declared(column.type(), session);
+        String shaped = "TRY_CAST(text AS " + type.textShape() + ")";
+        Map<String, String> converted = new HashMap<>();
+        session.query(
+                "SELECT text, " + type.fits(shaped) + ", CAST(" + type.value(shaped) + " AS VARCHAR) FROM " + table,
+                row -> {
+                    if (!row.getBoolean(2)) {
+                        throw JobFailure.badData(paths.get(texts.indexOf(Optional.of(row.getString(1))))
+                                + ": the folder " + key + "=" + row.getString(1) + " does not fit " + column.type()
+                                + ", as columns declares");
+                    }
+                    String value = row.getString(3);
+                    converted.put(row.getString(1), value == null ? "NULL" : Sql.literal(value));
+                    return true;
+                });
+        columns.add(column);
+        literals.add(texts.stream()
+                .map(text -> text.map(converted::get).orElse("NULL"))
+                .toList());
+    }
+
+    /** The first type whose values print as just these texts, so that 007 and 1.10 stay text. */
+    private static String inferType(String table, Session session) {
+        String cases = TYPES.stream()
+                .map(type -> "WHEN bool_and(CAST(TRY_CAST(text AS " + type + ") AS VARCHAR) IS NOT DISTINCT FROM text)"
+                        + " THEN '" + type + "' ")
+                .collect(Collectors.joining());
+        return session.query("SELECT CASE " + cases + "ELSE 'VARCHAR' END FROM " + table, row -> row.getString(1))
+                .get(0);
+    }
+
+    /** The value of each folder of a path by its folded key, which is also added to {@code keys}. */
+    private static Map<String, Optional<String>> parse(String path, Map<String, String> keys) {
+        Map<String, Optional<String>> values = new HashMap<>();
+        for (String folder : path.substring(0, path.lastIndexOf('/') + 1).split("/", -1)) {
+            Hive.parse(folder).ifPresent(partition -> {
+                keys.putIfAbsent(Sql.fold(partition.key()), partition.key());
+                values.put(Sql.fold(partition.key()), Optional.ofNullable(partition.value()));
+            });
+        }
+        return values;
+    }
+}

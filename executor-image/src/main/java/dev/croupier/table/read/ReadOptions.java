@@ -1,0 +1,138 @@
+package dev.croupier.table.read;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.croupier.crd.FileFormat;
+import dev.croupier.crd.FileOptions;
+import dev.croupier.crd.ReadStep;
+import dev.croupier.failure.JobFailure;
+import dev.croupier.table.read.csv.CsvOptions;
+import dev.croupier.table.read.csv.CsvSampler;
+import dev.croupier.table.read.json.JsonSampler;
+import dev.croupier.table.read.lines.Compression;
+import dev.croupier.table.read.rows.Sampler;
+import dev.croupier.table.read.rows.TextSampler;
+import dev.croupier.table.read.values.Spellings;
+import java.nio.charset.Charset;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A step's options, checked against its format, with their defaults. */
+final class ReadOptions {
+    /** How Croupier, Spark and Hadoop name their output. */
+    private static final Pattern PART_FILE = Pattern.compile("(?s).*/part-[^/]*");
+
+    private final ReadStep step;
+    private final FileFormat format;
+    private final Spellings spellings;
+    private final CsvOptions csv;
+    private final Optional<List<String>> nullValues;
+    private final Charset encoding;
+    private final Optional<Compression> compression;
+
+    ReadOptions(ReadStep step, FileFormat format, List<String> paths) {
+        this.step = step;
+        this.format = format;
+        if (step.badRows() != null && format == FileFormat.PARQUET) {
+            throw JobFailure.invalidJob("badRows does not apply to parquet, which has no malformed rows");
+        }
+        if (step.badRows() != null
+                && (step.badRows().path() == null || maxBadRows().orElseThrow() < 0)) {
+            throw JobFailure.invalidJob("badRows needs a path, and its max must not be negative");
+        }
+        spellings = new Spellings(
+                option("decimalSeparator", FileOptions::decimalSeparator, FileFormat.CSV),
+                option("thousandsSeparator", FileOptions::thousandsSeparator, FileFormat.CSV),
+                option("dateFormat", FileOptions::dateFormat, FileFormat.CSV, FileFormat.JSON),
+                option("timestampFormat", FileOptions::timestampFormat, FileFormat.CSV, FileFormat.JSON),
+                paths.stream().allMatch(ReadOptions::isWrittenByProgram));
+        nullValues = option("nullValues", FileOptions::nullValues, FileFormat.CSV, FileFormat.JSON)
+                .map(List::copyOf);
+        String quote = option("quote", FileOptions::quote, FileFormat.CSV).orElse("\"");
+        csv = new CsvOptions(
+                option("header", FileOptions::header, FileFormat.CSV),
+                option("footer", FileOptions::footer, FileFormat.CSV),
+                option("skipRows", FileOptions::skipRows, FileFormat.CSV),
+                option("skipEmptyRows", FileOptions::skipEmptyRows, FileFormat.CSV),
+                option("delimiter", FileOptions::delimiter, FileFormat.CSV),
+                quote,
+                option("escape", FileOptions::escape, FileFormat.CSV).orElse(quote),
+                nullValues.orElse(List.of("")));
+        encoding = option("encoding", FileOptions::encoding, FileFormat.CSV, FileFormat.JSON, FileFormat.TEXT)
+                .map(ReadOptions::charset)
+                .orElse(UTF_8);
+        compression = option("compression", FileOptions::compression, FileFormat.CSV, FileFormat.JSON, FileFormat.TEXT)
+                .map(ReadOptions::parseCompression);
+    }
+
+    FileFormat format() {
+        return format;
+    }
+
+    Spellings spellings() {
+        return spellings;
+    }
+
+    Charset encoding() {
+        return encoding;
+    }
+
+    Compression compression(String path) {
+        return compression.orElseGet(() -> Compression.of(path));
+    }
+
+    int skipRows() {
+        return csv.skipRows().orElse(0);
+    }
+
+    /** Present if bad rows are set aside. */
+    Optional<Long> maxBadRows() {
+        return Optional.ofNullable(step.badRows())
+                .map(badRows -> Objects.requireNonNullElse(badRows.max(), Long.MAX_VALUE));
+    }
+
+    Sampler sampler(Declared declared) {
+        List<String> names = declared.schema().names();
+        return switch (format) {
+            case CSV -> new CsvSampler(csv, spellings, names, declared.more(), ReadOptions::isWrittenByProgram);
+            case JSON -> new JsonSampler(spellings, nullValues.orElse(List.of()), names, declared.more());
+            case TEXT -> new TextSampler();
+            case PARQUET -> throw new IllegalStateException("Parquet is not sampled");
+        };
+    }
+
+    private <T> Optional<T> option(String name, Function<FileOptions, @Nullable T> field, FileFormat... appliesTo) {
+        Optional<T> value = Optional.ofNullable(step.options()).map(field);
+        if (value.isPresent() && !Arrays.asList(appliesTo).contains(format)) {
+            throw JobFailure.invalidJob("options." + name + " does not apply to reading " + format);
+        }
+        return value;
+    }
+
+    private static boolean isWrittenByProgram(String path) {
+        return PART_FILE.matcher(path).matches();
+    }
+
+    private static Charset charset(String name) {
+        try {
+            return Charset.forName(name);
+        } catch (IllegalArgumentException e) {
+            throw JobFailure.invalidJob("options.encoding: '" + name
+                    + "' is not known. Some that are: UTF-8, UTF-16LE, windows-1252, ISO-8859-1, Shift_JIS");
+        }
+    }
+
+    private static Compression parseCompression(String name) {
+        try {
+            return Compression.valueOf(name.toUpperCase(Locale.ROOT));
+        } catch (IllegalArgumentException e) {
+            throw JobFailure.invalidJob("options.compression for reading is none, gzip or zstd, not " + name);
+        }
+    }
+}

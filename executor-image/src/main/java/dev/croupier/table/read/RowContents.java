@@ -1,0 +1,166 @@
+package dev.croupier.table.read;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.croupier.crd.FileFormat;
+import dev.croupier.failure.JobFailure;
+import dev.croupier.storage.Storages;
+import dev.croupier.table.read.Partitioning.Piece;
+import dev.croupier.table.read.lines.Compression;
+import dev.croupier.table.read.lines.Head;
+import dev.croupier.table.read.lines.TextFile;
+import dev.croupier.table.read.rows.Sampler;
+import dev.croupier.table.read.values.Field;
+import dev.croupier.table.read.values.Scalar;
+import dev.croupier.table.read.values.ValueType;
+import dev.croupier.table.sql.Schema;
+import dev.croupier.table.sql.Session;
+import dev.croupier.table.sql.Sql;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+
+/** The contents of text, CSV or JSON Lines files, as a sample from the head of each shows them. */
+final class RowContents implements Contents {
+    private static final int SAMPLE_OF_ALL_FILES = 1 << 20;
+    private static final int LEAST_SAMPLE_OF_A_FILE = 8 << 10;
+    private static final int LEAST_LINES_OF_A_FILE = 20;
+    private static final int LIKELY_COMPRESSION = 4;
+
+    /** A partition is made of about this many pieces, which keeps the sizes of all within a few percent. */
+    private static final int PIECES_IN_A_PARTITION = 16;
+
+    private final ReadOptions options;
+    private final Partitioning partitioning;
+    private final List<RowInput> inputs = new ArrayList<>();
+    private final BitSet withoutRows = new BitSet();
+    private final List<String> found;
+    private final List<Field> fields;
+    private final Schema schema;
+
+    RowContents(
+            List<InputFile> files,
+            ReadOptions options,
+            Declared declared,
+            Partitioning partitioning,
+            Storages storages,
+            Session session) {
+        this.options = options;
+        this.partitioning = partitioning;
+        Sampler sampler = options.sampler(declared);
+        if (options.format() != FileFormat.TEXT) {
+            sample(files, sampler, storages);
+        }
+        found = sampler.names();
+        fields = declared.select(found).stream()
+                .map(name -> new Field(name, type(name, declared, sampler, session)))
+                .toList();
+        Schema spelt = new Schema(fields.stream().map(Field::column).toList());
+        schema = fields.isEmpty() ? spelt : session.describe(spelt.emptyQuery());
+        for (InputFile file : files) {
+            inputs.add(new RowInput(
+                    file, options.compression(file.path()), options.encoding().name(), sampler.format(inputs.size())));
+        }
+    }
+
+    @Override
+    public Schema schema() {
+        return schema;
+    }
+
+    @Override
+    public boolean hasColumn(String name) {
+        return found.stream().map(Sql::fold).anyMatch(Sql.fold(name)::equals);
+    }
+
+    @Override
+    public boolean hasRows(int file) {
+        return !withoutRows.get(file);
+    }
+
+    @Override
+    public long bytes() {
+        return bytes(inputs);
+    }
+
+    @Override
+    public Scan scan(Projection projection, List<Integer> files) {
+        List<Field> needed = fields.stream()
+                .filter(field -> projection.needed().contains(field.name()))
+                .toList();
+        needed.forEach(RowContents::refuseIfDoubtful);
+        List<RowInput> chosen = files.stream().map(inputs::get).toList();
+        boolean skipBadRows = options.maxBadRows().isPresent();
+        // Whether a row is bad must not depend on which of its columns are needed.
+        RowFields read = new RowFields(skipBadRows ? fields : needed, options.format() == FileFormat.JSON);
+        long bytes = bytes(chosen) * Math.max(1, needed.size()) / Math.max(1, fields.size());
+        return new RowScan(projection, read, skipBadRows, partitions(chosen), bytes);
+    }
+
+    @Override
+    public Optional<Scan> rejects() {
+        RowFields all = new RowFields(fields, options.format() == FileFormat.JSON);
+        return options.maxBadRows().map(max -> new RejectScan(all, partitions(inputs), partitioning.taskSlots(), max));
+    }
+
+    private void sample(List<InputFile> files, Sampler sampler, Storages storages) {
+        int length = Math.max(LEAST_SAMPLE_OF_A_FILE, SAMPLE_OF_ALL_FILES / Math.max(1, files.size()));
+        Prefetch.<Head>inOrder(
+                files.size(),
+                index -> {
+                    InputFile file = files.get(index);
+                    return new TextFile(file.bytes(storages), options.compression(file.path()), options.encoding())
+                            .head(length, LEAST_LINES_OF_A_FILE + (long) options.skipRows());
+                },
+                (head, index) -> {
+                    try {
+                        withoutRows.set(index, !sampler.add(head));
+                    } catch (IOException e) {
+                        throw new UncheckedIOException(e);
+                    }
+                });
+    }
+
+    private ValueType type(String name, Declared declared, Sampler sampler, Session session) {
+        return declared.typeOf(name)
+                .map(type -> sampler.check(name, options.spellings().declared(type, session)))
+                .orElseGet(() -> sampler.infer(name, session));
+    }
+
+    private static void refuseIfDoubtful(Field field) {
+        field.type().doubt().ifPresent(doubt -> {
+            String asText = field.type() instanceof Scalar ? " VARCHAR" : " JSON";
+            throw JobFailure.badData(
+                    "column '" + field.name() + "': " + doubt + ". To read it as it stands, set columns" + " to ['"
+                            + Sql.identifier(field.name()).replace("'", "''") + asText + "', '*']");
+        });
+    }
+
+    private List<List<Slice<RowInput>>> partitions(List<RowInput> chosen) {
+        int count = partitioning.count(bytes(chosen), chosen.size());
+        long pieceSize = Math.max(1, bytes(chosen) / count / PIECES_IN_A_PARTITION);
+        List<Piece<RowInput>> pieces = new ArrayList<>();
+        for (RowInput input : chosen) {
+            long size = input.file().size();
+            if (input.compression() != Compression.NONE || !options.encoding().equals(UTF_8)) {
+                pieces.add(new Piece<>(new Slice<>(input, 0, size), bytes(List.of(input))));
+                continue;
+            }
+            for (long start = 0; start < size; start += pieceSize) {
+                long end = Math.min(size, start + pieceSize);
+                pieces.add(new Piece<>(new Slice<>(input, start, end), end - start));
+            }
+        }
+        return partitioning.deal(pieces, count);
+    }
+
+    private static long bytes(List<RowInput> chosen) {
+        return chosen.stream()
+                .mapToLong(input ->
+                        input.file().size() * (input.compression() == Compression.NONE ? 1 : LIKELY_COMPRESSION))
+                .sum();
+    }
+}

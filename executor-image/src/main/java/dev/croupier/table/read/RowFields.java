@@ -1,0 +1,111 @@
+package dev.croupier.table.read;
+
+import dev.croupier.table.read.rows.RowFile;
+import dev.croupier.table.read.values.Example;
+import dev.croupier.table.read.values.Field;
+import dev.croupier.table.read.values.Scalar;
+import dev.croupier.table.read.values.ValueType;
+import dev.croupier.table.sql.Sql;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * The fields of a {@link RowFile}, and the SQL that checks and converts them.
+ *
+ * @param json whether nested values are written as JSON, and not as DuckDB prints them
+ */
+record RowFields(List<Field> fields, boolean json) implements Serializable {
+    /** A subquery on which the other expressions can be used. In the file, {@code first} come before the fields. */
+    String table(RowFile file, List<String> first) {
+        List<String> names = new ArrayList<>(first);
+        StringBuilder nested = new StringBuilder();
+        for (int i = 0; i < fields.size(); i++) {
+            names.add(text(i));
+            if (!(type(i) instanceof Scalar)) {
+                nested.append(", ").append(parse(i)).append(" AS ").append(shaped(i));
+            }
+        }
+        return "(SELECT *" + nested + " FROM " + file.table(names) + ")";
+    }
+
+    /** Whether any text can fail to convert. */
+    boolean canFail() {
+        return checked().findAny().isPresent();
+    }
+
+    /** Whether all the fields convert. */
+    String allFit() {
+        return canFail() ? checked().mapToObj(this::fits).collect(Collectors.joining(" AND ")) : "true";
+    }
+
+    /** What is wrong with the first field that does not convert, or NULL. */
+    String problem() {
+        String cases = checked()
+                .mapToObj(i -> "WHEN NOT " + fits(i) + " THEN " + problem(i))
+                .collect(Collectors.joining(" "));
+        return canFail() ? "CASE " + cases + " END" : "NULL";
+    }
+
+    /** The value of a field that is known to convert. */
+    String value(String name) {
+        int index = indexOf(name);
+        return type(index).value(shaped(index));
+    }
+
+    /** The value of a field, or an error that is {@code place} followed by the problem. */
+    String valueOrError(String name, String place) {
+        int index = indexOf(name);
+        String error = "error(" + place + " || " + problem(index) + ")";
+        if (type(index) instanceof Scalar.Text) {
+            return value(name);
+        }
+        if (type(index) instanceof Scalar) {
+            return "coalesce(" + value(name) + ", CASE WHEN NOT " + Scalar.isBlank(text(index)) + " THEN " + error
+                    + " END)";
+        }
+        return "CASE WHEN " + fits(index) + " THEN " + value(name) + " ELSE " + error + " END";
+    }
+
+    private String fits(int index) {
+        String fits = type(index).fits(shaped(index));
+        return type(index) instanceof Scalar
+                ? fits
+                : "((" + shaped(index) + " IS NOT NULL OR " + Scalar.isBlank(text(index)) + ") AND " + fits + ")";
+    }
+
+    private String problem(int index) {
+        return "'the value ''' || left(" + text(index) + ", " + Example.SHOWN_LENGTH + ") || "
+                + Sql.literal("' in column '" + fields.get(index).name() + "' does not fit "
+                        + type(index).sql() + ". " + type(index).advice());
+    }
+
+    private String parse(int index) {
+        String shape = type(index).textShape();
+        return json
+                ? "from_json(" + text(index) + ", to_json(" + Sql.literal(shape) + "))"
+                : "TRY(CAST(" + text(index) + " AS " + shape + "))";
+    }
+
+    private IntStream checked() {
+        return IntStream.range(0, fields.size()).filter(i -> !(type(i) instanceof Scalar.Text));
+    }
+
+    private int indexOf(String name) {
+        return fields.stream().map(Field::name).toList().indexOf(name);
+    }
+
+    private ValueType type(int index) {
+        return fields.get(index).type();
+    }
+
+    private String shaped(int index) {
+        return type(index) instanceof Scalar ? text(index) : "nested" + index;
+    }
+
+    private static String text(int index) {
+        return "field" + index;
+    }
+}

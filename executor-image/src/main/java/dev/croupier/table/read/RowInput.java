@@ -1,0 +1,15 @@
+package dev.croupier.table.read;
+
+import dev.croupier.storage.Storages;
+import dev.croupier.table.read.lines.Compression;
+import dev.croupier.table.read.lines.TextFile;
+import dev.croupier.table.read.rows.RowFormat;
+import java.io.Serializable;
+import java.nio.charset.Charset;
+
+/** A text, CSV or JSON Lines file, with all that a task needs to read it. */
+record RowInput(InputFile file, Compression compression, String encoding, RowFormat format) implements Serializable {
+    TextFile text(Storages storages) {
+        return new TextFile(file.bytes(storages), compression, Charset.forName(encoding));
+    }
+}

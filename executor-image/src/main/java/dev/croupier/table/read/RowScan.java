@@ -1,0 +1,118 @@
+package dev.croupier.table.read;
+
+import dev.croupier.failure.JobFailure;
+import dev.croupier.lineage.TaskContext;
+import dev.croupier.table.read.lines.TextFile;
+import dev.croupier.table.read.rows.RowCursor;
+import dev.croupier.table.read.rows.RowFile;
+import dev.croupier.table.read.values.Example;
+import dev.croupier.table.sql.Session;
+import dev.croupier.table.sql.Sql;
+import dev.croupier.table.sql.SqlFailure;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Reads text, CSV or JSON Lines in two halves. Java finds the rows and fields of each slice, and copies the needed ones
+ * to a {@link RowFile}; DuckDB gives them their types.
+ */
+record RowScan(
+        Projection projection, RowFields read, boolean skipBadRows, List<List<Slice<RowInput>>> slices, long bytes)
+        implements Scan {
+    private static final Logger LOG = LoggerFactory.getLogger(RowScan.class);
+
+    @Override
+    public int partitions() {
+        return slices.size();
+    }
+
+    @Override
+    public OpenScan open(int partition, TaskContext task, Session session, Path folder) {
+        List<Slice<RowInput>> own = slices.get(partition);
+        List<Origin> origins = new ArrayList<>();
+        String table;
+        try (RowFile target = new RowFile(folder.resolve("rows"))) {
+            for (Slice<RowInput> slice : own) {
+                origins.add(copy(slice, origins.size(), task, target));
+            }
+            table = read.table(target, List.of());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        // A statement may hold several scans, and each must know its own errors.
+        String mark = "bad row in " + folder + " at ";
+        String place = Sql.literal(mark) + " || slice || ':' || line || ' '";
+        String items = projection.selectList(
+                column -> skipBadRows ? read.value(column.name()) : read.valueOrError(column.name(), place),
+                index -> pathValue(own, index));
+        return new Open(
+                "SELECT " + items + " FROM " + table + (skipBadRows ? " WHERE " + read.allFit() : ""), mark, origins);
+    }
+
+    private Origin copy(Slice<RowInput> slice, int index, TaskContext task, RowFile target) {
+        TextFile file = slice.file().text(task.storages());
+        boolean numbered = read.canFail();
+        try (RowCursor rows = slice.file().format().rows(file, slice.start(), slice.end(), read.fields())) {
+            Origin origin = new Origin(file, rows.firstOffset());
+            long count = 0;
+            while (rows.next()) {
+                String problem = rows.problem();
+                if (problem == null) {
+                    target.startRow(index, numbered ? rows.line() : 0);
+                    rows.writeFields(target);
+                    target.endRow();
+                    count++;
+                } else if (!skipBadRows) {
+                    throw origin.badRow(rows.line(), "in " + Example.show(rows.text()) + ", " + problem);
+                }
+            }
+            slice.file().file().checkUnchanged(task.storages());
+            if (rows.skipped() > 0) {
+                LOG.info("{}: skipped {} empty or footer rows", file.path(), rows.skipped());
+            }
+            task.metrics().addRead(count, slice.end() - slice.start());
+            return origin;
+        } catch (IOException e) {
+            throw file.failure(e);
+        }
+    }
+
+    private String pathValue(List<Slice<RowInput>> own, int index) {
+        String type = projection.inPaths().columns().get(index).type();
+        String values = Sql.list(own, slice -> slice.file().file().pathValues().get(index));
+        return own.size() == 1 ? values : "CAST([" + values + "] AS " + type + "[])[slice + 1]";
+    }
+
+    /** Where the lines of a slice are counted from. */
+    private record Origin(TextFile file, long offset) {
+        JobFailure badRow(long line, String problem) {
+            try {
+                return JobFailure.badData(file.path() + ", line " + (file.countLines(0, offset) + line) + ": " + problem
+                        + ". To set such rows aside, use badRows");
+            } catch (IOException e) {
+                throw file.failure(e);
+            }
+        }
+    }
+
+    private record Open(String query, String mark, List<Origin> origins) implements OpenScan {
+        @Override
+        public Optional<JobFailure> explain(SqlFailure failure) {
+            Matcher error = Pattern.compile(Pattern.quote(mark) + "(\\d+):(\\d+) (.*)", Pattern.DOTALL)
+                    .matcher(String.valueOf(failure.getMessage()));
+            if (!error.find()) {
+                return Optional.empty();
+            }
+            Origin origin = origins.get(Integer.parseInt(error.group(1)));
+            return Optional.of(origin.badRow(Long.parseLong(error.group(2)), error.group(3)));
+        }
+    }
+}

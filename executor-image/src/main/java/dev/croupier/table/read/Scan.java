@@ -1,0 +1,18 @@
+package dev.croupier.table.read;
+
+import dev.croupier.lineage.TaskContext;
+import dev.croupier.table.sql.Session;
+import java.io.Serializable;
+import java.nio.file.Path;
+
+/** Rows of files, in partitions. The same files and needs give the same serialized form. */
+public interface Scan extends Serializable {
+    /** At least one. */
+    int partitions();
+
+    /** Roughly the size of the needed columns, once decoded. */
+    long bytes();
+
+    /** Makes a partition ready to be queried, using an empty {@code folder} that the session may read and write. */
+    OpenScan open(int partition, TaskContext task, Session session, Path folder);
+}

@@ -1,0 +1,204 @@
+package dev.croupier.table.read.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.croupier.failure.JobFailure;
+import dev.croupier.table.read.lines.LineReader;
+import dev.croupier.table.read.lines.TextFile;
+import dev.croupier.table.read.rows.RowCursor;
+import dev.croupier.table.read.rows.RowFile;
+import dev.croupier.table.read.values.Field;
+import dev.croupier.table.read.values.Scalar;
+import dev.croupier.table.sql.Sql;
+import java.io.IOException;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The records of a CSV file that are rows of its table, with their fields matched to the job's columns by name. */
+final class CsvRows implements RowCursor {
+    private static final Pattern TOTAL = Pattern.compile("(?i)\\s*(grand |sub)?(totals?|sum):?\\s*");
+
+    private final TextFile file;
+    private final LineReader lines;
+    private final CsvFormat format;
+    private final Records records;
+    private final List<Field> wanted;
+    private final int[] positions;
+    private final byte[][] nullValues;
+    private final byte[][] names;
+    private final String filler;
+    private long skipped;
+    private @Nullable String problem;
+
+    CsvRows(TextFile file, LineReader lines, CsvFormat format, List<Field> wanted) {
+        this.file = file;
+        this.lines = lines;
+        this.format = format;
+        this.wanted = wanted;
+        records = new Records(lines, format.dialect());
+        List<String> folded = format.names().stream().map(Sql::fold).toList();
+        positions = wanted.stream()
+                .mapToInt(field -> folded.indexOf(Sql.fold(field.name())))
+                .toArray();
+        nullValues = utf8(format.nullValues());
+        names = utf8(format.names());
+        filler = "\r\n " + format.dialect().delimiter();
+    }
+
+    @Override
+    public boolean next() throws IOException {
+        while (records.next()) {
+            if (records.isUnclosed()) {
+                throw JobFailure.badData(file.path() + ", line " + (file.countLines(0, firstOffset()) + line())
+                        + ": a quote opens a field and none closes it, before the file ends or within "
+                        + (LineReader.MAX_LENGTH >> 20) + " MiB. The file may be cut short; if it does not quote"
+                        + " fields, set options.quote to ''");
+            }
+            if (isRow()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Like {@link #next} for the head of a file, which may end inside a record, and passes over bad rows. */
+    boolean nextGoodRow() throws IOException {
+        while (records.next() && !records.isUnclosed()) {
+            if (isRow() && problem == null) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The value at a position in the file, unless it is one of the null values. */
+    @Nullable
+    String value(int position) {
+        return isNullValue(position) ? null : records.value(position);
+    }
+
+    @Override
+    public long firstOffset() {
+        return lines.firstOffset();
+    }
+
+    @Override
+    public long line() {
+        return records.line();
+    }
+
+    @Override
+    public String text() {
+        return records.text();
+    }
+
+    @Override
+    public @Nullable String problem() {
+        return problem;
+    }
+
+    @Override
+    public long skipped() {
+        return skipped;
+    }
+
+    @Override
+    public void writeFields(RowFile target) throws IOException {
+        for (int i = 0; i < positions.length; i++) {
+            int position = positions[i];
+            // Quotes are how text that equals a null value is told from NULL.
+            if (position < 0
+                    || (isNullValue(position)
+                            && !(records.isQuoted(position) && wanted.get(i).type() instanceof Scalar.Text))) {
+                target.field(null);
+            } else {
+                records.write(position, target);
+            }
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        lines.close();
+    }
+
+    private boolean isRow() throws IOException {
+        if (isEmpty() || (format.footer() == CsvFormat.Footer.SKIP && lines.isFollowedOnlyBy(filler))) {
+            skipped++;
+            return false;
+        }
+        problem = findProblem();
+        return true;
+    }
+
+    private boolean isEmpty() {
+        if (!isBlankFrom(0) || records.problem() != null) {
+            return false;
+        }
+        return records.size() == 1
+                ? !records.isQuoted(0) && (format.skipEmptyRows() || names.length != 1)
+                : format.skipEmptyRows();
+    }
+
+    private @Nullable String findProblem() throws IOException {
+        if (records.problem() != null) {
+            return records.problem();
+        }
+        int size = records.size();
+        if (size < names.length || size > format.width() || !isBlankFrom(names.length)) {
+            return "the row has " + size + (size == 1 ? " field" : " fields") + ", but the file has " + names.length
+                    + (names.length == 1 ? " column" : " columns") + ". Check options.delimiter and options.quote;"
+                    + " options.skipRows skips a title, and options.footer a last row";
+        }
+        if (format.header() && names.length > 1 && repeatsHeader()) {
+            return "the row repeats the header, as when files are joined end to end";
+        }
+        if (format.footer() == CsvFormat.Footer.REFUSE_IF_LIKELY && lines.isFollowedOnlyBy(filler) && isLikeAFooter()) {
+            return "the last row looks like a footer. Set options.footer to true to skip it, or to false to read it";
+        }
+        return null;
+    }
+
+    private boolean repeatsHeader() {
+        for (int i = 0; i < names.length; i++) {
+            if (!records.holds(i, names[i])) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** A row of totals, or a remark that a spreadsheet padded to the table's width. */
+    private boolean isLikeAFooter() {
+        String first = records.values().stream()
+                .filter(value -> !value.isBlank())
+                .findFirst()
+                .orElse("");
+        return names.length > 1
+                && (TOTAL.matcher(first).matches()
+                        || (names.length > 2 && isBlankFrom(1) && first.strip().split(" ", -1).length > 2));
+    }
+
+    private boolean isBlankFrom(int position) {
+        for (int i = position; i < records.size(); i++) {
+            if (!records.isBlank(i)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean isNullValue(int position) {
+        for (byte[] nullValue : nullValues) {
+            if (records.holds(position, nullValue)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static byte[][] utf8(List<String> texts) {
+        return texts.stream().map(text -> text.getBytes(UTF_8)).toArray(byte[][]::new);
+    }
+}

@@ -1,0 +1,224 @@
+package dev.croupier.table.read.csv;
+
+import dev.croupier.failure.JobFailure;
+import dev.croupier.table.read.csv.FirstRows.Row;
+import dev.croupier.table.read.lines.Head;
+import dev.croupier.table.read.lines.LineReader;
+import dev.croupier.table.read.values.Example;
+import dev.croupier.table.read.values.Guess;
+import dev.croupier.table.read.values.Spellings;
+import dev.croupier.table.sql.Sql;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Works out from its head how a file is laid out. Where that is not clear, it refuses and names the option. */
+final class CsvSniffer {
+    private static final Logger LOG = LoggerFactory.getLogger(CsvSniffer.class);
+    private static final List<String> DELIMITERS = List.of(",", ";", "\t", "|");
+
+    private final Head head;
+    private final CsvOptions options;
+    private final Spellings spellings;
+    private final boolean handMade;
+
+    CsvSniffer(Head head, CsvOptions options, Spellings spellings, boolean handMade) {
+        this.head = head;
+        this.options = options;
+        this.spellings = spellings;
+        this.handMade = handMade;
+    }
+
+    /** The layout. A file with no header has the {@code declared} columns, and with {@code more} perhaps others. */
+    CsvFormat format(List<String> declared, boolean more) throws IOException {
+        long top = options.skipRows().orElse(0);
+        Optional<String> announced = announcedDelimiter();
+        top = Math.max(top, announced.isPresent() ? 1 : 0);
+        FirstRows first = chooseDelimiter(top, options.delimiter().or(() -> announced));
+        boolean header = options.header().orElse(true) && !first.rows().isEmpty();
+        if (!header) {
+            List<String> names = new ArrayList<>(declared);
+            while (more && !first.rows().isEmpty() && names.size() < first.width()) {
+                names.add("column" + names.size());
+            }
+            boolean nothing = options.header().orElse(true);
+            return format(first.dialect(), top, nothing ? List.of() : names, names.size(), false);
+        }
+        List<Row> table =
+                first.rows().subList(countTitleRows(first), first.rows().size());
+        Row names = table.get(0);
+        checkHeader(table, declared.isEmpty());
+        boolean padded =
+                names.cells().size() > 1 && names.cells().stream().skip(1).allMatch(cell -> cell.startsWith(" "));
+        if (padded) {
+            Dialect dialect = options.dialect(first.dialect().delimiter(), true);
+            table = FirstRows.read(head, names.line() - 1, dialect).rows();
+        }
+        return format(
+                options.dialect(first.dialect().delimiter(), padded),
+                names.lastLine(),
+                names(table),
+                table.get(0).cells().size(),
+                true);
+    }
+
+    private CsvFormat format(Dialect dialect, long linesAbove, List<String> names, int width, boolean header)
+            throws IOException {
+        try (LineReader lines = head.file().lines(0, head.size())) {
+            lines.skip(linesAbove);
+            return new CsvFormat(
+                    dialect,
+                    linesAbove,
+                    head.offset() + lines.nextOffset(),
+                    List.copyOf(names),
+                    width,
+                    header && handMade,
+                    options.nullValues(),
+                    options.skipEmptyRows().orElse(handMade),
+                    options.footer()
+                            .map(footer -> footer ? CsvFormat.Footer.SKIP : CsvFormat.Footer.KEEP)
+                            .orElse(handMade ? CsvFormat.Footer.REFUSE_IF_LIKELY : CsvFormat.Footer.KEEP));
+        }
+    }
+
+    /** Excel's {@code sep=;} on the first line. */
+    private Optional<String> announcedDelimiter() throws IOException {
+        try (LineReader lines = head.file().lines(0, head.size())) {
+            return lines.next() && lines.text().matches("(?i)sep=[^\"]")
+                    ? Optional.of(lines.text().substring("sep=".length()))
+                    : Optional.empty();
+        }
+    }
+
+    private FirstRows chooseDelimiter(long top, Optional<String> given) throws IOException {
+        List<FirstRows> candidates = new ArrayList<>();
+        for (String delimiter : given.map(List::of).orElse(DELIMITERS)) {
+            candidates.add(FirstRows.read(head, top, options.dialect(delimiter, false)));
+        }
+        List<FirstRows> possible = candidates.stream()
+                .filter(candidate -> candidate.splitsFirstRow() || (handMade && candidate.score() > 0))
+                .toList();
+        long best = possible.stream().mapToLong(FirstRows::score).max().orElse(0);
+        List<FirstRows> winners =
+                possible.stream().filter(rows -> rows.score() == best).toList();
+        if (winners.size() > 1 && handMade) {
+            throw JobFailure.badData(head.path() + ": the fields may be separated by "
+                    + Example.show(winners.get(0).dialect().delimiter()) + " or by "
+                    + Example.show(winners.get(1).dialect().delimiter()) + ". Set options.delimiter");
+        }
+        return winners.isEmpty() ? candidates.get(0) : winners.get(0);
+    }
+
+    /** A title is passed over only if what follows is plainly a header: words, with numbers or dates below. */
+    private int countTitleRows(FirstRows first) {
+        List<Row> rows = first.rows();
+        int width = first.width();
+        int extent = rows.stream()
+                .filter(row -> row.cells().size() == width)
+                .mapToInt(Row::extent)
+                .max()
+                .orElse(0);
+        int titles = (int) rows.stream()
+                .takeWhile(row -> row.extent() < extent && row.extent() <= 2)
+                .count();
+        if (!handMade || options.skipRows().isPresent() || titles == 0 || hasData(rows.get(titles))) {
+            return 0;
+        }
+        long lines = rows.get(titles).line() - 1;
+        if (countColumnsOfDataBelowWords(rows.subList(titles, rows.size())) == 0) {
+            throw refusal(
+                    rows.get(0),
+                    "this may be a title or the header. Set options.skipRows to " + lines + " if the header is on line "
+                            + (lines + 1) + "; otherwise set it to 0, and check options.delimiter");
+        }
+        LOG.info("{}: skipping the title, as the header is on line {}", head.path(), lines + 1);
+        return titles;
+    }
+
+    private void checkHeader(List<Row> table, boolean inferring) {
+        Row header = table.get(0);
+        if (String.join("", header.cells()).contains("\0")) {
+            throw refusal(
+                    header,
+                    "the header holds NUL bytes. If the file is UTF-16, set options.encoding to UTF-16LE"
+                            + " or UTF-16BE; if it is not CSV, set format");
+        }
+        if (header.problem() != null) {
+            throw refusal(header, header.problem());
+        }
+        if (options.header().isPresent()) {
+            return;
+        }
+        if (hasData(header)) {
+            throw refusal(
+                    header,
+                    "the header holds numbers or dates. Set options.header to false if it is a row, or to"
+                            + " true if it is the header; options.skipRows skips a title");
+        }
+        if (handMade
+                && inferring
+                && table.size() > 3
+                && !hasData(table.get(1))
+                && countColumnsOfDataBelowWords(table.subList(1, table.size())) > 1) {
+            throw refusal(
+                    table.get(1),
+                    "this looks like a second header or a row of units. Set options.skipRows so"
+                            + " that only the last header is left, or options.header to true if it is a row");
+        }
+    }
+
+    private List<String> names(List<Row> table) {
+        Row header = table.get(0);
+        int named = table.stream()
+                .filter(row -> row.cells().size() == header.cells().size())
+                .mapToInt(Row::extent)
+                .max()
+                .orElseThrow();
+        List<String> names = new ArrayList<>();
+        Set<String> seen = new HashSet<>();
+        for (String cell : header.cells().subList(0, named)) {
+            String name = cell.isBlank() ? "column" + names.size() : cell.strip();
+            if (!seen.add(Sql.fold(name))) {
+                throw refusal(
+                        header,
+                        "two columns are named " + Example.show(name) + ". Rename one, or set"
+                                + " options.header to false and options.skipRows to " + header.lastLine()
+                                + ", and name the columns in columns");
+            }
+            names.add(name);
+        }
+        return names;
+    }
+
+    private long countColumnsOfDataBelowWords(List<Row> rows) {
+        List<String> words = rows.get(0).cells();
+        return IntStream.range(0, words.size())
+                .filter(column -> {
+                    List<String> below = rows.stream()
+                            .skip(1)
+                            .filter(row -> row.cells().size() == words.size())
+                            .map(row -> row.cells().get(column))
+                            .filter(cell -> !cell.isBlank())
+                            .toList();
+                    return !words.get(column).isBlank()
+                            && !options.nullValues().contains(words.get(column))
+                            && !below.isEmpty()
+                            && below.stream().allMatch(cell -> Guess.isData(cell, spellings));
+                })
+                .count();
+    }
+
+    private boolean hasData(Row row) {
+        return row.cells().stream().anyMatch(cell -> Guess.isData(cell, spellings));
+    }
+
+    private JobFailure refusal(Row row, String reason) {
+        return JobFailure.badData(head.path() + ", line " + row.line() + ": " + reason);
+    }
+}

@@ -1,0 +1,170 @@
+package dev.croupier.table.read.json;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.croupier.table.read.json.JsonLine.Misfit;
+import dev.croupier.table.read.lines.LineReader;
+import dev.croupier.table.read.rows.LineRows;
+import dev.croupier.table.read.rows.RowFile;
+import dev.croupier.table.read.values.Example;
+import dev.croupier.table.read.values.Field;
+import dev.croupier.table.read.values.Scalar;
+import dev.croupier.table.read.values.ValueType;
+import dev.croupier.table.sql.Sql;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The objects of a JSON Lines file, as fields of text. A nested value stays JSON, but with a string at every leaf:
+ * DuckDB would read a number as a DOUBLE, and lose digits.
+ */
+final class JsonRows extends LineRows {
+    private static final int UNWANTED = -1;
+
+    private final JsonFormat format;
+    private final List<Field> wanted;
+    private final Map<String, Integer> positions = new HashMap<>();
+    private final IdentityHashMap<ValueType, Map<String, Field>> members = new IdentityHashMap<>();
+    private final @Nullable String[] values;
+    private final boolean[] present;
+    private @Nullable String problem;
+
+    JsonRows(LineReader lines, JsonFormat format, List<Field> wanted) {
+        super(lines);
+        this.format = format;
+        this.wanted = wanted;
+        format.keys().forEach(key -> positions.put(Sql.fold(key), UNWANTED));
+        for (int i = 0; i < wanted.size(); i++) {
+            positions.put(Sql.fold(wanted.get(i).name()), i);
+        }
+        values = new String[wanted.size()];
+        present = new boolean[wanted.size()];
+    }
+
+    @Override
+    public boolean next() throws IOException {
+        while (lines.next()) {
+            if (!JsonLine.isBlank(lines)) {
+                problem = JsonLine.parse(lines, this::readRow);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public @Nullable String problem() {
+        return problem;
+    }
+
+    @Override
+    public void writeFields(RowFile target) throws IOException {
+        for (int i = 0; i < values.length; i++) {
+            target.field(present[i] ? values[i] : null);
+        }
+    }
+
+    private void readRow(JsonParser parser) throws IOException {
+        Arrays.fill(present, false);
+        while (parser.nextToken() == JsonToken.FIELD_NAME) {
+            String name = JsonLine.name(parser);
+            Integer position = find(positions, name);
+            parser.nextToken();
+            if (position == null || position == UNWANTED) {
+                parser.skipChildren();
+                continue;
+            }
+            if (present[position]) {
+                throw twice(name);
+            }
+            present[position] = true;
+            ValueType type = wanted.get(position).type();
+            if (isNull(parser)) {
+                values[position] = null;
+            } else if (type instanceof Scalar) {
+                values[position] = leaf(parser, type);
+            } else {
+                values[position] = JsonLine.write(generator -> write(parser, name, type, generator));
+            }
+        }
+    }
+
+    private void write(JsonParser parser, String name, ValueType type, JsonGenerator target) throws IOException {
+        if (isNull(parser)) {
+            target.writeNull();
+        } else if (type instanceof Scalar) {
+            target.writeString(leaf(parser, type));
+        } else if (type instanceof ValueType.ListOf list && parser.isExpectedStartArrayToken()) {
+            target.writeStartArray();
+            while (parser.nextToken() != JsonToken.END_ARRAY) {
+                write(parser, name, list.element(), target);
+            }
+            target.writeEndArray();
+        } else if (!(type instanceof ValueType.ListOf) && parser.isExpectedStartObjectToken()) {
+            writeObject(parser, type, target);
+        } else {
+            throw new Misfit("the value " + Example.show(JsonLine.copy(parser)) + " of " + Example.show(name)
+                    + " does not fit " + type.sql() + ". Declare the column as JSON in columns");
+        }
+    }
+
+    private void writeObject(JsonParser parser, ValueType type, JsonGenerator target) throws IOException {
+        Set<String> seen = new HashSet<>();
+        target.writeStartObject();
+        while (parser.nextToken() == JsonToken.FIELD_NAME) {
+            Field member = type instanceof ValueType.MapOf map
+                    ? new Field(JsonLine.text(parser), map.element())
+                    : find(members.computeIfAbsent(type, JsonRows::membersByName), JsonLine.name(parser));
+            parser.nextToken();
+            if (member == null) {
+                parser.skipChildren();
+            } else if (seen.add(member.name())) {
+                target.writeFieldName(member.name());
+                write(parser, member.name(), member.type(), target);
+            } else {
+                throw twice(member.name());
+            }
+        }
+        target.writeEndObject();
+    }
+
+    private <T> @Nullable T find(Map<String, T> known, String name) throws Misfit {
+        T found = known.get(name);
+        found = found == null ? known.get(Sql.fold(name)) : found;
+        if (found == null && format.allKeys()) {
+            throw new Misfit("the key " + Example.show(name) + " is not in the first rows, from which the columns were"
+                    + " inferred. Declare it in columns, or list there just the columns to read");
+        }
+        return found;
+    }
+
+    private boolean isNull(JsonParser parser) throws IOException {
+        return parser.hasToken(JsonToken.VALUE_NULL)
+                || (!format.nullValues().isEmpty()
+                        && parser.hasToken(JsonToken.VALUE_STRING)
+                        && format.nullValues().contains(parser.getText()));
+    }
+
+    private static String leaf(JsonParser parser, ValueType type) throws IOException {
+        boolean json = parser.currentToken().isStructStart() || type.sql().equals("JSON");
+        return json ? JsonLine.copy(parser) : JsonLine.text(parser);
+    }
+
+    private static Map<String, Field> membersByName(ValueType struct) {
+        Map<String, Field> byName = new HashMap<>();
+        ((ValueType.StructOf) struct).fields().forEach(field -> byName.put(Sql.fold(field.name()), field));
+        return byName;
+    }
+
+    private static Misfit twice(String name) {
+        return new Misfit("an object has the key " + Example.show(name) + " twice, if letter case is ignored");
+    }
+}

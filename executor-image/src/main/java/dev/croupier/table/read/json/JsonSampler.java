@@ -1,0 +1,79 @@
+package dev.croupier.table.read.json;
+
+import com.fasterxml.jackson.core.JsonParser;
+import dev.croupier.failure.JobFailure;
+import dev.croupier.table.read.lines.Head;
+import dev.croupier.table.read.lines.LineReader;
+import dev.croupier.table.read.rows.RowFormat;
+import dev.croupier.table.read.rows.Sampler;
+import dev.croupier.table.read.values.Spellings;
+import dev.croupier.table.read.values.ValueType;
+import dev.croupier.table.sql.Session;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Learns the keys of JSON Lines files, and the types of their values. */
+public final class JsonSampler implements Sampler {
+    private final Shape rows;
+    private final List<String> nullValues;
+    private final List<String> declared;
+    private final boolean more;
+    private @Nullable String firstProblem;
+    private @Nullable JsonFormat format;
+
+    /** Takes the columns that the job names, and whether it reads {@code more}. */
+    public JsonSampler(Spellings spellings, List<String> nullValues, List<String> declared, boolean more) {
+        this.rows = new Shape("", 0, spellings, nullValues);
+        this.nullValues = nullValues;
+        this.declared = declared;
+        this.more = more;
+    }
+
+    @Override
+    public boolean add(Head head) throws IOException {
+        boolean hasRows = false;
+        try (LineReader lines = head.file().lines(0, head.size())) {
+            while (lines.next()) {
+                if (JsonLine.isBlank(lines)) {
+                    continue;
+                }
+                hasRows = true;
+                // Twice, so that a line that turns out to be cut short has no say in the types.
+                String problem = JsonLine.parse(lines, JsonParser::skipChildren);
+                if (problem == null) {
+                    JsonLine.parse(lines, parser -> rows.add(parser, head.path(), lines.count()));
+                } else if (firstProblem == null) {
+                    firstProblem = head.path() + ", line " + lines.count() + ": " + problem;
+                }
+            }
+        }
+        return hasRows;
+    }
+
+    @Override
+    public List<String> names() {
+        if (rows.memberNames().isEmpty() && declared.isEmpty() && firstProblem != null) {
+            throw JobFailure.badData(firstProblem);
+        }
+        return rows.memberNames();
+    }
+
+    @Override
+    public ValueType infer(String name, Session session) {
+        return rows.member(name).type(session);
+    }
+
+    @Override
+    public RowFormat format(int index) {
+        if (format == null) {
+            format = new JsonFormat(
+                    Stream.concat(rows.memberNames().stream(), declared.stream())
+                            .toList(),
+                    more,
+                    nullValues);
+        }
+        return format;
+    }
+}

@@ -1,0 +1,30 @@
+package dev.croupier.table.read.lines;
+
+import com.github.luben.zstd.ZstdInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Locale;
+
+/** How a whole file is compressed. */
+public enum Compression {
+    NONE,
+    GZIP,
+    ZSTD;
+
+    /** What the extension of a path says. */
+    public static Compression of(String path) {
+        return switch (path.substring(path.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT)) {
+            case "gz", "gzip" -> GZIP;
+            case "zst", "zstd" -> ZSTD;
+            default -> NONE;
+        };
+    }
+
+    InputStream decompress(RangeStream stored) throws IOException {
+        return switch (this) {
+            case NONE -> stored;
+            case GZIP -> new WholeGzipStream(stored);
+            case ZSTD -> new ZstdInputStream(stored);
+        };
+    }
+}

@@ -1,0 +1,140 @@
+package dev.croupier.table.read.lines;
+
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.github.luben.zstd.ZstdIOException;
+import dev.croupier.failure.JobFailure;
+import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PushbackInputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file of lines. Each line belongs to the byte range in which it starts, so ranges that cover a file read each line
+ * once. Only uncompressed UTF-8 can be entered in the middle: all the lines of any other file start at offset 0.
+ */
+public final class TextFile {
+    private static final int LONGEST_MARK = 4;
+
+    private final FileBytes bytes;
+    private final Compression compression;
+    private final Charset encoding;
+    private @Nullable Boolean enteredAtTopOnly;
+
+    /** A byte-order mark overrides {@code encoding}. */
+    public TextFile(FileBytes bytes, Compression compression, Charset encoding) {
+        this.bytes = bytes;
+        this.compression = compression;
+        this.encoding = encoding;
+    }
+
+    public String path() {
+        return bytes.path();
+    }
+
+    /** The lines that start from {@code start} up to, and not at, {@code end}. */
+    public LineReader lines(long start, long end) throws IOException {
+        if (start == 0) {
+            return fromTop(end);
+        }
+        return isEnteredAtTopOnly() ? new LineReader(this, InputStream.nullInputStream(), 0, 0) : within(start, end);
+    }
+
+    /** The whole lines in about the first {@code length} bytes of text, and no fewer than {@code minimumLines}. */
+    public Head head(int length, long minimumLines) {
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        try (LineReader lines = fromTop(length)) {
+            while ((text.size() < length || lines.count() < minimumLines) && lines.nextBeyondRange()) {
+                text.write(lines.bytes(), lines.from(), lines.toWithLineEnd() - lines.from());
+            }
+            return new Head(path(), text.toByteArray(), lines.nextOffset() - text.size());
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    /** How many lines start in a range. It reads them all, so it is for telling where a bad row is. */
+    public long countLines(long start, long end) throws IOException {
+        if (start >= end) {
+            return 0;
+        }
+        try (LineReader lines = lines(start, end)) {
+            while (lines.next()) {
+                // Only the count is wanted.
+            }
+            return lines.count();
+        }
+    }
+
+    /** Whether the range at offset 0 has all the lines. */
+    public boolean isEnteredAtTopOnly() throws IOException {
+        if (enteredAtTopOnly == null) {
+            try (InputStream top = bytes.open(0, Math.min(LONGEST_MARK, bytes.size()))) {
+                enteredAtTopOnly =
+                        isTransformed(markedEncoding(top.readAllBytes()).orElse(encoding));
+            }
+        }
+        return enteredAtTopOnly;
+    }
+
+    /** The failure for a fault in reading: the job's if the file is damaged, and otherwise the attempt's. */
+    public RuntimeException failure(IOException fault) {
+        boolean damaged =
+                fault instanceof ZipException || fault instanceof ZstdIOException || fault instanceof EOFException;
+        if (compression == Compression.NONE || !damaged) {
+            return new UncheckedIOException("cannot read " + path() + ": " + fault.getMessage(), fault);
+        }
+        return JobFailure.badData(path() + " is cut short, damaged or not "
+                + compression.name().toLowerCase(Locale.ROOT)
+                + (fault.getMessage() == null ? "" : " (" + fault.getMessage() + ")")
+                + ". Replace the file, or set options.compression to what it really has.");
+    }
+
+    private LineReader within(long start, long end) throws IOException {
+        // The byte before the range tells whether a line starts with it.
+        LineReader lines = new LineReader(this, new RangeStream(bytes, start - 1, end), start - 1, end);
+        lines.skipPartialLine();
+        return lines;
+    }
+
+    private LineReader fromTop(long end) throws IOException {
+        RangeStream stored = new RangeStream(bytes, 0, end);
+        try {
+            PushbackInputStream text =
+                    new PushbackInputStream(bytes.size() == 0 ? stored : compression.decompress(stored), LONGEST_MARK);
+            byte[] top = text.readNBytes(LONGEST_MARK);
+            text.unread(top);
+            Charset charset = markedEncoding(top).orElse(encoding);
+            InputStream utf8 = charset.equals(UTF_8) ? text : new Utf8Stream(text, charset);
+            return new LineReader(this, utf8, 0, isTransformed(charset) ? Long.MAX_VALUE : end);
+        } catch (IOException | RuntimeException e) {
+            stored.close();
+            throw e;
+        }
+    }
+
+    private boolean isTransformed(Charset charset) {
+        return compression != Compression.NONE || !charset.equals(UTF_8);
+    }
+
+    private static Optional<Charset> markedEncoding(byte[] top) {
+        String hex = HexFormat.of().formatHex(top);
+        if (hex.equals("fffe0000") || hex.equals("0000feff")) {
+            return Optional.of(Charset.forName("UTF-32"));
+        }
+        if (hex.startsWith("fffe") || hex.startsWith("feff")) {
+            return Optional.of(hex.startsWith("fffe") ? UTF_16LE : UTF_16BE);
+        }
+        return hex.startsWith("efbbbf") ? Optional.of(UTF_8) : Optional.empty();
+    }
+}

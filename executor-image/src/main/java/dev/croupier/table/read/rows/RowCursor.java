@@ -1,0 +1,31 @@
+package dev.croupier.table.read.rows;
+
+import java.io.Closeable;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** The rows, good and bad, that start in a byte range of a file. */
+public interface RowCursor extends Closeable {
+    boolean next() throws IOException;
+
+    /** Where the line that {@link #line} calls 1 starts. */
+    long firstOffset();
+
+    /** The line on which the row starts. */
+    long line();
+
+    /** The row as the file has it. */
+    String text();
+
+    /** Why the row cannot be taken apart, and what to change, or null if it can. */
+    @Nullable
+    String problem();
+
+    /** How many empty rows and footers have been passed over. */
+    default long skipped() {
+        return 0;
+    }
+
+    /** Writes each wanted field of a row that has no problem. */
+    void writeFields(RowFile target) throws IOException;
+}

@@ -1,0 +1,26 @@
+package dev.croupier.table.read.rows;
+
+import dev.croupier.table.read.lines.Head;
+import dev.croupier.table.read.values.ValueType;
+import dev.croupier.table.sql.Session;
+import java.io.IOException;
+import java.util.List;
+
+/** Learns from the head of each file what columns the files have, and how each is to be read. */
+public interface Sampler {
+    /** Looks at the next file, and tells whether it has any row. */
+    boolean add(Head head) throws IOException;
+
+    /** The columns of all the files, in the order in which they first appear. */
+    List<String> names();
+
+    ValueType infer(String name, Session session);
+
+    /** The type that the job declares for a column, with a doubt if the sample raises one. */
+    default ValueType check(String name, ValueType declared) {
+        return declared;
+    }
+
+    /** The format of the file that was added as number {@code index}. For use once all are added. */
+    RowFormat format(int index);
+}

@@ -1,0 +1,44 @@
+package dev.croupier.table.read.rows;
+
+import dev.croupier.failure.JobFailure;
+import dev.croupier.table.read.lines.Head;
+import dev.croupier.table.read.values.Scalar;
+import dev.croupier.table.read.values.ValueType;
+import dev.croupier.table.sql.Session;
+import dev.croupier.table.sql.Sql;
+import java.util.List;
+
+/** Text has one column, whatever its files hold, so it need not be shown them. */
+public final class TextSampler implements Sampler {
+    private static final String COLUMN = "line";
+
+    private final RowFormat format = new TextFormat();
+
+    @Override
+    public boolean add(Head head) {
+        return head.size() > 0;
+    }
+
+    @Override
+    public List<String> names() {
+        return List.of(COLUMN);
+    }
+
+    @Override
+    public ValueType infer(String name, Session session) {
+        return Scalar.text();
+    }
+
+    @Override
+    public ValueType check(String name, ValueType declared) {
+        if (!Sql.fold(name).equals(COLUMN)) {
+            throw JobFailure.invalidJob("columns names '" + name + "', but text has only the column " + COLUMN);
+        }
+        return declared;
+    }
+
+    @Override
+    public RowFormat format(int index) {
+        return format;
+    }
+}
