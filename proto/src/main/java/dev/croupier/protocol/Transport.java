@@ -1,0 +1,65 @@
+package dev.croupier.protocol;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.grpc.BindableService;
+import io.grpc.InsecureChannelCredentials;
+import io.grpc.InsecureServerCredentials;
+import io.grpc.ManagedChannel;
+import io.grpc.Server;
+import io.grpc.netty.NettyChannelBuilder;
+import io.grpc.netty.NettyServerBuilder;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** The one place that makes channels and servers, so that both ends agree and no call goes unauthenticated. */
+public final class Transport {
+    public static final Duration HEARTBEAT_INTERVAL = Duration.ofSeconds(2);
+
+    /** About how long the coordinator holds a long poll. A caller's deadline must be well above it. */
+    public static final Duration POLL_TIME = Duration.ofSeconds(10);
+
+    private static final int PING_SECONDS = 20;
+    private static final int PING_TIMEOUT_SECONDS = 40;
+
+    private Transport() {}
+
+    public static ManagedChannel channel(Address server, JobIdentity identity) {
+        return channel(server, identity, Authentication.BUILD);
+    }
+
+    public static ManagedChannel channel(Address server, JobIdentity identity, String build) {
+        return NettyChannelBuilder.forAddress(server.host(), server.port(), InsecureChannelCredentials.create())
+                .keepAliveTime(PING_SECONDS, SECONDS)
+                .keepAliveTimeout(PING_TIMEOUT_SECONDS, SECONDS)
+                .disableServiceConfigLookUp()
+                .intercept(Authentication.presenting(identity, build))
+                .build();
+    }
+
+    /** Starts a server for the pods of one job. */
+    public static Server serve(Address listen, JobIdentity job, BindableService... services) throws IOException {
+        return serve(listen, uid -> uid.equals(job.uid()) ? Optional.of(job) : Optional.empty(), services);
+    }
+
+    /** Starts a server for the pods of whichever jobs {@code jobs} finds by UID. */
+    public static Server serve(
+            Address listen, Function<String, Optional<JobIdentity>> jobs, BindableService... services)
+            throws IOException {
+        NettyServerBuilder server = NettyServerBuilder.forAddress(
+                        new InetSocketAddress(listen.host(), listen.port()), InsecureServerCredentials.create())
+                .keepAliveTime(PING_SECONDS, SECONDS)
+                .keepAliveTimeout(PING_TIMEOUT_SECONDS, SECONDS)
+                // A server hangs up on a client that pings more often than it permits.
+                .permitKeepAliveTime(PING_SECONDS / 2, SECONDS)
+                .permitKeepAliveWithoutCalls(true)
+                .intercept(new Authentication(jobs));
+        for (BindableService service : services) {
+            server.addService(service);
+        }
+        return server.build().start();
+    }
+}
