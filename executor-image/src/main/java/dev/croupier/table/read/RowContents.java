@@ -27,7 +27,7 @@ import java.util.Optional;
 final class RowContents implements Contents {
     private static final int SAMPLE_OF_ALL_FILES = 1 << 20;
     private static final int LEAST_SAMPLE_OF_A_FILE = 8 << 10;
-    private static final int LEAST_LINES_OF_A_FILE = 20;
+    private static final int LEAST_LINES_OF_A_FILE = 3;
     private static final int LIKELY_COMPRESSION = 4;
 
     /** A partition is made of about this many pieces, which keeps the sizes of all within a few percent. */

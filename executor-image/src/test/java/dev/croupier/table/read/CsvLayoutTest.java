@@ -98,6 +98,22 @@ class CsvLayoutTest extends Inputs {
     }
 
     @Test
+    void aTableInsideAQuotedFieldDoesNotChooseTheDelimiter() {
+        String table = "x\ty\n".repeat(20);
+        write("a.csv", "id,note\n1,\"" + table + "\"\n");
+        assertThat(read("path: data")).containsExactly("1|" + table);
+    }
+
+    @Test
+    void aFirstRowOfSeveralLinesMayFollowAByteOrderMark() {
+        write("a.csv", "\uFEFF\"a\nb,c\nd\",1\ne,2\n");
+        for (int partitions : new int[] {1, 7, 100}) {
+            assertThat(read("path: data, options: {header: false}, minPartitions: " + partitions))
+                    .containsExactly("a\nb,c\nd|1", "e|2");
+        }
+    }
+
+    @Test
     void optionsSetTheDialect() {
         write("a.csv", "a§§b\n'x§§\\'y'§§NA\n\"§§'NA'\n");
         assertThat(read("path: data, options: {delimiter: §§, quote: \"'\", escape: \\, nullValues: [NA]}"))
@@ -154,6 +170,8 @@ class CsvLayoutTest extends Inputs {
         assertThat(read("path: data/one")).containsExactly("x;y", "NULL", "", "z;w");
         write("two/part-00000.csv", "a,b\n,\n\"1,234\",01/02/2024\ntotal,\n");
         assertThat(read("path: data/two")).containsExactly("NULL|NULL", "1,234|01/02/2024", "total|NULL");
+        write("four/part-00000.csv", "a,b\n1, 2\n\"\",3\n");
+        assertThat(read("path: data/four")).containsExactly("1| 2", "|3");
         write("three/a.csv", "a,b\n,\nx,\"\"\n");
         assertThat(read("path: data/three, options: {skipEmptyRows: false}")).containsExactly("NULL|NULL", "x|");
     }

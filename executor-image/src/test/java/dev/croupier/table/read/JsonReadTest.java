@@ -58,6 +58,7 @@ class JsonReadTest extends Inputs {
             {'s': 5} => the value '5' of 's'
             {'id': 1, 'id': 2} => the key 'id' twice
             {'pad': '\\ud800'} => half of a character
+            {'\\u0000': 1} => NUL
             {'id': 1 => not one JSON object
             {'id': 1} {'id': 2} => not one JSON object
             [1] => not one JSON object

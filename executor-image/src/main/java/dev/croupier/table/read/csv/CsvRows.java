@@ -78,6 +78,12 @@ final class CsvRows implements RowCursor {
         return isNullValue(position) ? null : records.value(position);
     }
 
+    /** The value at a position in the file, unless it is one of the null values and has no quotes. */
+    @Nullable
+    String exactValue(int position) {
+        return records.isQuoted(position) ? records.value(position) : value(position);
+    }
+
     @Override
     public long firstOffset() {
         return lines.firstOffset();

@@ -69,7 +69,8 @@ public final class CsvSampler implements Sampler {
             while (rows.nextGoodRow()) {
                 hasRows = true;
                 for (int i = 0; i < columns.size(); i++) {
-                    String value = rows.value(i);
+                    // Spreadsheets may quote every field, whereas programs quote "" to tell it from NULL.
+                    String value = spellings.plainOnly() ? rows.exactValue(i) : rows.value(i);
                     if (value != null) {
                         columns.get(i).add(new Example(value, head.path(), rows.line()));
                     }

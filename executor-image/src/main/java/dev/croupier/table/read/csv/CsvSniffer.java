@@ -75,7 +75,7 @@ final class CsvSniffer {
             return new CsvFormat(
                     dialect,
                     linesAbove,
-                    head.offset() + lines.nextOffset(),
+                    linesAbove == 0 ? 0 : head.offset() + lines.nextOffset(),
                     List.copyOf(names),
                     width,
                     header && handMade,

@@ -37,7 +37,8 @@ record FirstRows(Dialect dialect, List<Row> rows) {
                 Row row = records.isUnclosed()
                         ? new Row(records.line(), lines.count(), List.of("\""), "a quote is never closed")
                         : new Row(records.line(), lines.count(), records.values(), records.problem());
-                if (row.extent() > 0) {
+                // The head may end inside a record that the file goes on to close.
+                if (row.extent() > 0 && (rows.isEmpty() || !records.isUnclosed())) {
                     rows.add(row);
                 }
             }
@@ -54,9 +55,10 @@ record FirstRows(Dialect dialect, List<Row> rows) {
                 .orElse(1);
     }
 
-    /** How many rows speak for this dialect. */
+    /** How many rows speak for this dialect, and more than any number if all do. */
     long score() {
-        return width() == 1 ? 0 : countRowsOf(width());
+        long fitting = width() == 1 ? 0 : countRowsOf(width());
+        return fitting > 0 && fitting == rows.size() ? Long.MAX_VALUE : fitting;
     }
 
     boolean splitsFirstRow() {

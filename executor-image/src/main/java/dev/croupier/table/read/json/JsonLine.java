@@ -79,6 +79,9 @@ final class JsonLine {
 
     /** The name of the column or member that the current key stands for. */
     static String name(JsonParser parser) throws IOException {
+        if (parser.currentName().indexOf('\0') >= 0) {
+            throw new Misfit("a key holds a NUL character, which no column's name can");
+        }
         return parser.currentName().isEmpty() ? "column0" : checked(parser.currentName());
     }
 

@@ -41,6 +41,10 @@ public final class Guess {
 
     public void add(Example example) {
         String value = trim(example.value());
+        if (spellings.plainOnly() && (value.isEmpty() || !value.equals(example.value()))) {
+            words++;
+            return;
+        }
         if (value.isEmpty() || (words > ENOUGH_WORDS && words > numbers)) {
             return;
         }
@@ -89,7 +93,7 @@ public final class Guess {
             boolean mostlyAmounts = numberGuess.hasSeparators() && numbers > words;
             return word != null && (mostlyAmounts || (times > words && numbers == 0))
                     ? doubt("it holds " + (mostlyAmounts ? "numbers" : "dates") + ", but also " + word
-                            + ". Mend the file, or list that value in options.nullValues")
+                            + ". List that value in options.nullValues, or declare the column's type and use badRows")
                     : Scalar.text();
         }
         if (dressedNumber != null) {
