@@ -1,0 +1,22 @@
+package dev.croupier.coordinator;
+
+import dev.croupier.proto.FailureReason;
+import java.util.Map;
+
+/** An open job. Any thread may call these, and none blocks: each change shows in a later snapshot. */
+public interface Job extends AutoCloseable {
+    Snapshot snapshot();
+
+    /** Takes what {@link Launcher#converge} returned. */
+    void observe(Map<String, PodState> pods);
+
+    /** Follows a change of {@code executors.max}. */
+    void setMaxExecutors(int max);
+
+    /** Ends the job as failed, unless it has ended already. */
+    void fail(FailureReason reason, String message);
+
+    /** Forgets the job. From now on its pods are refused. */
+    @Override
+    void close();
+}

@@ -1,0 +1,35 @@
+package dev.croupier.coordinator;
+
+import dev.croupier.status.WaitReason;
+
+/** What a launcher sees of one process. One that was seen running and then is not counts as disrupted. */
+public sealed interface PodState {
+    /** On its way, with nothing known to be wrong. */
+    record Starting() implements PodState {}
+
+    /**
+     * Cannot start for now. It need not exist: its creation, or its volume's, may have been refused.
+     *
+     * @param message the cluster's own words
+     */
+    record Blocked(WaitReason reason, String message) implements PodState {}
+
+    record Running() implements PodState {}
+
+    /**
+     * Has stopped for good.
+     *
+     * @param message how, for the user: "exit status 1", say, and its last words
+     */
+    record Ended(Cause cause, String message) implements PodState {}
+
+    /** Whose fault an ending is. */
+    enum Cause {
+        /** By itself, with any exit status. */
+        EXITED,
+        /** OOMKilled, or its heap ran out. */
+        OUT_OF_MEMORY,
+        /** Evicted, preempted, deleted, or lost with its node. */
+        DISRUPTED
+    }
+}
