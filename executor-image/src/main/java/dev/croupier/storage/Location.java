@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,6 +64,11 @@ public final class Location implements Serializable {
     /** The folder that holds it. A root is its own parent. */
     public Location parent() {
         return withKey(key.substring(0, Math.max(0, key.lastIndexOf('/'))));
+    }
+
+    /** Itself, then each folder above it, up to its root. */
+    public Stream<Location> andAbove() {
+        return Stream.iterate(this, Location::parent).limit(names().size() + 1L);
     }
 
     /** What lies at {@code relative} below it, taken literally. */

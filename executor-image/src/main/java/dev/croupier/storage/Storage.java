@@ -2,6 +2,7 @@ package dev.croupier.storage;
 
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -49,9 +50,9 @@ public interface Storage {
     /** Removes a folder with all in it, unfinished uploads too. */
     void deleteFolder(Location folder);
 
-    /** The folder, if it exists, or else the nearest one above it that does. */
-    Location nearestFolder(Location folder);
+    /** Those of a folder and the ones above it that a write would have to make. S3 has none to make. */
+    List<Location> missingFolders(Location folder);
 
-    /** Removes a folder and those above it for as long as they are empty, stopping short of {@code kept}. */
-    void deleteEmptyFolders(Location folder, Location kept);
+    /** Removes those of the folders that are empty, or hold only others of them. */
+    void deleteEmptyFolders(Collection<Location> folders);
 }

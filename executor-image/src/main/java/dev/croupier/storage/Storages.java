@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.Map;
 import java.util.Optional;
 
@@ -17,8 +18,13 @@ public final class Storages implements AutoCloseable {
 
     /** Takes the folder of each of the job's volumes, by name. */
     public Storages(Map<String, Path> volumes) {
+        this(volumes, Set.of());
+    }
+
+    /** Also takes the names of the volumes that may hold no output. */
+    public Storages(Map<String, Path> volumes, Set<String> readOnly) {
         this.volumes = new Volumes(volumes);
-        volumeStorage = new VolumeStorage(this.volumes);
+        volumeStorage = new VolumeStorage(this.volumes, readOnly);
     }
 
     public Collection<Path> volumeFolders() {

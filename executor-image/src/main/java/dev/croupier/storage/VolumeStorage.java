@@ -8,7 +8,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -37,9 +39,11 @@ final class VolumeStorage implements Storage {
     }
 
     private final Volumes volumes;
+    private final Set<String> readOnly;
 
-    VolumeStorage(Volumes volumes) {
+    VolumeStorage(Volumes volumes, Set<String> readOnly) {
         this.volumes = volumes;
+        this.readOnly = Set.copyOf(readOnly);
     }
 
     @Override
@@ -88,6 +92,10 @@ final class VolumeStorage implements Storage {
 
     @Override
     public void checkWritable(Location folder) {
+        if (readOnly.contains(folder.root())) {
+            throw JobFailure.invalidJob("cannot write " + folder + ": the volume " + folder.root()
+                    + " is read-only. Write to S3, or to a volume that has a claimName and is not readOnly");
+        }
         Path path = volumes.path(folder);
         while (!Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
             path = Objects.requireNonNull(path.getParent());
@@ -158,23 +166,22 @@ final class VolumeStorage implements Storage {
     }
 
     @Override
-    public Location nearestFolder(Location folder) {
-        return folder.isRoot() || Files.isDirectory(volumes.path(folder)) ? folder : nearestFolder(folder.parent());
+    public List<Location> missingFolders(Location folder) {
+        return folder.andAbove().filter(each -> !Files.exists(volumes.path(each))).toList();
     }
 
     @Override
-    public void deleteEmptyFolders(Location folder, Location kept) {
-        change(folder, () -> {
-            try {
-                for (Location next = folder; !next.isRoot() && !next.equals(kept); next = next.parent()) {
-                    if (Files.isDirectory(volumes.path(next), LinkOption.NOFOLLOW_LINKS)) {
-                        Files.deleteIfExists(volumes.path(next));
+    public void deleteEmptyFolders(Collection<Location> folders) {
+        folders.stream()
+                .sorted(Comparator.comparing(Location::key).reversed())
+                .filter(folder -> Files.isDirectory(volumes.path(folder), LinkOption.NOFOLLOW_LINKS))
+                .forEach(folder -> change(folder, () -> {
+                    try {
+                        Files.deleteIfExists(volumes.path(folder));
+                    } catch (DirectoryNotEmptyException e) {
+                        // It stays.
                     }
-                }
-            } catch (DirectoryNotEmptyException e) {
-                // So are those above it.
-            }
-        });
+                }));
     }
 
     private void forceFolders(Collection<Location> files) {

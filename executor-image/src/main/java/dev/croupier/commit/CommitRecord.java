@@ -1,0 +1,102 @@
+package dev.croupier.commit;
+
+import dev.croupier.failure.JobFailure;
+import dev.croupier.storage.Location;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+
+/**
+ * All that it takes to finish publishing. Its JSON is a stored format, which docs/writing.md describes. Paths are
+ * relative to the output.
+ */
+record CommitRecord(String job, int output, long rows, List<Addition> add, List<String> delete) {
+    private static final int VERSION = 1;
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    record Addition(String staged, String path, long bytes) {}
+
+    /** Tells one output of one job from all others that ever wrote to a folder. */
+    static String mark(String job, int output) {
+        try {
+            byte[] text = (job + "/" + output).getBytes(StandardCharsets.UTF_8);
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(text), 0, 8);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    String mark() {
+        return mark(job, output);
+    }
+
+    PublishedOutput published(Location location) {
+        return new PublishedOutput(
+                location.toString(),
+                rows,
+                add.size(),
+                add.stream().mapToLong(Addition::bytes).sum());
+    }
+
+    byte[] toJson() {
+        ObjectNode root = JSON.createObjectNode()
+                .put("version", VERSION)
+                .put("job", job)
+                .put("output", output)
+                .put("rows", rows);
+        ArrayNode additions = root.putArray("add");
+        add.forEach(file -> additions
+                .addObject()
+                .put("staged", file.staged())
+                .put("path", file.path())
+                .put("bytes", file.bytes()));
+        ArrayNode deletions = root.putArray("delete");
+        delete.forEach(deletions::add);
+        return (root + "\n").getBytes(StandardCharsets.UTF_8);
+    }
+
+    static CommitRecord parse(byte[] json, Location file) {
+        try {
+            JsonNode root = JSON.readTree(json);
+            if (root.required("version").asInt() != VERSION) {
+                throw JobFailure.invalidJob(file + " has format version " + root.get("version")
+                        + ", and this release knows only " + VERSION + ". Upgrade Croupier, or write elsewhere");
+            }
+            List<Addition> add = new ArrayList<>();
+            for (JsonNode addition : root.required("add")) {
+                add.add(new Addition(
+                        path(addition.required("staged"), file),
+                        path(addition.required("path"), file),
+                        addition.required("bytes").asLong()));
+            }
+            List<String> delete = new ArrayList<>();
+            root.required("delete").forEach(path -> delete.add(path(path, file)));
+            return new CommitRecord(
+                    root.required("job").asText(),
+                    root.required("output").asInt(),
+                    root.required("rows").asLong(),
+                    add,
+                    delete);
+        } catch (IOException | IllegalArgumentException e) {
+            throw JobFailure.invalidJob(file + " is not a commit record. If the files in "
+                    + file.parent().parent() + " are as you want them, remove " + file.parent());
+        }
+    }
+
+    private static String path(JsonNode node, Location file) {
+        String path = node.asText();
+        if (!file.isS3() && (path.isEmpty() || path.startsWith("/") || ("/" + path + "/").contains("/../"))) {
+            throw new IllegalArgumentException("outside the output: " + path);
+        }
+        return path;
+    }
+}

@@ -1,0 +1,56 @@
+package dev.croupier.commit;
+
+import dev.croupier.storage.Hive;
+import dev.croupier.storage.Location;
+import dev.croupier.storage.Storage;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** What an output holds besides our own bookkeeping, as paths relative to it. */
+record Contents(List<String> paths) {
+    static Contents of(Storage storage, Location output) {
+        return new Contents(storage.entries(output).stream()
+                .filter(path -> !path.equals(CommitLog.SUCCESS) && !path.startsWith(CommitLog.FOLDER + "/"))
+                .sorted()
+                .toList());
+    }
+
+    /** As it will be once a record is carried out. */
+    Contents after(CommitRecord record) {
+        Set<String> future = new TreeSet<>(paths);
+        record.add().forEach(file -> future.add(file.path()));
+        record.delete().forEach(future::remove);
+        return new Contents(List.copyOf(future));
+    }
+
+    /** The files that a reader would read. */
+    List<String> data() {
+        return paths.stream()
+                .filter(path -> Stream.of(path.split("/")).noneMatch(Hive::isHidden))
+                .toList();
+    }
+
+    /** All that is below any of the folders, each of which ends with a slash. */
+    List<String> below(Set<String> folders) {
+        return paths.stream()
+                .filter(path -> foldersAbove(path).anyMatch(folders::contains))
+                .toList();
+    }
+
+    /** A file or link that stands where one of the folders must be. */
+    Optional<String> inTheWayOf(Set<String> folders) {
+        Set<String> needed = folders.stream().flatMap(Contents::foldersAbove).collect(Collectors.toSet());
+        return paths.stream().filter(path -> needed.contains(path + "/")).findFirst();
+    }
+
+    private static Stream<String> foldersAbove(String path) {
+        return IntStream.range(0, path.length())
+                .filter(index -> path.charAt(index) == '/')
+                .mapToObj(index -> path.substring(0, index + 1));
+    }
+}

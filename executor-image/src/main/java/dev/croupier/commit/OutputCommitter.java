@@ -1,0 +1,201 @@
+package dev.croupier.commit;
+
+import dev.croupier.crd.WriteMode;
+import dev.croupier.failure.JobFailure;
+import dev.croupier.storage.Location;
+import dev.croupier.storage.Storage;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.HashSet;
+
+/**
+ * The driver's side of one output. Until the commit record exists, a failure leaves the old output as it was. From
+ * then on the output only rolls forward, by whichever driver comes next.
+ */
+public final class OutputCommitter {
+    private final Storage storage;
+    private final Location output;
+    private final WriteMode mode;
+    private final String job;
+    private final int outputNumber;
+    private final String mark;
+    private final Staging staging;
+
+    private final Set<Location> foldersMade = new HashSet<>();
+
+    /** A request for the record got no answer, so the record may yet appear and need the staged files. */
+    private boolean inDoubt;
+
+    /** Takes the job's UID, and the output's place among the job's outputs. */
+    public OutputCommitter(Storage storage, Location output, WriteMode mode, String job, int outputNumber) {
+        this.storage = storage;
+        this.output = output;
+        this.mode = mode;
+        this.job = job;
+        this.outputNumber = outputNumber;
+        mark = CommitRecord.mark(job, outputNumber);
+        staging = new Staging(output, mark);
+    }
+
+    /**
+     * Refuses an output that could not be published, and changes nothing.
+     *
+     * @return the relative paths of the data that the new parts may come to lie beside
+     */
+    public List<String> check() {
+        if (output.isRoot() && mode == WriteMode.OVERWRITE) {
+            throw JobFailure.invalidJob("overwrite would empty the whole " + (output.isS3() ? "bucket " : "volume ")
+                    + output.root() + ". Write to a folder in it, such as " + output.child("out"));
+        }
+        storage.checkWritable(output);
+        CommitLog log = log();
+        if (log.find(mark).isPresent() || mode == WriteMode.OVERWRITE) {
+            return List.of();
+        }
+        Contents now = Contents.of(storage, output);
+        Contents contents = log.unfinished().map(now::after).orElse(now);
+        checkMode(contents);
+        return contents.data();
+    }
+
+    /** Whether a driver of this job has made the record. If so, {@link #finishEarlier} is all that is left to do. */
+    public boolean isPublished() {
+        return log().find(mark).isPresent();
+    }
+
+    public PublishedOutput finishEarlier() {
+        return completeAndFindOwn(log()).orElseThrow(() -> new IllegalStateException(output + " is not published"));
+    }
+
+    /** Makes the staging folder. {@link #publish} or {@link #abort} must follow. */
+    public Staging begin() {
+        log().completeLast();
+        foldersMade.addAll(storage.missingFolders(output.child(CommitLog.FOLDER)));
+        staging.open(storage);
+        return staging;
+    }
+
+    /**
+     * Publishes the accepted attempts' files, numbered in this order within each folder. An attempt with no rows
+     * replaces no partition.
+     */
+    public PublishedOutput publish(List<Staged> results, String extension) {
+        while (true) {
+            CommitLog log = log();
+            Optional<PublishedOutput> published = completeAndFindOwn(log);
+            if (published.isPresent()) {
+                return published.get();
+            }
+            try {
+                CommitRecord record = plan(results, extension);
+                inDoubt = output.isS3();
+                log.append(record);
+                inDoubt = false;
+            } catch (JobFailure | UncheckedIOException e) {
+                inDoubt &= e instanceof UncheckedIOException;
+                // What stood in the way may be the work of another driver of this job.
+                if (!isPublished()) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    /** Removes what the job staged and the folders made for it, unless the record exists. Never throws. */
+    public void abort() {
+        Cleanup.run(output, () -> {
+            if (isPublished()) {
+                finishEarlier();
+            } else if (!inDoubt) {
+                staging.remove(storage);
+                storage.deleteEmptyFolders(foldersMade);
+            }
+        });
+    }
+
+    private CommitLog log() {
+        return new CommitLog(storage, output);
+    }
+
+    private Optional<PublishedOutput> completeAndFindOwn(CommitLog log) {
+        log.completeLast();
+        Optional<CommitRecord> own = log.find(mark);
+        own.ifPresent(record -> staging.remove(storage));
+        return own.map(record -> record.published(output));
+    }
+
+    private CommitRecord plan(List<Staged> results, String extension) {
+        Contents contents = Contents.of(storage, output);
+        checkMode(contents);
+        List<Staged.File> files = files(results.stream());
+        checkStillStaged(files);
+        contents.inTheWayOf(folders(files)).ifPresent(path -> {
+            throw new JobFailure(
+                    JobFailure.Reason.OUTPUT_EXISTS,
+                    output.child(path) + " is a file or link where a partition's folder must be. Remove it");
+        });
+        List<String> delete =
+                switch (mode) {
+                    case ERROR, APPEND -> List.of();
+                    case OVERWRITE -> contents.paths();
+                    case OVERWRITE_PARTITIONS ->
+                        contents.below(folders(files(results.stream().filter(result -> result.rows() > 0))));
+                };
+        long rows = results.stream().mapToLong(Staged::rows).sum();
+        return new CommitRecord(job, outputNumber, rows, number(files, extension), delete);
+    }
+
+    private List<CommitRecord.Addition> number(List<Staged.File> files, String extension) {
+        // All numbers are of one width, or name order would not be number order.
+        String format = "part-%0" + Math.max(5, String.valueOf(files.size() - 1).length()) + "d-%s%s";
+        Map<String, Integer> counts = new HashMap<>();
+        List<CommitRecord.Addition> additions = new ArrayList<>();
+        for (Staged.File file : files) {
+            int number = counts.merge(file.folder(), 1, Integer::sum) - 1;
+            additions.add(new CommitRecord.Addition(
+                    Staging.path(mark) + "/" + file.name(),
+                    file.folder() + String.format(Locale.ROOT, format, number, mark, extension),
+                    file.bytes()));
+        }
+        return additions;
+    }
+
+    private void checkMode(Contents contents) {
+        if (mode == WriteMode.ERROR && !contents.data().isEmpty()) {
+            throw new JobFailure(
+                    JobFailure.Reason.OUTPUT_EXISTS,
+                    output + " already holds data, such as " + contents.data().get(0)
+                            + ". Write to another path, or set mode to overwrite, overwritePartitions or append");
+        }
+    }
+
+    /** A record that named a lost file would destroy the old output, and could never be completed. */
+    private void checkStillStaged(List<Staged.File> files) {
+        Map<String, Long> sizes = new HashMap<>();
+        storage.list(staging.folder(), path -> true)
+                .forEach(file -> sizes.put(file.location().name(), file.size()));
+        for (Staged.File file : files) {
+            if (sizes.getOrDefault(file.name(), -1L) != file.bytes()) {
+                String message = staging.folder().child(file.name()) + " was removed or changed before it was published";
+                throw new UncheckedIOException(message, new IOException(message));
+            }
+        }
+    }
+
+    private static List<Staged.File> files(Stream<Staged> results) {
+        return results.flatMap(result -> result.files().stream()).toList();
+    }
+
+    private static Set<String> folders(List<Staged.File> files) {
+        return files.stream().map(Staged.File::folder).collect(Collectors.toSet());
+    }
+}

@@ -1,0 +1,38 @@
+package dev.croupier.table.write;
+
+import dev.croupier.crd.FileFormat;
+import dev.croupier.table.sql.Column;
+import dev.croupier.table.sql.Sql;
+import java.util.List;
+import java.util.Map;
+
+record ParquetFormat(String codec) implements Format {
+    /** Left alone, DuckDB would round these, or store them in a way that Spark refuses. */
+    private static final List<Map.Entry<String, String>> REPLACEMENTS = List.of(
+            Map.entry("HUGEINT", "DECIMAL(38,0)"),
+            Map.entry("UHUGEINT", "DECIMAL(38,0)"),
+            Map.entry("INTERVAL", "VARCHAR"),
+            Map.entry("TIME WITH TIME ZONE", "VARCHAR"),
+            Map.entry("UUID", "VARCHAR"));
+
+    static ParquetFormat of(WriteOptions options) {
+        String compression = options.takeCompression(List.of("snappy", "zstd", "gzip", "lz4", "none"));
+        return new ParquetFormat(compression.equals("none") ? "uncompressed" : compression);
+    }
+
+    @Override
+    public String extension() {
+        return ".parquet";
+    }
+
+    @Override
+    public String copyOptions(long bufferBytes) {
+        return "FORMAT parquet, COMPRESSION " + Sql.literal(codec) + ", ROW_GROUP_SIZE_BYTES " + bufferBytes;
+    }
+
+    @Override
+    public String value(Column column) {
+        Types.refuseUnion(column, FileFormat.PARQUET);
+        return Types.replace(column, REPLACEMENTS);
+    }
+}
