@@ -13,13 +13,15 @@ import org.duckdb.DuckDBConnection;
 /** An in-memory DuckDB with one thread, which spills past its memory limit and sees only the folders it is given. */
 public final class Database implements AutoCloseable {
     private final DuckDBConnection root;
+    private final Path spillFolder;
 
     /** Opens a database that spills inside {@code workFolder}, and may use it and {@code volumeFolders}. */
     public Database(long memoryLimit, Path workFolder, Collection<Path> volumeFolders) {
+        spillFolder = workFolder.resolve("spill");
         Properties settings = new Properties();
         settings.setProperty("threads", "1");
         settings.setProperty("memory_limit", memoryLimit + "B");
-        settings.setProperty("temp_directory", workFolder.resolve("spill").toString());
+        settings.setProperty("temp_directory", spillFolder.toString());
         settings.setProperty("autoinstall_known_extensions", "false");
         settings.setProperty("autoload_known_extensions", "false");
         settings.setProperty("enable_external_file_cache", "false");
@@ -36,6 +38,10 @@ public final class Database implements AutoCloseable {
         } catch (SQLException e) {
             throw new SqlFailure(e);
         }
+    }
+
+    public Path spillFolder() {
+        return spillFolder;
     }
 
     /** A session of its own: its temporary tables and macros go when it is closed. */

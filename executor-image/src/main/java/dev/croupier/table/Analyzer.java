@@ -1,0 +1,243 @@
+package dev.croupier.table;
+
+import dev.croupier.crd.JoinStep;
+import dev.croupier.crd.Limits;
+import dev.croupier.crd.ReadStep;
+import dev.croupier.crd.Step;
+import dev.croupier.crd.UnionStep;
+import dev.croupier.failure.JobFailure;
+import dev.croupier.lineage.JobEnvironment;
+import dev.croupier.table.expression.ExpressionParser;
+import dev.croupier.table.expression.Scope;
+import dev.croupier.table.plan.StepLabel;
+import dev.croupier.table.read.Source;
+import dev.croupier.table.sql.Column;
+import dev.croupier.table.sql.Schema;
+import dev.croupier.table.sql.Session;
+import dev.croupier.table.sql.Sql;
+import dev.croupier.table.verbs.Aggregate;
+import dev.croupier.table.verbs.Distinct;
+import dev.croupier.table.verbs.Filter;
+import dev.croupier.table.verbs.JoinChecker;
+import dev.croupier.table.verbs.Limit;
+import dev.croupier.table.verbs.Read;
+import dev.croupier.table.verbs.ReadRejects;
+import dev.croupier.table.verbs.Repartition;
+import dev.croupier.table.verbs.Select;
+import dev.croupier.table.verbs.Show;
+import dev.croupier.table.verbs.Sort;
+import dev.croupier.table.verbs.StepChecker;
+import dev.croupier.table.verbs.Union;
+import dev.croupier.table.verbs.Verb;
+import dev.croupier.table.verbs.Window;
+import dev.croupier.table.verbs.Write;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a job's steps one after another, and links them. It reads inputs to learn their columns, and writes nothing. */
+final class Analyzer {
+    /**
+     * A job that is fit to run.
+     *
+     * @param steps the rows of each step, in the job's order
+     * @param ends the nodes that write or show, in the order in which they run
+     */
+    record Analysis(Map<StepLabel, Node> steps, List<Node> ends) {}
+
+    private final Session session;
+    private final ExpressionParser parser;
+    private final JobFiles files;
+    private final Map<StepLabel, Node> rows = new LinkedHashMap<>();
+    private final Map<String, Node> named = new LinkedHashMap<>();
+    private final List<Node> ends = new ArrayList<>();
+    private @Nullable StepLabel above;
+
+    private Analyzer(Map<String, String> parameters, JobEnvironment environment, Session session) {
+        this.session = session;
+        this.parser = new ExpressionParser(session, parameters, environment.startTime());
+        this.files = new JobFiles(new Parameters(parameters), environment, session);
+    }
+
+    static Analysis analyze(
+            List<Step> steps, Map<String, String> parameters, JobEnvironment environment, Session session) {
+        if (steps.isEmpty() || steps.size() > Limits.MAX_STEPS) {
+            throw JobFailure.invalidJob(
+                    "a job has from 1 to " + Limits.MAX_STEPS + " steps, and this has " + steps.size() + ".");
+        }
+        Analyzer analyzer = new Analyzer(parameters, environment, session);
+        for (int i = 0; i < steps.size(); i++) {
+            Step step = steps.get(i);
+            StepLabel label = label(i + 1, step);
+            Node node = StepFailures.at(label, () -> analyzer.add(label, step));
+            analyzer.rows.put(label, node);
+            analyzer.above = label;
+        }
+        analyzer.refuseUnused();
+        return new Analysis(analyzer.rows, analyzer.ends);
+    }
+
+    private static StepLabel label(int number, @Nullable Step step) {
+        List<String> verbs = step == null ? List.of() : verbs(step);
+        StepLabel label = new StepLabel(number, step == null ? null : step.name(), String.join(", ", verbs));
+        if (verbs.size() != 1) {
+            throw JobFailure.invalidJob(
+                            verbs.isEmpty()
+                                    ? "it has no verb, or an empty one. A verb with no settings is written as in `distinct: {}`."
+                                    : "it has the verbs " + label.verb() + ". Start each with a `-` of its own.")
+                    .at(label.place());
+        }
+        return label;
+    }
+
+    private static List<String> verbs(Step step) {
+        Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+        fields.put("read", step.read());
+        fields.put("filter", step.filter());
+        fields.put("select", step.select());
+        fields.put("aggregate", step.aggregate());
+        fields.put("distinct", step.distinct());
+        fields.put("join", step.join());
+        fields.put("window", step.window());
+        fields.put("sort", step.sort());
+        fields.put("limit", step.limit());
+        fields.put("union", step.union());
+        fields.put("repartition", step.repartition());
+        fields.put("write", step.write());
+        fields.put("show", step.show());
+        fields.values().removeIf(Objects::isNull);
+        return List.copyOf(fields.keySet());
+    }
+
+    /** Returns the node whose rows later steps get. A write or a show hands on its input. */
+    private Node add(StepLabel label, Step step) {
+        Node node = step.read() != null ? read(label, step, step.read()) : transform(label, step);
+        checkColumns(node.schema());
+        if (step.name() != null && named.putIfAbsent(step.name(), node) != null) {
+            throw JobFailure.invalidJob("an earlier step has that name.");
+        }
+        return node;
+    }
+
+    private Node read(StepLabel label, Step step, ReadStep read) {
+        if (step.from() != null) {
+            throw JobFailure.invalidJob("a read has no input, so it takes no `from`.");
+        }
+        Source source = files.source(read);
+        source.rejects().ifPresent(rejects -> {
+            Node rejected = new Node(label, new ReadRejects(rejects), List.of());
+            ends.add(new Node(label, files.writeRejects(rejects), List.of(rejected)));
+        });
+        return new Node(label, new Read(source, session, List.of()), List.of());
+    }
+
+    private Node transform(StepLabel label, Step step) {
+        if (above == null) {
+            throw JobFailure.invalidJob("it has no input. A job starts with a read step.");
+        }
+        Node input = step.from() != null ? named(step.from()) : Objects.requireNonNull(rows.get(above));
+        String inputName = step.from() != null ? step.from() : above.name();
+        StepChecker checker = new StepChecker(session, parser, input.schema(), input.isSorted());
+        if (step.write() != null) {
+            Write write = files.write(step.write(), Write.checkSortBy(step.write(), checker), input.schema());
+            ends.add(new Node(label, write, List.of(input)));
+            return input;
+        }
+        if (step.show() != null) {
+            ends.add(new Node(label, Show.check(step.show(), checker), List.of(input)));
+            return input;
+        }
+        if (step.join() != null) {
+            return join(label, step.join(), input, Objects.requireNonNullElse(inputName, Scope.UNNAMED), checker);
+        }
+        if (step.union() != null) {
+            return union(label, step.union(), input, checker);
+        }
+        return new Node(label, verbOfOneInput(step, checker), List.of(input));
+    }
+
+    private static Verb verbOfOneInput(Step step, StepChecker checker) {
+        if (step.filter() != null) {
+            return Filter.check(step.filter(), checker);
+        } else if (step.select() != null) {
+            return Select.check(step.select(), checker);
+        } else if (step.aggregate() != null) {
+            return Aggregate.check(step.aggregate(), checker);
+        } else if (step.distinct() != null) {
+            return Distinct.check(step.distinct(), checker);
+        } else if (step.window() != null) {
+            return Window.check(step.window(), checker);
+        } else if (step.sort() != null) {
+            return Sort.check(step.sort(), checker);
+        } else if (step.limit() != null) {
+            return Limit.check(step.limit(), checker);
+        }
+        return Repartition.check(Objects.requireNonNull(step.repartition()), checker);
+    }
+
+    private Node join(StepLabel label, JoinStep join, Node input, String inputName, StepChecker checker) {
+        String with = join.with();
+        if (with == null) {
+            throw JobFailure.invalidJob("`with` is missing: name the step to join with.");
+        }
+        Node other = named(with);
+        List<Scope.Side> sides = List.of(
+                new Scope.Side(inputName, input.schema()),
+                new Scope.Side(Objects.requireNonNullElse(join.as(), with), other.schema()));
+        return new Node(label, JoinChecker.check(join, sides, checker), List.of(input, other));
+    }
+
+    private Node union(StepLabel label, UnionStep union, Node input, StepChecker checker) {
+        if (union.with() == null || union.with().isEmpty()) {
+            throw JobFailure.invalidJob("`with` is missing: list the steps whose rows to add.");
+        }
+        List<Node> inputs = new ArrayList<>(List.of(input));
+        List<Scope.Side> sides = new ArrayList<>(List.of(new Scope.Side("the input", input.schema())));
+        for (String name : union.with()) {
+            inputs.add(named(name));
+            sides.add(new Scope.Side(name, named(name).schema()));
+        }
+        return new Node(label, Union.check(union, sides, checker), inputs);
+    }
+
+    private Node named(String name) {
+        Node node = named.get(name);
+        if (node == null) {
+            throw JobFailure.invalidJob("no step above it has the name " + name + "."
+                    + (named.isEmpty() ? "" : " There are: " + String.join(", ", named.keySet()) + "."));
+        }
+        return node;
+    }
+
+    private static void checkColumns(Schema schema) {
+        Set<String> seen = new HashSet<>();
+        for (Column column : schema.columns()) {
+            String name = Sql.fold(column.name());
+            if (!seen.add(name)) {
+                throw JobFailure.invalidJob("it gives two columns named " + column.identifier()
+                        + ". Choose and rename them in `select`, where * EXCLUDE (x) and * REPLACE (... AS x) help.");
+            }
+            if (name.startsWith(Schema.RESERVED_PREFIX)) {
+                throw JobFailure.invalidJob("the name of the column " + column.identifier() + " is reserved.");
+            }
+        }
+    }
+
+    /** Names the last unused step, since those before it may be unused only for its sake. */
+    private void refuseUnused() {
+        Set<Node> used = Node.uses(ends).keySet();
+        rows.values().stream()
+                .filter(node -> !used.contains(node))
+                .reduce((earlier, later) -> later)
+                .ifPresent(node -> {
+                    throw JobFailure.invalidJob("nothing uses its result. Follow it with a write or a show step,"
+                                    + " or name it in a `from` or a `with`.")
+                            .at(node.step().toString());
+                });
+    }
+}

@@ -1,0 +1,95 @@
+package dev.croupier.table;
+
+import dev.croupier.crd.FileFormat;
+import dev.croupier.crd.ReadStep;
+import dev.croupier.crd.WriteMode;
+import dev.croupier.crd.WriteStep;
+import dev.croupier.failure.JobFailure;
+import dev.croupier.lineage.JobEnvironment;
+import dev.croupier.storage.Location;
+import dev.croupier.table.read.Source;
+import dev.croupier.table.sql.Schema;
+import dev.croupier.table.sql.Session;
+import dev.croupier.table.verbs.Write;
+import dev.croupier.table.write.Output;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Opens what a job reads and writes, and keeps each output apart from every input and every other output. */
+final class JobFiles {
+    private final Parameters parameters;
+    private final JobEnvironment environment;
+    private final Session session;
+    private final List<Location> inputs = new ArrayList<>();
+    private final List<Location> outputs = new ArrayList<>();
+
+    JobFiles(Parameters parameters, JobEnvironment environment, Session session) {
+        this.parameters = parameters;
+        this.environment = environment;
+        this.session = session;
+    }
+
+    Source source(ReadStep read) {
+        ReadStep resolved = new ReadStep(
+                read.path() == null ? null : parameters.inReadPath(read.path()),
+                read.paths() == null
+                        ? null
+                        : read.paths().stream()
+                                .map(path -> parameters.inReadPath(Objects.requireNonNullElse(path, "")))
+                                .toList(),
+                read.format(),
+                read.columns(),
+                read.minPartitions(),
+                read.filenameColumn(),
+                read.allowEmpty(),
+                read.badRows(),
+                read.options());
+        // Before it is listed, or reading the job's own output would pass for a missing input.
+        Stream.concat(
+                        Stream.ofNullable(resolved.path()),
+                        Stream.ofNullable(resolved.paths()).flatMap(List::stream))
+                .forEach(path ->
+                        outputs.forEach(output -> environment.storages().checkNotRead(output, new Location(path))));
+        Source source = Source.open(resolved, environment, session);
+        inputs.addAll(source.locations());
+        return source;
+    }
+
+    Write write(WriteStep write, @Nullable List<String> sortBy, Schema schema) {
+        WriteStep resolved = new WriteStep(
+                writePath(write.path()),
+                write.format(),
+                write.mode(),
+                write.partitionBy(),
+                sortBy,
+                write.targetFileSize(),
+                write.options());
+        return new Write(schema, open(resolved, schema), Long.MAX_VALUE);
+    }
+
+    /** Appends, so that a job can run again and no earlier run's rows are lost. */
+    Write writeRejects(Source.Rejects rejects) {
+        WriteStep step =
+                new WriteStep(writePath(rejects.path()), FileFormat.CSV, WriteMode.APPEND, null, null, null, null);
+        return new Write(rejects.schema(), open(step, rejects.schema()), rejects.max());
+    }
+
+    private String writePath(@Nullable String written) {
+        if (written == null) {
+            throw JobFailure.invalidJob("`path` is missing.");
+        }
+        String path = parameters.inWritePath(written);
+        Location location = new Location(path);
+        inputs.forEach(input -> environment.storages().checkNotRead(location, input));
+        outputs.forEach(other -> environment.storages().checkApart(location, other));
+        outputs.add(location);
+        return path;
+    }
+
+    private Output open(WriteStep step, Schema schema) {
+        return Output.open(step, outputs.size() - 1, schema, environment, session);
+    }
+}

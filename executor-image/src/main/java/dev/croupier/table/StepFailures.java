@@ -1,0 +1,30 @@
+package dev.croupier.table;
+
+import dev.croupier.failure.JobFailure;
+import dev.croupier.table.plan.StepLabel;
+import dev.croupier.table.sql.SqlFailure;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
+/** Puts a step's name on what goes wrong while the driver works on it. */
+final class StepFailures {
+    /** Work that may use storage. */
+    interface Work<T> {
+        T run() throws IOException;
+    }
+
+    private StepFailures() {}
+
+    static <T> T at(StepLabel step, Work<T> work) {
+        try {
+            return work.run();
+        } catch (JobFailure failure) {
+            // One that comes back from a task names its step already.
+            throw String.valueOf(failure.getMessage()).startsWith("step ") ? failure : failure.at(step.toString());
+        } catch (SqlFailure failure) {
+            throw JobFailure.invalidJob(String.valueOf(failure.getMessage())).at(step.toString());
+        } catch (IOException e) {
+            throw new UncheckedIOException(step + ": " + e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package dev.croupier.table;
+
+import dev.croupier.commit.PublishedOutput;
+import dev.croupier.crd.Step;
+import dev.croupier.lineage.Actions;
+import dev.croupier.lineage.Dataset;
+import dev.croupier.lineage.JobEnvironment;
+import dev.croupier.lineage.ResultCode;
+import dev.croupier.table.plan.Planner;
+import dev.croupier.table.sql.Database;
+import dev.croupier.table.sql.Session;
+import dev.croupier.table.sql.Sql;
+import java.io.PrintStream;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** The driver's program for a job of steps. */
+public final class StepsProgram {
+    /**
+     * What a job would do.
+     *
+     * @param columns each step with its columns, as text
+     * @param actions the last dataset of each action, in order
+     */
+    public record Explanation(String columns, List<Dataset> actions) {}
+
+    private StepsProgram() {}
+
+    /** Checks every step, stages every output, and only then publishes them. */
+    public static List<PublishedOutput> run(
+            List<Step> steps,
+            Map<String, String> parameters,
+            JobEnvironment environment,
+            Actions actions,
+            PrintStream out) {
+        try (Database database = database(environment);
+                Session session = database.connect()) {
+            List<Node> ends = Optimizer.optimize(
+                    Analyzer.analyze(steps, parameters, environment, session).ends());
+            return new Execution(ends, new Planner(environment, actions), out).run();
+        }
+    }
+
+    /** Checks and plans, with no task run and nothing written. */
+    public static Explanation explain(List<Step> steps, Map<String, String> parameters, JobEnvironment environment) {
+        List<Dataset> datasets = new ArrayList<>();
+        Actions noting = new Actions() {
+            @Override
+            public <R extends Serializable> List<R> run(Dataset dataset, List<Integer> partitions, ResultCode<R> code) {
+                datasets.add(dataset);
+                return List.of();
+            }
+        };
+        try (Database database = database(environment);
+                Session session = database.connect()) {
+            Analyzer.Analysis analysis = Analyzer.analyze(steps, parameters, environment, session);
+            List<Node> ends = Optimizer.optimize(analysis.ends());
+            PhysicalPlan plan = new PhysicalPlan(ends, new Planner(environment, noting));
+            for (Node end : ends) {
+                Dataset last = plan.relation(end).dataset();
+                datasets.add(last);
+            }
+            StringBuilder columns = new StringBuilder();
+            analysis.steps()
+                    .forEach((label, node) -> columns.append(label)
+                            .append(": ")
+                            .append(Sql.list(node.schema().columns(), column -> column.name() + " " + column.type()))
+                            .append('\n'));
+            return new Explanation(columns.toString(), datasets);
+        }
+    }
+
+    private static Database database(JobEnvironment environment) {
+        return new Database(
+                environment.driverMemory(),
+                environment.scratch(),
+                environment.storages().volumeFolders());
+    }
+}

@@ -1,0 +1,50 @@
+package dev.croupier.table.expression;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.croupier.failure.JobFailure;
+import dev.croupier.table.sql.Session;
+import dev.croupier.table.sql.Sql;
+
+/** Text to tree and back, both by DuckDB. The shape of the trees belongs to the pinned release. */
+final class SyntaxTrees {
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    private final Session session;
+
+    SyntaxTrees(Session session) {
+        this.session = session;
+    }
+
+    /** DuckDB's answer: {@code statements}, or {@code error} and {@code error_message}. */
+    JsonNode parse(String statement) {
+        try {
+            return JSON.readTree(call("json_serialize_sql", statement));
+        } catch (StreamConstraintsException e) {
+            throw JobFailure.invalidJob("an expression is nested too deeply. Split it over several select steps.");
+        } catch (JsonProcessingException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    String print(ObjectNode expression) {
+        String statement = """
+                {"statements": [{"node": {"type": "SELECT_NODE", "cte_map": {}, "select_list": [%s],
+                "from_table": {"type": "EMPTY"}, "aggregate_handling": "STANDARD_HANDLING"}}]}""".formatted(expression);
+        return call("json_deserialize_sql", statement).substring("SELECT ".length());
+    }
+
+    ObjectNode column(String name) {
+        ObjectNode node = JSON.createObjectNode().put("class", "COLUMN_REF").put("type", "COLUMN_REF");
+        node.putArray("column_names").add(name);
+        return node;
+    }
+
+    private String call(String function, String text) {
+        return session.query("SELECT " + function + "(" + Sql.literal(text) + ")", row -> row.getString(1))
+                .get(0);
+    }
+}

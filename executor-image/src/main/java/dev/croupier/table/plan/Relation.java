@@ -1,0 +1,134 @@
+package dev.croupier.table.plan;
+
+import dev.croupier.lineage.Dataset;
+import dev.croupier.lineage.NarrowDependency;
+import dev.croupier.table.sql.Schema;
+import dev.croupier.table.task.Input;
+import dev.croupier.table.task.Pipeline;
+import dev.croupier.table.task.Pipeline.Branch;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * Rows part of the way through a stage: the lineage so far, and the SQL that computes them.
+ *
+ * @param bytes a rough size of the needed columns, from which partition counts are chosen
+ * @param repeatable whether computing it again, as part of another statement, must give the same rows
+ */
+public record Relation(
+        Dataset dataset, Pipeline pipeline, Schema schema, Placement placement, long bytes, boolean repeatable) {
+
+    static Relation of(StepLabel step, Dataset dataset, Input input, Schema schema, long bytes) {
+        Branch branch = new Branch(
+                "SELECT * FROM " + input.name(), List.of(input), dataset.partitions(), List.of(step.toString()));
+        return new Relation(dataset, new Pipeline(List.of(branch)), schema, Placement.UNKNOWN, bytes, true);
+    }
+
+    /** The partitions of each relation in turn. {@code align} is given each one's schema and FROM item. */
+    public static Relation union(
+            StepLabel step, List<Relation> parts, Schema result, BiFunction<Schema, String, String> align) {
+        Pipeline pipeline = new Pipeline(parts.stream()
+                .flatMap(part ->
+                        part.map(step, result, from -> align.apply(part.schema, from)).pipeline.branches().stream())
+                .toList());
+        return new Relation(
+                narrow(step, pipeline.partitions(), parts),
+                pipeline,
+                result,
+                Placement.UNKNOWN,
+                total(parts),
+                parts.stream().allMatch(Relation::repeatable));
+    }
+
+    public int partitions() {
+        return dataset.partitions();
+    }
+
+    /**
+     * Applies a query to each partition. {@code query} is given this relation as an item of a FROM clause. The placement
+     * is kept, so a query that renames or changes columns must be followed by {@link #placed}.
+     */
+    public Relation map(StepLabel step, Schema result, UnaryOperator<String> query) {
+        return rewrite(step, result, sql -> query.apply("(" + sql + ")"));
+    }
+
+    private Relation rewrite(StepLabel step, Schema result, UnaryOperator<String> query) {
+        List<Branch> branches = pipeline.branches().stream()
+                .map(branch -> new Branch(
+                        query.apply(branch.sql()),
+                        branch.inputs(),
+                        branch.partitions(),
+                        merge(branch.steps(), List.of(step.toString()))))
+                .toList();
+        boolean sameStep = dataset.callSite().equals(step.place());
+        return new Relation(
+                sameStep ? dataset : narrow(step, partitions(), List.of(this)),
+                new Pipeline(branches),
+                result,
+                placement,
+                bytes,
+                repeatable);
+    }
+
+    /**
+     * Applies a query to each partition and its fellow in {@code other}, which has one branch: with as many partitions
+     * as this relation, or a broadcast.
+     */
+    public Relation zip(StepLabel step, Relation other, Schema result, BinaryOperator<String> query) {
+        Branch fellow = other.pipeline.branches().get(0);
+        List<Branch> branches = pipeline.branches().stream()
+                .map(branch -> new Branch(
+                        query.apply("(" + branch.sql() + ")", "(" + fellow.sql() + ")"),
+                        merge(branch.inputs(), fellow.inputs()),
+                        branch.partitions(),
+                        merge(merge(branch.steps(), fellow.steps()), List.of(step.toString()))))
+                .toList();
+        List<Relation> both = List.of(this, other);
+        return new Relation(
+                narrow(step, partitions(), both),
+                new Pipeline(branches),
+                result,
+                Placement.UNKNOWN,
+                total(both),
+                repeatable && other.repeatable);
+    }
+
+    /** The same rows, with {@code step} among those that a failure may name. */
+    public Relation partOf(StepLabel step) {
+        return rewrite(step, schema, UnaryOperator.identity());
+    }
+
+    public Relation placed(Placement by) {
+        return new Relation(dataset, pipeline, schema, by, bytes, repeatable);
+    }
+
+    public Relation sized(long estimate) {
+        return new Relation(dataset, pipeline, schema, placement, estimate, repeatable);
+    }
+
+    public Relation unrepeatableIf(boolean condition) {
+        return new Relation(dataset, pipeline, schema, placement, bytes, repeatable && !condition);
+    }
+
+    private static Dataset narrow(StepLabel step, int partitions, List<Relation> parents) {
+        return new TableDataset(
+                step,
+                partitions,
+                parents.stream()
+                        .map(parent -> new NarrowDependency(parent.dataset))
+                        .toList());
+    }
+
+    /** The size of them all. It saturates, since a relation joined with itself doubles at each step. */
+    public static long total(List<Relation> parts) {
+        return (long) parts.stream().mapToDouble(Relation::bytes).sum();
+    }
+
+    private static <T> List<T> merge(Collection<T> first, Collection<T> second) {
+        return Stream.concat(first.stream(), second.stream()).distinct().toList();
+    }
+}

@@ -1,0 +1,32 @@
+package dev.croupier.table.task;
+
+import dev.croupier.failure.JobFailure;
+import dev.croupier.lineage.TaskContext;
+import dev.croupier.table.sql.Session;
+import dev.croupier.table.sql.SqlFailure;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** Rows that come into a stage. */
+public sealed interface Input extends Serializable permits ScanInput, ShuffleInput {
+    /** The name by which a branch's SQL refers to it. */
+    String name();
+
+    /** Makes one partition readable, using the empty {@code folder}. */
+    Opened open(int partition, TaskContext task, Session session, Path folder) throws IOException;
+
+    /** One partition of an input. */
+    interface Opened extends AutoCloseable {
+        String query();
+
+        /** The user's account of a failure, if this input caused it. */
+        default Optional<JobFailure> explain(SqlFailure failure) {
+            return Optional.empty();
+        }
+
+        @Override
+        default void close() throws IOException {}
+    }
+}

@@ -1,0 +1,114 @@
+package dev.croupier.table.task;
+
+import dev.croupier.failure.JobFailure;
+import dev.croupier.failure.TaskOutOfMemory;
+import dev.croupier.lineage.TaskContext;
+import dev.croupier.table.sql.Database;
+import dev.croupier.table.sql.Session;
+import dev.croupier.table.sql.SqlFailure;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Opens one partition's inputs in the slot's database, and hands the query over them to the end of the stage. */
+public final class PipelineRunner {
+    /** SQL for the number of the task's partition within its stage. */
+    public static final String PARTITION = "getvariable('partition')";
+
+    /** What a stage does with its rows. */
+    interface Consumer<T> {
+        T consume(String query, Session session) throws IOException;
+    }
+
+    private final Pipeline.Slice slice;
+    private final TaskContext task;
+    private final Session session;
+    private final List<Input.Opened> opened = new ArrayList<>();
+
+    private PipelineRunner(Pipeline.Slice slice, TaskContext task, Session session) {
+        this.slice = slice;
+        this.task = task;
+        this.session = session;
+    }
+
+    static <T> T run(Pipeline pipeline, TaskContext task, Consumer<T> consumer) throws IOException {
+        Database database = task.slotResource(
+                Database.class,
+                () -> new Database(
+                        task.nativeMemory(), task.slotFolder(), task.storages().volumeFolders()));
+        try (Session session = database.connect();
+                SpillWatch spill = new SpillWatch(database.spillFolder())) {
+            task.onCancel(session::cancel);
+            session.execute("SET VARIABLE partition = " + task.partition());
+            T result = new PipelineRunner(pipeline.slice(task.partition()), task, session).openRestAndRun(consumer);
+            task.metrics().addSpilled(spill.peakBytes());
+            return result;
+        }
+    }
+
+    private <T> T openRestAndRun(Consumer<T> consumer) throws IOException {
+        List<Input> inputs = slice.branch().inputs();
+        try {
+            if (opened.size() == inputs.size()) {
+                return consume(consumer);
+            }
+            Input input = inputs.get(opened.size());
+            Path folder = Files.createDirectory(task.scratch().resolve(input.name()));
+            try (Input.Opened open = input.open(slice.partition(), task, session, folder)) {
+                opened.add(open);
+                return openRestAndRun(consumer);
+            }
+        } catch (SqlFailure failure) {
+            throw classify(failure);
+        }
+    }
+
+    private <T> T consume(Consumer<T> consumer) throws IOException {
+        List<String> definitions = new ArrayList<>();
+        for (int i = 0; i < opened.size(); i++) {
+            definitions.add(slice.branch().inputs().get(i).name() + " AS NOT MATERIALIZED ("
+                    + opened.get(i).query() + ")");
+        }
+        try {
+            return consumer.consume(
+                    "WITH " + String.join(", ", definitions) + " "
+                            + slice.branch().sql(),
+                    session);
+        } catch (JobFailure failure) {
+            List<String> steps = slice.branch().steps();
+            throw failure.at(steps.get(steps.size() - 1));
+        }
+    }
+
+    /** Returns a failure that would repeat or that more memory would mend, and throws any other. */
+    private RuntimeException classify(SqlFailure failure) throws IOException {
+        String steps = steps();
+        String message = String.valueOf(failure.getMessage());
+        if (failure.kind().equals("Out of Memory")) {
+            return new TaskOutOfMemory(
+                    steps + ": " + message.lines().findFirst().orElse(message), failure);
+        }
+        for (Input.Opened input : opened) {
+            Optional<JobFailure> explained = input.explain(failure);
+            if (explained.isPresent()) {
+                return explained.get();
+            }
+        }
+        return switch (failure.kind()) {
+            case "Conversion", "Invalid Input", "Out of Range", "Divide by Zero", "Decimal" ->
+                JobFailure.badData(message).at(steps);
+            case "Binder", "Catalog", "Parser", "Not implemented", "Mismatch Type", "Invalid type" ->
+                JobFailure.invalidJob(message).at(steps);
+            default -> throw new IOException(steps + ": " + message, failure);
+        };
+    }
+
+    /** DuckDB does not say which part of a statement failed, so a message names all the steps fused in it. */
+    private String steps() {
+        List<String> steps = slice.branch().steps();
+        return steps.size() <= 4 ? String.join(" or ", steps) : steps.get(0) + " to " + steps.get(steps.size() - 1);
+    }
+}

@@ -1,0 +1,64 @@
+package dev.croupier.table.verbs;
+
+import dev.croupier.table.plan.Planner;
+import dev.croupier.table.plan.Relation;
+import dev.croupier.table.plan.StepLabel;
+import dev.croupier.table.sql.Column;
+import dev.croupier.table.sql.Schema;
+import dev.croupier.table.task.Partitioner;
+import dev.croupier.table.task.PipelineRunner;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** Chooses a sort's range bounds from a sample of its keys. The same rows give the same bounds. */
+final class RangeSampler {
+    private static final int SAMPLES_PER_BUCKET = 100;
+    private static final int LEAST_SAMPLES = 2_000;
+
+    /** With {@link #KEY_BYTES}, bounds what the driver holds. The start of a key is as good a bound as any. */
+    private static final int MOST_SAMPLES = 100_000;
+
+    private static final int KEY_BYTES = 256;
+
+    private static final Schema SAMPLE =
+            new Schema(List.of(new Column("key", "VARCHAR"), new Column("weight", "VARCHAR")));
+
+    /** A key in hexadecimal, which sorts as its bytes do, and the number of rows that it stands for. */
+    private record Sample(String key, double weight) {}
+
+    private RangeSampler() {}
+
+    static Partitioner partitioner(Planner planner, StepLabel step, Relation rows, String key, int buckets) {
+        int wanted = Math.max(LEAST_SAMPLES, Math.min(MOST_SAMPLES, buckets * SAMPLES_PER_BUCKET));
+        int fromEach = 1 + wanted / rows.partitions();
+        Relation sampled =
+                rows.map(step, SAMPLE, from -> """
+                SELECT hex(unnest(keys)[1:%d]) AS key, CAST(total / len(keys) AS VARCHAR) AS weight
+                FROM (SELECT count(*) AS total, min_by(key, draw, %d) AS keys
+                      FROM (SELECT %s AS key, hash(hash(row_number() OVER (), %s)) AS draw FROM %s))""".formatted(KEY_BYTES, fromEach, key, PipelineRunner.PARTITION, from));
+        List<Sample> samples = planner.collect(sampled).stream()
+                .map(row -> new Sample(row.get(0), Double.parseDouble(row.get(1))))
+                .sorted(Comparator.comparing(Sample::key))
+                .toList();
+        return new Partitioner.Range(key, bounds(samples, buckets), buckets);
+    }
+
+    /** Each bucket takes an even share of what is left, so that one hot key does not starve those after it. */
+    private static List<String> bounds(List<Sample> samples, int buckets) {
+        double left = samples.stream().mapToDouble(Sample::weight).sum();
+        double filled = 0;
+        List<String> bounds = new ArrayList<>();
+        for (int i = 0; i < samples.size() - 1 && bounds.size() < buckets - 1; i++) {
+            Sample sample = samples.get(i);
+            filled += sample.weight();
+            if (filled >= left / (buckets - bounds.size())
+                    && !sample.key().equals(samples.get(i + 1).key())) {
+                bounds.add(sample.key());
+                left -= filled;
+                filled = 0;
+            }
+        }
+        return bounds;
+    }
+}
