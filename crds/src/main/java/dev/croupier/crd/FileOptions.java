@@ -2,6 +2,7 @@ package dev.croupier.crd;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Size;
 import java.util.List;
@@ -61,6 +62,7 @@ public record FileOptions(
 
         @JsonPropertyDescription("How many rows to skip at the top of each CSV file, above its header.")
         @Min(0)
+        @Max(Integer.MAX_VALUE)
         @Nullable
         Integer skipRows,
 

@@ -16,13 +16,22 @@ import org.jspecify.annotations.Nullable;
 
 /** What a job computes, and with what. The components are as the user wrote them; the other methods apply the defaults, so that a local run and the operator agree. */
 @ValidationRule(
-        value = "self.?steps == oldSelf.?steps && self.?parameters == oldSelf.?parameters && "
-                + "self.?volumes == oldSelf.?volumes && self.?executors.?cores == "
-                + "oldSelf.?executors.?cores && self.?executors.?memory == oldSelf.?executors.?memory "
-                + "&& self.?executors.?reuse == oldSelf.?executors.?reuse && self.?driver == "
-                + "oldSelf.?driver && self.?shuffle == oldSelf.?shuffle && self.?image == "
-                + "oldSelf.?image && self.?imagePullPolicy == oldSelf.?imagePullPolicy && self.?pod == "
-                + "oldSelf.?pod && self.?maxTaskAttempts == oldSelf.?maxTaskAttempts",
+        value = "!has(self.volumes) || self.volumes.all(a, self.volumes.exists_one(b, a.name == b.name))",
+        message = "two volumes have the same name")
+// The API server cannot price a comparison of bare optionals, and refuses it. It can price one of lists.
+@ValidationRule(
+        value = "[self.?steps] == [oldSelf.?steps]"
+                + " && [self.?parameters] == [oldSelf.?parameters]"
+                + " && [self.?volumes] == [oldSelf.?volumes]"
+                + " && [self.?executors.?cores] == [oldSelf.?executors.?cores]"
+                + " && [self.?executors.?memory] == [oldSelf.?executors.?memory]"
+                + " && [self.?executors.?reuse] == [oldSelf.?executors.?reuse]"
+                + " && [self.?driver] == [oldSelf.?driver]"
+                + " && [self.?shuffle] == [oldSelf.?shuffle]"
+                + " && [self.?image] == [oldSelf.?image]"
+                + " && [self.?imagePullPolicy] == [oldSelf.?imagePullPolicy]"
+                + " && [self.?pod] == [oldSelf.?pod]"
+                + " && [self.?maxTaskAttempts] == [oldSelf.?maxTaskAttempts]",
         message = "only executors.max can change: create a new job for anything else")
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record ShuffleJobSpec(
@@ -40,9 +49,6 @@ public record ShuffleJobSpec(
 
         @JsonPropertyDescription("The volumes that the job's paths start with.")
         @Size(max = Limits.MAX_VOLUMES)
-        @ValidationRule(
-                value = "self.all(volume, self.exists_one(other, other.name == volume.name))",
-                message = "two volumes have the same name")
         @Nullable
         List<JobVolume> volumes,
 

@@ -2,6 +2,7 @@ package dev.croupier.crd;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
@@ -67,5 +68,8 @@ public record Step(
         @JsonPropertyDescription("Writes files, which appear together or not at all.") @Nullable
         WriteStep write,
 
-        @JsonPropertyDescription("Prints this many rows on the driver's standard output.") @Min(0) @Nullable
+        @JsonPropertyDescription("Prints this many rows on the driver's standard output.")
+        @Min(0)
+        @Max(Integer.MAX_VALUE)
+        @Nullable
         Integer show) {}
