@@ -819,6 +819,10 @@ spec:
                         options:
                           description: "How the files are spelled."
                           properties:
+                            allowShortRows:
+                              description: "Whether a CSV row may leave out its last\
+                                \ fields, which are then NULL. False by default."
+                              type: "boolean"
                             compression:
                               description: "How the files are compressed, such as\
                                 \ none, gzip or zstd. By default a read goes by each\
@@ -1040,6 +1044,10 @@ spec:
                         options:
                           description: "How the files are spelled."
                           properties:
+                            allowShortRows:
+                              description: "Whether a CSV row may leave out its last\
+                                \ fields, which are then NULL. False by default."
+                              type: "boolean"
                             compression:
                               description: "How the files are compressed, such as\
                                 \ none, gzip or zstd. By default a read goes by each\

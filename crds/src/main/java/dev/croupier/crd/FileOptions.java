@@ -71,6 +71,11 @@ public record FileOptions(
         @Nullable
         Boolean skipEmptyRows,
 
+        @JsonPropertyDescription(
+                "Whether a CSV row may leave out its last fields, which are then NULL. False by default.")
+        @Nullable
+        Boolean allowShortRows,
+
         @JsonPropertyDescription("How the files are compressed, such as none, gzip or zstd. By default a read goes by "
                 + "each file's extension.")
         @Size(min = 1, max = Limits.MAX_NAME_LENGTH)
