@@ -60,6 +60,8 @@ final class ReadOptions {
                 option("footer", FileOptions::footer, FileFormat.CSV),
                 option("skipRows", FileOptions::skipRows, FileFormat.CSV),
                 option("skipEmptyRows", FileOptions::skipEmptyRows, FileFormat.CSV),
+                option("allowShortRows", FileOptions::allowShortRows, FileFormat.CSV)
+                        .orElse(false),
                 option("delimiter", FileOptions::delimiter, FileFormat.CSV),
                 quote,
                 option("escape", FileOptions::escape, FileFormat.CSV).orElse(quote),

@@ -114,6 +114,14 @@ class CsvLayoutTest extends Inputs {
     }
 
     @Test
+    void rowsMayStopShortOnlyWithTheOption() {
+        write("a.csv", "id,name,end\n1,a,2024-01-05\n2,b\n3\n4,d\n");
+        assertThat(failure("path: data")).contains("a.csv, line 3", "options.allowShortRows");
+        assertThat(read("path: data, options: {allowShortRows: true}"))
+                .containsExactly("1|a|2024-01-05", "2|b|NULL", "3|NULL|NULL", "4|d|NULL");
+    }
+
+    @Test
     void optionsSetTheDialect() {
         write("a.csv", "a§§b\n'x§§\\'y'§§NA\n\"§§'NA'\n");
         assertThat(read("path: data, options: {delimiter: §§, quote: \"'\", escape: \\, nullValues: [NA]}"))

@@ -25,6 +25,7 @@ record CsvFormat(
         boolean header,
         List<String> nullValues,
         boolean skipEmptyRows,
+        boolean allowShortRows,
         Footer footer)
         implements RowFormat {
 

@@ -10,6 +10,7 @@ public record CsvOptions(
         Optional<Boolean> footer,
         Optional<Integer> skipRows,
         Optional<Boolean> skipEmptyRows,
+        boolean allowShortRows,
         Optional<String> delimiter,
         String quote,
         String escape,

@@ -75,13 +75,13 @@ final class CsvRows implements RowCursor {
     /** The value at a position in the file, unless it is one of the null values. */
     @Nullable
     String value(int position) {
-        return isNullValue(position) ? null : records.value(position);
+        return isAbsent(position) || isNullValue(position) ? null : records.value(position);
     }
 
     /** The value at a position in the file, unless it is one of the null values and has no quotes. */
     @Nullable
     String exactValue(int position) {
-        return records.isQuoted(position) ? records.value(position) : value(position);
+        return !isAbsent(position) && records.isQuoted(position) ? records.value(position) : value(position);
     }
 
     @Override
@@ -114,7 +114,7 @@ final class CsvRows implements RowCursor {
         for (int i = 0; i < positions.length; i++) {
             int position = positions[i];
             // Quotes are how text that equals a null value is told from NULL.
-            if (position < 0
+            if (isAbsent(position)
                     || (isNullValue(position)
                             && !(records.isQuoted(position) && wanted.get(i).type() instanceof Scalar.Text))) {
                 target.field(null);
@@ -152,18 +152,30 @@ final class CsvRows implements RowCursor {
             return records.problem();
         }
         int size = records.size();
-        if (size < names.length || size > format.width() || !isBlankFrom(names.length)) {
-            return "the row has " + size + (size == 1 ? " field" : " fields") + ", but the file has " + names.length
-                    + (names.length == 1 ? " column" : " columns") + ". Check options.delimiter and options.quote;"
-                    + " options.skipRows skips a title, and options.footer a last row";
+        if (size < names.length && !format.allowShortRows()) {
+            return wrongWidth() + ". Set options.allowShortRows to read the rest as NULL, options.skipRows to skip a"
+                    + " title, or options.footer to skip a last row";
         }
-        if (format.header() && names.length > 1 && repeatsHeader()) {
+        if (size > format.width() || !isBlankFrom(names.length)) {
+            return wrongWidth() + ". Check options.delimiter and options.quote";
+        }
+        if (format.header() && names.length > 1 && size >= names.length && repeatsHeader()) {
             return "the row repeats the header, as when files are joined end to end";
         }
         if (format.footer() == CsvFormat.Footer.REFUSE_IF_LIKELY && lines.isFollowedOnlyBy(filler) && isLikeAFooter()) {
             return "the last row looks like a footer. Set options.footer to true to skip it, or to false to read it";
         }
         return null;
+    }
+
+    private String wrongWidth() {
+        return "the row has " + records.size() + (records.size() == 1 ? " field" : " fields") + ", but the file has "
+                + names.length + (names.length == 1 ? " column" : " columns");
+    }
+
+    /** Whether the file lacks a column, or the row stops short of it. */
+    private boolean isAbsent(int position) {
+        return position < 0 || position >= records.size();
     }
 
     private boolean repeatsHeader() {

@@ -81,6 +81,7 @@ final class CsvSniffer {
                     header && handMade,
                     options.nullValues(),
                     options.skipEmptyRows().orElse(handMade),
+                    options.allowShortRows(),
                     options.footer()
                             .map(footer -> footer ? CsvFormat.Footer.SKIP : CsvFormat.Footer.KEEP)
                             .orElse(handMade ? CsvFormat.Footer.REFUSE_IF_LIKELY : CsvFormat.Footer.KEEP));

@@ -73,6 +73,7 @@ class CsvSplitTest {
                 Optional.empty(),
                 Optional.empty(),
                 Optional.empty(),
+                false,
                 Optional.of(","),
                 "\"",
                 escape,
