@@ -34,6 +34,7 @@
     <grpc.version>1.85.1</grpc.version>
     <protobuf.version>4.36.2</protobuf.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <excludedGroups>s3</excludedGroups>
     <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone.options>
   </properties>
 
@@ -291,6 +292,13 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- Adds the tests tagged s3, which start MinIO from the PATH, or from -Dminio=FILE. -->
+    <profile>
+      <id>s3</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
     </profile>
   </profiles>
 </project>

@@ -44,7 +44,7 @@ public interface Storage {
      */
     void move(Map<Location, Location> targetsBySource);
 
-    /** Removes those of the files that exist. */
+    /** Removes those of the files that exist, which are all in one volume or bucket. */
     void delete(List<Location> files);
 
     /** Removes a folder with all in it, unfinished uploads too. */

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import java.util.Set;
 import java.util.Map;
 import java.util.Optional;
@@ -15,6 +16,7 @@ import java.util.Optional;
 public final class Storages implements AutoCloseable {
     private final Volumes volumes;
     private final Storage volumeStorage;
+    private @Nullable S3Storage s3;
 
     /** Takes the folder of each of the job's volumes, by name. */
     public Storages(Map<String, Path> volumes) {
@@ -32,10 +34,7 @@ public final class Storages implements AutoCloseable {
     }
 
     public Storage of(Location location) {
-        if (location.isS3()) {
-            throw JobFailure.invalidJob("this build cannot reach " + location);
-        }
-        return volumeStorage;
+        return location.isS3() ? s3() : volumeStorage;
     }
 
     /**
@@ -44,12 +43,16 @@ public final class Storages implements AutoCloseable {
      */
     public List<StoredFile> find(String path) {
         Location location = new Location(path);
-        List<StoredFile> files = find(Glob.literal(location));
-        if (!files.isEmpty()) {
-            return files;
+        try {
+            List<StoredFile> files = find(Glob.literal(location));
+            if (!files.isEmpty()) {
+                return files;
+            }
+            Glob glob = Glob.parse(location);
+            return glob.isLiteral() ? files : find(glob);
+        } catch (StorageUnreachable e) {
+            throw e.asInvalidJob();
         }
-        Glob glob = Glob.parse(location);
-        return glob.isLiteral() ? files : find(glob);
     }
 
     /** See {@link Storage#read}. */
@@ -87,7 +90,19 @@ public final class Storages implements AutoCloseable {
     }
 
     @Override
-    public void close() {}
+    public synchronized void close() {
+        if (s3 != null) {
+            s3.close();
+        }
+    }
+
+    /** The SDK is slow to load, so a job that stays on volumes never does. */
+    private synchronized Storage s3() {
+        if (s3 == null) {
+            s3 = new S3Storage();
+        }
+        return s3;
+    }
 
     private boolean linksInto(Location output, Location input, Overlap overlap) {
         return !input.isS3()

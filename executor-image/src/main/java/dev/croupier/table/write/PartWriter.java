@@ -47,8 +47,8 @@ final class PartWriter {
         this.session = session;
         this.scratch = scratch;
         this.receiver = receiver;
-        // Encoding a row group takes a few times its size, beside what the query holds. A file ends between groups.
-        long buffer = Math.min(LARGEST_ROW_GROUP, memory / 10);
+        // Encoding a row group takes a few times its size, and a sort leaves little free. A file ends between groups.
+        long buffer = Math.min(LARGEST_ROW_GROUP, memory / 24);
         long target = layout.targetFileSize();
         copyOptions = target == 0
                 ? layout.format().copyOptions(buffer)

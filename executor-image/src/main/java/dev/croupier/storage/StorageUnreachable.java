@@ -1,0 +1,18 @@
+package dev.croupier.storage;
+
+import dev.croupier.failure.JobFailure;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
+/** No request got through. A task may be retried; while a job is being checked, it points to a wrong setting. */
+final class StorageUnreachable extends UncheckedIOException {
+    private static final long serialVersionUID = 1L;
+
+    StorageUnreachable(String message, Throwable cause) {
+        super(message, new IOException(cause));
+    }
+
+    JobFailure asInvalidJob() {
+        return JobFailure.invalidJob(String.valueOf(getMessage()));
+    }
+}

@@ -1,0 +1,54 @@
+package dev.croupier.commit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.croupier.crd.WriteMode;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+
+class VolumeCommitTest extends CommitContract {
+    @Override
+    String newRoot() {
+        return "data";
+    }
+
+    @Test
+    void aJobThatFailsRemovesTheFoldersItMadeAndNoOthers() throws IOException {
+        Files.createDirectory(volume.resolve("a"));
+        output = root.child("a/b/out");
+        OutputCommitter committer = committer("job", WriteMode.ERROR);
+        Staging staging = committer.begin();
+        stage(staging, "job", "k=1/");
+
+        committer.abort();
+
+        assertThatThrownBy(() -> stage(staging, "late", "")).isInstanceOf(UncheckedIOException.class);
+        assertThat(volume.resolve("a")).isEmptyDirectory();
+    }
+
+    @Test
+    void overwritingRemovesOldFoldersAndLinksButNotWhatTheyPointTo() throws IOException {
+        run("old", WriteMode.ERROR, "k=1/j=1/");
+        Path elsewhere = Files.writeString(scratch.resolve("precious"), "kept");
+        Files.createSymbolicLink(volume.resolve("a/out/link"), scratch);
+
+        run("new", WriteMode.OVERWRITE, "");
+
+        assertThat(parts()).containsExactly("new");
+        assertThat(volume.resolve("a/out/k=1")).doesNotExist();
+        assertThat(elsewhere).hasContent("kept");
+    }
+
+    @Test
+    void aRecordCannotReachOutsideItsOutput() throws IOException {
+        putRecord("{\"version\":1,\"job\":\"x\",\"output\":0,\"rows\":0,\"add\":[],\"delete\":[\"../other\"]}");
+        Path other = Files.writeString(volume.resolve("a/other"), "kept");
+
+        assertThatThrownBy(() -> run("job", WriteMode.APPEND, "")).hasMessageContaining("not a commit record");
+        assertThat(other).exists();
+    }
+}
