@@ -31,6 +31,7 @@ final class WriteOptions {
             put("encoding", options.encoding());
             put("skipRows", options.skipRows());
             put("skipEmptyRows", options.skipEmptyRows());
+            put("allowShortRows", options.allowShortRows());
             put("compression", options.compression());
         }
     }
