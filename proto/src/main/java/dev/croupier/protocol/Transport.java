@@ -22,6 +22,9 @@ public final class Transport {
     /** About how long the coordinator holds a long poll. A caller's deadline must be well above it. */
     public static final Duration POLL_TIME = Duration.ofSeconds(10);
 
+    /** Fixed, because a window that tunes itself grows to 8 MiB, and a reducer has a stream to every server. */
+    private static final int WINDOW_BYTES = 1 << 20;
+
     private static final int PING_SECONDS = 20;
     private static final int PING_TIMEOUT_SECONDS = 40;
 
@@ -35,6 +38,7 @@ public final class Transport {
         return NettyChannelBuilder.forAddress(server.host(), server.port(), InsecureChannelCredentials.create())
                 .keepAliveTime(PING_SECONDS, SECONDS)
                 .keepAliveTimeout(PING_TIMEOUT_SECONDS, SECONDS)
+                .flowControlWindow(WINDOW_BYTES)
                 .disableServiceConfigLookUp()
                 .intercept(Authentication.presenting(identity, build))
                 .build();
