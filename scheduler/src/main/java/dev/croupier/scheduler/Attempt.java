@@ -1,0 +1,36 @@
+package dev.croupier.scheduler;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One try at one task.
+ *
+ * @param task its index within the stage
+ * @param inputs its stamp: what it reads, as it was at launch
+ */
+public record Attempt(
+        String id,
+        int stageId,
+        int task,
+        int partition,
+        String executorId,
+        List<ShuffleVersion> inputs,
+        Target target,
+        Instant launchTime) {
+
+    /** Where an attempt's output goes. */
+    public sealed interface Target {}
+
+    public record ToShuffle(ShuffleHandle shuffle, String volumeId) implements Target {}
+
+    public record ToDriver(String actionId) implements Target {}
+
+    /** What it writes, if it is a map. */
+    public Optional<MapOutputId> output() {
+        return target instanceof ToShuffle map
+                ? Optional.of(new MapOutputId(map.shuffle().id(), partition, id, map.volumeId()))
+                : Optional.empty();
+    }
+}

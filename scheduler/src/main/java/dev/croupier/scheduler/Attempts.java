@@ -1,0 +1,70 @@
+package dev.croupier.scheduler;
+
+import dev.croupier.scheduler.Decision.AttemptAccepted;
+import dev.croupier.scheduler.Decision.AttemptCancelled;
+import dev.croupier.scheduler.Decision.AttemptClosed;
+import dev.croupier.scheduler.Decision.AttemptLaunched;
+import dev.croupier.scheduler.Decision.DeleteOutput;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** The attempts that may still count. One that has left this set can never be accepted. */
+final class Attempts {
+    record Running(Attempt attempt, Stage stage) {}
+
+    private final RandomGenerator random;
+    private final Consumer<Decision> decide;
+    private final Map<String, Running> running = new LinkedHashMap<>();
+
+    Attempts(RandomGenerator random, Consumer<Decision> decide) {
+        this.random = random;
+        this.decide = decide;
+    }
+
+    @Nullable
+    Running find(String attemptId) {
+        return running.get(attemptId);
+    }
+
+    void launch(Stage stage, String executorId, Attempt.Target target, Instant now) {
+        // Random, because a counter would repeat after a restart and name an old attempt's files.
+        String id = HexFormat.of().toHexDigits(random.nextLong());
+        int task = stage.tasks.nextPending();
+        Attempt attempt = new Attempt(id, stage.id, task, stage.partition(task), executorId, stage.inputs, target, now);
+        stage.tasks.start(attempt);
+        running.put(id, new Running(attempt, stage));
+        decide.accept(new AttemptLaunched(attempt));
+    }
+
+    void accept(Stage stage, AttemptAccepted accepted) {
+        running.remove(accepted.attempt().id());
+        stage.tasks.accept(accepted.attempt());
+        decide.accept(accepted);
+    }
+
+    /** Makes the task pending again, and discards whatever the attempt wrote. */
+    void reject(Stage stage, AttemptClosed closed) {
+        Attempt attempt = closed.attempt();
+        running.remove(attempt.id());
+        stage.tasks.reject(attempt);
+        decide.accept(closed);
+        attempt.output().map(DeleteOutput::new).ifPresent(decide);
+    }
+
+    void cancelAll(Stage stage) {
+        stage.tasks.runningAttempts().forEach(attempt -> reject(stage, new AttemptCancelled(attempt)));
+    }
+
+    void cancelWritersOf(String volumeId) {
+        running.values().stream()
+                .filter(each -> each.attempt().target() instanceof Attempt.ToShuffle map
+                        && map.volumeId().equals(volumeId))
+                .toList()
+                .forEach(each -> reject(each.stage(), new AttemptCancelled(each.attempt())));
+    }
+}

@@ -1,0 +1,27 @@
+package dev.croupier.scheduler;
+
+import dev.croupier.proto.FailureReason;
+import java.util.List;
+
+/** How an attempt ended, classified by what a retry would cost and whether it could help. */
+public sealed interface Ending {
+    record MapWritten(MapStatus status) implements Ending {}
+
+    record ResultDelivered() implements Ending {}
+
+    /** A fault that must repeat. The message is complete as it is. */
+    record Fatal(FailureReason reason, String message) implements Ending {}
+
+    /**
+     * The task's own fault, which spends one of its attempts.
+     *
+     * @param reason why the action fails if this was the last
+     */
+    record Fault(FailureReason reason, String message) implements Ending {}
+
+    /** @param lost outputs known to be missing or corrupt; none if their server was only out of reach */
+    record FetchFailed(List<MapOutputId> lost, String message) implements Ending {}
+
+    /** Nobody's fault: an eviction, a lost node, a lost message. */
+    record Disrupted(String message) implements Ending {}
+}
