@@ -1,0 +1,88 @@
+package dev.croupier.coordinator;
+
+import dev.croupier.protocol.Address;
+import dev.croupier.protocol.Authentication;
+import dev.croupier.protocol.Transport;
+import io.grpc.Server;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+
+/** One gRPC server for any number of jobs, each keyed by its UID and blind to the others. */
+public final class Coordinator implements AutoCloseable {
+    /** Shared by all the jobs' mailboxes, which never block. */
+    private static final int THREADS = 4;
+
+    private final Map<String, OpenJob> jobs = new ConcurrentHashMap<>();
+    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(THREADS, Coordinator::thread);
+    private final InstantSource clock;
+    private final Server server;
+    private final Address address;
+
+    Coordinator(Address listen, InstantSource clock) throws IOException {
+        this.clock = clock;
+        Router router = () -> Optional.ofNullable(jobs.get(Authentication.caller().uid()));
+        server = Transport.serve(
+                listen,
+                uid -> Optional.ofNullable(jobs.get(uid)).map(OpenJob::identity),
+                new DriverEndpoint(router),
+                new ExecutorEndpoint(router),
+                new VolumeEndpoint(router));
+        address = listen.withPort(server.getPort());
+    }
+
+    public static Coordinator start(Address listen) throws IOException {
+        // Steady, so that setting the machine's clock does not make every heartbeat look overdue.
+        Instant origin = Instant.now();
+        long originNanos = System.nanoTime();
+        return new Coordinator(listen, () -> origin.plusNanos(System.nanoTime() - originNanos));
+    }
+
+    /** Where it listens, with the port that it really got. */
+    public Address address() {
+        return address;
+    }
+
+    /**
+     * Starts a job, which at first wants only its driver.
+     *
+     * @param onChange runs on one of the coordinator's threads when the snapshot has changed, and must not block
+     * @throws IllegalStateException if a job with this UID is open
+     */
+    public Job open(JobDefinition definition, Runnable onChange) {
+        String uid = definition.identity().uid();
+        OpenJob job = new OpenJob(definition, threads, clock, onChange, closed -> jobs.remove(uid, closed));
+        if (jobs.putIfAbsent(uid, job) != null) {
+            throw new IllegalStateException("the job " + uid + " is open already");
+        }
+        job.startTicking();
+        return job;
+    }
+
+    public Optional<Job> find(String uid) {
+        return Optional.ofNullable(jobs.get(uid));
+    }
+
+    /** Stops serving. The jobs do not end: their pods only find nobody there. */
+    @Override
+    public void close() {
+        try {
+            server.shutdownNow().awaitTermination(5, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        threads.shutdownNow();
+    }
+
+    private static Thread thread(Runnable work) {
+        Thread thread = new Thread(work, "coordinator");
+        thread.setDaemon(true);
+        return thread;
+    }
+}

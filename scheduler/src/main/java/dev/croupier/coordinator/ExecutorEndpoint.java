@@ -1,0 +1,60 @@
+package dev.croupier.coordinator;
+
+import dev.croupier.proto.Acknowledged;
+import dev.croupier.proto.Chunk;
+import dev.croupier.proto.ExecutorHeartbeat;
+import dev.croupier.proto.ExecutorHeartbeatReply;
+import dev.croupier.proto.ExecutorServiceGrpc;
+import dev.croupier.proto.GetCodeRequest;
+import dev.croupier.proto.PullTaskReply;
+import dev.croupier.proto.PullTaskRequest;
+import dev.croupier.proto.ShuffleVersion;
+import dev.croupier.proto.TaskReport;
+import io.grpc.Status;
+import io.grpc.stub.StreamObserver;
+
+/** Serves executors. */
+final class ExecutorEndpoint extends ExecutorServiceGrpc.ExecutorServiceImplBase {
+    private final Router router;
+
+    ExecutorEndpoint(Router router) {
+        this.router = router;
+    }
+
+    @Override
+    public void pullTask(PullTaskRequest request, StreamObserver<PullTaskReply> observer) {
+        router.defer(observer, (job, reply) -> job.executors.pull(request.getExecutorId(), reply));
+    }
+
+    @Override
+    public void getCode(GetCodeRequest request, StreamObserver<Chunk> observer) {
+        router.defer(observer, (job, reply) -> job.actions
+                .code(request.getCodeId())
+                .ifPresentOrElse(
+                        code -> Reply.sendChunks(reply, code),
+                        () -> reply.refuse(Status.NOT_FOUND, "no open action has this code")));
+    }
+
+    @Override
+    public void getMapOutputs(ShuffleVersion request, StreamObserver<Chunk> observer) {
+        router.defer(observer, (job, reply) -> job.mapOutputs()
+                .outputs(Messages.version(request))
+                .ifPresentOrElse(
+                        outputs ->
+                                Reply.sendChunks(reply, Messages.locations(outputs).toByteString()),
+                        () -> reply.refuse(Status.NOT_FOUND, "the shuffle has changed")));
+    }
+
+    @Override
+    public void reportTask(TaskReport request, StreamObserver<Acknowledged> observer) {
+        router.answer(observer, job -> {
+            job.report(request);
+            return Acknowledged.getDefaultInstance();
+        });
+    }
+
+    @Override
+    public void heartbeat(ExecutorHeartbeat request, StreamObserver<ExecutorHeartbeatReply> observer) {
+        router.answer(observer, job -> job.executors.heartbeat(request));
+    }
+}

@@ -1,0 +1,259 @@
+package dev.croupier.coordinator;
+
+import dev.croupier.coordinator.PodState.Blocked;
+import dev.croupier.crd.OutputStatus;
+import dev.croupier.crd.ShuffleJobSpec;
+import dev.croupier.crd.ShuffleJobStatus;
+import dev.croupier.proto.ActionAnswer;
+import dev.croupier.proto.Chunk;
+import dev.croupier.proto.Failure;
+import dev.croupier.proto.FailureReason;
+import dev.croupier.proto.FinishJobRequest;
+import dev.croupier.proto.SubmitActionRequest;
+import dev.croupier.proto.TaskReport;
+import dev.croupier.scheduler.DAGScheduler;
+import dev.croupier.scheduler.Decision;
+import dev.croupier.scheduler.Event;
+import dev.croupier.scheduler.MapOutputTracker;
+import dev.croupier.scheduler.RunnableStage;
+import dev.croupier.status.StatusTracker;
+import dev.croupier.status.WaitReason;
+import java.security.SecureRandom;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One job's life: it joins the scheduler to the job's pods, actions and status. Only the job's mailbox touches it. */
+final class JobState implements JobContext {
+    static final int DRIVER_CRASH_LIMIT = 3;
+
+    private static final Logger LOG = LoggerFactory.getLogger(JobState.class);
+
+    final Volumes volumes;
+    final ExecutorPool executors;
+    final OpenActions actions;
+
+    private final String name;
+    private final InstantSource clock;
+    private final Advice advice;
+    private final Ids ids;
+    private final DAGScheduler scheduler;
+    private final StatusTracker status;
+    private final Restarts driverRestarts;
+    private Pod driver;
+    private String driverNews = "the driver is starting";
+    private @Nullable Failure doom;
+
+    /** What any action is answered once the job has ended, and null until then. */
+    private @Nullable ActionAnswer lastAnswer;
+
+    JobState(JobDefinition definition, InstantSource clock) {
+        ShuffleJobSpec spec = definition.spec();
+        SecureRandom random = new SecureRandom();
+        this.clock = clock;
+        name = definition.name();
+        advice = new Advice(spec);
+        ids = new Ids(random);
+        scheduler = new DAGScheduler(spec.taskAttempts(), random);
+        status = new StatusTracker(definition.startTime());
+        driver = new Pod(ids.next("driver"));
+        driverRestarts =
+                new Restarts("the driver", DRIVER_CRASH_LIMIT, FailureReason.PROGRAM_FAILED, advice::driverMemory);
+        volumes = new Volumes(this, ids, spec.shuffleVolumes());
+        executors = new ExecutorPool(this, ids, volumes, spec);
+        actions = new OpenActions(this, scheduler.mapOutputs());
+    }
+
+    @Override
+    public Instant now() {
+        return clock.instant();
+    }
+
+    @Override
+    public void tell(Event event) {
+        if (ended()) {
+            return;
+        }
+        Instant now = now();
+        for (Decision decision : scheduler.handle(event, now)) {
+            status.record(decision, now);
+            carryOut(decision);
+        }
+    }
+
+    @Override
+    public List<RunnableStage> runnableStages() {
+        return scheduler.runnableStages();
+    }
+
+    @Override
+    public void doom(Failure failure) {
+        if (doom == null) {
+            doom = failure;
+        }
+    }
+
+    MapOutputTracker mapOutputs() {
+        return scheduler.mapOutputs();
+    }
+
+    boolean ended() {
+        return lastAnswer != null;
+    }
+
+    Wanted wanted() {
+        return new Wanted(driver.id, volumes.wanted(), executors.wanted());
+    }
+
+    ShuffleJobStatus status() {
+        return status.status(now());
+    }
+
+    /** Notes a sign of life, and says whether it comes from the driver that counts. */
+    boolean hearDriver(String driverId) {
+        boolean current = driver.id.equals(driverId);
+        if (current) {
+            driver.heard(now());
+        }
+        return current;
+    }
+
+    void submit(SubmitActionRequest request, Reply<Chunk> reply) {
+        if (lastAnswer == null) {
+            actions.submit(request, reply);
+        } else {
+            Reply.sendChunks(reply, lastAnswer.toByteString());
+        }
+    }
+
+    void report(TaskReport report) {
+        executors.hear(report.getExecutorId());
+        actions.stopped(report.getAttemptId());
+        tell(Messages.ended(report, advice));
+    }
+
+    void observe(Map<String, PodState> seen) {
+        Instant now = now();
+        Stream.of(Stream.of(driver), volumes.pods(), executors.pods())
+                .flatMap(pods -> pods)
+                .forEach(pod -> pod.observe(seen.get(pod.id), now));
+        executors.observe(seen);
+    }
+
+    /** Draws the consequences of a batch of messages, and of the time that has passed. */
+    void advance() {
+        if (ended()) {
+            return;
+        }
+        superviseDriver();
+        volumes.supervise();
+        executors.supervise();
+        actions.supervise();
+        if (doom != null) {
+            fail(doom.getReason(), doom.getMessage());
+            return;
+        }
+        executors.schedule();
+        explain();
+    }
+
+    void finish(FinishJobRequest request) {
+        List<OutputStatus> outputs =
+                request.getOutputsList().stream().map(Messages::output).toList();
+        if (request.hasFailure()) {
+            Failure failure = request.getFailure();
+            fail(Messages.reason(failure, FailureReason.PROGRAM_FAILED), failure.getMessage(), outputs);
+        } else if (!ended()) {
+            status.complete(outputs, now());
+            hangUp();
+        }
+    }
+
+    void fail(FailureReason reason, String message) {
+        fail(reason, message, List.of());
+    }
+
+    /** Lets go of every call and of every pod but the driver. */
+    void hangUp() {
+        if (!ended()) {
+            end(Messages.failed(FailureReason.PROGRAM_FAILED, "the job has ended"));
+        }
+    }
+
+    private void fail(FailureReason reason, String message, List<OutputStatus> outputs) {
+        if (!ended()) {
+            status.fail(reason, message, outputs, now());
+            end(Messages.failed(reason, message));
+        }
+    }
+
+    private void end(ActionAnswer answer) {
+        lastAnswer = answer;
+        actions.answerAll(answer);
+        executors.releaseAll();
+        volumes.releaseAll();
+    }
+
+    private void carryOut(Decision decision) {
+        if (decision instanceof Decision.AttemptLaunched launched) {
+            executors.launched(launched.attempt(), actions.launched(launched.attempt()));
+        } else if (decision instanceof Decision.AttemptClosed closed) {
+            executors.closed(closed);
+            if (closed instanceof Decision.AttemptFailed failed) {
+                actions.stopped(failed.attempt().id());
+                LOG.info(
+                        "Job {}, stage {}, task {}: {}",
+                        name,
+                        failed.attempt().stageId(),
+                        failed.attempt().partition(),
+                        failed.ending());
+            }
+        } else if (decision instanceof Decision.DeleteOutput delete) {
+            volumes.discard(delete.output());
+        } else if (decision instanceof Decision.ActionEnded ended) {
+            actions.ended(ended);
+        }
+    }
+
+    /** A new driver runs the program from its start, and finds the finished shuffles by their fingerprints. */
+    private void superviseDriver() {
+        driver.ending(now()).ifPresent(ended -> driverRestarts.charge(ended).ifPresentOrElse(this::doom, () -> {
+            LOG.info("Job {}: starting another driver, because {} ended: {}", name, driver.id, ended.message());
+            actions.cancelAll();
+            driver = new Pod(ids.next("driver"));
+            driverNews = "the driver is starting again, because the last one ended: " + ended.message();
+        }));
+    }
+
+    /** Says in the Running condition whether work is moving, and what holds it up. */
+    private void explain() {
+        Optional<Blocked> server = volumes.blocked();
+        Optional<Blocked> executor = executors.blocked();
+        Optional<Blocked> stall;
+        if (!driver.hasCalled()) {
+            stall = driver.blocked().or(() -> Optional.of(new Blocked(WaitReason.STARTING, driverNews)));
+        } else if (runnableStages().isEmpty()) {
+            stall = Optional.empty();
+        } else if (executors.runningAttempts().findAny().isEmpty()) {
+            stall = executor.or(() -> server);
+        } else {
+            // An attempt that has to fetch is only waiting while a server cannot start.
+            boolean allFetch =
+                    executors.runningAttempts().noneMatch(each -> each.inputs().isEmpty());
+            stall = allFetch ? server : Optional.empty();
+        }
+        if (stall.isPresent()) {
+            status.waiting(stall.get().reason(), stall.get().message(), now());
+        } else {
+            Optional<String> note = server.map(blocked -> "a shuffle server waits: " + blocked.message())
+                    .or(() -> executor.map(blocked -> "an executor waits: " + blocked.message()));
+            status.running(note.orElse(""), now());
+        }
+    }
+}

@@ -1,0 +1,171 @@
+package dev.croupier.coordinator;
+
+import dev.croupier.crd.OutputStatus;
+import dev.croupier.proto.Action;
+import dev.croupier.proto.ActionAnswer;
+import dev.croupier.proto.AttemptMetrics;
+import dev.croupier.proto.Failure;
+import dev.croupier.proto.FailureReason;
+import dev.croupier.proto.FetchFailure;
+import dev.croupier.proto.LineageNode;
+import dev.croupier.proto.MapLocation;
+import dev.croupier.proto.MapOutputs;
+import dev.croupier.proto.MaterializedShuffle;
+import dev.croupier.proto.PublishedOutput;
+import dev.croupier.proto.RunTasks;
+import dev.croupier.proto.ShuffleDefinition;
+import dev.croupier.proto.ShuffleDescriptor;
+import dev.croupier.proto.TaskReport;
+import dev.croupier.scheduler.Ending;
+import dev.croupier.scheduler.Event;
+import dev.croupier.scheduler.Goal;
+import dev.croupier.scheduler.Lineage;
+import dev.croupier.scheduler.MapOutputId;
+import dev.croupier.scheduler.MapStatus;
+import dev.croupier.scheduler.ShuffleHandle;
+import dev.croupier.scheduler.ShuffleVersion;
+import dev.croupier.scheduler.TaskMetrics;
+import java.util.HexFormat;
+import java.util.List;
+
+/** Translates between the wire's messages and the scheduler's records. */
+final class Messages {
+    private Messages() {}
+
+    static Event.ActionSubmitted submitted(Action action) {
+        Lineage lineage = new Lineage(
+                action.getNodesList().stream().map(Messages::node).toList(),
+                action.getShufflesList().stream().map(Messages::shuffle).toList());
+        RunTasks run = action.getRun();
+        Goal goal = action.hasRun()
+                ? new Goal.RunTasks(run.getNode(), run.getPartitionsList(), run.getMayRunInDriver())
+                : new Goal.Materialize(action.getMaterialize().getShuffleIdsList());
+        return new Event.ActionSubmitted(action.getId(), lineage, goal);
+    }
+
+    static Event.AttemptEnded ended(TaskReport report, Advice advice) {
+        AttemptMetrics metrics = report.getMetrics();
+        return new Event.AttemptEnded(
+                report.getAttemptId(),
+                ending(report, advice),
+                new TaskMetrics(
+                        metrics.getRecordsRead(),
+                        metrics.getBytesRead(),
+                        metrics.getRecordsWritten(),
+                        metrics.getBytesWritten(),
+                        metrics.getBytesSpilled()));
+    }
+
+    static List<MapOutputId> lostOutputs(FetchFailure failure) {
+        return failure.getKind() == FetchFailure.Kind.MISSING_OR_CORRUPT
+                ? failure.getOutputsList().stream()
+                        .map(location -> outputId(failure.getShuffleId(), location))
+                        .toList()
+                : List.of();
+    }
+
+    static FailureReason reason(Failure failure, FailureReason ifUnknown) {
+        FailureReason reason = failure.getReason();
+        return reason == FailureReason.UNRECOGNIZED || reason == FailureReason.FAILURE_REASON_UNSPECIFIED
+                ? ifUnknown
+                : reason;
+    }
+
+    static OutputStatus output(PublishedOutput output) {
+        return new OutputStatus(output.getPath(), output.getRows(), output.getFiles(), output.getBytes());
+    }
+
+    static ShuffleVersion version(dev.croupier.proto.ShuffleVersion version) {
+        return new ShuffleVersion(version.getShuffleId(), version.getVersion(), version.getEpoch());
+    }
+
+    static dev.croupier.proto.ShuffleVersion version(ShuffleVersion version) {
+        return dev.croupier.proto.ShuffleVersion.newBuilder()
+                .setShuffleId(version.shuffleId())
+                .setVersion(version.version())
+                .setEpoch(version.epoch())
+                .build();
+    }
+
+    static ShuffleDescriptor descriptor(ShuffleHandle shuffle) {
+        return ShuffleDescriptor.newBuilder()
+                .setId(shuffle.id())
+                .setMaps(shuffle.maps())
+                .setBuckets(shuffle.buckets())
+                .build();
+    }
+
+    static MapOutputs locations(List<MapStatus> outputs) {
+        MapOutputs.Builder locations = MapOutputs.newBuilder();
+        for (MapStatus output : outputs) {
+            locations.addLocations(MapLocation.newBuilder()
+                    .setMapIndex(output.id().mapIndex())
+                    .setAttemptId(output.id().attemptId())
+                    .setVolumeId(output.id().volumeId()));
+        }
+        return locations.build();
+    }
+
+    static MaterializedShuffle materialized(ShuffleVersion version, List<MapStatus> outputs) {
+        return MaterializedShuffle.newBuilder()
+                .setVersion(version(version))
+                .setBytes(outputs.stream().mapToLong(MapStatus::bytes).sum())
+                .setRecords(outputs.stream().mapToLong(MapStatus::records).sum())
+                .setOutputs(locations(outputs))
+                .build();
+    }
+
+    static ActionAnswer failed(FailureReason reason, String message) {
+        return ActionAnswer.newBuilder()
+                .setFailure(Failure.newBuilder().setReason(reason).setMessage(message))
+                .build();
+    }
+
+    private static Lineage.Node node(LineageNode node) {
+        return new Lineage.Node(
+                node.getName(),
+                node.getCallSite(),
+                node.getPartitions(),
+                node.getNarrowParentsList(),
+                node.getShuffleParentsList());
+    }
+
+    private static Lineage.Shuffle shuffle(ShuffleDefinition definition) {
+        ShuffleDescriptor shuffle = definition.getShuffle();
+        return new Lineage.Shuffle(
+                new ShuffleHandle(shuffle.getId(), shuffle.getMaps(), shuffle.getBuckets()), definition.getNode());
+    }
+
+    private static Ending ending(TaskReport report, Advice advice) {
+        return switch (report.getEndingCase()) {
+            case MAP_STATUS -> new Ending.MapWritten(status(report.getMapStatus()));
+            case RESULT_DELIVERED -> new Ending.ResultDelivered();
+            case FATAL ->
+                new Ending.Fatal(
+                        reason(report.getFatal(), FailureReason.TASK_FAILED),
+                        report.getFatal().getMessage());
+            case TASK_FAULT -> new Ending.Fault(FailureReason.TASK_FAILED, report.getTaskFault());
+            case OUT_OF_MEMORY ->
+                new Ending.Fault(FailureReason.OUT_OF_MEMORY, advice.executorMemory(report.getOutOfMemory()));
+            case DISK_FULL -> new Ending.Fault(FailureReason.DISK_FULL, advice.disk(report.getDiskFull()));
+            case FETCH_FAILURE ->
+                new Ending.FetchFailed(
+                        lostOutputs(report.getFetchFailure()),
+                        report.getFetchFailure().getMessage());
+            case DISRUPTED -> new Ending.Disrupted(report.getDisrupted());
+            case ENDING_NOT_SET -> new Ending.Fault(FailureReason.TASK_FAILED, "its report has no ending");
+        };
+    }
+
+    private static MapStatus status(dev.croupier.proto.MapStatus status) {
+        return new MapStatus(
+                outputId(status.getShuffleId(), status.getLocation()),
+                status.getBytes(),
+                status.getRecords(),
+                HexFormat.of().formatHex(status.getDigest().toByteArray()));
+    }
+
+    private static MapOutputId outputId(String shuffleId, MapLocation location) {
+        return new MapOutputId(shuffleId, location.getMapIndex(), location.getAttemptId(), location.getVolumeId());
+    }
+}

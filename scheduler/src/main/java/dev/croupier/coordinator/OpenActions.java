@@ -1,0 +1,170 @@
+package dev.croupier.coordinator;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.protobuf.ByteString;
+import dev.croupier.proto.AcceptedResults;
+import dev.croupier.proto.ActionAnswer;
+import dev.croupier.proto.Chunk;
+import dev.croupier.proto.FetchFailure;
+import dev.croupier.proto.MaterializedShuffles;
+import dev.croupier.proto.ResultTarget;
+import dev.croupier.proto.RunInDriver;
+import dev.croupier.proto.ShuffleDefinition;
+import dev.croupier.proto.SubmitActionRequest;
+import dev.croupier.proto.Task;
+import dev.croupier.scheduler.Attempt;
+import dev.croupier.scheduler.Decision;
+import dev.croupier.scheduler.Event;
+import dev.croupier.scheduler.MapOutputTracker;
+import dev.croupier.scheduler.ShuffleVersion;
+import io.grpc.Status;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/** The driver's calls that await an answer, and the task code that came with them, which the scheduler never sees. */
+final class OpenActions {
+    /**
+     * How long a failure is held back for the action's cancelled attempts to report: two heartbeats. The driver removes
+     * its staged files on hearing it, and an attempt that still ran would leave new ones.
+     */
+    private static final Duration WIND_DOWN = Duration.ofSeconds(4);
+
+    private final JobContext job;
+    private final MapOutputTracker mapOutputs;
+    private final Map<String, Open> open = new LinkedHashMap<>();
+    private final List<HeldFailure> held = new ArrayList<>();
+
+    /** @param unreported the result attempts that have been launched and not heard of since */
+    private record Open(
+            Reply<Chunk> reply, String driverAddress, Map<String, ByteString> code, Set<String> unreported) {}
+
+    private record HeldFailure(Open action, ActionAnswer answer, Instant deadline) {}
+
+    OpenActions(JobContext job, MapOutputTracker mapOutputs) {
+        this.job = job;
+        this.mapOutputs = mapOutputs;
+    }
+
+    void submit(SubmitActionRequest request, Reply<Chunk> reply) {
+        String id = request.getAction().getId();
+        // A driver whose call broke may send its action again before the break is noticed here.
+        job.tell(new Event.ActionCancelled(id));
+        for (FetchFailure failure : request.getAction().getFetchFailuresList()) {
+            job.tell(new Event.OutputsLost(Messages.lostOutputs(failure), failure.getMessage()));
+        }
+        Map<String, ByteString> code = new HashMap<>();
+        code.put(resultCodeId(id), request.getAction().getRun().getCode());
+        for (ShuffleDefinition shuffle : request.getAction().getShufflesList()) {
+            code.put(mapCodeId(shuffle.getShuffle().getId()), shuffle.getCode());
+        }
+        open.put(id, new Open(reply, request.getDriverAddress(), code, new HashSet<>()));
+        job.tell(Messages.submitted(request.getAction()));
+    }
+
+    Optional<ByteString> code(String codeId) {
+        return open.values().stream()
+                .map(action -> action.code().get(codeId))
+                .filter(Objects::nonNull)
+                .findFirst();
+    }
+
+    /** Notes a launch, and describes it for the executor. */
+    Task launched(Attempt attempt) {
+        Task.Builder task = Task.newBuilder()
+                .setAttemptId(attempt.id())
+                .setStageId(attempt.stageId())
+                .setPartition(attempt.partition());
+        attempt.inputs().forEach(input -> task.addInputs(Messages.version(input)));
+        if (attempt.target() instanceof Attempt.ToShuffle map) {
+            task.setCodeId(mapCodeId(map.shuffle().id())).setShuffle(Messages.descriptor(map.shuffle()));
+        } else if (attempt.target() instanceof Attempt.ToDriver result) {
+            Open action = requireNonNull(open.get(result.actionId()));
+            action.unreported().add(attempt.id());
+            task.setCodeId(resultCodeId(result.actionId()))
+                    .setResult(ResultTarget.newBuilder()
+                            .setActionId(result.actionId())
+                            .setDriverAddress(action.driverAddress()));
+        }
+        return task.build();
+    }
+
+    void stopped(String attemptId) {
+        open.values().forEach(action -> action.unreported().remove(attemptId));
+        held.forEach(failure -> failure.action().unreported().remove(attemptId));
+    }
+
+    void ended(Decision.ActionEnded ended) {
+        Open action = requireNonNull(open.remove(ended.actionId()));
+        ActionAnswer.Builder answer = ActionAnswer.newBuilder();
+        if (ended instanceof Decision.ResultsAccepted results) {
+            send(action, answer.setResults(AcceptedResults.newBuilder().addAllAttemptIds(results.attemptIds())).build());
+        } else if (ended instanceof Decision.ShufflesMaterialized materialized) {
+            send(action, answer.setMaterialized(describe(materialized.shuffles())).build());
+        } else if (ended instanceof Decision.RunInDriver) {
+            send(action, answer.setRunInDriver(RunInDriver.getDefaultInstance()).build());
+        } else if (ended instanceof Decision.ActionFailed failed) {
+            ActionAnswer failure = Messages.failed(failed.reason(), failed.message());
+            held.add(new HeldFailure(action, failure, job.now().plus(WIND_DOWN)));
+        } else {
+            action.reply().refuse(Status.ABORTED, "the action was cancelled");
+        }
+    }
+
+    /** Cancels the actions whose calls have gone, and sends the failures that are due. */
+    void supervise() {
+        for (Map.Entry<String, Open> action : new LinkedHashMap<>(open).entrySet()) {
+            if (!action.getValue().reply().isOpen()) {
+                job.tell(new Event.ActionCancelled(action.getKey()));
+            }
+        }
+        List<HeldFailure> due = held.stream()
+                .filter(failure ->
+                        failure.action().unreported().isEmpty() || job.now().isAfter(failure.deadline()))
+                .toList();
+        due.forEach(failure -> send(failure.action(), failure.answer()));
+        held.removeAll(due);
+    }
+
+    void cancelAll() {
+        List.copyOf(open.keySet()).forEach(id -> job.tell(new Event.ActionCancelled(id)));
+    }
+
+    /** Gives every call its last answer without asking the scheduler, which may be what broke. */
+    void answerAll(ActionAnswer answer) {
+        open.values().forEach(action -> send(action, answer));
+        held.forEach(failure -> send(failure.action(), failure.answer()));
+        open.clear();
+        held.clear();
+    }
+
+    private MaterializedShuffles describe(List<ShuffleVersion> shuffles) {
+        MaterializedShuffles.Builder all = MaterializedShuffles.newBuilder();
+        for (ShuffleVersion shuffle : shuffles) {
+            all.addShuffles(
+                    Messages.materialized(shuffle, mapOutputs.outputs(shuffle).orElseThrow()));
+        }
+        return all.build();
+    }
+
+    private static void send(Open action, ActionAnswer answer) {
+        Reply.sendChunks(action.reply(), answer.toByteString());
+    }
+
+    private static String mapCodeId(String shuffleId) {
+        return "map-" + shuffleId;
+    }
+
+    private static String resultCodeId(String actionId) {
+        return "result-" + actionId;
+    }
+}

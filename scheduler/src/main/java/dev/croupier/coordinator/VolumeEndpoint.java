@@ -1,0 +1,27 @@
+package dev.croupier.coordinator;
+
+import dev.croupier.proto.ResolveVolumeReply;
+import dev.croupier.proto.ResolveVolumeRequest;
+import dev.croupier.proto.ServerHeartbeat;
+import dev.croupier.proto.ServerHeartbeatReply;
+import dev.croupier.proto.VolumeServiceGrpc;
+import io.grpc.stub.StreamObserver;
+
+/** Serves shuffle servers, and those who look for them. */
+final class VolumeEndpoint extends VolumeServiceGrpc.VolumeServiceImplBase {
+    private final Router router;
+
+    VolumeEndpoint(Router router) {
+        this.router = router;
+    }
+
+    @Override
+    public void heartbeat(ServerHeartbeat request, StreamObserver<ServerHeartbeatReply> observer) {
+        router.answer(observer, job -> job.volumes.heartbeat(request));
+    }
+
+    @Override
+    public void resolveVolume(ResolveVolumeRequest request, StreamObserver<ResolveVolumeReply> observer) {
+        router.defer(observer, (job, reply) -> job.volumes.resolve(request.getVolumeId(), reply));
+    }
+}

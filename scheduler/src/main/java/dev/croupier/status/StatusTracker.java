@@ -1,0 +1,105 @@
+package dev.croupier.status;
+
+import static dev.croupier.crd.JobCondition.COMPLETE;
+import static dev.croupier.crd.JobCondition.FAILED;
+import static dev.croupier.crd.JobCondition.FINISHED;
+import static dev.croupier.crd.JobCondition.RUNNING;
+
+import dev.croupier.crd.JobCondition;
+import dev.croupier.crd.OutputStatus;
+import dev.croupier.crd.ShuffleJobStatus;
+import dev.croupier.proto.FailureReason;
+import dev.croupier.scheduler.Decision;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One job's status, kept within {@link StatusLimits}. It is not thread-safe. */
+public final class StatusTracker {
+    private final Instant start;
+    private final StageTable stages = new StageTable();
+    private final Map<String, JobCondition> conditions = new LinkedHashMap<>();
+    private final List<OutputStatus> outputs = new ArrayList<>();
+    private String state = "";
+    private @Nullable Instant end;
+
+    public StatusTracker(Instant start) {
+        this.start = start;
+        waiting(WaitReason.STARTING, "the driver is starting", start);
+        for (String type : List.of(COMPLETE, FAILED, FINISHED)) {
+            set(type, false, "InProgress", "", start);
+        }
+    }
+
+    public void record(Decision decision, Instant now) {
+        stages.record(decision, now);
+    }
+
+    /** @param message what holds up a part of the job, if anything does */
+    public void running(String message, Instant now) {
+        state = RUNNING;
+        set(RUNNING, true, RUNNING, message, now);
+    }
+
+    public void waiting(WaitReason reason, String message, Instant now) {
+        state = Texts.camelCase(reason);
+        set(RUNNING, false, state, message, now);
+    }
+
+    public void complete(List<OutputStatus> published, Instant now) {
+        finish(COMPLETE, published, now);
+        String message = outputs.size() == published.size()
+                ? ""
+                : "outputs lists the first " + outputs.size() + " of " + published.size();
+        set(COMPLETE, true, COMPLETE, message, now);
+        set(FAILED, false, COMPLETE, "", now);
+    }
+
+    public void fail(FailureReason reason, String message, List<OutputStatus> published, Instant now) {
+        finish(FAILED, published, now);
+        set(COMPLETE, false, FAILED, "", now);
+        set(FAILED, true, Texts.camelCase(reason), message, now);
+    }
+
+    public ShuffleJobStatus status(Instant now) {
+        String duration = Texts.duration(Duration.between(start, end == null ? now : end));
+        return new ShuffleJobStatus(
+                List.copyOf(conditions.values()),
+                /* observedGeneration= */ null,
+                /* image= */ null,
+                /* driverPod= */ null,
+                Texts.time(start),
+                end == null ? null : Texts.time(end),
+                stages.list(),
+                List.copyOf(outputs),
+                stages.summary(state, duration));
+    }
+
+    private void finish(String ending, List<OutputStatus> published, Instant now) {
+        state = ending;
+        end = now;
+        stages.abandon(now);
+        set(RUNNING, false, FINISHED, "", now);
+        set(FINISHED, true, ending, "", now);
+        int room = StatusLimits.OUTPUTS_BYTES;
+        for (OutputStatus output : published) {
+            String path = Texts.cut(output.path(), StatusLimits.OUTPUT_PATH_BYTES);
+            room -= Texts.jsonBytes(path) + StatusLimits.OUTPUT_FIXED_BYTES;
+            if (room < 0) {
+                break;
+            }
+            outputs.add(new OutputStatus(path, output.rows(), output.files(), output.bytes()));
+        }
+    }
+
+    private void set(String type, boolean holds, String reason, String message, Instant now) {
+        JobCondition old = conditions.get(type);
+        String since = old != null && old.holds() == holds ? old.lastTransitionTime() : Texts.time(now);
+        String cut = Texts.cut(message, StatusLimits.MESSAGE_BYTES);
+        conditions.put(type, new JobCondition(type, holds ? "True" : "False", reason, cut, since, null));
+    }
+}
