@@ -7,4 +7,12 @@ import java.util.List;
 public interface Actions {
     /** Runs {@code code} on the given partitions, and returns the accepted attempts' results in that order. */
     <R extends Serializable> List<R> run(Dataset dataset, List<Integer> partitions, ResultCode<R> code);
+
+    /**
+     * As {@link #run}, for code that looks only at the first rows, like {@code first} and {@code take}. If it needs one
+     * partition and no shuffle, it runs in the driver, with the driver's memory, and no executor is started.
+     */
+    default <R extends Serializable> List<R> take(Dataset dataset, List<Integer> partitions, ResultCode<R> code) {
+        return run(dataset, partitions, code);
+    }
 }

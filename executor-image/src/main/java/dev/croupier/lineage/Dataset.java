@@ -13,4 +13,9 @@ public interface Dataset {
     int partitions();
 
     List<Dependency> dependencies();
+
+    /** This dataset and all it comes from: partition counts in brackets, and {@code +-} at each shuffle. */
+    default String toDebugString() {
+        return DebugString.of(this);
+    }
 }

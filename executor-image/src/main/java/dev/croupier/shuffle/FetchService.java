@@ -1,0 +1,132 @@
+package dev.croupier.shuffle;
+
+import dev.croupier.proto.BucketChunk;
+import dev.croupier.proto.FetchReply;
+import dev.croupier.proto.FetchRequest;
+import dev.croupier.proto.ShuffleServiceGrpc;
+import io.grpc.Status;
+import io.grpc.stub.ServerCallStreamObserver;
+import io.grpc.stub.StreamObserver;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Streams buckets from one volume. A fetch holds one open file, and reads only as fast as its task does. */
+final class FetchService extends ShuffleServiceGrpc.ShuffleServiceImplBase {
+    private static final Logger LOG = LoggerFactory.getLogger(FetchService.class);
+
+    private final ShuffleVolume volume;
+
+    FetchService(ShuffleVolume volume) {
+        this.volume = volume;
+    }
+
+    @Override
+    public void fetch(FetchRequest request, StreamObserver<FetchReply> observer) {
+        ServerCallStreamObserver<FetchReply> replies = (ServerCallStreamObserver<FetchReply>) observer;
+        if (request.getOutputsList().stream()
+                .anyMatch(output -> !output.getVolumeId().equals(volume.id()))) {
+            replies.onError(Status.FAILED_PRECONDITION
+                    .withDescription("this is the server of " + volume.id())
+                    .asException());
+        } else if (request.getFromBucket() < 0
+                || request.getFromBucket() > request.getToBucket()
+                || request.getToBucket() > request.getShuffle().getBuckets()) {
+            replies.onError(
+                    Status.INVALID_ARGUMENT.withDescription("no such buckets").asException());
+        } else {
+            Fetch fetch = new Fetch(request, replies);
+            replies.setOnReadyThreshold(2 * MapFile.CHUNK_BYTES);
+            replies.setOnCancelHandler(fetch::end);
+            replies.setOnReadyHandler(fetch::sendWhileReady);
+        }
+    }
+
+    /** One call. gRPC runs its handlers one at a time. */
+    private final class Fetch {
+        private final FetchRequest request;
+        private final ServerCallStreamObserver<FetchReply> replies;
+        private int output;
+        private @Nullable BucketRange range;
+        private boolean ended;
+
+        Fetch(FetchRequest request, ServerCallStreamObserver<FetchReply> replies) {
+            this.request = request;
+            this.replies = replies;
+        }
+
+        void sendWhileReady() {
+            try {
+                while (!ended && replies.isReady()) {
+                    replies.onNext(nextReply());
+                    if (output == request.getOutputsCount()) {
+                        end();
+                        replies.onCompleted();
+                    }
+                }
+            } catch (IllegalArgumentException e) {
+                fail(Status.INVALID_ARGUMENT, e);
+            } catch (IOException e) {
+                LOG.warn("Cannot read volume {}", volume.id(), e);
+                fail(Status.UNAVAILABLE, e);
+            }
+        }
+
+        void end() {
+            ended = true;
+            closeRange();
+        }
+
+        /** About one chunk's worth, so that many small ranges share a message. */
+        private FetchReply nextReply() throws IOException {
+            FetchReply.Builder reply = FetchReply.newBuilder();
+            try {
+                for (int size = 0; size < MapFile.CHUNK_BYTES && output < request.getOutputsCount(); ) {
+                    if (range == null) {
+                        range = BucketRange.open(volume, request, output);
+                    }
+                    if (range.hasNext()) {
+                        BucketChunk chunk = range.next().setOutput(output).build();
+                        reply.addChunks(chunk);
+                        size += chunk.getSerializedSize();
+                    } else {
+                        closeRange();
+                        output++;
+                    }
+                }
+            } catch (BucketRange.Lost e) {
+                addLost(reply);
+            }
+            return reply.build();
+        }
+
+        /** Looks at the remaining outputs too, so that one round of recomputing replaces them all. */
+        private void addLost(FetchReply.Builder reply) throws IOException {
+            reply.addLost(request.getOutputs(output));
+            while (++output < request.getOutputsCount()) {
+                try {
+                    BucketRange.open(volume, request, output).close();
+                } catch (BucketRange.Lost e) {
+                    reply.addLost(request.getOutputs(output));
+                }
+            }
+        }
+
+        private void fail(Status status, Exception cause) {
+            end();
+            replies.onError(status.withDescription(cause.toString()).asException());
+        }
+
+        private void closeRange() {
+            try {
+                if (range != null) {
+                    range.close();
+                }
+            } catch (IOException e) {
+                LOG.warn("Cannot close a file of volume {}", volume.id(), e);
+            }
+            range = null;
+        }
+    }
+}

@@ -1,0 +1,44 @@
+package dev.croupier.shuffle;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.util.zip.CRC32C;
+
+/**
+ * The layout of the one file that a map attempt writes: the chunks of each bucket in turn, then an index.
+ *
+ * <pre>
+ * chunk   length, with its top bit set if the chunk starts a segment (4)  checksum (4)  data
+ * index   for each bucket, and once more for the end of the last:  offset (8)  checksum (4)
+ * </pre>
+ *
+ * <p>The index is found from the end of the file, so a file that is cut anywhere fails its checksums. A checksum covers
+ * where its bytes belong as well as what they are, so sound bytes in the wrong place fail too.
+ */
+final class MapFile {
+    /** The most that a reader holds before it can check it. */
+    static final int CHUNK_BYTES = 128 * 1024;
+
+    static final int HEADER_BYTES = 8;
+    static final int ENTRY_BYTES = 12;
+    static final int STARTS_SEGMENT = 1 << 31;
+
+    private MapFile() {}
+
+    static int chunkChecksum(long offset, boolean startsSegment, byte[] data, int length) {
+        CRC32C checksum = new CRC32C();
+        checksum.update(ByteBuffer.allocate(Long.BYTES).putLong(offset).array());
+        checksum.update(startsSegment ? 1 : 0);
+        checksum.update(data, 0, length);
+        return (int) checksum.getValue();
+    }
+
+    static int entryChecksum(String attemptId, int bucket, long offset) {
+        CRC32C checksum = new CRC32C();
+        checksum.update(attemptId.getBytes(UTF_8));
+        checksum.update(
+                ByteBuffer.allocate(ENTRY_BYTES).putInt(bucket).putLong(offset).array());
+        return (int) checksum.getValue();
+    }
+}

@@ -1,0 +1,39 @@
+package dev.croupier.shuffle;
+
+import dev.croupier.process.Peers;
+import dev.croupier.proto.MapLocation;
+import dev.croupier.proto.ResolveVolumeReply;
+import dev.croupier.protocol.ProcessSettings.ShuffleFolder;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Gives each attempt of one process its shuffle writer and reader. */
+public final class ShuffleManager {
+    private static final Duration SILENCE = Duration.ofSeconds(30);
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    private final Optional<ShuffleFolder> ownVolume;
+    private final VolumeServers servers;
+
+    /** Writes to {@code ownVolume}, and asks {@code resolver}, a long poll, for the server of a volume. */
+    public ShuffleManager(
+            Optional<ShuffleFolder> ownVolume, Function<String, ResolveVolumeReply> resolver, Peers peers) {
+        this.ownVolume = ownVolume;
+        servers = new VolumeServers(resolver, peers, SILENCE, PATIENCE);
+    }
+
+    public HashShuffleWriter writer(ShuffleHandle shuffle, int mapIndex, String attemptId) throws IOException {
+        ShuffleFolder volume =
+                ownVolume.orElseThrow(() -> new IllegalStateException("this executor has no shuffle volume"));
+        return new HashShuffleWriter(
+                new ShuffleVolume(volume.volumeId(), volume.folder()), shuffle, mapIndex, attemptId);
+    }
+
+    /** A reader of the accepted {@code outputs} of each shuffle, which come by its id and in the order of its maps. */
+    public HashShuffleReader reader(Function<String, List<MapLocation>> outputs) {
+        return new HashShuffleReader(servers, outputs);
+    }
+}

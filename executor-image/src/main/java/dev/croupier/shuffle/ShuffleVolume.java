@@ -1,0 +1,32 @@
+package dev.croupier.shuffle;
+
+import dev.croupier.proto.DiscardedOutput;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+
+/** The folder of one shuffle volume. File names are made here alone, so that no caller can name another file. */
+record ShuffleVolume(String id, Path folder) {
+    private static final Pattern ID = Pattern.compile("[A-Za-z0-9-]{1,100}");
+
+    /** @throws IllegalArgumentException if an id is not one that Croupier makes */
+    Path file(String shuffleId, int mapIndex, String attemptId) {
+        if (!ID.matcher(shuffleId).matches() || !ID.matcher(attemptId).matches()) {
+            throw new IllegalArgumentException("a shuffle's or an attempt's id is malformed");
+        }
+        return folder.resolve(shuffleId + "_" + mapIndex + "_" + attemptId + ".map");
+    }
+
+    /** Where a file is written until it is whole. */
+    static Path unfinished(Path file) {
+        return file.resolveSibling(file.getFileName() + ".tmp");
+    }
+
+    /** Removes an output, or the part of it that a killed executor left. */
+    void delete(DiscardedOutput output) throws IOException {
+        Path file = file(output.getShuffleId(), output.getMapIndex(), output.getAttemptId());
+        Files.deleteIfExists(unfinished(file));
+        Files.deleteIfExists(file);
+    }
+}
