@@ -1,0 +1,131 @@
+package dev.croupier.driver;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.UnsafeByteOperations;
+import dev.croupier.executor.Attempt;
+import dev.croupier.executor.TaskSlot;
+import dev.croupier.lineage.Actions;
+import dev.croupier.lineage.Dataset;
+import dev.croupier.lineage.JobEnvironment;
+import dev.croupier.lineage.ResultCode;
+import dev.croupier.lineage.Serialization;
+import dev.croupier.process.CoordinatorLink;
+import dev.croupier.proto.Action;
+import dev.croupier.proto.ActionAnswer;
+import dev.croupier.proto.Chunk;
+import dev.croupier.proto.DriverServiceGrpc;
+import dev.croupier.proto.RunTasks;
+import dev.croupier.proto.SubmitActionRequest;
+import dev.croupier.protocol.Chunks;
+import dev.croupier.shuffle.ShuffleReader;
+import io.grpc.Context;
+import io.grpc.stub.BlockingClientCall;
+import java.io.IOException;
+import java.io.Serializable;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/** Has the job's scheduler run each action. Several threads may each have one open. */
+final class ScheduledActions implements Actions {
+    private final CoordinatorLink coordinator;
+    private final Context calls;
+    private final SubmitActionRequest sender;
+    private final Results results;
+    private final JobEnvironment environment;
+
+    /** Signs each action as {@code sender} does. Cancelling {@code calls} ends the open actions and refuses more. */
+    ScheduledActions(
+            CoordinatorLink coordinator,
+            Context calls,
+            SubmitActionRequest sender,
+            Results results,
+            JobEnvironment environment) {
+        this.coordinator = coordinator;
+        this.calls = calls;
+        this.sender = sender;
+        this.results = results;
+        this.environment = environment;
+    }
+
+    @Override
+    public <R extends Serializable> List<R> run(Dataset dataset, List<Integer> partitions, ResultCode<R> code) {
+        return submit(dataset, partitions, code, false);
+    }
+
+    @Override
+    public <R extends Serializable> List<R> take(Dataset dataset, List<Integer> partitions, ResultCode<R> code) {
+        return submit(dataset, partitions, code, true);
+    }
+
+    private <R extends Serializable> List<R> submit(
+            Dataset dataset, List<Integer> partitions, ResultCode<R> code, boolean mayRunInDriver) {
+        Action action = Lineage.of(dataset)
+                .setId(UUID.randomUUID().toString())
+                .setRun(RunTasks.newBuilder()
+                        .addAllPartitions(partitions)
+                        .setCode(UnsafeByteOperations.unsafeWrap(Serialization.toBytes(code)))
+                        .setMayRunInDriver(mayRunInDriver))
+                .build();
+        Map<String, ByteString> received = results.open(action.getId());
+        try {
+            ActionAnswer answer = ActionAnswer.parseFrom(exchange(action));
+            if (answer.hasFailure()) {
+                throw new ActionFailed(answer.getFailure());
+            }
+            List<R> values = new ArrayList<>();
+            if (answer.hasRunInDriver()) {
+                values.add(runHere(decode(action.getRun().getCode()), partitions.get(0)));
+            }
+            for (String attemptId : answer.getResults().getAttemptIdsList()) {
+                ByteString value = received.remove(attemptId);
+                if (value == null) {
+                    throw new IllegalStateException("the result of attempt " + attemptId + " never arrived");
+                }
+                values.add(decode(value));
+            }
+            return values;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } finally {
+            results.close(action.getId());
+        }
+    }
+
+    private ByteString exchange(Action action) {
+        List<Chunk> request =
+                Chunks.split(sender.toBuilder().setAction(action).build().toByteString());
+        Context outer = calls.attach();
+        try {
+            return coordinator.callWithoutDeadline(DriverServiceGrpc::newBlockingV2Stub, stub -> {
+                BlockingClientCall<Chunk, Chunk> call = stub.submitAction();
+                for (Chunk chunk : request) {
+                    call.write(chunk);
+                }
+                call.halfClose();
+                return CoordinatorLink.join(call);
+            });
+        } finally {
+            calls.detach(outer);
+        }
+    }
+
+    /** Runs a copy of the code, as an executor would, so that it cannot change what the program captured. */
+    private <R extends Serializable> R runHere(ResultCode<R> copy, int partition) throws IOException {
+        String attemptId = UUID.randomUUID().toString();
+        ShuffleReader none = (shuffle, from, to) -> {
+            throw new IllegalStateException("the lineage does not have " + shuffle);
+        };
+        try (TaskSlot slot = new TaskSlot(
+                environment.scratch().resolve(attemptId), environment.storages(), environment.driverMemory())) {
+            return slot.run(new Attempt(attemptId, partition), none, copy::run);
+        }
+    }
+
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // The caller knows what it had serialized.
+    private static <T> T decode(ByteString bytes) throws IOException {
+        return (T) Serialization.fromBytes(bytes.toByteArray());
+    }
+}

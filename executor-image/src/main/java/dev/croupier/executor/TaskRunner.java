@@ -1,0 +1,164 @@
+package dev.croupier.executor;
+
+import dev.croupier.lineage.MapCode;
+import dev.croupier.lineage.ResultCode;
+import dev.croupier.lineage.Serialization;
+import dev.croupier.lineage.TaskCode;
+import dev.croupier.lineage.TaskMetrics;
+import dev.croupier.process.Disruption;
+import dev.croupier.process.Faults;
+import dev.croupier.process.Peers;
+import dev.croupier.proto.Acknowledged;
+import dev.croupier.proto.AttemptMetrics;
+import dev.croupier.proto.Failure;
+import dev.croupier.proto.FetchFailure;
+import dev.croupier.proto.MapLocation;
+import dev.croupier.proto.MapStatus;
+import dev.croupier.proto.ShuffleVersion;
+import dev.croupier.proto.Task;
+import dev.croupier.proto.TaskReport;
+import dev.croupier.shuffle.HashShuffleReader;
+import dev.croupier.shuffle.HashShuffleWriter;
+import dev.croupier.shuffle.ShuffleHandle;
+import dev.croupier.shuffle.ShuffleManager;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs an attempt, and decides whose fault it was if it fails. */
+final class TaskRunner {
+    private static final Logger LOG = LoggerFactory.getLogger(TaskRunner.class);
+
+    private final StageCache cache;
+    private final ShuffleManager shuffles;
+    private final Peers peers;
+
+    TaskRunner(StageCache cache, ShuffleManager shuffles, Peers peers) {
+        this.cache = cache;
+        this.shuffles = shuffles;
+        this.peers = peers;
+    }
+
+    TaskReport.Builder run(Task task, Attempt attempt, TaskSlot slot) {
+        long start = System.nanoTime();
+        TaskReport.Builder report = TaskReport.newBuilder().setAttemptId(attempt.id());
+        Map<String, List<MapLocation>> inputs = new HashMap<>();
+        HashShuffleReader reader = shuffles.reader(id -> inputs.getOrDefault(id, List.of()));
+        try (reader) {
+            Optional<FetchFailure> outdated = locate(task, inputs);
+            if (outdated.isPresent()) {
+                report.setFetchFailure(outdated.get());
+            } else {
+                compute(task, attempt, slot, reader, report);
+            }
+        } catch (Throwable thrown) {
+            if (reader.failure().isEmpty()) {
+                classify(thrown, attempt, report);
+            }
+        } finally {
+            attempt.end();
+        }
+        reader.failure().ifPresent(report::setFetchFailure);
+        report.setMetrics(metrics(attempt.metrics(), reader, report));
+        log(task, report, reader.sources(), TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
+        return report;
+    }
+
+    private Optional<FetchFailure> locate(Task task, Map<String, List<MapLocation>> inputs) throws IOException {
+        for (ShuffleVersion input : task.getInputsList()) {
+            Optional<List<MapLocation>> outputs = cache.outputs(task, input);
+            if (outputs.isEmpty()) {
+                return Optional.of(FetchFailure.newBuilder()
+                        .setKind(FetchFailure.Kind.UNREACHABLE)
+                        .setShuffleId(input.getShuffleId())
+                        .setMessage("its input changed after it was launched")
+                        .build());
+            }
+            inputs.put(input.getShuffleId(), outputs.get());
+        }
+        return Optional.empty();
+    }
+
+    private void compute(Task task, Attempt attempt, TaskSlot slot, HashShuffleReader reader, TaskReport.Builder report)
+            throws IOException {
+        TaskCode code = cache.code(task);
+        if (code instanceof MapCode map) {
+            try (HashShuffleWriter writer =
+                    shuffles.writer(ShuffleHandle.of(task.getShuffle()), task.getPartition(), attempt.id())) {
+                MapStatus status = slot.run(attempt, reader, context -> {
+                    map.run(context, writer);
+                    return writer.finish();
+                });
+                report.setMapStatus(status);
+            }
+        } else {
+            Serializable result = slot.run(attempt, reader, ((ResultCode<?>) code)::run);
+            ResultSender.send(peers, task, Serialization.toBytes(result));
+            report.setResultDelivered(Acknowledged.getDefaultInstance());
+        }
+    }
+
+    /** Cancelling makes code fail in any number of ways, so that comes first. */
+    static void classify(Throwable thrown, Attempt attempt, TaskReport.Builder report) {
+        Optional<Failure> fatal = Faults.fatal(thrown);
+        String message = Faults.message(thrown);
+        if (attempt.isCancelled()) {
+            report.setDisrupted("it was cancelled");
+        } else if (fatal.isPresent()) {
+            report.setFatal(fatal.get());
+        } else if (Faults.find(thrown, Disruption.class).isPresent()) {
+            report.setDisrupted(message);
+        } else if (Faults.isOutOfMemory(thrown)) {
+            report.setOutOfMemory(message);
+        } else if (Faults.isDiskFull(thrown)) {
+            report.setDiskFull(message);
+        } else {
+            LOG.warn("Attempt {} threw", attempt.id(), thrown);
+            report.setTaskFault(message);
+        }
+    }
+
+    private static AttemptMetrics metrics(TaskMetrics counted, HashShuffleReader reader, TaskReport.Builder report) {
+        return AttemptMetrics.newBuilder()
+                .setRecordsRead(counted.recordsRead())
+                .setBytesRead(counted.bytesRead() + reader.bytes())
+                .setRecordsWritten(
+                        counted.recordsWritten() + report.getMapStatus().getRecords())
+                .setBytesWritten(counted.bytesWritten() + report.getMapStatus().getBytes())
+                .setBytesSpilled(counted.bytesSpilled())
+                .build();
+    }
+
+    private static void log(Task task, TaskReport.Builder report, List<String> sources, long millis) {
+        if (!LOG.isInfoEnabled()) {
+            return;
+        }
+        String ending =
+                switch (report.getEndingCase()) {
+                    case MAP_STATUS ->
+                        "wrote " + report.getMapStatus().getBytes() + " bytes to volume "
+                                + report.getMapStatus().getLocation().getVolumeId();
+                    case RESULT_DELIVERED -> "sent its result";
+                    case FATAL -> "failed: " + report.getFatal().getMessage();
+                    case TASK_FAULT -> "failed: " + report.getTaskFault();
+                    case OUT_OF_MEMORY -> "failed: " + report.getOutOfMemory();
+                    case DISK_FULL -> "failed: " + report.getDiskFull();
+                    case FETCH_FAILURE -> "stopped: " + report.getFetchFailure().getMessage();
+                    case DISRUPTED, ENDING_NOT_SET -> "stopped: " + report.getDisrupted();
+                };
+        LOG.info(
+                "stage {} partition {} attempt {} took {} ms{} and {}",
+                task.getStageId(),
+                task.getPartition(),
+                task.getAttemptId(),
+                millis,
+                sources.isEmpty() ? "" : ", fetched from " + String.join(", ", sources),
+                ending);
+    }
+}

@@ -1,0 +1,123 @@
+package dev.croupier.executor;
+
+import dev.croupier.lineage.TaskContext;
+import dev.croupier.lineage.TaskMetrics;
+import dev.croupier.process.Scratch;
+import dev.croupier.shuffle.ShuffleReader;
+import dev.croupier.storage.Storages;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The folder, memory and engine in which one thread runs attempts, one after another. */
+public final class TaskSlot implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(TaskSlot.class);
+
+    /** Task code, of either kind. */
+    public interface Work<T> {
+        T run(TaskContext task) throws IOException;
+    }
+
+    private final Path folder;
+    private final Storages storages;
+    private final long nativeMemory;
+    private final Map<Class<?>, AutoCloseable> resources = new LinkedHashMap<>();
+
+    public TaskSlot(Path folder, Storages storages, long nativeMemory) {
+        this.folder = folder;
+        this.storages = storages;
+        this.nativeMemory = nativeMemory;
+    }
+
+    public <T> T run(Attempt attempt, ShuffleReader shuffles, Work<T> work) throws IOException {
+        boolean succeeded = false;
+        try (Scratch scratch = Scratch.create(folder.resolve(attempt.id()))) {
+            T result = work.run(new Context(attempt, shuffles, scratch.folder()));
+            succeeded = true;
+            return result;
+        } finally {
+            if (!succeeded) {
+                close();
+            }
+        }
+    }
+
+    /** Closes the slot's resources. A later attempt makes them anew. */
+    @Override
+    public void close() {
+        for (AutoCloseable resource : resources.values()) {
+            try {
+                resource.close();
+            } catch (Exception e) {
+                LOG.warn("Cannot close {}", resource, e);
+            }
+        }
+        resources.clear();
+    }
+
+    private final class Context implements TaskContext {
+        private final Attempt attempt;
+        private final ShuffleReader shuffles;
+        private final Path scratch;
+
+        Context(Attempt attempt, ShuffleReader shuffles, Path scratch) {
+            this.attempt = attempt;
+            this.shuffles = shuffles;
+            this.scratch = scratch;
+        }
+
+        @Override
+        public int partition() {
+            return attempt.partition();
+        }
+
+        @Override
+        public String attemptId() {
+            return attempt.id();
+        }
+
+        @Override
+        public ShuffleReader shuffles() {
+            return shuffles;
+        }
+
+        @Override
+        public Storages storages() {
+            return storages;
+        }
+
+        @Override
+        public TaskMetrics metrics() {
+            return attempt.metrics();
+        }
+
+        @Override
+        public long nativeMemory() {
+            return nativeMemory;
+        }
+
+        @Override
+        public Path scratch() {
+            return scratch;
+        }
+
+        @Override
+        public Path slotFolder() {
+            return folder;
+        }
+
+        @Override
+        public <T extends AutoCloseable> T slotResource(Class<T> type, Supplier<T> factory) {
+            return type.cast(resources.computeIfAbsent(type, unused -> factory.get()));
+        }
+
+        @Override
+        public void onCancel(Runnable action) {
+            attempt.onCancel(action);
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package dev.croupier.executor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.croupier.failure.JobFailure;
+import dev.croupier.failure.TaskOutOfMemory;
+import dev.croupier.process.Disruption;
+import dev.croupier.proto.TaskReport;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class ClassificationTest {
+    private final Attempt attempt = new Attempt("attempt", 0);
+
+    @ParameterizedTest
+    @EnumSource
+    void aFaultThatMustRepeatKeepsItsReasonHoweverItIsWrapped(JobFailure.Reason reason) {
+        TaskReport report = classify(new IllegalStateException(new JobFailure(reason, "no good").at("step 2")));
+
+        assertThat(report.getFatal().getReason().name()).isEqualTo(reason.name());
+        assertThat(report.getFatal().getMessage()).isEqualTo("step 2: no good");
+    }
+
+    @Test
+    void memoryAndDiskAreToldFromOtherFaults() {
+        IOException full = new IOException("IO Error: Could not write file \"x\": No space left on device");
+
+        assertThat(classify(new UncheckedIOException("step 4", full)).hasDiskFull()).isTrue();
+        assertThat(classify(new TaskOutOfMemory("step 3: full", new IOException())).getOutOfMemory())
+                .isEqualTo("step 3: full");
+        assertThat(classify(new OutOfMemoryError("Java heap space")).getOutOfMemory()).contains("Java heap space");
+        assertThat(classify(new ArithmeticException("/ by zero")).getTaskFault())
+                .isEqualTo("java.lang.ArithmeticException: / by zero");
+    }
+
+    @Test
+    void anUnreachablePeerIsNotTheTasksFault() {
+        assertThat(classify(new Disruption("no driver", new IOException())).getDisrupted()).isEqualTo("no driver");
+    }
+
+    @Test
+    void whateverACancelledAttemptThrowsIsADisruption() {
+        attempt.cancel();
+        attempt.end();
+
+        assertThat(Thread.currentThread().isInterrupted()).isFalse();
+        assertThat(classify(JobFailure.badData("cut short")).hasDisrupted()).isTrue();
+    }
+
+    @Test
+    void aHugeMessageIsCut() {
+        assertThat(classify(JobFailure.badData("x".repeat(5 << 20))).getSerializedSize()).isLessThan(64 << 10);
+    }
+
+    private TaskReport classify(Throwable thrown) {
+        TaskReport.Builder report = TaskReport.newBuilder();
+        TaskRunner.classify(thrown, attempt, report);
+        return report.build();
+    }
+}
