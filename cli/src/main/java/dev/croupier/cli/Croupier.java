@@ -1,0 +1,90 @@
+package dev.croupier.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.croupier.Main;
+import dev.croupier.failure.JobFailure;
+import dev.croupier.process.Faults;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.util.logging.LogManager;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code croupier} command. */
+@Command(
+        name = "croupier",
+        description = "Runs shuffle jobs.",
+        scope = ScopeType.INHERIT,
+        mixinStandardHelpOptions = true,
+        versionProvider = Croupier.Version.class)
+public final class Croupier {
+    private static final String LOG_LEVEL = "org.slf4j.simpleLogger.defaultLogLevel";
+
+    @Option(
+            names = "--verbose",
+            scope = ScopeType.INHERIT,
+            description = "Logs each task, and the stack trace of an unexpected fault.")
+    boolean verbose;
+
+    private Croupier() {}
+
+    public static void main(String[] arguments) {
+        Main.preloadEngine();
+        // Java can tell only whether standard input and output are a terminal, so the script says it of standard error.
+        System.exit(execute(
+                new Terminal(
+                        new PrintStream(System.out, true, UTF_8),
+                        new PrintStream(System.err, true, UTF_8),
+                        Boolean.getBoolean("croupier.terminal")),
+                arguments));
+    }
+
+    /** Runs a command, and returns its exit status. */
+    public static int execute(Terminal terminal, String... arguments) {
+        Croupier croupier = new Croupier();
+        return new CommandLine(croupier)
+                .addSubcommand(new RunCommand(terminal))
+                .addSubcommand(new ExplainCommand(terminal.out()))
+                .setExpandAtFiles(false)
+                .setOut(new PrintWriter(terminal.out(), true, UTF_8))
+                .setErr(new PrintWriter(terminal.err(), true, UTF_8))
+                .setExecutionStrategy(parsed -> {
+                    croupier.configureLogs();
+                    return new CommandLine.RunLast().execute(parsed);
+                })
+                .setExecutionExceptionHandler((thrown, command, parsed) -> report(thrown, terminal.err()))
+                .execute(arguments);
+    }
+
+    /** Comes before the first logger is made, which is when the level is read. */
+    private void configureLogs() {
+        System.setProperty(LOG_LEVEL, verbose ? "info" : "off");
+        if (!verbose) {
+            LogManager.getLogManager().reset();
+        }
+    }
+
+    private static int report(Exception thrown, PrintStream err) throws Exception {
+        if (thrown instanceof JobFailure failure) {
+            return Ending.report(Ending.of(failure), err);
+        }
+        if (thrown instanceof IOException || thrown instanceof UncheckedIOException) {
+            err.println("croupier: " + Faults.message(thrown));
+            return Ending.FAILED;
+        }
+        throw thrown;
+    }
+
+    /** The version in the jar's manifest. */
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"croupier " + Croupier.class.getPackage().getImplementationVersion()};
+        }
+    }
+}

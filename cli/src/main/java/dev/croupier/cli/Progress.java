@@ -1,0 +1,137 @@
+package dev.croupier.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.croupier.crd.JobCondition;
+import dev.croupier.crd.OutputStatus;
+import dev.croupier.crd.ShuffleJobStatus;
+import dev.croupier.crd.StageStatus;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/**
+ * Shows a line for each stage as it ends. Running stages are bars that a screen redraws below those lines, and
+ * elsewhere a line now and then.
+ */
+final class Progress {
+    private static final Duration REDRAW_INTERVAL = Duration.ofMillis(100);
+    private static final Duration LOG_INTERVAL = Duration.ofSeconds(10);
+    private static final int BAR_WIDTH = 20;
+
+    /** Bars that wrapped or scrolled off the screen could not be erased. */
+    private static final int BAR_LINE_WIDTH = 79;
+
+    private static final int MOST_BARS = 10;
+
+    private final Terminal terminal;
+    private final Set<Integer> ended = new HashSet<>();
+    private final long startNanos = System.nanoTime();
+    private long shownNanos = startNanos;
+    private int bars;
+    private boolean resultLineOpen;
+
+    Progress(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    /** Standard output, which moves the bars out of its way. */
+    PrintStream results() {
+        OutputStream results = new OutputStream() {
+            @Override
+            public void write(int b) {
+                write(new byte[] {(byte) b}, 0, 1);
+            }
+
+            @Override
+            public void write(byte[] bytes, int offset, int length) {
+                printResult(bytes, offset, length);
+            }
+        };
+        return new PrintStream(results, true, UTF_8);
+    }
+
+    synchronized void show(ShuffleJobStatus status) {
+        if (terminal.redraws() && resultLineOpen) {
+            return;
+        }
+        showEnded(status);
+        Duration interval = terminal.redraws() ? REDRAW_INTERVAL : LOG_INTERVAL;
+        if (System.nanoTime() - shownNanos < interval.toNanos() && !(terminal.redraws() && bars == 0)) {
+            return;
+        }
+        shownNanos = System.nanoTime();
+        eraseBars();
+        for (StageStatus stage : stages(status)) {
+            if (stage.state().equals("Running") && bars < MOST_BARS) {
+                String line = line(stage);
+                terminal.err()
+                        .println(terminal.redraws() ? line.substring(0, Math.min(line.length(), BAR_LINE_WIDTH)) : line);
+                bars += terminal.redraws() ? 1 : 0;
+            }
+        }
+    }
+
+    synchronized void finish(ShuffleJobStatus status) {
+        eraseBars();
+        showEnded(status);
+        for (OutputStatus output : requireNonNullElse(status.outputs(), List.<OutputStatus>of())) {
+            terminal.err()
+                    .println("Wrote " + output.path() + ": " + count(output.rows(), "row") + " in "
+                            + count(output.files(), "file") + ", " + count(output.bytes(), "byte"));
+        }
+        if (status.holding(JobCondition.COMPLETE).isPresent()) {
+            terminal.err().printf(Locale.ROOT, "Complete in %.1f s%n", (System.nanoTime() - startNanos) / 1e9);
+        }
+    }
+
+    private synchronized void printResult(byte[] bytes, int offset, int length) {
+        if (length > 0) {
+            eraseBars();
+            terminal.out().write(bytes, offset, length);
+            terminal.out().flush();
+            resultLineOpen = bytes[offset + length - 1] != '\n';
+        }
+    }
+
+    private void showEnded(ShuffleJobStatus status) {
+        for (StageStatus stage : stages(status)) {
+            if (stage.state().equals("Running") || stage.state().equals("Waiting")) {
+                ended.remove(stage.id());
+            } else if (ended.add(stage.id())) {
+                eraseBars();
+                terminal.err().println(line(stage));
+            }
+        }
+    }
+
+    private void eraseBars() {
+        if (bars > 0) {
+            terminal.err().print("\033[" + bars + "A\033[J");
+            terminal.err().flush();
+            bars = 0;
+        }
+    }
+
+    private String line(StageStatus stage) {
+        StageStatus.Tasks tasks = stage.tasks();
+        int filled = tasks.total() == 0 ? BAR_WIDTH : (int) ((long) BAR_WIDTH * tasks.succeeded() / tasks.total());
+        String bar = terminal.redraws() ? "[" + "#".repeat(filled) + ".".repeat(BAR_WIDTH - filled) + "] " : "";
+        return "Stage " + stage.id() + " " + bar + tasks.succeeded() + "/" + tasks.total() + " " + stage.state()
+                + (tasks.failed() > 0 ? " (" + count(tasks.failed(), "failed attempt") + ")" : "") + ": "
+                + stage.name();
+    }
+
+    private static List<StageStatus> stages(ShuffleJobStatus status) {
+        return requireNonNullElse(status.stages(), List.of());
+    }
+
+    static String count(long number, String noun) {
+        return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+    }
+}

@@ -1,0 +1,149 @@
+package dev.croupier.cli.local;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.croupier.Main;
+import dev.croupier.coordinator.PodState;
+import dev.croupier.protocol.MemoryBudget;
+import dev.croupier.protocol.ProcessSettings;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One of a job's processes as a JVM of its own, with the memory flags that its pod would have. */
+public final class ChildJvm implements Child {
+    private static final Logger LOG = LoggerFactory.getLogger(ChildJvm.class);
+
+    /** The flags of this JVM that a child needs too. */
+    private static final List<String> INHERITED = List.of("-D", "-XX:SharedArchiveFile", "-Xlog", "--enable-native");
+
+    /** What {@code -XX:+ExitOnOutOfMemoryError} exits with. */
+    private static final int HEAP_RAN_OUT = 3;
+
+    /** After SIGINT, SIGKILL and SIGTERM. */
+    private static final Set<Integer> ENDED_FROM_OUTSIDE = Set.of(130, 137, 143);
+
+    private final Process process;
+    private final CompletableFuture<PodState.Ended> ending;
+
+    ChildJvm(ProcessSettings settings, PrintStream out) {
+        ProcessBuilder builder = new ProcessBuilder(command(settings));
+        builder.environment().putAll(settings.toEnvironment());
+        try {
+            process = builder.start();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        String id = settings.common().id();
+        // Only the driver's output is the job's: another's can only be the JVM's own last words.
+        OutputStream results = settings instanceof ProcessSettings.Driver ? out : OutputStream.nullOutputStream();
+        ending = CompletableFuture.runAsync(() -> copyOutput(results), ChildJvm::startThread)
+                .thenCombine(
+                        CompletableFuture.supplyAsync(() -> followLog(id), ChildJvm::startThread),
+                        (unused, lastWords) -> ended(process.onExit().join().exitValue(), lastWords));
+    }
+
+    /** A child's entry point. It stops when its standard input closes, and so cannot outlive a killed parent. */
+    public static void main(String[] arguments) throws InterruptedException {
+        startThread(() -> {
+            try {
+                System.in.transferTo(OutputStream.nullOutputStream());
+            } catch (IOException e) {
+                LOG.warn("Lost the parent process", e);
+            }
+            System.exit(0);
+        });
+        Main.main(arguments);
+    }
+
+    @Override
+    public CompletableFuture<PodState.Ended> ending() {
+        return ending;
+    }
+
+    @Override
+    public void stop() {
+        try {
+            process.getOutputStream().close();
+        } catch (IOException e) {
+            kill();
+        }
+    }
+
+    @Override
+    public void kill() {
+        process.toHandle().destroyForcibly();
+    }
+
+    private static List<String> command(ProcessSettings settings) {
+        long memory = settings.common().memoryBytes();
+        MemoryBudget budget = settings instanceof ProcessSettings.Executor executor
+                ? MemoryBudget.forExecutor(memory, executor.cores())
+                : settings instanceof ProcessSettings.Driver
+                        ? MemoryBudget.forDriver(memory)
+                        : MemoryBudget.forShuffleServer(memory);
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+                .filter(flag -> INHERITED.stream().anyMatch(flag::startsWith))
+                .forEach(command::add);
+        command.addAll(budget.jvmFlags());
+        Stream.of(
+                        "-Dorg.slf4j.simpleLogger.defaultLogLevel=info",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        ChildJvm.class.getName(),
+                        settings.role())
+                .forEach(command::add);
+        return command;
+    }
+
+    private void copyOutput(OutputStream results) {
+        try {
+            process.getInputStream().transferTo(results);
+        } catch (IOException e) {
+            LOG.warn("Cannot read a child's output", e);
+        }
+    }
+
+    /** Passes the child's log on to ours, and returns its last line that is no part of a stack trace. */
+    private String followLog(String id) {
+        String lastWords = "";
+        try (BufferedReader log = process.errorReader(UTF_8)) {
+            for (String line = log.readLine(); line != null; line = log.readLine()) {
+                LOG.info("{}: {}", id, line);
+                lastWords = line.startsWith("\t") ? lastWords : line;
+            }
+        } catch (IOException e) {
+            LOG.warn("Cannot read the log of {}", id, e);
+        }
+        return lastWords;
+    }
+
+    private static PodState.Ended ended(int status, String lastWords) {
+        String exit = "exit status " + status;
+        if (status == HEAP_RAN_OUT) {
+            return new PodState.Ended(PodState.Cause.OUT_OF_MEMORY, "its Java heap ran out");
+        }
+        return ENDED_FROM_OUTSIDE.contains(status)
+                ? new PodState.Ended(PodState.Cause.DISRUPTED, "it was killed, with " + exit)
+                : new PodState.Ended(PodState.Cause.EXITED, lastWords.isEmpty() ? exit : exit + ": " + lastWords);
+    }
+
+    private static void startThread(Runnable work) {
+        Thread thread = new Thread(work, "child-pipe");
+        thread.setDaemon(true);
+        thread.start();
+    }
+}

@@ -1,0 +1,51 @@
+package dev.croupier.cli.local;
+
+import dev.croupier.Main;
+import dev.croupier.coordinator.PodState;
+import dev.croupier.process.Faults;
+import dev.croupier.process.JobProcess;
+import dev.croupier.protocol.ProcessSettings;
+import java.io.PrintStream;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.LoggerFactory;
+
+/** One of a job's processes as a thread of this JVM. */
+final class ChildThread implements Child {
+    private final CompletableFuture<JobProcess> process = new CompletableFuture<>();
+    private final CompletableFuture<PodState.Ended> ending = new CompletableFuture<>();
+    private final Thread thread;
+
+    ChildThread(ProcessSettings settings, PrintStream out) {
+        thread = new Thread(() -> ending.complete(run(settings, out)), settings.common().id());
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    @Override
+    public CompletableFuture<PodState.Ended> ending() {
+        return ending;
+    }
+
+    @Override
+    public void stop() {
+        var unused = process.thenAccept(JobProcess::stop);
+    }
+
+    @Override
+    public void kill() {
+        thread.interrupt();
+    }
+
+    private PodState.Ended run(ProcessSettings settings, PrintStream out) {
+        try {
+            process.complete(Main.process(settings, out));
+            process.join().run();
+            return new PodState.Ended(PodState.Cause.EXITED, "its thread ended");
+        } catch (Throwable thrown) {
+            LoggerFactory.getLogger(ChildThread.class).error("Giving up", thrown);
+            return new PodState.Ended(
+                    Faults.isOutOfMemory(thrown) ? PodState.Cause.OUT_OF_MEMORY : PodState.Cause.EXITED,
+                    Faults.message(thrown));
+        }
+    }
+}

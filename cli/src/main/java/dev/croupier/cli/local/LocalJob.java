@@ -1,0 +1,106 @@
+package dev.croupier.cli.local;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.croupier.cli.jobfile.JobFile;
+import dev.croupier.crd.ExecutorSettings;
+import dev.croupier.crd.JobVolume;
+import dev.croupier.crd.Quantities;
+import dev.croupier.crd.ShuffleJobSpec;
+import dev.croupier.crd.ShuffleSettings;
+import dev.croupier.driver.Driver;
+import dev.croupier.lineage.JobEnvironment;
+import dev.croupier.process.Scratch;
+import dev.croupier.protocol.MemoryBudget;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/**
+ * A job file fitted to this machine, with a temporary folder that goes when this is closed.
+ *
+ * @param spec with the machine's sizes in place of the cluster's, and no pod settings
+ * @param volumes the folder of each volume, by name
+ */
+public record LocalJob(String name, ShuffleJobSpec spec, Map<String, Path> volumes, Machine machine, Scratch scratch)
+        implements AutoCloseable {
+    /** Reads {@code path}. The given parameters and volumes take the place of the file's. */
+    public static LocalJob open(Path path, Map<String, String> parameters, Map<String, Path> folders, Machine machine)
+            throws IOException {
+        JobFile file = JobFile.read(path);
+        ShuffleJobSpec spec = file.spec();
+        List<String> volumeNames =
+                spec.volumesOrEmpty().stream().map(JobVolume::name).toList();
+        for (String name : parameters.keySet()) {
+            file.checkKnown("parameter", name, spec.parametersOrEmpty().keySet());
+        }
+        for (String name : folders.keySet()) {
+            file.checkKnown("volume", name, volumeNames);
+        }
+        Scratch scratch = new Scratch(Files.createTempDirectory("croupier-").toRealPath());
+        try {
+            Map<String, Path> volumes = volumes(file, path.toAbsolutePath(), scratch.folder());
+            folders.forEach((name, folder) -> volumes.put(name, folder.toAbsolutePath().normalize()));
+            return new LocalJob(file.name(), fitted(spec, parameters, machine), volumes, machine, scratch);
+        } catch (IOException | RuntimeException e) {
+            scratch.close();
+            throw e;
+        }
+    }
+
+    /** What the job's driver would plan with. The caller closes its storages. */
+    public JobEnvironment environment() {
+        return new JobEnvironment(
+                UUID.randomUUID().toString(),
+                Instant.now(),
+                machine.cores(),
+                machine.taskMemory(),
+                MemoryBudget.forDriver(Machine.DRIVER_MEMORY).engine(),
+                Driver.storages(spec, volumes),
+                scratch.folder());
+    }
+
+    @Override
+    public void close() {
+        scratch.close();
+    }
+
+    private static Map<String, Path> volumes(JobFile file, Path path, Path scratch) throws IOException {
+        Map<String, Path> volumes = new LinkedHashMap<>();
+        for (JobVolume volume : file.spec().volumesOrEmpty()) {
+            String name = requireNonNull(volume.name());
+            Map<String, byte[]> files = file.configMaps().get(volume.configMap());
+            if (files == null) {
+                volumes.put(name, path.resolveSibling(name).normalize());
+                continue;
+            }
+            Path folder = Files.createDirectories(scratch.resolve("config-maps").resolve(name));
+            for (Map.Entry<String, byte[]> entry : files.entrySet()) {
+                Files.write(folder.resolve(entry.getKey()), entry.getValue());
+            }
+            volumes.put(name, folder);
+        }
+        return volumes;
+    }
+
+    private static ShuffleJobSpec fitted(ShuffleJobSpec spec, Map<String, String> given, Machine machine) {
+        Map<String, String> parameters = new LinkedHashMap<>(spec.parametersOrEmpty());
+        parameters.putAll(given);
+        return new ShuffleJobSpec(
+                spec.steps(),
+                parameters,
+                spec.volumes(),
+                new ExecutorSettings(machine.cores(), 1, Quantities.spell(machine.executorMemory()), true),
+                null,
+                new ShuffleSettings(1, null, null, null),
+                null,
+                null,
+                null,
+                spec.maxTaskAttempts());
+    }
+}

@@ -1,0 +1,123 @@
+package dev.croupier.cli.local;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.croupier.Main;
+import dev.croupier.coordinator.Launcher;
+import dev.croupier.coordinator.PodState;
+import dev.croupier.coordinator.Wanted;
+import dev.croupier.protocol.Address;
+import dev.croupier.protocol.JobIdentity;
+import dev.croupier.protocol.MemoryBudget;
+import dev.croupier.protocol.ProcessSettings;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Keeps a child for each process that the job wants, and a folder for each shuffle volume. */
+final class LocalLauncher implements Launcher, AutoCloseable {
+    private final LocalJob job;
+    private final JobIdentity identity;
+    private final Address coordinator;
+    private final Function<ProcessSettings, Child> starter;
+    private final Map<String, Child> children = new LinkedHashMap<>();
+    private final Set<String> drivers = new HashSet<>();
+
+    LocalLauncher(LocalJob job, JobIdentity identity, Address coordinator, Function<ProcessSettings, Child> starter) {
+        this.job = job;
+        this.identity = identity;
+        this.coordinator = coordinator;
+        this.starter = starter;
+    }
+
+    @Override
+    public Map<String, PodState> converge(Wanted wanted) {
+        Map<String, Supplier<ProcessSettings>> processes = new LinkedHashMap<>();
+        drivers.add(wanted.driverId());
+        processes.put(wanted.driverId(), () -> driver(wanted.driverId()));
+        wanted.volumes().forEach(volume -> processes.put(volume.serverId(), () -> server(volume)));
+        wanted.executors().forEach(executor -> processes.put(executor.id(), () -> executor(executor)));
+        processes.forEach((id, settings) -> children.computeIfAbsent(id, unused -> starter.apply(settings.get())));
+
+        Map<String, PodState> states = new HashMap<>();
+        children.keySet()
+                .removeIf(id -> !processes.containsKey(id) && hasEnded(id));
+        children.forEach((id, child) -> {
+            if (!processes.containsKey(id)) {
+                child.stop();
+            }
+            states.put(id, child.ending().isDone() ? child.ending().join() : new PodState.Running());
+        });
+        return states;
+    }
+
+    /** Stops the driver last, so that no task adds to the staging folders while it removes them. */
+    @Override
+    public void close() {
+        for (boolean driver : List.of(false, true)) {
+            stopAll(children.entrySet().stream()
+                    .filter(child -> drivers.contains(child.getKey()) == driver)
+                    .map(Map.Entry::getValue)
+                    .toList());
+        }
+    }
+
+    private boolean hasEnded(String id) {
+        Child child = children.get(id);
+        return child != null && child.ending().isDone();
+    }
+
+    private static void stopAll(List<Child> stopping) {
+        stopping.forEach(Child::stop);
+        CompletableFuture.allOf(stopping.stream().map(Child::ending).toArray(CompletableFuture<?>[]::new))
+                .completeOnTimeout(null, Main.GRACE_SECONDS, SECONDS)
+                .join();
+        stopping.forEach(Child::kill);
+    }
+
+    private ProcessSettings driver(String id) {
+        return new ProcessSettings.Driver(
+                common(id, Machine.DRIVER_MEMORY),
+                Address.LOOPBACK,
+                job.scratch().folder(),
+                job.volumes());
+    }
+
+    private ProcessSettings server(Wanted.Volume volume) {
+        long memory = MemoryBudget.shuffleServerTotal(job.machine().cores());
+        return new ProcessSettings.ShuffleServer(
+                common(volume.serverId(), memory), Address.LOOPBACK, shuffleFolder(volume.id()));
+    }
+
+    private ProcessSettings executor(Wanted.Executor executor) {
+        return new ProcessSettings.Executor(
+                common(executor.id(), job.machine().executorMemory()),
+                1,
+                job.scratch().folder(),
+                job.volumes(),
+                executor.volumeId().map(this::shuffleFolder));
+    }
+
+    private ProcessSettings.Common common(String id, long memory) {
+        return new ProcessSettings.Common(coordinator, identity, id, memory);
+    }
+
+    private ProcessSettings.ShuffleFolder shuffleFolder(String volumeId) {
+        Path folder = job.scratch().folder().resolve(volumeId);
+        try {
+            return new ProcessSettings.ShuffleFolder(volumeId, Files.createDirectories(folder));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

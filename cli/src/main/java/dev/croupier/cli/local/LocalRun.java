@@ -1,0 +1,82 @@
+package dev.croupier.cli.local;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.croupier.coordinator.Coordinator;
+import dev.croupier.coordinator.Job;
+import dev.croupier.coordinator.JobDefinition;
+import dev.croupier.coordinator.PodState;
+import dev.croupier.coordinator.Snapshot;
+import dev.croupier.crd.ShuffleJobStatus;
+import dev.croupier.proto.FailureReason;
+import dev.croupier.protocol.Address;
+import dev.croupier.protocol.JobIdentity;
+import dev.croupier.protocol.ProcessSettings;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.time.Instant;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
+
+/** Does for one job what the operator does on a cluster: hosts its coordinator, and launches what that asks for. */
+public final class LocalRun {
+    private final boolean childJvms;
+    private final PrintStream out;
+    private final Semaphore changes = new Semaphore(0);
+    private volatile boolean cancelled;
+
+    /** The job's own output goes to {@code out}. */
+    public LocalRun(boolean childJvms, PrintStream out) {
+        this.childJvms = childJvms;
+        this.out = out;
+    }
+
+    /** Returns the final status, once all the job's processes have stopped. */
+    public ShuffleJobStatus run(LocalJob local, Consumer<ShuffleJobStatus> progress)
+            throws IOException, InterruptedException {
+        JobIdentity identity = JobIdentity.withNewToken(UUID.randomUUID().toString());
+        JobDefinition definition = new JobDefinition(identity, local.name(), local.spec(), Instant.now());
+        try (Coordinator coordinator = Coordinator.start(Address.LOOPBACK);
+                Job job = coordinator.open(definition, changes::release)) {
+            try (LocalLauncher launcher = new LocalLauncher(local, identity, coordinator.address(), this::start)) {
+                follow(job, launcher, progress);
+            }
+            // A driver that was publishing has finished by now, and the first ending stands.
+            job.fail(FailureReason.PROGRAM_FAILED, "the job was cancelled");
+            while (!job.snapshot().status().finished()) {
+                changes.acquire();
+            }
+            return job.snapshot().status();
+        }
+    }
+
+    /** Has {@link #run} stop the job and return. Any thread may call it. */
+    public void cancel() {
+        cancelled = true;
+        changes.release();
+    }
+
+    private void follow(Job job, LocalLauncher launcher, Consumer<ShuffleJobStatus> progress)
+            throws InterruptedException {
+        Map<String, PodState> observed = Map.of();
+        for (Snapshot now = job.snapshot(); !cancelled && !now.status().finished(); now = job.snapshot()) {
+            Map<String, PodState> states = launcher.converge(now.wanted());
+            if (!states.equals(observed)) {
+                job.observe(states);
+                observed = states;
+            }
+            progress.accept(now.status());
+            if (changes.tryAcquire(1, SECONDS)) {
+                changes.drainPermits();
+            }
+        }
+    }
+
+    private Child start(ProcessSettings settings) {
+        Child child = childJvms ? new ChildJvm(settings, out) : new ChildThread(settings, out);
+        var unused = child.ending().thenRun(changes::release);
+        return child;
+    }
+}
