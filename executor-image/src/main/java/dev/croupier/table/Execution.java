@@ -1,6 +1,7 @@
 package dev.croupier.table;
 
 import dev.croupier.commit.PublishedOutput;
+import dev.croupier.commit.Staged;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.table.plan.Planner;
 import dev.croupier.table.plan.Relation;
@@ -9,7 +10,6 @@ import dev.croupier.table.verbs.Show;
 import dev.croupier.table.verbs.Write;
 import dev.croupier.table.write.Output;
 import dev.croupier.table.write.Sink;
-import dev.croupier.commit.Staged;
 import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.HashMap;

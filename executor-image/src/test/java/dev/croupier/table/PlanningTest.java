@@ -103,6 +103,22 @@ class PlanningTest extends StepsTestBase {
     }
 
     @Test
+    void aSortByOneSmallKeyHasRangesToo() {
+        assertThat(rows(READ + """
+                - select: [visitor::TINYINT - 25 AS small]
+                - distinct: {}
+                - sort: {by: [small], partitions: 5}
+                - filter: small % 20 = 0""")).containsExactly("-20", "0", "20");
+    }
+
+    @Test
+    void aStarMayLeaveNoColumn() {
+        assertThat(rows(READ + """
+                - aggregate: {compute: [count(*) AS total]}
+                - select: ["* EXCLUDE (total)", total + 1 AS more]""")).containsExactly("4001");
+    }
+
+    @Test
     void aSmallLeftSideIsPaddedOnceAndALimitIsGlobal() throws IOException {
         table("left", "FROM range(1, 4) r(id)");
         table(

@@ -44,7 +44,7 @@ class RefusalsTest extends StepsTestBase {
             filter: id label                                         | no name
             aggregate: {by: [id], compute: [label]}                  | GROUP BY
             aggregate: {compute: [count(*)], partitions: 10001}      | from 1 to 10000
-            window: {by: [id], compute: [sum(id) OVER ()]}           | not partitioned by id
+            window: {by: [id], compute: [sum(id) OVER ()]}           | not partitioned by "id"
             window: {by: [id], compute: [sum(id)]}                   | OVER w
             sort: {by: [random()]}                                   | select step first
             sort: {by: [2 DESC]}                                     | Name the column

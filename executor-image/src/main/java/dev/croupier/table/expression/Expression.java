@@ -24,7 +24,9 @@ public final class Expression {
     /** The expression without its alias, safe to use as an operand. */
     public String sql() {
         if (sql == null) {
-            sql = trees.print(tree.deepCopy().put("alias", ""));
+            sql = is("COLUMN_REF")
+                    ? Sql.path(reference())
+                    : trees.print(tree.deepCopy().put("alias", ""));
         }
         return sql;
     }

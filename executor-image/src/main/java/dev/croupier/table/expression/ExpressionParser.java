@@ -78,6 +78,10 @@ public final class ExpressionParser {
                 order.path("null_order").asText().equals("NULLS FIRST"));
     }
 
+    public Expression column(String name) {
+        return new Expression(trees.column(name), trees);
+    }
+
     /** SQL that the planner wrote. */
     public Expression own(String sql) {
         return onlyItem(sql, "");
@@ -126,10 +130,12 @@ public final class ExpressionParser {
     private Expression settle(Expression written, String text) {
         written.nodes().forEach(node -> check(node, text));
         checkCollation(written, text);
+        if (!written.contains(
+                node -> node.is("PARAMETER") || clock.pin(node, isColumn).isPresent())) {
+            return written;
+        }
         Expression settled = pinClock(written.replace(node -> bind(node, text)));
-        boolean keepsName = written.alias().isPresent()
-                || written.contains(node -> node.is("STAR"))
-                || written.sql().equals(settled.sql());
+        boolean keepsName = written.alias().isPresent() || written.contains(node -> node.is("STAR"));
         return keepsName ? settled : settled.withAlias(written.column().orElse(written.sql()));
     }
 

@@ -47,8 +47,7 @@ final class JobClock {
         }
         List<String> arguments = new ArrayList<>();
         if (!node.reference().isEmpty()) {
-            arguments.add(String.join(
-                    ".", node.reference().stream().map(Sql::identifier).toList()));
+            arguments.add(Sql.path(node.reference()));
         }
         node.part("arguments").forEach(argument -> arguments.add(argument.sql()));
         if (arguments.size() != 1) {

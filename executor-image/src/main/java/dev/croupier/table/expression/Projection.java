@@ -36,11 +36,7 @@ public final class Projection {
             boolean expands = Functions.unnests(item) || item.contains(node -> node.is("STAR"));
             int end = i == items.size() - 1
                     ? schema.columns().size()
-                    : expands
-                            ? describe.apply(Sql.list(items.subList(0, i + 1), Expression::item))
-                                    .columns()
-                                    .size()
-                            : start + 1;
+                    : expands ? width(items.subList(0, i + 1), describe) : start + 1;
             schema.columns().subList(start, end).forEach(column -> trace(item, column));
             start = end;
         }
@@ -79,6 +75,14 @@ public final class Projection {
         return schema.names().stream()
                 .filter(name -> origin.equals(copies.get(Sql.fold(name))))
                 .collect(Collectors.toSet());
+    }
+
+    /** With one more item, since a star may leave no column at all, and DuckDB refuses an empty list. */
+    private static int width(List<Expression> items, Function<String, Schema> describe) {
+        return describe.apply(Sql.list(items, Expression::item) + ", NULL")
+                        .columns()
+                        .size()
+                - 1;
     }
 
     private void trace(Expression item, Column column) {

@@ -1,6 +1,7 @@
 package dev.croupier.table.sql;
 
 import java.util.Collection;
+import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -10,6 +11,11 @@ public final class Sql {
 
     public static String identifier(String name) {
         return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    /** A qualified name. */
+    public static String path(List<String> names) {
+        return names.stream().map(Sql::identifier).collect(Collectors.joining("."));
     }
 
     public static String literal(String text) {

@@ -1,9 +1,9 @@
 package dev.croupier.table.task;
 
+import dev.croupier.commit.Staged;
 import dev.croupier.lineage.ResultCode;
 import dev.croupier.lineage.TaskContext;
 import dev.croupier.table.write.Sink;
-import dev.croupier.commit.Staged;
 import java.io.IOException;
 
 /** Runs a pipeline, and stages its rows as the files of an output. */

@@ -70,7 +70,10 @@ record Combiner(List<Expression> keys, Half partial, Half complete, boolean isEx
             return Optional.empty();
         }
         return Optional.of(new Combiner(
-                keyNames.stream().map(checker.parser()::own).toList(),
+                whole.schema().names().stream()
+                        .limit(keys.size())
+                        .map(checker.parser()::column)
+                        .toList(),
                 new Half(partialHead, groupBy, checker.describe(partialQuery)),
                 complete,
                 aggregates.isExact()));

@@ -30,7 +30,7 @@ public record Distinct(
         checker.refuseRelianceOnSort(!by.isEmpty() && orderings.isEmpty(), "Say which row to keep with orderBy.");
         List<Expression> keys = by.isEmpty()
                 ? checker.input().columns().stream()
-                        .map(column -> checker.parser().own(column.identifier()))
+                        .map(column -> checker.parser().column(column.name()))
                         .toList()
                 : by;
         return new Distinct(checker.input(), keys, by.isEmpty(), orderings, StepChecker.partitions(step.partitions()));

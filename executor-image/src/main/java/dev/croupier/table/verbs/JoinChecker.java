@@ -72,7 +72,7 @@ public final class JoinChecker {
         }
         if (match == null) {
             for (String name : using) {
-                Expression column = parser.own(Sql.identifier(name));
+                Expression column = parser.column(name);
                 tested.add(column);
                 JoinKey.between(column, column, both, checker).ifPresent(keys::add);
             }

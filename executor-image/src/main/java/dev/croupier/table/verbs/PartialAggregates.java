@@ -64,7 +64,7 @@ final class PartialAggregates {
             return Optional.empty();
         }
         try {
-            return merge(call).map(merge -> checker.parser().own(name(merges, "value_", merge)));
+            return merge(call).map(merge -> checker.parser().column(name(merges, "value_", merge)));
         } catch (SqlFailure usesAnAlias) {
             return Optional.empty();
         }

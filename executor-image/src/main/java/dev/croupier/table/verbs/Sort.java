@@ -55,9 +55,10 @@ public record Sort(
             }
             arguments.add(key + ", " + Sql.literal(ordering.direction()));
         }
+        // A last key of text makes the result a BLOB. Keys that fit in eight bytes would give a BIGINT.
         return arguments.isEmpty()
                 ? Optional.empty()
-                : Optional.of("create_sort_key(" + String.join(", ", arguments) + ")");
+                : Optional.of("create_sort_key(" + String.join(", ", arguments) + ", '', 'ASC NULLS LAST')");
     }
 
     /** The same sort, when no more than its first {@code rows} are used. */

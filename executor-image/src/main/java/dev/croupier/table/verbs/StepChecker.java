@@ -8,6 +8,7 @@ import dev.croupier.table.expression.Functions;
 import dev.croupier.table.expression.Ordering;
 import dev.croupier.table.expression.Projection;
 import dev.croupier.table.expression.Scope;
+import dev.croupier.table.sql.Column;
 import dev.croupier.table.sql.Schema;
 import dev.croupier.table.sql.Session;
 import dev.croupier.table.sql.Sql;
@@ -63,13 +64,18 @@ public final class StepChecker {
     }
 
     String typeOf(Expression expression) {
-        return describe("SELECT " + expression.sql() + from()).columns().get(0).type();
+        return asColumn(expression)
+                .orElseGet(() -> describe("SELECT " + expression.sql() + from())
+                        .columns()
+                        .get(0))
+                .type();
     }
 
     /** A select list that works row by row. */
     Projection rowWise(List<Expression> items, Scope scope, String from) {
         Projection projection = new Projection(items, scope, list -> describe("SELECT " + list + from));
-        if (aggregates(projection.sql(), from)) {
+        boolean calls = items.stream().anyMatch(item -> item.contains(node -> node.is("FUNCTION")));
+        if (calls && aggregates(projection.sql(), from)) {
             throw JobFailure.invalidJob(
                     "an aggregate function would see only one task's rows here. Use an aggregate step.");
         }
@@ -151,6 +157,12 @@ public final class StepChecker {
             throw JobFailure.invalidJob(
                     "`" + key + "` has another value each time. Make it a column in a select step first.");
         }
-        rowWise(List.of(key), Scope.of(input), from());
+        if (asColumn(key).isEmpty()) {
+            rowWise(List.of(key), Scope.of(input), from());
+        }
+    }
+
+    private Optional<Column> asColumn(Expression expression) {
+        return expression.column().flatMap(input::find);
     }
 }

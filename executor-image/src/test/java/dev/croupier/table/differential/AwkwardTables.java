@@ -44,7 +44,10 @@ final class AwkwardTables {
             Path folder = Files.createDirectories(volume.resolve("table" + table));
             for (int file = 0; file <= table % 4; file++) {
                 List<String> items = new ArrayList<>();
-                for (String values : Stream.concat(Stream.of(COLUMNS.get(table % 3)), columns.stream().limit(5)).toList()) {
+                for (String values : Stream.concat(
+                                Stream.of(COLUMNS.get(table % 3)),
+                                columns.stream().limit(5))
+                        .toList()) {
                     String draw = "(hash(hash(i, " + random.nextInt() + ")) % 1000)::BIGINT";
                     String index = table % 3 == 2 ? "if(" + draw + " < 700, 1, " + draw + ")" : draw;
                     items.add("(%1$s)[1 + %2$s %% len(%1$s)] AS c%3$d".formatted(values, index, items.size()));

@@ -2,6 +2,7 @@ package dev.croupier.table.differential;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.croupier.crd.Step;
 import dev.croupier.lineage.InlineRuntime;
 import dev.croupier.table.StepsProgram;
@@ -9,6 +10,7 @@ import dev.croupier.table.sql.Database;
 import dev.croupier.table.sql.Session;
 import dev.croupier.table.sql.Sql;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -24,9 +26,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import java.io.OutputStream;
 
 /** Random jobs give what one DuckDB process does. {@code -Djobs=10000 -DfirstSeed=1} runs more of them, or others. */
 class DifferentialTest {

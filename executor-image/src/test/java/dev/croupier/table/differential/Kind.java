@@ -9,12 +9,29 @@ import java.util.stream.Stream;
 enum Kind {
     NUMBER(
             "U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|DECIMAL.*",
-            List.of("-@", "@ + 1", "@::BIGINT % 3", "@::HUGEINT * 1000000007", "@::DECIMAL(30,3)", "@::DOUBLE::BIGINT",
-                    "coalesce(@, -5)", "[@::BIGINT, NULL]", "to_days((@::BIGINT % 3 * 15)::INTEGER)"),
+            List.of(
+                    "-@",
+                    "@ + 1",
+                    "@::BIGINT % 3",
+                    "@::HUGEINT * 1000000007",
+                    "@::DECIMAL(30,3)",
+                    "@::DOUBLE::BIGINT",
+                    "coalesce(@, -5)",
+                    "[@::BIGINT, NULL]",
+                    "to_days((@::BIGINT % 3 * 15)::INTEGER)"),
             List.of("@ < 0", "@ >= -2", "@ IN (-5, 0, 1)", "@ % 2 = 0", "@ BETWEEN -3 AND 3"),
-            List.of("sum(@)", "avg(@)::DECIMAL(38,2)", "sum(DISTINCT @)", "(stddev(@ % 100) + 0.0001)::DECIMAL(38,2)",
-                    "sum(@) - count(*)", "list(@::BIGINT ORDER BY @)[1:3]", "median(@::BIGINT % 100)",
-                    "bit_xor(@::BIGINT)", "bool_or(@ > 0)", "count_if(@ < 0)", "arg_max(@, @)")),
+            List.of(
+                    "sum(@)",
+                    "avg(@)::DECIMAL(38,2)",
+                    "sum(DISTINCT @)",
+                    "(stddev(@ % 100) + 0.0001)::DECIMAL(38,2)",
+                    "sum(@) - count(*)",
+                    "list(@::BIGINT ORDER BY @)[1:3]",
+                    "median(@::BIGINT % 100)",
+                    "bit_xor(@::BIGINT)",
+                    "bool_or(@ > 0)",
+                    "count_if(@ < 0)",
+                    "arg_max(@, @)")),
     FLOATING(
             "FLOAT|DOUBLE",
             List.of("-@", "@ * 2", "@::FLOAT", "{'x': @::DOUBLE, 'tag': 'a'}"),
@@ -43,7 +60,8 @@ enum Kind {
     Kind(String types, List<String> expressions, List<String> conditions, List<String> aggregates) {
         this.types = types;
         this.expressions = expressions;
-        this.conditions = Stream.concat(conditions.stream(), Stream.of("@ IS NOT NULL")).toList();
+        this.conditions =
+                Stream.concat(conditions.stream(), Stream.of("@ IS NOT NULL")).toList();
         this.aggregates = Stream.concat(
                         aggregates.stream(), Stream.of("min(@)", "max(@)", "count(@)", "count(DISTINCT @)"))
                 .toList();
@@ -59,9 +77,11 @@ enum Kind {
     /** The value as text, spelt one way where equal values have several spellings and SQL may keep any. */
     String canonical(String value) {
         return switch (this) {
-            case FLOATING -> "CASE WHEN isnan(%1$s) THEN 'nan' WHEN %1$s = 0 THEN '0' ELSE %1$s::VARCHAR END".formatted(value);
+            case FLOATING ->
+                "CASE WHEN isnan(%1$s) THEN 'nan' WHEN %1$s = 0 THEN '0' ELSE %1$s::VARCHAR END".formatted(value);
             case INTERVAL -> "normalized_interval(" + value + ")::VARCHAR";
-            case STRUCT -> "[%s, %s.tag, (%2$s IS NULL)::VARCHAR]::VARCHAR".formatted(FLOATING.canonical(value + ".x"), value);
+            case STRUCT ->
+                "[%s, %s.tag, (%2$s IS NULL)::VARCHAR]::VARCHAR".formatted(FLOATING.canonical(value + ".x"), value);
             default -> value + "::VARCHAR";
         };
     }

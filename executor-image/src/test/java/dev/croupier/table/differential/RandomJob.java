@@ -82,7 +82,8 @@ final class RandomJob {
     }
 
     private Table filter(Table input) {
-        String condition = condition(input, "") + pick(List.of("", " AND " + condition(input, ""), " OR " + condition(input, "")));
+        String condition =
+                condition(input, "") + pick(List.of("", " AND " + condition(input, ""), " OR " + condition(input, "")));
         return add("filter", condition, "FROM " + input.name + " WHERE " + condition, input.sorted, input);
     }
 
@@ -117,8 +118,9 @@ final class RandomJob {
                     : pick(Kind.of(column).aggregates).replace("@", column.name());
             computes.add(call + " AS " + fresh());
         }
-        String sql = "SELECT " + Sql.list(Stream.concat(keys.stream(), computes.stream()).toList(), item -> item)
-                + " FROM " + input.name + " GROUP BY ALL";
+        String sql = "SELECT "
+                + Sql.list(Stream.concat(keys.stream(), computes.stream()).toList(), item -> item) + " FROM "
+                + input.name + " GROUP BY ALL";
         return add("aggregate", shuffling("by", keys, "compute", computes), sql, false, input);
     }
 
@@ -139,18 +141,31 @@ final class RandomJob {
         boolean byRows = random.nextBoolean();
         List<String> order = byRows ? totalOrder(input) : totalOrder(input).subList(0, 1);
         String compute = pick(byRows
-                        ? List.of("row_number() OVER w", "lag(@) OVER w", "count(@) OVER (w ROWS 2 PRECEDING)")
-                        : List.of("rank() OVER w", "dense_rank() OVER w", "count(@) OVER w", "max(@) OVER w"))
+                                ? List.of("row_number() OVER w", "lag(@) OVER w", "count(@) OVER (w ROWS 2 PRECEDING)")
+                                : List.of("rank() OVER w", "dense_rank() OVER w", "count(@) OVER w", "max(@) OVER w"))
                         .replace("@", column)
                 + " AS " + fresh();
         String sql = "SELECT *, %s FROM %s WINDOW w AS (%s ORDER BY %s)"
-                .formatted(compute, input.name, keys.isEmpty() ? "" : "PARTITION BY " + String.join(", ", keys), String.join(", ", order));
+                .formatted(
+                        compute,
+                        input.name,
+                        keys.isEmpty() ? "" : "PARTITION BY " + String.join(", ", keys),
+                        String.join(", ", order));
         return add("window", shuffling("by", keys, "orderBy", order, "compute", List.of(compute)), sql, false, input);
     }
 
-    private Table sortAndMore(Table input) {
+    private Table sortAndMore(Table wide) {
+        List<String> few = some(wide, 1, 2);
+        Table input = random.nextBoolean()
+                ? wide
+                : add("select", few, "SELECT " + String.join(", ", few) + " FROM " + wide.name, false, wide);
         List<String> order = totalOrder(input);
-        Table table = add("sort", shuffling("by", order), "FROM " + input.name + " ORDER BY " + String.join(", ", order), true, input);
+        Table table = add(
+                "sort",
+                shuffling("by", order),
+                "FROM " + input.name + " ORDER BY " + String.join(", ", order),
+                true,
+                input);
         int between = random.nextInt(4);
         table = between == 0 ? filter(table) : between == 1 ? select(table) : table;
         int rows = pick(List.of(0, 1, 5, 30));
@@ -199,12 +214,18 @@ final class RandomJob {
             items.add(key);
         } else if (!type.equals("cross")) {
             String match = equality(left, pair)
-                    + pick(List.of("", "", " AND " + equality(left, pick(pairs)), " AND " + condition(right, "r."),
+                    + pick(List.of(
+                            "",
+                            "",
+                            " AND " + equality(left, pick(pairs)),
+                            " AND " + condition(right, "r."),
                             " AND " + condition(left, left.name + ".")));
             join.put("match", match);
             clause = " ON " + match;
         }
-        some(left, 1, 4).stream().filter(name -> !items.contains(name)).forEach(name -> items.add(left.name + "." + name));
+        some(left, 1, 4).stream()
+                .filter(name -> !items.contains(name))
+                .forEach(name -> items.add(left.name + "." + name));
         if (!type.equals("semi") && !type.equals("anti")) {
             some(right, 0, 3).forEach(name -> items.add("r." + name + " AS " + fresh()));
         }
@@ -220,18 +241,22 @@ final class RandomJob {
     }
 
     private String equality(Table left, List<Column> pair) {
-        List<String> sides = new ArrayList<>(List.of(left.name + "." + pair.get(0).name(), "r." + pair.get(1).name()));
+        List<String> sides = new ArrayList<>(
+                List.of(left.name + "." + pair.get(0).name(), "r." + pair.get(1).name()));
         Collections.shuffle(sides, random);
         return "(" + String.join(random.nextInt(4) == 0 ? " IS NOT DISTINCT FROM " : " = ", sides) + ")";
     }
 
     private void write(Table table) {
-        String row = "[" + Sql.list(table.columns, column -> Kind.of(column).canonical(column.name()))
-                + ", " + Sql.list(table.columns, column -> "typeof(" + column.name() + ")") + "]::VARCHAR AS text";
+        String row = "[" + Sql.list(table.columns, column -> Kind.of(column).canonical(column.name())) + ", "
+                + Sql.list(table.columns, column -> "typeof(" + column.name() + ")") + "]::VARCHAR AS text";
         String folder = "output" + outputs.size();
         steps.add(Map.of("from", table.name, "select", List.of(row)));
         steps.add(Map.of("write", Map.of("path", "out/" + folder)));
-        outputs.add(new Expected(folder, session.query("SELECT " + row + " FROM " + table.name, result -> result.getString(1)), table.sorted));
+        outputs.add(new Expected(
+                folder,
+                session.query("SELECT " + row + " FROM " + table.name, result -> result.getString(1)),
+                table.sorted));
     }
 
     /** Adds a step, unless DuckDB refuses it, as on an overflow, or it gives too many rows. */
@@ -294,7 +319,8 @@ final class RandomJob {
 
     /** Some column names, with the first more often than not, so that steps often share their keys. */
     private List<String> some(Table table, int least, int most) {
-        List<String> names = new ArrayList<>(table.columns.stream().map(Column::name).toList());
+        List<String> names =
+                new ArrayList<>(table.columns.stream().map(Column::name).toList());
         Collections.shuffle(names.subList(least < names.size() && random.nextBoolean() ? 1 : 0, names.size()), random);
         return List.copyOf(names.subList(0, Math.min(names.size(), least + random.nextInt(most - least + 1))));
     }
