@@ -1,0 +1,78 @@
+package dev.croupier.operator;
+
+import dev.croupier.coordinator.PodState.Blocked;
+import dev.croupier.operator.pods.Children;
+import dev.croupier.operator.pods.InvalidJobException;
+import dev.croupier.operator.pods.Labels;
+import dev.croupier.status.WaitReason;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Status;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.net.HttpURLConnection;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Creates each of a job's children once. After a refusal it asks for no more of that kind for a while. */
+final class Creator {
+    private static final Duration PAUSE = Duration.ofSeconds(2);
+    private static final int HTTP_INVALID = 422;
+
+    private record Refusal(Blocked blocked, Instant until) {}
+
+    private final Consumer<HasMetadata> apiServer;
+    private final Set<String> created = new HashSet<>();
+    private final Map<String, Refusal> refusals = new HashMap<>();
+
+    Creator(Consumer<HasMetadata> apiServer) {
+        this.apiServer = apiServer;
+    }
+
+    /**
+     * Creates the child, unless that was done before.
+     *
+     * @return what stands in the way, if anything
+     * @throws InvalidJobException if the API server will never take it
+     */
+    Optional<Blocked> create(HasMetadata child, Instant now) {
+        if (hasCreated(Children.idOf(child))) {
+            return Optional.empty();
+        }
+        String kind = child.getMetadata().getLabels().getOrDefault(Labels.ROLE, child.getKind());
+        Refusal last = refusals.get(kind);
+        if (last != null && now.isBefore(last.until())) {
+            return Optional.of(last.blocked());
+        }
+        try {
+            apiServer.accept(child);
+            created.add(Children.idOf(child));
+            return Optional.empty();
+        } catch (KubernetesClientException refusal) {
+            Blocked blocked = explain(refusal);
+            refusals.put(kind, new Refusal(blocked, now.plus(PAUSE)));
+            return Optional.of(blocked);
+        }
+    }
+
+    boolean hasCreated(String id) {
+        return created.contains(id);
+    }
+
+    private static Blocked explain(KubernetesClientException refusal) {
+        String message =
+                Optional.ofNullable(refusal.getStatus()).map(Status::getMessage).orElseGet(refusal::toString);
+        return switch (refusal.getCode()) {
+            case HTTP_INVALID -> throw new InvalidJobException(message);
+            case HttpURLConnection.HTTP_FORBIDDEN, HttpURLConnection.HTTP_BAD_REQUEST ->
+                new Blocked(
+                        message.contains("exceeded quota") ? WaitReason.QUOTA_EXCEEDED : WaitReason.POD_REJECTED,
+                        message);
+            default -> new Blocked(WaitReason.STARTING, message);
+        };
+    }
+}

@@ -1,0 +1,147 @@
+package dev.croupier.operator;
+
+import dev.croupier.coordinator.PodState;
+import dev.croupier.crd.ShuffleJob;
+import dev.croupier.crd.ShuffleJobStatus;
+import dev.croupier.operator.pods.Children;
+import dev.croupier.operator.pods.PodStates;
+import dev.croupier.protocol.JobIdentity;
+import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.EventBuilder;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Every call that the operator makes to the API server for one job. None reaches outside the job's namespace. */
+record JobCluster(KubernetesClient client, Children children) {
+    private static final Logger LOG = LoggerFactory.getLogger(JobCluster.class);
+
+    /** The job as it is stored now, unless it is gone or another has taken its name. */
+    Optional<ShuffleJob> currentJob() {
+        return get(ShuffleJob.class, name())
+                .filter(job -> uid().equals(job.getMetadata().getUid()));
+    }
+
+    <T extends HasMetadata> Optional<T> get(Class<T> type, String name) {
+        return Optional.ofNullable(client.resources(type)
+                .inNamespace(children.namespace())
+                .withName(name)
+                .get());
+    }
+
+    /** The token that the job's pods already have, or else a new one. */
+    JobIdentity identity() {
+        return get(Secret.class, children.secretName())
+                .filter(children::includes)
+                .map(secret -> new JobIdentity(uid(), Children.tokenOf(secret)))
+                .orElseGet(() -> JobIdentity.withNewToken(uid()));
+    }
+
+    /** Succeeds if the child exists already: the client retries, so a call can collide with its own first try. */
+    void create(HasMetadata child) {
+        try {
+            client.resource(child).create();
+        } catch (KubernetesClientException refusal) {
+            if (refusal.getStatus() == null
+                    || !"AlreadyExists".equals(refusal.getStatus().getReason())) {
+                throw refusal;
+            }
+        }
+    }
+
+    void delete(HasMetadata child) {
+        if (!child.isMarkedForDeletion()) {
+            client.resource(child).delete();
+        }
+    }
+
+    /** Removes all of a finished job but its driver's log. A driver that cannot start has none. */
+    void cleanUp(@Nullable String driverPod, List<Pod> pods, List<PersistentVolumeClaim> claims) {
+        client.secrets()
+                .inNamespace(children.namespace())
+                .withName(children.secretName())
+                .delete();
+        for (Pod pod : pods) {
+            boolean hasLog =
+                    pod.getMetadata().getName().equals(driverPod) && !(PodStates.of(pod) instanceof PodState.Blocked);
+            if (!hasLog) {
+                delete(pod);
+            }
+        }
+        claims.forEach(this::delete);
+    }
+
+    /** Replaces the whole status, and fails if another job has taken this one's name. */
+    void writeStatus(ShuffleJobStatus status) {
+        List<Map<String, Object>> patch = List.of(
+                Map.of("op", "test", "path", "/metadata/uid", "value", uid()),
+                Map.of("op", "add", "path", "/status", "value", status));
+        client.resource(children.job())
+                .subresource("status")
+                .patch(
+                        PatchContext.of(PatchType.JSON),
+                        client.getKubernetesSerialization().asJson(patch));
+    }
+
+    List<Event> eventsAbout(HasMetadata resource) {
+        return client.v1()
+                .events()
+                .inNamespace(children.namespace())
+                .withField("involvedObject.uid", resource.getMetadata().getUid())
+                .list()
+                .getItems();
+    }
+
+    /** Records an event on the job. That is a courtesy, and never worth failing for. */
+    void announce(String reason, String message) {
+        String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
+        Event event = new EventBuilder()
+                .withNewMetadata()
+                .withNamespace(children.namespace())
+                .withGenerateName(name() + "-")
+                .endMetadata()
+                .withNewInvolvedObject()
+                .withApiVersion(children.job().getApiVersion())
+                .withKind(children.job().getKind())
+                .withNamespace(children.namespace())
+                .withName(name())
+                .withUid(uid())
+                .endInvolvedObject()
+                .withNewSource()
+                .withComponent("croupier")
+                .endSource()
+                .withType("Normal")
+                .withReason(reason)
+                .withMessage(message)
+                .withFirstTimestamp(now)
+                .withLastTimestamp(now)
+                .withCount(1)
+                .build();
+        try {
+            client.resource(event).create();
+        } catch (KubernetesClientException refusal) {
+            LOG.warn("Could not record {} on {}/{}: {}", reason, children.namespace(), name(), refusal.getMessage());
+        }
+    }
+
+    private String name() {
+        return children.job().getMetadata().getName();
+    }
+
+    private String uid() {
+        return children.job().getMetadata().getUid();
+    }
+}

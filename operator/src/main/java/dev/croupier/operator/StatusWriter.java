@@ -1,0 +1,43 @@
+package dev.croupier.operator;
+
+import dev.croupier.crd.ShuffleJobStatus;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Spares the API server a write for each task. The first status and the final one are written at once. */
+final class StatusWriter {
+    private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(1);
+
+    /** For a job of which only the duration moves, as when it waits in a queue for hours. */
+    private static final Duration IDLE_INTERVAL = Duration.ofSeconds(10);
+
+    private final Consumer<ShuffleJobStatus> store;
+    private @Nullable ShuffleJobStatus written;
+    private Instant writtenAt = Instant.EPOCH;
+
+    StatusWriter(Consumer<ShuffleJobStatus> store) {
+        this.store = store;
+    }
+
+    /** Writes the status if it is due. The caller offers the latest one again soon, so none is kept here. */
+    void offer(ShuffleJobStatus status, Instant now) {
+        if (written == null || isDue(written, status, now)) {
+            store.accept(status);
+            written = status;
+            writtenAt = now;
+        }
+    }
+
+    private boolean isDue(ShuffleJobStatus old, ShuffleJobStatus status, Instant now) {
+        if (status.equals(old)) {
+            return false;
+        }
+        boolean idle =
+                Objects.equals(old.conditions(), status.conditions()) && Objects.equals(old.stages(), status.stages());
+        return status.finished()
+                || Duration.between(writtenAt, now).abs().compareTo(idle ? IDLE_INTERVAL : PROGRESS_INTERVAL) >= 0;
+    }
+}

@@ -1,0 +1,102 @@
+package dev.croupier.operator.pods;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.croupier.crd.Quantities;
+import dev.croupier.crd.ShuffleJob;
+import dev.croupier.crd.ShuffleJobSpec;
+import dev.croupier.crd.ShuffleSettings;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaimBuilder;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
+import java.util.Base64;
+import java.util.Optional;
+
+/** Names, labels and owns what a job creates, so that deleting the job deletes it all. */
+public record Children(ShuffleJob job) {
+    static final String TOKEN_KEY = "token";
+
+    private static final int UID_LENGTH = 8;
+    private static final int MAX_ID_LENGTH = 16;
+
+    /** A pod's name is its host name: 63 characters, two of which join the three parts. */
+    private static final int MAX_PREFIX_LENGTH = 63 - UID_LENGTH - MAX_ID_LENGTH - 2;
+
+    public static String idOf(HasMetadata child) {
+        return child.getMetadata().getLabels().getOrDefault(Labels.ID, "");
+    }
+
+    public static String tokenOf(Secret secret) {
+        return new String(Base64.getDecoder().decode(secret.getData().get(TOKEN_KEY)), UTF_8);
+    }
+
+    public String namespace() {
+        return job.getMetadata().getNamespace();
+    }
+
+    public String name(String id) {
+        String name = job.getMetadata().getName().replace('.', '-');
+        String prefix = name.substring(0, Math.min(name.length(), MAX_PREFIX_LENGTH));
+        return String.join("-", prefix, uid().substring(0, UID_LENGTH), id);
+    }
+
+    public String secretName() {
+        return name(TOKEN_KEY);
+    }
+
+    /** Goes by the owner, since anyone can copy a label. */
+    public boolean includes(HasMetadata resource) {
+        return resource.hasOwnerReferenceFor(uid());
+    }
+
+    public Secret secret(String token) {
+        return new SecretBuilder()
+                .withMetadata(metadata(TOKEN_KEY))
+                .withImmutable(true)
+                .addToData(TOKEN_KEY, Base64.getEncoder().encodeToString(token.getBytes(UTF_8)))
+                .build();
+    }
+
+    public PersistentVolumeClaim shuffleClaim(String volumeId) {
+        ShuffleJobSpec spec = job.getSpec();
+        return new PersistentVolumeClaimBuilder()
+                .withMetadata(metadata(volumeId))
+                .withNewSpec()
+                .withAccessModes(spec.shuffleAccessMode().toString())
+                .withStorageClassName(Optional.ofNullable(spec.shuffle())
+                        .map(ShuffleSettings::storageClassName)
+                        .orElse(null))
+                .withNewResources()
+                .addToRequests("storage", new Quantity(Quantities.spell(spec.shuffleVolumeBytes())))
+                .endResources()
+                .endSpec()
+                .build();
+    }
+
+    String uid() {
+        return job.getMetadata().getUid();
+    }
+
+    ObjectMeta metadata(String id) {
+        return new ObjectMetaBuilder()
+                .withNamespace(namespace())
+                .withName(name(id))
+                .addToLabels(Labels.JOB, job.getMetadata().getName())
+                .addToLabels(Labels.JOB_UID, uid())
+                .addToLabels(Labels.ID, id)
+                .withOwnerReferences(new OwnerReferenceBuilder()
+                        .withApiVersion(job.getApiVersion())
+                        .withKind(job.getKind())
+                        .withName(job.getMetadata().getName())
+                        .withUid(uid())
+                        .withController(true)
+                        .build())
+                .build();
+    }
+}

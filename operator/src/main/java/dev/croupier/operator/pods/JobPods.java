@@ -1,0 +1,102 @@
+package dev.croupier.operator.pods;
+
+import dev.croupier.coordinator.Wanted;
+import dev.croupier.crd.ShuffleJobSpec;
+import dev.croupier.protocol.Address;
+import dev.croupier.protocol.JobIdentity;
+import dev.croupier.protocol.MemoryBudget;
+import dev.croupier.protocol.ProcessSettings;
+import dev.croupier.protocol.ProcessSettings.Common;
+import dev.croupier.protocol.ProcessSettings.ShuffleFolder;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** The three kinds of pod that a job has: what each runs, mounts and asks for. */
+public final class JobPods {
+    /** The host stands in for the pod's own address, which is not known until it starts. */
+    private static final Address LISTEN = new Address("0.0.0.0", 7078);
+
+    // Both mostly wait, and neither has a CPU limit for when it does not.
+    private static final int DRIVER_MILLICORES = 250;
+    private static final int SERVER_MILLICORES = 100;
+
+    private final Children children;
+    private final ShuffleJobSpec spec;
+    private final Address coordinator;
+    private final PodTemplate template;
+    private final MemoryBudget driverBudget;
+    private final MemoryBudget executorBudget;
+
+    /**
+     * Prepares to build a job's pods.
+     *
+     * @throws InvalidJobException if the job gives a pod too little memory
+     */
+    public JobPods(Children children, Image image, Address coordinator, Placement placement) {
+        this.children = children;
+        this.spec = children.job().getSpec();
+        this.coordinator = coordinator;
+        this.template = new PodTemplate(children, image, placement);
+        this.driverBudget = budget("driver.memory", () -> MemoryBudget.forDriver(spec.driverMemoryBytes()));
+        this.executorBudget = budget(
+                "executors.memory", () -> MemoryBudget.forExecutor(spec.executorMemoryBytes(), spec.executorCores()));
+    }
+
+    public Pod driver(String id) {
+        Mounts mounts = new Mounts();
+        ProcessSettings settings = new ProcessSettings.Driver(
+                common(id, spec.driverMemoryBytes()),
+                LISTEN,
+                mounts.scratch(),
+                mounts.jobVolumes(spec.volumesOrEmpty()));
+        return template.pod(settings, driverBudget, DRIVER_MILLICORES, mounts, Map.of());
+    }
+
+    public Pod executor(Wanted.Executor executor) {
+        Mounts mounts = new Mounts();
+        Optional<ShuffleFolder> shuffle = executor.volumeId().map(volumeId -> mountShuffle(volumeId, mounts));
+        ProcessSettings settings = new ProcessSettings.Executor(
+                common(executor.id(), spec.executorMemoryBytes()),
+                spec.executorCores(),
+                mounts.scratch(),
+                mounts.jobVolumes(spec.volumesOrEmpty()),
+                shuffle);
+        String stage = Integer.toString(executor.stageId());
+        Map<String, String> labels = executor.volumeId()
+                .map(volumeId -> Map.of(Labels.STAGE, stage, Labels.VOLUME, volumeId))
+                .orElse(Map.of(Labels.STAGE, stage));
+        return template.pod(settings, executorBudget, spec.executorCores() * 1000, mounts, labels);
+    }
+
+    public Pod server(Wanted.Volume volume) {
+        Mounts mounts = new Mounts();
+        long memory = MemoryBudget.shuffleServerTotal(spec.maxExecutors() * spec.executorCores());
+        ProcessSettings settings = new ProcessSettings.ShuffleServer(
+                common(volume.serverId(), memory), LISTEN, mountShuffle(volume.id(), mounts));
+        return template.pod(
+                settings,
+                MemoryBudget.forShuffleServer(memory),
+                SERVER_MILLICORES,
+                mounts,
+                Map.of(Labels.VOLUME, volume.id()));
+    }
+
+    private ShuffleFolder mountShuffle(String volumeId, Mounts mounts) {
+        return new ShuffleFolder(volumeId, mounts.shuffle(children.name(volumeId)));
+    }
+
+    /** The token is left blank: a pod takes it from the job's Secret. */
+    private Common common(String id, long memoryBytes) {
+        return new Common(coordinator, new JobIdentity(children.uid(), ""), id, memoryBytes);
+    }
+
+    private static MemoryBudget budget(String field, Supplier<MemoryBudget> division) {
+        try {
+            return division.get();
+        } catch (IllegalArgumentException tooSmall) {
+            throw new InvalidJobException(field + ": " + tooSmall.getMessage());
+        }
+    }
+}

@@ -1,0 +1,109 @@
+package dev.croupier.operator.pods;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.croupier.coordinator.PodState;
+import dev.croupier.coordinator.PodState.Blocked;
+import dev.croupier.coordinator.PodState.Cause;
+import dev.croupier.coordinator.PodState.Ended;
+import dev.croupier.status.WaitReason;
+import io.fabric8.kubernetes.api.model.ContainerState;
+import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
+import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
+import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodCondition;
+import io.fabric8.kubernetes.api.model.PodStatus;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a pod's status, keeping the cluster's words. It goes by our container: a sidecar can outlive it. */
+public final class PodStates {
+    public static final Ended DELETED = new Ended(Cause.DISRUPTED, "the pod was deleted");
+
+    /** What a JVM exits with under {@code -XX:+ExitOnOutOfMemoryError}. */
+    private static final int HEAP_EXHAUSTED = 3;
+
+    private PodStates() {}
+
+    public static PodState of(Pod pod) {
+        PodStatus status = requireNonNullElse(pod.getStatus(), new PodStatus());
+        ContainerState container = status.getContainerStatuses().stream()
+                .filter(each -> PodTemplate.CONTAINER.equals(each.getName()))
+                .findFirst()
+                .map(ContainerStatus::getState)
+                .orElseGet(ContainerState::new);
+        if (container.getTerminated() != null) {
+            return disruption(pod, status).orElseGet(() -> ending(container.getTerminated()));
+        }
+        if ("Failed".equals(status.getPhase())) {
+            return disruption(pod, status)
+                    .orElse(new Ended(Cause.EXITED, "the pod failed before its container started"));
+        }
+        if (container.getRunning() != null) {
+            return new PodState.Running();
+        }
+        if (pod.isMarkedForDeletion()) {
+            return DELETED;
+        }
+        Optional<PodState> obstacle = container.getWaiting() != null
+                ? waiting(container.getWaiting())
+                : condition(status, "PodScheduled", "False").flatMap(PodStates::unscheduled);
+        return obstacle.orElseGet(PodState.Starting::new);
+    }
+
+    private static Optional<Ended> disruption(Pod pod, PodStatus status) {
+        return condition(status, "DisruptionTarget", "True")
+                .map(target -> words(target.getReason(), target.getMessage()))
+                // A kubelet that evicts a pod, or will not admit it, gives the pod itself a reason.
+                .or(() -> Optional.ofNullable(status.getReason()).map(reason -> words(reason, status.getMessage())))
+                .map(message -> new Ended(Cause.DISRUPTED, message))
+                .or(() -> pod.isMarkedForDeletion() ? Optional.of(DELETED) : Optional.empty());
+    }
+
+    private static Ended ending(ContainerStateTerminated terminated) {
+        if ("OOMKilled".equals(terminated.getReason())) {
+            return new Ended(Cause.OUT_OF_MEMORY, "OOMKilled");
+        }
+        Cause cause = terminated.getExitCode() == HEAP_EXHAUSTED ? Cause.OUT_OF_MEMORY : Cause.EXITED;
+        return new Ended(cause, words("exit status " + terminated.getExitCode(), terminated.getMessage()));
+    }
+
+    private static Optional<PodState> waiting(ContainerStateWaiting waiting) {
+        String message = words(waiting.getReason(), waiting.getMessage());
+        return switch (requireNonNullElse(waiting.getReason(), "")) {
+            case "", "ContainerCreating", "PodInitializing" -> Optional.empty();
+            case "ErrImagePull",
+                    "ImagePullBackOff",
+                    "ErrImageNeverPull",
+                    "InvalidImageName",
+                    "ImageInspectError",
+                    "RegistryUnavailable",
+                    "SignatureValidationFailed" -> Optional.of(new Blocked(WaitReason.IMAGE_PULL_FAILED, message));
+            default -> Optional.of(new Blocked(WaitReason.POD_REJECTED, message));
+        };
+    }
+
+    private static Optional<PodState> unscheduled(PodCondition scheduled) {
+        String message = requireNonNullElse(scheduled.getMessage(), "");
+        boolean forClaim = message.toLowerCase(Locale.ROOT).contains("persistentvolumeclaim");
+        return switch (requireNonNullElse(scheduled.getReason(), "")) {
+            case "SchedulingGated" -> Optional.of(new Blocked(WaitReason.QUEUED, message));
+            case "Unschedulable" ->
+                Optional.of(new Blocked(forClaim ? WaitReason.VOLUME_NOT_READY : WaitReason.UNSCHEDULABLE, message));
+            // Pods that are created together with their claim conflict over binding it, and are tried again.
+            default -> Optional.empty();
+        };
+    }
+
+    private static Optional<PodCondition> condition(PodStatus status, String type, String value) {
+        return status.getConditions().stream()
+                .filter(condition -> type.equals(condition.getType()) && value.equals(condition.getStatus()))
+                .findFirst();
+    }
+
+    private static String words(String reason, @Nullable String message) {
+        return message == null || message.isBlank() ? reason : reason + ": " + message.strip();
+    }
+}

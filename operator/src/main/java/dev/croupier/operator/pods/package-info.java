@@ -1,0 +1,5 @@
+/** Builds a job's pods, claims and Secret, and reads the state of its pods. Nothing here holds a client. */
+@NullMarked
+package dev.croupier.operator.pods;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,83 @@
+package dev.croupier.operator.pods;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.croupier.coordinator.PodState;
+import dev.croupier.coordinator.PodState.Blocked;
+import dev.croupier.coordinator.PodState.Cause;
+import dev.croupier.coordinator.PodState.Ended;
+import dev.croupier.status.WaitReason;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import org.junit.jupiter.api.Test;
+
+class PodStatesTest {
+    private static final String KILLED = container("terminated: {exitCode: 137, reason: Error}");
+
+    @Test
+    void aPodWithNothingWrongIsStarting() {
+        assertThat(state("phase: Pending")).isEqualTo(new PodState.Starting());
+        assertThat(state(container("waiting: {reason: ContainerCreating}"))).isEqualTo(new PodState.Starting());
+        assertThat(state(unscheduled("SchedulerError", "VolumeBinding conflict")))
+                .isEqualTo(new PodState.Starting());
+    }
+
+    @Test
+    void anObstacleKeepsTheClustersWords() {
+        assertThat(state(unscheduled("Unschedulable", "2 Insufficient cpu")))
+                .isEqualTo(new Blocked(WaitReason.UNSCHEDULABLE, "2 Insufficient cpu"));
+        assertThat(state(unscheduled("Unschedulable", "unbound PersistentVolumeClaims")))
+                .isEqualTo(new Blocked(WaitReason.VOLUME_NOT_READY, "unbound PersistentVolumeClaims"));
+        assertThat(state(unscheduled("SchedulingGated", "gated"))).isEqualTo(new Blocked(WaitReason.QUEUED, "gated"));
+        assertThat(state(container("waiting: {reason: ErrImagePull, message: not found}")))
+                .isEqualTo(new Blocked(WaitReason.IMAGE_PULL_FAILED, "ErrImagePull: not found"));
+        assertThat(state(container("waiting: {reason: CreateContainerConfigError, message: no keys}")))
+                .isEqualTo(new Blocked(WaitReason.POD_REJECTED, "CreateContainerConfigError: no keys"));
+    }
+
+    @Test
+    void onlyTheReasonTellsAKillForMemoryFromAnother() {
+        assertThat(state(container("terminated: {exitCode: 137, reason: OOMKilled}")))
+                .isEqualTo(new Ended(Cause.OUT_OF_MEMORY, "OOMKilled"));
+        assertThat(state(container("terminated: {exitCode: 3, message: Java heap space}")))
+                .isEqualTo(new Ended(Cause.OUT_OF_MEMORY, "exit status 3: Java heap space"));
+        assertThat(state(KILLED)).isEqualTo(new Ended(Cause.EXITED, "exit status 137"));
+    }
+
+    @Test
+    void evictionPreemptionAndDeletionAreNotThePodsFault() {
+        assertThat(state("phase: Failed, reason: Evicted, message: low on disk"))
+                .isEqualTo(new Ended(Cause.DISRUPTED, "Evicted: low on disk"));
+        assertThat(state(KILLED
+                        + ", conditions: [{type: DisruptionTarget, status: 'True', reason: PreemptionByScheduler}]"))
+                .isEqualTo(new Ended(Cause.DISRUPTED, "PreemptionByScheduler"));
+
+        Pod deleted = pod(KILLED);
+        deleted.getMetadata().setDeletionTimestamp("2026-01-01T00:00:00Z");
+        assertThat(PodStates.of(deleted)).isEqualTo(PodStates.DELETED);
+    }
+
+    @Test
+    void aSidecarThatRunsOnChangesNothing() {
+        assertThat(
+                        state(
+                                "phase: Running, containerStatuses: [{name: proxy, state: {running: {}}}, {name: croupier, state: {terminated: {exitCode: 0}}}]"))
+                .isEqualTo(new Ended(Cause.EXITED, "exit status 0"));
+    }
+
+    private static String container(String state) {
+        return "containerStatuses: [{name: croupier, state: {" + state + "}}]";
+    }
+
+    private static String unscheduled(String reason, String message) {
+        return "conditions: [{type: PodScheduled, status: 'False', reason: " + reason + ", message: " + message + "}]";
+    }
+
+    private static PodState state(String status) {
+        return PodStates.of(pod(status));
+    }
+
+    private static Pod pod(String status) {
+        return new KubernetesSerialization().unmarshal("metadata: {name: pod}\nstatus: {" + status + "}", Pod.class);
+    }
+}
