@@ -35,6 +35,10 @@
     <protobuf.version>4.36.2</protobuf.version>
     <slf4j.version>2.0.20</slf4j.version>
     <excludedGroups>s3</excludedGroups>
+    <image.base>eclipse-temurin:25-jre</image.base>
+    <image.build>${project.version}+${maven.build.timestamp}</image.build>
+    <image.registry>localhost</image.registry>
+    <image.tag>${project.version}</image.tag>
     <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone.options>
   </properties>
 
@@ -211,6 +215,25 @@
           <groupId>com.google.cloud.tools</groupId>
           <artifactId>jib-maven-plugin</artifactId>
           <version>3.5.2</version>
+          <configuration>
+            <!-- The two modules that have an image turn this off. -->
+            <skip>true</skip>
+            <from>
+              <image>${image.base}</image>
+            </from>
+            <containerizingMode>packaged</containerizingMode>
+            <container>
+              <user>65532:65532</user>
+              <environment>
+                <!-- The JVM takes the encoding of file names from the locale. -->
+                <LC_ALL>C.UTF-8</LC_ALL>
+              </environment>
+              <jvmFlags>
+                <jvmFlag>--enable-native-access=ALL-UNNAMED</jvmFlag>
+                <jvmFlag>--sun-misc-unsafe-memory-access=allow</jvmFlag>
+              </jvmFlags>
+            </container>
+          </configuration>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
@@ -229,6 +252,13 @@
   </build>
 
   <profiles>
+    <!-- The tests that need a cluster: see docs/cluster.md. -->
+    <profile>
+      <id>e2e</id>
+      <modules>
+        <module>e2e</module>
+      </modules>
+    </profile>
     <!-- Spotless and Error Prone on all code, NullAway on source. -Dquick leaves them out. -->
     <profile>
       <id>lint</id>

@@ -87,4 +87,26 @@
       <scope>runtime</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>com.google.cloud.tools</groupId>
+        <artifactId>jib-maven-plugin</artifactId>
+        <configuration>
+          <skip>false</skip>
+          <to>
+            <image>${image.registry}/croupier-executor:${image.tag}</image>
+          </to>
+          <container>
+            <mainClass>dev.croupier.Main</mainClass>
+            <environment>
+              <!-- A job refuses a pod of another build than its first. -->
+              <CROUPIER_BUILD>${image.build}</CROUPIER_BUILD>
+            </environment>
+          </container>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -37,4 +37,22 @@
       <scope>runtime</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>com.google.cloud.tools</groupId>
+        <artifactId>jib-maven-plugin</artifactId>
+        <configuration>
+          <skip>false</skip>
+          <to>
+            <image>${image.registry}/croupier-operator:${image.tag}</image>
+          </to>
+          <container>
+            <mainClass>dev.croupier.operator.OperatorMain</mainClass>
+          </container>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

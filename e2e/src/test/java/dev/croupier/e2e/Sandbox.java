@@ -1,0 +1,177 @@
+package dev.croupier.e2e;
+
+import static dev.croupier.e2e.Installation.CLIENT;
+import static dev.croupier.e2e.Installation.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.croupier.crd.ShuffleJob;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.NamespaceBuilder;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.client.Watch;
+import io.fabric8.kubernetes.client.Watcher;
+import io.fabric8.kubernetes.client.WatcherException;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/** A fresh namespace for each test. It enforces the restricted Pod Security standard, and has no other set-up. */
+final class Sandbox implements BeforeEachCallback, AfterEachCallback {
+    private final List<Pod> history = new CopyOnWriteArrayList<>();
+    private String namespace;
+    private Watch watch;
+
+    @Override
+    public void beforeEach(ExtensionContext context) {
+        namespace = CLIENT.resource(new NamespaceBuilder()
+                        .withNewMetadata()
+                        .withGenerateName("e2e-")
+                        .addToLabels("pod-security.kubernetes.io/enforce", "restricted")
+                        .endMetadata()
+                        .build())
+                .create()
+                .getMetadata()
+                .getName();
+        eventually("the default service account")
+                .until(() -> CLIENT.serviceAccounts()
+                                .inNamespace(namespace)
+                                .withName("default")
+                                .get()
+                        != null);
+        watch = CLIENT.pods().inNamespace(namespace).watch(new Watcher<>() {
+            @Override
+            public void eventReceived(Action action, Pod pod) {
+                history.add(pod);
+            }
+
+            @Override
+            public void onClose(WatcherException cause) {
+                throw new IllegalStateException("lost track of the pods", cause);
+            }
+        });
+    }
+
+    @Override
+    public void afterEach(ExtensionContext context) {
+        watch.close();
+        try {
+            if (context.getExecutionException().isPresent()) {
+                printEvidence();
+            }
+        } finally {
+            CLIENT.namespaces().withName(namespace).delete();
+        }
+    }
+
+    String namespace() {
+        return namespace;
+    }
+
+    /** Every version of every pod that the namespace has had, in the API server's order. */
+    List<Pod> history() {
+        return history;
+    }
+
+    /** Sends YAML documents as they are, unchecked by our own types. */
+    void create(String yaml) {
+        Stream.of(yaml.split("(?m)^---$"))
+                .map(document ->
+                        CLIENT.getKubernetesSerialization().unmarshal(document, GenericKubernetesResource.class))
+                .forEach(resource ->
+                        CLIENT.resource(resource).inNamespace(namespace).create());
+    }
+
+    SubmittedJob submit(String name, String spec) {
+        create("apiVersion: croupier.dev/v1alpha1\nkind: ShuffleJob\nmetadata: {name: '" + name + "'}\nspec:\n"
+                + spec.indent(2));
+        return new SubmittedJob(this, name);
+    }
+
+    /** Creates the claim {@code data}, of the default class if it is ReadWriteOnce. */
+    void createClaim(String accessMode) {
+        String storageClass = accessMode.equals("ReadWriteMany") ? Installation.SHARED_CLASS : "null";
+        create("""
+                apiVersion: v1
+                kind: PersistentVolumeClaim
+                metadata: {name: data}
+                spec: {accessModes: [%s], storageClassName: %s, resources: {requests: {storage: 1Gi}}}
+                """.formatted(accessMode, storageClass));
+    }
+
+    void limitPods(int pods) {
+        create("apiVersion: v1\nkind: ResourceQuota\nmetadata: {name: pods}\nspec: {hard: {pods: '" + pods + "'}}");
+        eventually("the quota to be counted")
+                .until(() -> CLIENT.resourceQuotas()
+                        .inNamespace(namespace)
+                        .withName("pods")
+                        .get()
+                        .getStatus()
+                        .getUsed()
+                        .containsKey("pods"));
+    }
+
+    /** Runs a script in the root of the claim {@code data}, and returns what it printed. */
+    String shell(String script) {
+        Pod pod = start(
+                "cd /data && " + script,
+                builder -> builder.editSpec()
+                        .addNewVolume()
+                        .withName("data")
+                        .withNewPersistentVolumeClaim("data", false)
+                        .endVolume()
+                        .editFirstContainer()
+                        .addNewVolumeMount()
+                        .withName("data")
+                        .withMountPath("/data")
+                        .endVolumeMount()
+                        .endContainer()
+                        .endSpec());
+        String phase = eventually("the script to end")
+                .until(
+                        () -> CLIENT.resource(pod).get().getStatus().getPhase(),
+                        List.of("Succeeded", "Failed")::contains);
+        String output = CLIENT.pods().resource(pod).getLog();
+        assertThat(phase).as(output).isEqualTo("Succeeded");
+        return output;
+    }
+
+    /** Starts a script in the executor's image, which every cluster under test must have. */
+    Pod start(String script, UnaryOperator<PodBuilder> changes) {
+        Pod pod = CLIENT.getKubernetesSerialization().unmarshal("""
+                metadata: {generateName: helper-}
+                spec:
+                  restartPolicy: Never
+                  terminationGracePeriodSeconds: 0
+                  securityContext: {runAsNonRoot: true, fsGroup: 65532, seccompProfile: {type: RuntimeDefault}}
+                  containers:
+                    - name: helper
+                      securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
+                """, Pod.class);
+        pod.getSpec().getContainers().get(0).setImage(Installation.executorImage());
+        pod.getSpec().getContainers().get(0).setCommand(List.of("sh", "-ec", script));
+        return CLIENT.resource(changes.apply(new PodBuilder(pod)).build())
+                .inNamespace(namespace)
+                .create();
+    }
+
+    private void printEvidence() {
+        CLIENT.resources(ShuffleJob.class)
+                .inNamespace(namespace)
+                .list()
+                .getItems()
+                .forEach(job -> System.err.println(job.getMetadata().getName() + ": " + job.getStatus()));
+        for (Pod pod : CLIENT.pods().inNamespace(namespace).list().getItems()) {
+            String phase = pod.getStatus().getPhase();
+            String detail = phase.equals("Pending")
+                    ? pod.getStatus().toString()
+                    : CLIENT.pods().resource(pod).tailingLines(40).getLog();
+            System.err.println("--- " + pod.getMetadata().getName() + " (" + phase + ")\n" + detail);
+        }
+        System.err.println("--- operator\n" + Installation.operatorLog());
+    }
+}

@@ -1,0 +1,14 @@
+{{- define "croupier.name" -}}
+{{- ternary .Release.Name (printf "%s-croupier" .Release.Name) (contains "croupier" .Release.Name) | trunc 63 -}}
+{{- end }}
+
+{{- define "croupier.selector" -}}
+app.kubernetes.io/name: croupier
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end }}
+
+{{- define "croupier.labels" -}}
+{{ include "croupier.selector" . }}
+app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+app.kubernetes.io/managed-by: {{ .Release.Service }}
+{{- end }}

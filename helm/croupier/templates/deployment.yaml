@@ -1,0 +1,72 @@
+{{- $tag := .Values.image.tag | default .Chart.AppVersion -}}
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: {{ include "croupier.name" . }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "croupier.labels" . | nindent 4 }}
+spec:
+  # There is no leader election, so two operators must never run at once.
+  replicas: 1
+  strategy:
+    type: Recreate
+  selector:
+    matchLabels: {{- include "croupier.selector" . | nindent 6 }}
+  template:
+    metadata:
+      labels: {{- include "croupier.labels" . | nindent 8 }}
+      annotations: {{- toYaml .Values.podAnnotations | nindent 8 }}
+    spec:
+      serviceAccountName: {{ include "croupier.name" . }}
+      enableServiceLinks: false
+      imagePullSecrets: {{- toYaml .Values.imagePullSecrets | nindent 8 }}
+      nodeSelector: {{- toYaml .Values.nodeSelector | nindent 8 }}
+      tolerations: {{- toYaml .Values.tolerations | nindent 8 }}
+      affinity: {{- toYaml .Values.affinity | nindent 8 }}
+      priorityClassName: {{ .Values.priorityClassName | quote }}
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile:
+          type: RuntimeDefault
+      containers:
+        - name: operator
+          image: {{ printf "%s/croupier-operator:%s" .Values.image.registry $tag | quote }}
+          imagePullPolicy: {{ .Values.image.pullPolicy }}
+          env:
+            - name: CROUPIER_EXECUTOR_IMAGE
+              value: {{ printf "%s/croupier-executor:%s" .Values.image.registry $tag | quote }}
+            - name: CROUPIER_IMAGE_PULL_POLICY
+              value: {{ .Values.image.pullPolicy }}
+            - name: CROUPIER_SERVICE_HOST
+              value: {{ include "croupier.name" . }}.{{ .Release.Namespace }}.svc
+            - name: JDK_JAVA_OPTIONS
+              value: -XX:MaxRAMPercentage=50 -XX:MaxDirectMemorySize=64m -XX:+UseSerialGC -XX:+ExitOnOutOfMemoryError
+          ports:
+            - name: grpc
+              containerPort: 7077
+            - name: health
+              containerPort: 8080
+          startupProbe:
+            httpGet: {path: /healthz, port: health}
+            periodSeconds: 2
+            timeoutSeconds: 5
+            failureThreshold: 90
+          readinessProbe:
+            httpGet: {path: /healthz, port: health}
+            timeoutSeconds: 5
+          livenessProbe:
+            httpGet: {path: /healthz, port: health}
+            timeoutSeconds: 5
+            failureThreshold: 12
+          resources: {{- toYaml .Values.resources | nindent 12 }}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities:
+              drop: [ALL]
+          volumeMounts:
+            - name: tmp
+              mountPath: /tmp
+      volumes:
+        - name: tmp
+          emptyDir: {}
