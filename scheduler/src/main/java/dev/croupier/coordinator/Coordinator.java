@@ -27,7 +27,8 @@ public final class Coordinator implements AutoCloseable {
 
     Coordinator(Address listen, InstantSource clock) throws IOException {
         this.clock = clock;
-        Router router = () -> Optional.ofNullable(jobs.get(Authentication.caller().uid()));
+        Router router =
+                () -> Optional.ofNullable(jobs.get(Authentication.caller().uid()));
         server = Transport.serve(
                 listen,
                 uid -> Optional.ofNullable(jobs.get(uid)).map(OpenJob::identity),

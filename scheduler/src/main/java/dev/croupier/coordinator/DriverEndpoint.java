@@ -54,9 +54,11 @@ final class DriverEndpoint extends DriverServiceGrpc.DriverServiceImplBase {
 
     @Override
     public void heartbeat(DriverHeartbeat request, StreamObserver<DriverHeartbeatReply> observer) {
-        router.answer(observer, job -> DriverHeartbeatReply.newBuilder()
-                .setExit(!job.hearDriver(request.getDriverId()) || job.ended())
-                .build());
+        router.answer(
+                observer,
+                job -> DriverHeartbeatReply.newBuilder()
+                        .setExit(!job.hearDriver(request.getDriverId()) || job.ended())
+                        .build());
     }
 
     @Override

@@ -28,21 +28,25 @@ final class ExecutorEndpoint extends ExecutorServiceGrpc.ExecutorServiceImplBase
 
     @Override
     public void getCode(GetCodeRequest request, StreamObserver<Chunk> observer) {
-        router.defer(observer, (job, reply) -> job.actions
-                .code(request.getCodeId())
-                .ifPresentOrElse(
-                        code -> Reply.sendChunks(reply, code),
-                        () -> reply.refuse(Status.NOT_FOUND, "no open action has this code")));
+        router.defer(
+                observer,
+                (job, reply) -> job.actions
+                        .code(request.getCodeId())
+                        .ifPresentOrElse(
+                                code -> Reply.sendChunks(reply, code),
+                                () -> reply.refuse(Status.NOT_FOUND, "no open action has this code")));
     }
 
     @Override
     public void getMapOutputs(ShuffleVersion request, StreamObserver<Chunk> observer) {
-        router.defer(observer, (job, reply) -> job.mapOutputs()
-                .outputs(Messages.version(request))
-                .ifPresentOrElse(
-                        outputs ->
-                                Reply.sendChunks(reply, Messages.locations(outputs).toByteString()),
-                        () -> reply.refuse(Status.NOT_FOUND, "the shuffle has changed")));
+        router.defer(
+                observer,
+                (job, reply) -> job.mapOutputs()
+                        .outputs(Messages.version(request))
+                        .ifPresentOrElse(
+                                outputs -> Reply.sendChunks(
+                                        reply, Messages.locations(outputs).toByteString()),
+                                () -> reply.refuse(Status.NOT_FOUND, "the shuffle has changed")));
     }
 
     @Override

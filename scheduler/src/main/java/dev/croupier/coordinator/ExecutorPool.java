@@ -217,7 +217,7 @@ final class ExecutorPool {
     private void dismiss(ExecutorPod executor) {
         executors.remove(executor.pod.id);
         executor.slots.answerAll(EXIT);
-        if (executor.pod.hasCalled()) {
+        if (executor.pod.hasStarted()) {
             leaving.put(executor.pod.id, job.now().plus(LEAVING_LIMIT));
         }
     }

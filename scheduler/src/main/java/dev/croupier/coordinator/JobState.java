@@ -1,6 +1,5 @@
 package dev.croupier.coordinator;
 
-import dev.croupier.coordinator.PodState.Blocked;
 import dev.croupier.crd.OutputStatus;
 import dev.croupier.crd.ShuffleJobSpec;
 import dev.croupier.crd.ShuffleJobStatus;
@@ -11,19 +10,19 @@ import dev.croupier.proto.FailureReason;
 import dev.croupier.proto.FinishJobRequest;
 import dev.croupier.proto.SubmitActionRequest;
 import dev.croupier.proto.TaskReport;
+import dev.croupier.scheduler.Attempt;
 import dev.croupier.scheduler.DAGScheduler;
 import dev.croupier.scheduler.Decision;
+import dev.croupier.scheduler.Ending;
 import dev.croupier.scheduler.Event;
 import dev.croupier.scheduler.MapOutputTracker;
 import dev.croupier.scheduler.RunnableStage;
 import dev.croupier.status.StatusTracker;
-import dev.croupier.status.WaitReason;
 import java.security.SecureRandom;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -46,6 +45,7 @@ final class JobState implements JobContext {
     private final DAGScheduler scheduler;
     private final StatusTracker status;
     private final Restarts driverRestarts;
+    private final RunningCondition running;
     private Pod driver;
     private String driverNews = "the driver is starting";
     private @Nullable Failure doom;
@@ -68,6 +68,7 @@ final class JobState implements JobContext {
         volumes = new Volumes(this, ids, spec.shuffleVolumes());
         executors = new ExecutorPool(this, ids, volumes, spec);
         actions = new OpenActions(this, scheduler.mapOutputs());
+        running = new RunningCondition(this, volumes, executors, status);
     }
 
     @Override
@@ -160,7 +161,7 @@ final class JobState implements JobContext {
             return;
         }
         executors.schedule();
-        explain();
+        running.update(driver, driverNews);
     }
 
     void finish(FinishJobRequest request) {
@@ -207,12 +208,7 @@ final class JobState implements JobContext {
             executors.closed(closed);
             if (closed instanceof Decision.AttemptFailed failed) {
                 actions.stopped(failed.attempt().id());
-                LOG.info(
-                        "Job {}, stage {}, task {}: {}",
-                        name,
-                        failed.attempt().stageId(),
-                        failed.attempt().partition(),
-                        failed.ending());
+                log(failed.attempt(), failed.ending());
             }
         } else if (decision instanceof Decision.DeleteOutput delete) {
             volumes.discard(delete.output());
@@ -221,39 +217,21 @@ final class JobState implements JobContext {
         }
     }
 
-    /** A new driver runs the program from its start, and finds the finished shuffles by their fingerprints. */
-    private void superviseDriver() {
-        driver.ending(now()).ifPresent(ended -> driverRestarts.charge(ended).ifPresentOrElse(this::doom, () -> {
-            LOG.info("Job {}: starting another driver, because {} ended: {}", name, driver.id, ended.message());
-            actions.cancelAll();
-            driver = new Pod(ids.next("driver"));
-            driverNews = "the driver is starting again, because the last one ended: " + ended.message();
-        }));
+    /** A retry that succeeds leaves only a count in the status, so this is the one record of its cause. */
+    private void log(Attempt attempt, Ending ending) {
+        if (!(ending instanceof Ending.Fatal)) {
+            LOG.info("Job {}, stage {}, task {}: {}", name, attempt.stageId(), attempt.partition(), ending);
+        }
     }
 
-    /** Says in the Running condition whether work is moving, and what holds it up. */
-    private void explain() {
-        Optional<Blocked> server = volumes.blocked();
-        Optional<Blocked> executor = executors.blocked();
-        Optional<Blocked> stall;
-        if (!driver.hasCalled()) {
-            stall = driver.blocked().or(() -> Optional.of(new Blocked(WaitReason.STARTING, driverNews)));
-        } else if (runnableStages().isEmpty()) {
-            stall = Optional.empty();
-        } else if (executors.runningAttempts().findAny().isEmpty()) {
-            stall = executor.or(() -> server);
-        } else {
-            // An attempt that has to fetch is only waiting while a server cannot start.
-            boolean allFetch =
-                    executors.runningAttempts().noneMatch(each -> each.inputs().isEmpty());
-            stall = allFetch ? server : Optional.empty();
-        }
-        if (stall.isPresent()) {
-            status.waiting(stall.get().reason(), stall.get().message(), now());
-        } else {
-            Optional<String> note = server.map(blocked -> "a shuffle server waits: " + blocked.message())
-                    .or(() -> executor.map(blocked -> "an executor waits: " + blocked.message()));
-            status.running(note.orElse(""), now());
-        }
+    /** A new driver runs the program from its start, and finds the finished shuffles by their fingerprints. */
+    private void superviseDriver() {
+        driver.ending(now())
+                .ifPresent(ended -> driverRestarts.charge(ended).ifPresentOrElse(this::doom, () -> {
+                    LOG.info("Job {}: starting another driver, because {} ended: {}", name, driver.id, ended.message());
+                    actions.cancelAll();
+                    driver = new Pod(ids.next("driver"));
+                    driverNews = "the driver is starting again, because the last one ended: " + ended.message();
+                }));
     }
 }

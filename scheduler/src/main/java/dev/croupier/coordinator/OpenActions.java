@@ -107,9 +107,14 @@ final class OpenActions {
         Open action = requireNonNull(open.remove(ended.actionId()));
         ActionAnswer.Builder answer = ActionAnswer.newBuilder();
         if (ended instanceof Decision.ResultsAccepted results) {
-            send(action, answer.setResults(AcceptedResults.newBuilder().addAllAttemptIds(results.attemptIds())).build());
+            send(
+                    action,
+                    answer.setResults(AcceptedResults.newBuilder().addAllAttemptIds(results.attemptIds()))
+                            .build());
         } else if (ended instanceof Decision.ShufflesMaterialized materialized) {
-            send(action, answer.setMaterialized(describe(materialized.shuffles())).build());
+            send(
+                    action,
+                    answer.setMaterialized(describe(materialized.shuffles())).build());
         } else if (ended instanceof Decision.RunInDriver) {
             send(action, answer.setRunInDriver(RunInDriver.getDefaultInstance()).build());
         } else if (ended instanceof Decision.ActionFailed failed) {

@@ -119,7 +119,7 @@ final class OpenJob implements Job {
             Snapshot fresh = new Snapshot(state.status(), wanted);
             snapshot = fresh;
             if (!fresh.equals(old)) {
-                onChange.run();
+                guarded(job -> onChange.run());
             }
         }
     }

@@ -32,6 +32,10 @@ final class Pod {
         return called;
     }
 
+    boolean hasStarted() {
+        return lastSign != null;
+    }
+
     /** @param seen null if the launcher knows of no such process */
     void observe(@Nullable PodState seen, Instant now) {
         if (state instanceof Ended) {

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** A job's shuffle volumes, and the server of each. */
 final class Volumes {
     /** Long enough for a server to be replaced, or for a node to reboot, before finished work is given up. */
-    static final Duration RETIRE_AFTER = Duration.ofSeconds(120);
+    static final Duration RETIRE_AFTER = Duration.ofMinutes(2);
 
     static final int SERVER_CRASH_LIMIT = 5;
 

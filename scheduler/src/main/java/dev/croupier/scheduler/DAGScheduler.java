@@ -144,7 +144,8 @@ public final class DAGScheduler {
         if (stage instanceof ResultStage result) {
             attempts.launch(stage, offer.executorId(), new Attempt.ToDriver(result.actionId), now);
         } else if (stage instanceof MapStage map && offer.volumeId().isPresent()) {
-            Attempt.Target target = new Attempt.ToShuffle(map.shuffle, offer.volumeId().get());
+            Attempt.Target target =
+                    new Attempt.ToShuffle(map.shuffle, offer.volumeId().get());
             attempts.launch(stage, offer.executorId(), target, now);
         }
     }
@@ -154,7 +155,8 @@ public final class DAGScheduler {
         Ending ending = ended.ending();
         if (running == null) {
             // A repeat of the report that was accepted, or an attempt that was given up and finished all the same.
-            if (ending instanceof Ending.MapWritten late && !tracker.holds(late.status().id())) {
+            if (ending instanceof Ending.MapWritten late
+                    && !tracker.holds(late.status().id())) {
                 decisions.add(new DeleteOutput(late.status().id()));
             }
         } else if (ending instanceof Ending.MapWritten || ending instanceof Ending.ResultDelivered) {

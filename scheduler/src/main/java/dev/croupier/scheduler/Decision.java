@@ -13,7 +13,7 @@ public sealed interface Decision {
         String actionId();
     }
 
-    /** @param attemptIds the attempt that counts for each partition asked for, in that order */
+    /** Names the attempt that counts for each partition asked for, in that order. */
     record ResultsAccepted(String actionId, List<String> attemptIds) implements ActionEnded {}
 
     record ShufflesMaterialized(String actionId, List<ShuffleVersion> shuffles) implements ActionEnded {}
@@ -39,7 +39,7 @@ public sealed interface Decision {
         Attempt attempt();
     }
 
-    /** @param shuffleBytes the size of its map output, if it has one */
+    /** The attempt counts. {@code shuffleBytes} is the size of its map output, if it has one. */
     record AttemptAccepted(Attempt attempt, Duration duration, TaskMetrics metrics, long shuffleBytes)
             implements AttemptClosed {}
 

@@ -19,7 +19,7 @@ public sealed interface Ending {
      */
     record Fault(FailureReason reason, String message) implements Ending {}
 
-    /** @param lost outputs known to be missing or corrupt; none if their server was only out of reach */
+    /** {@code lost} is known to be missing or corrupt, and is empty if a server was only out of reach. */
     record FetchFailed(List<MapOutputId> lost, String message) implements Ending {}
 
     /** Nobody's fault: an eviction, a lost node, a lost message. */

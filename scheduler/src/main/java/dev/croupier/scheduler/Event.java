@@ -5,7 +5,7 @@ import java.util.Optional;
 
 /** Something that the {@link DAGScheduler} is told. All but a submission may come late, or more than once. */
 public sealed interface Event {
-    /** @param actionId not that of an open action */
+    /** A new action, whose id is not that of an open one. */
     record ActionSubmitted(String actionId, Lineage lineage, Goal goal) implements Event {}
 
     record ActionCancelled(String actionId) implements Event {}

@@ -90,7 +90,8 @@ final class StageFactory {
     }
 
     private <S extends Stage> S add(S stage) {
-        List<Integer> parentIds = stage.parents.stream().map(parent -> parent.id).toList();
+        List<Integer> parentIds =
+                stage.parents.stream().map(parent -> parent.id).toList();
         decide.accept(new StageCreated(stage.id, stage.name, parentIds, stage.tasks.size()));
         stage.parents.forEach(parent -> parent.hasHadReader = true);
         graph.add(stage);

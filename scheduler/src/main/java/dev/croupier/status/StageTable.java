@@ -27,7 +27,8 @@ final class StageTable {
         if (decision instanceof Decision.StageCreated created) {
             List<StageProgress> parents =
                     created.parents().stream().map(this::stage).toList();
-            stages.put(created.stageId(), new StageProgress(created.stageId(), created.name(), parents, created.tasks()));
+            stages.put(
+                    created.stageId(), new StageProgress(created.stageId(), created.name(), parents, created.tasks()));
             show(created.stageId());
             tasks += created.tasks();
         } else if (decision instanceof Decision.StageSkipped skipped) {

@@ -39,7 +39,7 @@ public final class StatusTracker {
         stages.record(decision, now);
     }
 
-    /** @param message what holds up a part of the job, if anything does */
+    /** Work is moving. The message says what holds up a part of it, if anything does. */
     public void running(String message, Instant now) {
         state = RUNNING;
         set(RUNNING, true, RUNNING, message, now);
