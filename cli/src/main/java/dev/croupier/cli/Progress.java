@@ -122,7 +122,8 @@ final class Progress {
         StageStatus.Tasks tasks = stage.tasks();
         int filled = tasks.total() == 0 ? BAR_WIDTH : (int) ((long) BAR_WIDTH * tasks.succeeded() / tasks.total());
         String bar = terminal.redraws() ? "[" + "#".repeat(filled) + ".".repeat(BAR_WIDTH - filled) + "] " : "";
-        return "Stage " + stage.id() + " " + bar + tasks.succeeded() + "/" + tasks.total() + " " + stage.state()
+        String counts = stage.state().equals("Skipped") ? "" : bar + tasks.succeeded() + "/" + tasks.total() + " ";
+        return "Stage " + stage.id() + " " + counts + stage.state()
                 + (tasks.failed() > 0 ? " (" + count(tasks.failed(), "failed attempt") + ")" : "") + ": "
                 + stage.name();
     }

@@ -37,7 +37,7 @@ final class RunCommand implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         checkStatusFile();
         Progress progress = new Progress(terminal);
-        LocalRun run = new LocalRun(processes, progress.results());
+        LocalRun run = processes ? LocalRun.inChildJvms(progress.results()) : LocalRun.inThreads(progress.results());
         try (OnSignal unused = new OnSignal(run::cancel)) {
             ShuffleJobStatus status;
             try (LocalJob job = options.open()) {

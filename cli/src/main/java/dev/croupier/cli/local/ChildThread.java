@@ -1,12 +1,10 @@
 package dev.croupier.cli.local;
 
-import dev.croupier.Main;
 import dev.croupier.coordinator.PodState;
 import dev.croupier.process.Faults;
 import dev.croupier.process.JobProcess;
-import dev.croupier.protocol.ProcessSettings;
-import java.io.PrintStream;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.slf4j.LoggerFactory;
 
 /** One of a job's processes as a thread of this JVM. */
@@ -15,8 +13,9 @@ final class ChildThread implements Child {
     private final CompletableFuture<PodState.Ended> ending = new CompletableFuture<>();
     private final Thread thread;
 
-    ChildThread(ProcessSettings settings, PrintStream out) {
-        thread = new Thread(() -> ending.complete(run(settings, out)), settings.common().id());
+    /** Makes the process on its own thread too, so that several start side by side. */
+    ChildThread(String id, Supplier<JobProcess> maker) {
+        thread = new Thread(() -> ending.complete(run(maker)), id);
         thread.setDaemon(true);
         thread.start();
     }
@@ -36,9 +35,9 @@ final class ChildThread implements Child {
         thread.interrupt();
     }
 
-    private PodState.Ended run(ProcessSettings settings, PrintStream out) {
+    private PodState.Ended run(Supplier<JobProcess> maker) {
         try {
-            process.complete(Main.process(settings, out));
+            process.complete(maker.get());
             process.join().run();
             return new PodState.Ended(PodState.Cause.EXITED, "its thread ended");
         } catch (Throwable thrown) {

@@ -2,6 +2,7 @@ package dev.croupier.cli.local;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.croupier.Main;
 import dev.croupier.coordinator.Coordinator;
 import dev.croupier.coordinator.Job;
 import dev.croupier.coordinator.JobDefinition;
@@ -19,18 +20,26 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Does for one job what the operator does on a cluster: hosts its coordinator, and launches what that asks for. */
 public final class LocalRun {
-    private final boolean childJvms;
-    private final PrintStream out;
+    private final Function<ProcessSettings, Child> starter;
     private final Semaphore changes = new Semaphore(0);
     private volatile boolean cancelled;
 
-    /** The job's own output goes to {@code out}. */
-    public LocalRun(boolean childJvms, PrintStream out) {
-        this.childJvms = childJvms;
-        this.out = out;
+    LocalRun(Function<ProcessSettings, Child> starter) {
+        this.starter = starter;
+    }
+
+    /** Runs each of the job's processes as a thread. The job's own output goes to {@code out}. */
+    public static LocalRun inThreads(PrintStream out) {
+        return new LocalRun(settings -> new ChildThread(settings.common().id(), () -> Main.process(settings, out)));
+    }
+
+    /** As {@link #inThreads}, with a JVM for each. */
+    public static LocalRun inChildJvms(PrintStream out) {
+        return new LocalRun(settings -> new ChildJvm(settings, out));
     }
 
     /** Returns the final status, once all the job's processes have stopped. */
@@ -75,7 +84,7 @@ public final class LocalRun {
     }
 
     private Child start(ProcessSettings settings) {
-        Child child = childJvms ? new ChildJvm(settings, out) : new ChildThread(settings, out);
+        Child child = starter.apply(settings);
         var unused = child.ending().thenRun(changes::release);
         return child;
     }
