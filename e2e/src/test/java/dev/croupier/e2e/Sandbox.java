@@ -43,7 +43,7 @@ final class Sandbox implements BeforeEachCallback, AfterEachCallback {
                                 .withName("default")
                                 .get()
                         != null);
-        watch = CLIENT.pods().inNamespace(namespace).watch(new Watcher<>() {
+        watch = CLIENT.pods().inNamespace(namespace).withResourceVersion("0").watch(new Watcher<>() {
             @Override
             public void eventReceived(Action action, Pod pod) {
                 history.add(pod);
