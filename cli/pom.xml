@@ -30,6 +30,12 @@
       <artifactId>snakeyaml-engine</artifactId>
       <version>3.0.1</version>
     </dependency>
+    <dependency>
+      <groupId>io.trino.tpch</groupId>
+      <artifactId>tpch</artifactId>
+      <version>1.2</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
