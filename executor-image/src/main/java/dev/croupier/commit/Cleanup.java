@@ -1,7 +1,6 @@
 package dev.croupier.commit;
 
 import dev.croupier.storage.Location;
-
 import org.slf4j.LoggerFactory;
 
 /** Tidies up after a fault or a cancellation, without hiding it. */

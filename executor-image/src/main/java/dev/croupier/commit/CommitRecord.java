@@ -1,19 +1,18 @@
 package dev.croupier.commit;
 
-import dev.croupier.failure.JobFailure;
-import dev.croupier.storage.Location;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
-import java.util.List;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.croupier.failure.JobFailure;
+import dev.croupier.storage.Location;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
 
 /**
  * All that it takes to finish publishing. Its JSON is a stored format, which docs/writing.md describes. Paths are

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -15,7 +16,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.util.HashSet;
 
 /**
  * The driver's side of one output. Until the commit record exists, a failure leaves the old output as it was. From
@@ -52,9 +52,10 @@ public final class OutputCommitter {
      * @return the relative paths of the data that the new parts may come to lie beside
      */
     public List<String> check() {
-        if (output.isRoot() && mode == WriteMode.OVERWRITE) {
-            throw JobFailure.invalidJob("overwrite would empty the whole " + (output.isS3() ? "bucket " : "volume ")
-                    + output.root() + ". Write to a folder in it, such as " + output.child("out"));
+        if (mode == WriteMode.OVERWRITE && storage.holdsARoot(output)) {
+            throw JobFailure.invalidJob(
+                    "to overwrite " + output + " would empty a whole " + (output.isS3() ? "bucket" : "volume")
+                            + ". Write to a folder in it, such as " + output.child("out"));
         }
         storage.checkWritable(output);
         CommitLog log = log();
@@ -143,13 +144,12 @@ public final class OutputCommitter {
                     JobFailure.Reason.OUTPUT_EXISTS,
                     output.child(path) + " is a file or link where a partition's folder must be. Remove it");
         });
-        List<String> delete =
-                switch (mode) {
-                    case ERROR, APPEND -> List.of();
-                    case OVERWRITE -> contents.paths();
-                    case OVERWRITE_PARTITIONS ->
-                        contents.below(folders(files(results.stream().filter(result -> result.rows() > 0))));
-                };
+        List<String> delete = switch (mode) {
+            case ERROR, APPEND -> List.of();
+            case OVERWRITE -> contents.paths();
+            case OVERWRITE_PARTITIONS ->
+                contents.below(folders(files(results.stream().filter(result -> result.rows() > 0))));
+        };
         long rows = results.stream().mapToLong(Staged::rows).sum();
         return new CommitRecord(job, outputNumber, rows, number(files, extension), delete);
     }
@@ -185,7 +185,8 @@ public final class OutputCommitter {
                 .forEach(file -> sizes.put(file.location().name(), file.size()));
         for (Staged.File file : files) {
             if (sizes.getOrDefault(file.name(), -1L) != file.bytes()) {
-                String message = staging.folder().child(file.name()) + " was removed or changed before it was published";
+                String message =
+                        staging.folder().child(file.name()) + " was removed or changed before it was published";
                 throw new UncheckedIOException(message, new IOException(message));
             }
         }

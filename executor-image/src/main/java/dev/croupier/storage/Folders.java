@@ -2,25 +2,24 @@ package dev.croupier.storage;
 
 import dev.croupier.failure.JobFailure;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
-
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileSystemLoopException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Walks of folders that others may be changing. */
 final class Folders {
@@ -90,7 +89,8 @@ final class Folders {
         }
         Path start = folder.toRealPath();
         Predicate<Path> visible = path -> path.equals(start)
-                || (!path.endsWith(LOST_AND_FOUND) && wanted.test(start.relativize(path).toString()));
+                || (!path.endsWith(LOST_AND_FOUND)
+                        && wanted.test(start.relativize(path).toString()));
         Files.walkFileTree(start, options, Integer.MAX_VALUE, new SimpleFileVisitor<>() {
             @Override
             public FileVisitResult preVisitDirectory(Path path, BasicFileAttributes attributes) {

@@ -1,10 +1,9 @@
 package dev.croupier.storage;
 
 import dev.croupier.failure.JobFailure;
+import java.util.BitSet;
 import java.util.List;
 import java.util.regex.Pattern;
-
-import java.util.BitSet;
 import java.util.regex.PatternSyntaxException;
 
 /**

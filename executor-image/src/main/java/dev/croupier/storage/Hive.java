@@ -1,12 +1,11 @@
 package dev.croupier.storage;
 
+import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-
-import java.net.URLDecoder;
 
 /** The names that Hive gave to the files and folders of a table, and that Spark and DuckDB follow. */
 public final class Hive {
@@ -40,8 +39,8 @@ public final class Hive {
             return Optional.empty();
         }
         String value = folder.substring(equals + 1);
-        return Optional.of(
-                new Partition(unescape(folder.substring(0, equals)), value.equals(NULL_VALUE) ? null : unescape(value)));
+        return Optional.of(new Partition(
+                unescape(folder.substring(0, equals)), value.equals(NULL_VALUE) ? null : unescape(value)));
     }
 
     private static String escape(String text) {

@@ -4,11 +4,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-
-import java.nio.file.attribute.BasicFileAttributes;
 
 /** Whether two locations share files, whatever links and mounts lie between them. */
 final class Overlap {
@@ -50,7 +49,8 @@ final class Overlap {
             Path real = existing.toRealPath().resolve(existing.relativize(path));
             List<Route> routes = new ArrayList<>();
             for (Path folder = existing.toRealPath(); folder != null; folder = folder.getParent()) {
-                Object key = Files.readAttributes(folder, BasicFileAttributes.class).fileKey();
+                Object key =
+                        Files.readAttributes(folder, BasicFileAttributes.class).fileKey();
                 routes.add(new Route(
                         key == null ? folder : key,
                         Location.names(folder.relativize(real).toString())));

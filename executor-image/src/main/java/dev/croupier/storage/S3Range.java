@@ -3,7 +3,6 @@ package dev.croupier.storage;
 import java.io.IOException;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-
 import software.amazon.awssdk.core.ResponseInputStream;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;

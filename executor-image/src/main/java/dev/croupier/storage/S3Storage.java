@@ -10,14 +10,13 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
-
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.EncodingType;
@@ -50,11 +49,14 @@ final class S3Storage implements Storage {
 
     @Override
     public List<StoredFile> list(Location folder, Predicate<String> wanted) {
-        return connection.call("read", folder, client -> objects(client, folder)
-                // Consoles make an empty object for each folder.
-                .filter(file -> !file.location().key().endsWith("/"))
-                .filter(file -> wanted.test(file.location().below(folder)))
-                .toList());
+        return connection.call(
+                "read",
+                folder,
+                client -> objects(client, folder)
+                        // Consoles make an empty object for each folder.
+                        .filter(file -> !file.location().key().endsWith("/"))
+                        .filter(file -> wanted.test(file.location().below(folder)))
+                        .toList());
     }
 
     @Override
@@ -67,6 +69,11 @@ final class S3Storage implements Storage {
     @Override
     public InputStream read(StoredFile file, long offset, long length) {
         return new S3Range(connection, file, offset, length);
+    }
+
+    @Override
+    public boolean holdsARoot(Location folder) {
+        return folder.isRoot();
     }
 
     @Override
@@ -87,7 +94,8 @@ final class S3Storage implements Storage {
             for (int attempt = 1; ; attempt++) {
                 try {
                     client.putObject(
-                            request -> request.bucket(file.root()).key(file.key()).ifNoneMatch("*"),
+                            request ->
+                                    request.bucket(file.root()).key(file.key()).ifNoneMatch("*"),
                             RequestBody.fromBytes(content));
                     return true;
                 } catch (S3Exception e) {
@@ -119,7 +127,8 @@ final class S3Storage implements Storage {
         ExecutorService threads = Executors.newFixedThreadPool(COPIES_AT_ONCE);
         try {
             CompletableFuture.allOf(targetsBySource.entrySet().stream()
-                            .map(move -> CompletableFuture.runAsync(() -> copy(move.getKey(), move.getValue()), threads))
+                            .map(move ->
+                                    CompletableFuture.runAsync(() -> copy(move.getKey(), move.getValue()), threads))
                             .toArray(CompletableFuture<?>[]::new))
                     .join();
         } catch (CompletionException e) {
@@ -133,15 +142,21 @@ final class S3Storage implements Storage {
     public void delete(List<Location> files) {
         for (int start = 0; start < files.size(); start += KEYS_IN_A_REQUEST) {
             Location first = files.get(start);
-            List<ObjectIdentifier> keys = files.subList(start, Math.min(files.size(), start + KEYS_IN_A_REQUEST)).stream()
-                    .map(file -> ObjectIdentifier.builder().key(file.key()).build())
-                    .toList();
-            List<S3Error> errors = connection.call("write", first, client -> client.deleteObjects(request ->
-                            request.bucket(first.root()).delete(delete -> delete.objects(keys).quiet(true)))
-                    .errors());
+            List<ObjectIdentifier> keys =
+                    files.subList(start, Math.min(files.size(), start + KEYS_IN_A_REQUEST)).stream()
+                            .map(file ->
+                                    ObjectIdentifier.builder().key(file.key()).build())
+                            .toList();
+            List<S3Error> errors = connection.call(
+                    "write",
+                    first,
+                    client -> client.deleteObjects(request -> request.bucket(first.root())
+                                    .delete(delete -> delete.objects(keys).quiet(true)))
+                            .errors());
             if (!errors.isEmpty()) {
                 S3Error error = errors.get(0);
-                String message = "cannot delete " + first.withKey(error.key()) + ": " + error.code() + ": " + error.message();
+                String message =
+                        "cannot delete " + first.withKey(error.key()) + ": " + error.code() + ": " + error.message();
                 throw "AccessDenied".equals(error.code())
                         ? JobFailure.invalidJob(message + " Writing needs s3:DeleteObject")
                         : new UncheckedIOException(message, new IOException(message));
@@ -230,7 +245,8 @@ final class S3Storage implements Storage {
 
     private static Optional<String> firstKey(S3Client client, String bucket, String prefix) {
         return client
-                .listObjectsV2(request -> request.bucket(bucket).prefix(prefix).maxKeys(1).encodingType(EncodingType.URL))
+                .listObjectsV2(request ->
+                        request.bucket(bucket).prefix(prefix).maxKeys(1).encodingType(EncodingType.URL))
                 .contents()
                 .stream()
                 .map(object -> object.key())

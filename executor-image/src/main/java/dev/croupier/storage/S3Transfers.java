@@ -1,13 +1,12 @@
 package dev.croupier.storage;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-
-import java.io.ByteArrayInputStream;
-import java.io.RandomAccessFile;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
@@ -46,13 +45,16 @@ final class S3Transfers {
         RequestBody whole = size <= UPLOAD_PART ? body(source, 0, size) : RequestBody.empty();
         client.putObject(request -> request.bucket(target.root()).key(target.key()), whole);
         if (size > UPLOAD_PART) {
-            inParts(size, UPLOAD_PART, (uploadId, number, offset, length) -> client.uploadPart(
-                            request -> request.bucket(target.root())
-                                    .key(target.key())
-                                    .uploadId(uploadId)
-                                    .partNumber(number),
-                            body(source, offset, length))
-                    .eTag());
+            inParts(
+                    size,
+                    UPLOAD_PART,
+                    (uploadId, number, offset, length) -> client.uploadPart(
+                                    request -> request.bucket(target.root())
+                                            .key(target.key())
+                                            .uploadId(uploadId)
+                                            .partNumber(number),
+                                    body(source, offset, length))
+                            .eTag());
         }
     }
 
@@ -65,16 +67,18 @@ final class S3Transfers {
                     .destinationKey(target.key()));
             return;
         }
-        inParts(source.size(), partSize, (uploadId, number, offset, length) -> client.uploadPartCopy(
-                        request -> request.sourceBucket(from.root())
+        inParts(
+                source.size(),
+                partSize,
+                (uploadId, number, offset, length) -> client.uploadPartCopy(request -> request.sourceBucket(from.root())
                                 .sourceKey(from.key())
                                 .copySourceRange("bytes=" + offset + "-" + (offset + length - 1))
                                 .destinationBucket(target.root())
                                 .destinationKey(target.key())
                                 .uploadId(uploadId)
                                 .partNumber(number))
-                .copyPartResult()
-                .eTag());
+                        .copyPartResult()
+                        .eTag());
         // A driver may have died in the middle of this same copy.
         abortUploads();
     }

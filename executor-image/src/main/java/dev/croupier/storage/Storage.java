@@ -29,6 +29,9 @@ public interface Storage {
     /** Reads a range, cut at the file's end. Fails as {@code InputChanged} unless all is of that version. */
     InputStream read(StoredFile file, long offset, long length);
 
+    /** Whether emptying the folder would empty a whole volume or bucket, by whatever path it is reached. */
+    boolean holdsARoot(Location folder);
+
     /** Fails, having changed nothing, if it can tell that no file could be made in this folder. */
     void checkWritable(Location folder);
 

@@ -1,9 +1,8 @@
 package dev.croupier.storage;
 
 import java.io.IOException;
-import java.nio.file.Path;
-
 import java.io.RandomAccessFile;
+import java.nio.file.Path;
 
 /** A range of a file on a volume, whose version is checked once it is open, and again at its last byte. */
 final class VolumeRange extends RangeStream {

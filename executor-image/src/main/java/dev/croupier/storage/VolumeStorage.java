@@ -1,32 +1,31 @@
 package dev.croupier.storage;
 
 import dev.croupier.failure.JobFailure;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Comparator;
-import java.util.List;
-import java.util.Set;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.function.Predicate;
-
-import java.io.FileNotFoundException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
+import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import java.util.function.Predicate;
 
 /** Files on volumes. What a call wrote is on the disk when it returns, so a power cut cannot reorder two calls. */
 final class VolumeStorage implements Storage {
@@ -48,9 +47,12 @@ final class VolumeStorage implements Storage {
 
     @Override
     public Optional<StoredFile> status(Location file) {
-        return attempt("read", file, () -> Folders.attributes(volumes.path(file))
-                .filter(BasicFileAttributes::isRegularFile)
-                .map(attributes -> stored(file, attributes)));
+        return attempt(
+                "read",
+                file,
+                () -> Folders.attributes(volumes.path(file))
+                        .filter(BasicFileAttributes::isRegularFile)
+                        .map(attributes -> stored(file, attributes)));
     }
 
     @Override
@@ -88,6 +90,11 @@ final class VolumeStorage implements Storage {
                 throw Files.isReadable(path) ? e : new AccessDeniedException(path.toString());
             }
         });
+    }
+
+    @Override
+    public boolean holdsARoot(Location folder) {
+        return folder.isRoot() || attempt("write", folder, () -> volumes.anyIsIn(folder));
     }
 
     @Override
@@ -167,7 +174,9 @@ final class VolumeStorage implements Storage {
 
     @Override
     public List<Location> missingFolders(Location folder) {
-        return folder.andAbove().filter(each -> !Files.exists(volumes.path(each))).toList();
+        return folder.andAbove()
+                .filter(each -> !Files.exists(volumes.path(each)))
+                .toList();
     }
 
     @Override
@@ -185,13 +194,16 @@ final class VolumeStorage implements Storage {
     }
 
     private void forceFolders(Collection<Location> files) {
-        files.stream().map(Location::parent).distinct().forEach(folder -> change(folder, () -> {
-            try {
-                force(volumes.path(folder));
-            } catch (NoSuchFileException e) {
-                // It was emptied and removed before.
-            }
-        }));
+        files.stream()
+                .map(Location::parent)
+                .distinct()
+                .forEach(folder -> change(folder, () -> {
+                    try {
+                        force(volumes.path(folder));
+                    } catch (NoSuchFileException e) {
+                        // It was emptied and removed before.
+                    }
+                }));
     }
 
     private static void force(Path path) throws IOException {
@@ -201,7 +213,8 @@ final class VolumeStorage implements Storage {
     }
 
     private static StoredFile stored(Location file, BasicFileAttributes attributes) {
-        return new StoredFile(file, attributes.size(), attributes.lastModifiedTime().toString());
+        return new StoredFile(
+                file, attributes.size(), attributes.lastModifiedTime().toString());
     }
 
     private static void change(Location location, Change change) {

@@ -1,11 +1,12 @@
 package dev.croupier.storage;
 
 import dev.croupier.failure.JobFailure;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeSet;
-
-import java.nio.file.InvalidPathException;
 
 /** The folder of each of a job's volumes, by name. */
 record Volumes(Map<String, Path> folders) {
@@ -23,6 +24,18 @@ record Volumes(Map<String, Path> folders) {
                     + "', which is not the name of a volume. " + known);
         }
         return folder.toAbsolutePath();
+    }
+
+    boolean anyIsIn(Location location) throws IOException {
+        Path path = path(location);
+        for (Path folder : folders.values()) {
+            if (Files.exists(path)
+                    && Files.exists(folder)
+                    && folder.toRealPath().startsWith(path.toRealPath())) {
+                return true;
+            }
+        }
+        return false;
     }
 
     Path path(Location location) {

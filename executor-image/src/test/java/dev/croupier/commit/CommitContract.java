@@ -1,5 +1,10 @@
 package dev.croupier.commit;
 
+import static dev.croupier.crd.WriteMode.APPEND;
+import static dev.croupier.crd.WriteMode.ERROR;
+import static dev.croupier.crd.WriteMode.OVERWRITE;
+import static dev.croupier.crd.WriteMode.OVERWRITE_PARTITIONS;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -17,6 +22,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -24,14 +30,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-
-import static dev.croupier.crd.WriteMode.APPEND;
-import static dev.croupier.crd.WriteMode.ERROR;
-import static dev.croupier.crd.WriteMode.OVERWRITE;
-import static dev.croupier.crd.WriteMode.OVERWRITE_PARTITIONS;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.util.UUID;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Publishing, on volumes and in S3. Each part here holds its job's name, and is shown as its folder and that name. */
@@ -111,7 +109,9 @@ abstract class CommitContract {
         PublishedOutput first = run("first", APPEND, "");
         run("second", OVERWRITE, "");
 
-        assertThat(run("first", APPEND, "")).isEqualTo(first).isEqualTo(new PublishedOutput(output.toString(), 1, 1, 5));
+        assertThat(run("first", APPEND, ""))
+                .isEqualTo(first)
+                .isEqualTo(new PublishedOutput(output.toString(), 1, 1, 5));
         assertThat(parts()).containsExactly("second");
     }
 
@@ -134,7 +134,8 @@ abstract class CommitContract {
 
         assertThatThrownBy(() -> slow.publish(List.of(staged), ".txt"))
                 .isInstanceOfSatisfying(
-                        JobFailure.class, failure -> assertThat(failure.reason()).isEqualTo(JobFailure.Reason.OUTPUT_EXISTS));
+                        JobFailure.class,
+                        failure -> assertThat(failure.reason()).isEqualTo(JobFailure.Reason.OUTPUT_EXISTS));
         slow.abort();
         assertThat(parts()).containsExactly("quick");
         assertNothingStaged();
@@ -183,7 +184,7 @@ abstract class CommitContract {
     void aRootIsNeverOverwritten() {
         output = new Location(root + "/x/..");
 
-        assertThatThrownBy(() -> committer("job", OVERWRITE).check()).hasMessageContaining("would empty the whole");
+        assertThatThrownBy(() -> committer("job", OVERWRITE).check()).hasMessageContaining("would empty a whole");
     }
 
     @Test
@@ -208,11 +209,15 @@ abstract class CommitContract {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {"{\"version\":2} | Upgrade Croupier", "{\"vers | not a commit record"})
+    @CsvSource(
+            delimiter = '|',
+            value = {"{\"version\":2} | Upgrade Croupier", "{\"vers | not a commit record"})
     void refusesARecordThatItCannotRead(String json, String message) {
         putRecord(json);
 
-        assertThatThrownBy(() -> run("job", APPEND, "")).isInstanceOf(JobFailure.class).hasMessageContaining(message);
+        assertThatThrownBy(() -> run("job", APPEND, ""))
+                .isInstanceOf(JobFailure.class)
+                .hasMessageContaining(message);
     }
 
     /** Publishes once for each step at which {@code action} can interrupt, reruns the job, and counts the steps. */
@@ -278,7 +283,8 @@ abstract class CommitContract {
             return committer.finishEarlier();
         }
         Staging staging = committer.begin();
-        return committer.publish(Stream.of(folders).map(folder -> stage(staging, job, folder)).toList(), ".txt");
+        return committer.publish(
+                Stream.of(folders).map(folder -> stage(staging, job, folder)).toList(), ".txt");
     }
 
     Staged stage(Staging staging, String content, String folder) {

@@ -1,12 +1,11 @@
 package dev.croupier.commit;
 
 import dev.croupier.storage.Storage;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 
 /** Real storage that stops before one of its changes, counting each file of a move or a deletion as one. */
 final class SteppedStorage {
@@ -50,7 +49,11 @@ final class SteppedStorage {
 
     private static List<?> pieces(String method, Object argument) {
         return switch (method) {
-            case "move" -> ((Map<?, ?>) argument).entrySet().stream().map(move -> Map.of(move.getKey(), move.getValue())).toList();
+            case "move" ->
+                ((Map<?, ?>) argument)
+                        .entrySet().stream()
+                                .map(move -> Map.of(move.getKey(), move.getValue()))
+                                .toList();
             case "delete" -> ((List<?>) argument).stream().map(List::of).toList();
             default -> List.of(argument);
         };

@@ -44,6 +44,14 @@ class VolumeCommitTest extends CommitContract {
     }
 
     @Test
+    void aLinkToAVolumesRootIsNeverOverwritten() throws IOException {
+        Files.createSymbolicLink(volume.resolve("link"), volume);
+        output = root.child("link");
+
+        assertThatThrownBy(() -> committer("job", WriteMode.OVERWRITE).check()).hasMessageContaining("a whole volume");
+    }
+
+    @Test
     void aRecordCannotReachOutsideItsOutput() throws IOException {
         putRecord("{\"version\":1,\"job\":\"x\",\"output\":0,\"rows\":0,\"add\":[],\"delete\":[\"../other\"]}");
         Path other = Files.writeString(volume.resolve("a/other"), "kept");

@@ -1,7 +1,6 @@
 package dev.croupier.storage;
 
 import java.io.IOException;
-
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;

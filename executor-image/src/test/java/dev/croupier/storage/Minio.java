@@ -1,17 +1,16 @@
 package dev.croupier.storage;
 
+import static org.awaitility.Awaitility.await;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
-
-import static org.awaitility.Awaitility.await;
-
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.net.URI;
 import java.util.UUID;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.core.sync.RequestBody;
@@ -51,7 +50,10 @@ public final class Minio {
                 .region(Region.US_EAST_1)
                 .credentialsProvider(() -> AwsBasicCredentials.create(KEY, KEY))
                 .build();
-        await().pollInSameThread().atMost(Duration.ofMinutes(1)).ignoreExceptions().until(() -> client.listBuckets() != null);
+        await().pollInSameThread()
+                .atMost(Duration.ofMinutes(1))
+                .ignoreExceptions()
+                .until(() -> client.listBuckets() != null);
     }
 
     /** Makes an empty bucket, and returns {@code s3://} and its name. */

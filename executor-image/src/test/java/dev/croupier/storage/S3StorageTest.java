@@ -1,5 +1,7 @@
 package dev.croupier.storage;
 
+import static dev.croupier.failure.JobFailure.Reason.INPUT_NOT_FOUND;
+import static dev.croupier.failure.JobFailure.Reason.INVALID_JOB;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,12 +15,8 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Test;
-
-import static dev.croupier.failure.JobFailure.Reason.INPUT_NOT_FOUND;
-import static dev.croupier.failure.JobFailure.Reason.INVALID_JOB;
-
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.services.s3.model.MultipartUpload;
 
 @Tag("s3")
@@ -42,7 +40,8 @@ class S3StorageTest extends StorageContract {
 
     @Test
     void listsAndDeletesMoreObjectsThanFitAPage() {
-        List<String> keys = IntStream.range(0, 2500).mapToObj("in/%04d"::formatted).toList();
+        List<String> keys =
+                IntStream.range(0, 2500).mapToObj("in/%04d"::formatted).toList();
         keys.parallelStream().forEach(key -> put(key, new byte[1]));
 
         assertThat(keys("in")).isEqualTo(keys);
@@ -149,7 +148,8 @@ class S3StorageTest extends StorageContract {
     }
 
     private void startUpload(String key) {
-        Minio.client().createMultipartUpload(request -> request.bucket(root.root()).key(key));
+        Minio.client()
+                .createMultipartUpload(request -> request.bucket(root.root()).key(key));
         assertThat(uploads(key)).hasSize(1);
     }
 

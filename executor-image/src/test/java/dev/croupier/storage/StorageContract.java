@@ -1,6 +1,8 @@
 package dev.croupier.storage;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.croupier.failure.JobFailure;
@@ -12,17 +14,13 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThatNoException;
-
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** What volumes and S3 both promise. */
 abstract class StorageContract {
@@ -73,7 +71,15 @@ abstract class StorageContract {
             })
     void findsFilesFoldersAndGlobsInOrder(String path, String expected) throws IOException {
         for (String key : List.of(
-                "in/x[1].csv", "in/b.txt", "in/a.csv", "in/sub/c.csv", "in/_SUCCESS", "in/.a.csv", "in/_tmp/d.csv", "in/_day=1/f.csv", "in2/e.csv")) {
+                "in/x[1].csv",
+                "in/b.txt",
+                "in/a.csv",
+                "in/sub/c.csv",
+                "in/_SUCCESS",
+                "in/.a.csv",
+                "in/_tmp/d.csv",
+                "in/_day=1/f.csv",
+                "in2/e.csv")) {
             put(key, new byte[1]);
         }
 
@@ -193,7 +199,8 @@ abstract class StorageContract {
     static void assertFails(ThrowingCallable call, JobFailure.Reason reason, String message) {
         assertThatThrownBy(call)
                 .isInstanceOfSatisfying(
-                        JobFailure.class, failure -> assertThat(failure.reason()).isEqualTo(reason))
+                        JobFailure.class,
+                        failure -> assertThat(failure.reason()).isEqualTo(reason))
                 .hasMessageContaining(message);
     }
 }

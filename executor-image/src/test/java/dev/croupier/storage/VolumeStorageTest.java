@@ -1,22 +1,20 @@
 package dev.croupier.storage;
 
+import static dev.croupier.failure.JobFailure.Reason.INPUT_CHANGED;
+import static dev.croupier.failure.JobFailure.Reason.INPUT_NOT_FOUND;
+import static dev.croupier.failure.JobFailure.Reason.INVALID_JOB;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-
-import static dev.croupier.failure.JobFailure.Reason.INPUT_CHANGED;
-import static dev.croupier.failure.JobFailure.Reason.INPUT_NOT_FOUND;
-import static dev.croupier.failure.JobFailure.Reason.INVALID_JOB;
-
-import java.nio.file.attribute.FileTime;
 
 class VolumeStorageTest extends StorageContract {
     @Override
@@ -47,7 +45,9 @@ class VolumeStorageTest extends StorageContract {
 
     @Test
     void aLocationPrintsAsWrittenAndEqualsItsOtherSpellings() {
-        assertThat(new Location("./data//x/../out/")).hasToString("./data//x/../out/").isEqualTo(new Location("data/out"));
+        assertThat(new Location("./data//x/../out/"))
+                .hasToString("./data//x/../out/")
+                .isEqualTo(new Location("data/out"));
     }
 
     @Test
@@ -98,7 +98,8 @@ class VolumeStorageTest extends StorageContract {
     void seesThroughLinksAndVolumesOnOneFolder(String output, String input) throws IOException {
         put("in/a.csv", new byte[1]);
         Files.createSymbolicLink(volume.resolve("link"), Path.of("in"));
-        Files.createSymbolicLink(Files.createDirectory(volume.resolve("picks")).resolve("a.csv"), Path.of("../in/a.csv"));
+        Files.createSymbolicLink(
+                Files.createDirectory(volume.resolve("picks")).resolve("a.csv"), Path.of("../in/a.csv"));
         Storages several = new Storages(Map.of("data", volume, "twin", volume, "inner", volume.resolve("in")));
 
         assertFails(() -> several.checkNotRead(new Location(output), new Location(input)), INVALID_JOB, input);

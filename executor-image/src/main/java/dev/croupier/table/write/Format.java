@@ -11,13 +11,12 @@ sealed interface Format extends Serializable permits ParquetFormat, CsvFormat, J
     /** Refuses an option that the format would ignore. */
     static Format of(FileFormat format, @Nullable FileOptions given) {
         WriteOptions options = new WriteOptions(format, given);
-        Format checked =
-                switch (format) {
-                    case PARQUET -> ParquetFormat.of(options);
-                    case CSV -> CsvFormat.of(options);
-                    case JSON -> JsonFormat.of(options);
-                    case TEXT -> TextFormat.of(options);
-                };
+        Format checked = switch (format) {
+            case PARQUET -> ParquetFormat.of(options);
+            case CSV -> CsvFormat.of(options);
+            case JSON -> JsonFormat.of(options);
+            case TEXT -> TextFormat.of(options);
+        };
         options.refuseUnused();
         return checked;
     }

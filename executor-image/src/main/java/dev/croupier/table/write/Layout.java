@@ -35,8 +35,9 @@ record Layout(Format format, List<Column> keys, List<Column> columns, List<Strin
     static Layout of(WriteStep step, Schema schema) {
         FileFormat format = Objects.requireNonNullElse(step.format(), FileFormat.PARQUET);
         List<Column> keys = keys(Objects.requireNonNullElse(step.partitionBy(), List.of()), schema);
-        List<Column> columns =
-                schema.columns().stream().filter(column -> !keys.contains(column)).toList();
+        List<Column> columns = schema.columns().stream()
+                .filter(column -> !keys.contains(column))
+                .toList();
         if (columns.isEmpty()) {
             throw JobFailure.invalidJob("partitionBy takes every column, and leaves none for the files");
         }
@@ -66,7 +67,8 @@ record Layout(Format format, List<Column> keys, List<Column> columns, List<Strin
     void checkFitsBeside(List<String> paths, Location output) {
         List<String> wanted = keys.stream().map(key -> Sql.fold(key.name())).toList();
         for (String path : paths) {
-            List<String> found = Stream.of(path.substring(0, path.lastIndexOf('/') + 1).split("/"))
+            List<String> found = Stream.of(
+                            path.substring(0, path.lastIndexOf('/') + 1).split("/"))
                     .flatMap(folder -> Hive.parse(folder).stream())
                     .map(partition -> Sql.fold(partition.key()))
                     .toList();
@@ -91,7 +93,8 @@ record Layout(Format format, List<Column> keys, List<Column> columns, List<Strin
         List<Column> keys = new ArrayList<>();
         for (String name : names) {
             Column key = schema.find(name)
-                    .or(() -> schema.find(name.replaceFirst("(?s)^\"(.*)\"$", "$1").replace("\"\"", "\"")))
+                    .or(() -> schema.find(
+                            name.replaceFirst("(?s)^\"(.*)\"$", "$1").replace("\"\"", "\"")))
                     .orElseThrow(() -> JobFailure.invalidJob("partitionBy takes names of columns, and there is no "
                             + name + " among " + String.join(", ", schema.names())));
             if (keys.contains(key)) {

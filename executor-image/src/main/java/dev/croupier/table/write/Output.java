@@ -17,7 +17,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Objects;
-
 import java.util.UUID;
 
 /** The driver's side of a {@code write} step. Its failures do not name the step. */
@@ -101,7 +100,8 @@ public final class Output {
     }
 
     private Staged stageEmptyPart() {
-        try (StagingAttempt attempt = committer.begin().attempt(UUID.randomUUID().toString(), environment.storages())) {
+        try (StagingAttempt attempt =
+                committer.begin().attempt(UUID.randomUUID().toString(), environment.storages())) {
             writer(attempt::add).writeEmpty(schema);
             return attempt.finish(0);
         } catch (IOException e) {

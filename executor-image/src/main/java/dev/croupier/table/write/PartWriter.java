@@ -12,12 +12,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-
-import java.util.function.IntFunction;
 
 /** Has DuckDB write a query's rows to a local folder, and hands each file on, in the order of the rows. */
 final class PartWriter {
@@ -71,7 +70,8 @@ final class PartWriter {
         String sorted = layout.sortBy().isEmpty()
                 ? query
                 : "SELECT * FROM (" + query + ") ORDER BY " + String.join(", ", layout.sortBy());
-        return "SELECT " + Sql.list(layout.columns(), column -> layout.format().value(column) + " AS " + column.identifier())
+        return "SELECT "
+                + Sql.list(layout.columns(), column -> layout.format().value(column) + " AS " + column.identifier())
                 + " FROM (" + sorted + ")";
     }
 
@@ -85,14 +85,17 @@ final class PartWriter {
         String order = layout.sortBy().isEmpty() ? POSITION : String.join(", ", layout.sortBy());
         // As bytes, so that no collation merges two values.
         String keyValues = each(
-                keys, index -> "encode(nullif(CAST(%s AS VARCHAR) COLLATE \"binary\", '')) AS %s"
+                keys,
+                index -> "encode(nullif(CAST(%s AS VARCHAR) COLLATE \"binary\", '')) AS %s"
                         .formatted(keys.get(index).identifier(), key(index)));
         String values = each(columns, index -> layout.format().value(columns.get(index)) + " AS " + value(index));
         session.execute("CREATE OR REPLACE TEMPORARY TABLE " + SORTED + " AS SELECT " + keyValues + ", " + values
                 + " FROM (SELECT *, row_number() OVER () AS " + POSITION + " FROM (" + query + ")) ORDER BY "
                 + each(keys, PartWriter::key) + ", " + order);
         String select = "SELECT "
-                + each(columns, index -> value(index) + " AS " + columns.get(index).identifier()) + " FROM " + SORTED;
+                + each(
+                        columns,
+                        index -> value(index) + " AS " + columns.get(index).identifier()) + " FROM " + SORTED;
         long rows = 0;
         for (Run run : runs()) {
             String range = " WHERE %1$s.rowid >= %2$s AND %1$s.rowid < %3$s"
@@ -126,7 +129,8 @@ final class PartWriter {
     private long copy(String query, String folder, boolean evenIfEmpty) throws IOException {
         Path work = Files.createTempDirectory(scratch, "write");
         Path target = layout.targetFileSize() == 0 ? work.resolve("part") : work;
-        long rows = session.execute("COPY (" + query + ") TO " + Sql.literal(target.toString()) + " (" + copyOptions + ")");
+        long rows =
+                session.execute("COPY (" + query + ") TO " + Sql.literal(target.toString()) + " (" + copyOptions + ")");
         for (Path file : inOrderOfWriting(work)) {
             if (rows > 0 || evenIfEmpty) {
                 receiver.add(file, folder);
@@ -141,8 +145,9 @@ final class PartWriter {
     /** DuckDB numbers its files with no padding. */
     private static List<Path> inOrderOfWriting(Path folder) throws IOException {
         try (Stream<Path> files = Files.list(folder)) {
-            return files.sorted(Comparator.comparing((Path file) -> file.toString().length())
-                            .thenComparing(Comparator.naturalOrder()))
+            return files.sorted(
+                            Comparator.comparing((Path file) -> file.toString().length())
+                                    .thenComparing(Comparator.naturalOrder()))
                     .toList();
         }
     }

@@ -99,7 +99,9 @@ class FormatsTest extends WriteFixture {
     @ParameterizedTest
     @ValueSource(strings = {"csv", "json"})
     void integerSumsKeepEveryDigitInText(String format) throws IOException {
-        write("format: '" + format + "'", "SELECT sum(x) AS total, [sum(x)] AS totals FROM (SELECT " + BIG + "::HUGEINT AS x)");
+        write(
+                "format: '" + format + "'",
+                "SELECT sum(x) AS total, [sum(x)] AS totals FROM (SELECT " + BIG + "::HUGEINT AS x)");
 
         assertThat(text()).containsPattern(BIG + ",.*\\[" + BIG + "]");
     }
@@ -167,7 +169,8 @@ class FormatsTest extends WriteFixture {
     void refusesAWrongStepBeforeAnyWork(String fields, String columns, String message) {
         assertThatThrownBy(() -> open(fields, "SELECT " + columns))
                 .isInstanceOfSatisfying(
-                        JobFailure.class, failure -> assertThat(failure.reason()).isEqualTo(JobFailure.Reason.INVALID_JOB))
+                        JobFailure.class,
+                        failure -> assertThat(failure.reason()).isEqualTo(JobFailure.Reason.INVALID_JOB))
                 .hasMessageContaining(message);
         assertThat(data).isEmptyDirectory();
     }

@@ -59,7 +59,8 @@ class PartsTest extends WriteFixture {
         String values = "['a/b=c', '50% +', 'München', '..', 'NULL', '__HIVE_DEFAULT_PARTITION__', 'A', 'a', NULL]";
         write("partitionBy: ['k']", "SELECT 1 AS id, k COLLATE NOCASE AS k FROM unnest(" + values + ") t(k)");
 
-        assertThat(names()).contains("k=a%2Fb%3Dc/part-00000.parquet", "k=__HIVE_DEFAULT_PARTITION__/part-00000.parquet");
+        assertThat(names())
+                .contains("k=a%2Fb%3Dc/part-00000.parquet", "k=__HIVE_DEFAULT_PARTITION__/part-00000.parquet");
         assertThat(select("SELECT k FROM 'OUT/**/*.parquet'"))
                 .containsExactlyInAnyOrderElementsOf(select("SELECT unnest(" + values + ")"));
     }
@@ -83,8 +84,8 @@ class PartsTest extends WriteFixture {
     @ParameterizedTest
     @ValueSource(strings = {"sortBy: ['k']", "partitionBy: ['k']"})
     void writesWideRowsOfTwiceItsMemory(String fields) throws IOException {
-        PublishedOutput published = write(
-                fields, "SELECT range % 3 AS k, repeat(md5(range::VARCHAR), 30) AS payload FROM range(420000)");
+        PublishedOutput published =
+                write(fields, "SELECT range % 3 AS k, repeat(md5(range::VARCHAR), 30) AS payload FROM range(420000)");
 
         assertThat(published.rows()).isEqualTo(420000);
         assertThat(select("SELECT count(*) FROM 'OUT/**/*.parquet'")).containsExactly("420000");
@@ -99,7 +100,8 @@ class PartsTest extends WriteFixture {
 
         assertThat(published.rows()).isZero();
         assertThat(parts()).hasSize(1);
-        assertThat(select("SELECT count(id) + count(k) FROM 'OUT/**/*.parquet'")).containsExactly("0");
+        assertThat(select("SELECT count(id) + count(k) FROM 'OUT/**/*.parquet'"))
+                .containsExactly("0");
     }
 
     @Test

@@ -1,5 +1,7 @@
 package dev.croupier.table.write;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.croupier.commit.PublishedOutput;
 import dev.croupier.commit.Staged;
 import dev.croupier.crd.WriteStep;
@@ -14,14 +16,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
-
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.UUID;
 
 /** Runs write steps, each as a job of its own, against the volume {@code data}. */
 abstract class WriteFixture {
@@ -57,7 +56,8 @@ abstract class WriteFixture {
 
     /** Takes the fields of the step but for its path, which is {@code data/out}, as relaxed JSON. */
     Output open(String fields, String query) throws IOException {
-        WriteStep step = JSON.readValue("{path: 'data/out'" + (fields.isEmpty() ? "" : ", " + fields) + "}", WriteStep.class);
+        WriteStep step =
+                JSON.readValue("{path: 'data/out'" + (fields.isEmpty() ? "" : ", " + fields) + "}", WriteStep.class);
         JobEnvironment base = runtime.environment();
         JobEnvironment job = new JobEnvironment(
                 UUID.randomUUID().toString(),
