@@ -330,5 +330,12 @@
         <excludedGroups/>
       </properties>
     </profile>
+    <!-- Adds the module that needs Spark. -->
+    <profile>
+      <id>benchmarks</id>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
   </profiles>
 </project>
