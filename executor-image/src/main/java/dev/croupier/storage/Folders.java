@@ -15,6 +15,7 @@ import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -35,7 +36,7 @@ final class Folders {
         } catch (NoSuchFileException e) {
             return Optional.empty();
         } catch (IOException e) {
-            if (e instanceof AccessDeniedException || Files.isDirectory(path.getParent())) {
+            if (e instanceof AccessDeniedException || Files.isDirectory(Objects.requireNonNull(path.getParent()))) {
                 throw e;
             }
             return Optional.empty();
