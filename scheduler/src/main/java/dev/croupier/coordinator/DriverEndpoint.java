@@ -22,8 +22,8 @@ import java.util.Optional;
 
 /** Serves drivers. */
 final class DriverEndpoint extends DriverServiceGrpc.DriverServiceImplBase {
-    /** An action stays in the operator's memory while it is open. This is room for about half a million splits. */
-    static final int MAX_ACTION_BYTES = 64 << 20;
+    /** An action stays in the operator's memory while it is open, and twice while it is parsed. */
+    static final int MAX_ACTION_BYTES = 32 << 20;
 
     private static final ObjectMapper JSON = new ObjectMapper();
 

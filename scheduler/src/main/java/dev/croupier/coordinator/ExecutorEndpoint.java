@@ -41,11 +41,10 @@ final class ExecutorEndpoint extends ExecutorServiceGrpc.ExecutorServiceImplBase
     public void getMapOutputs(ShuffleVersion request, StreamObserver<Chunk> observer) {
         router.defer(
                 observer,
-                (job, reply) -> job.mapOutputs()
-                        .outputs(Messages.version(request))
+                (job, reply) -> job.actions
+                        .locations(Messages.version(request))
                         .ifPresentOrElse(
-                                outputs -> Reply.sendChunks(
-                                        reply, Messages.locations(outputs).toByteString()),
+                                locations -> Reply.sendChunks(reply, locations),
                                 () -> reply.refuse(Status.NOT_FOUND, "the shuffle has changed")));
     }
 

@@ -38,6 +38,9 @@ final class ExecutorPool {
     /** How long a dismissed pod counts towards the maximum. One on a lost node may never be seen to stop. */
     private static final Duration LEAVING_LIMIT = Duration.ofSeconds(30);
 
+    /** How long a stage's only hope may wait beside one volume before another is tried. */
+    static final Duration MOVE_AFTER = Duration.ofSeconds(15);
+
     private static final PullTaskReply EXIT =
             PullTaskReply.newBuilder().setExit(true).build();
 
@@ -152,8 +155,12 @@ final class ExecutorPool {
         }
         List<RunnableStage> stages = job.runnableStages();
         policy.surplus(ranked(), stages).forEach(this::dismiss);
-        policy.launches(ranked(), stages, max - executors.size() - leaving.size())
-                .forEach(this::launch);
+        ranked().forEach(executor -> moveIfStuck(executor, stages));
+        // Room goes to servers first: readers that took it would wait for them for ever.
+        if (volumes.serversOfOutputs().allMatch(server -> server.blocked().isEmpty())) {
+            policy.launches(ranked(), stages, max - executors.size() - leaving.size())
+                    .forEach(this::launch);
+        }
         executors.values().forEach(each -> each.slots.expire(PullTaskReply.getDefaultInstance(), job.now()));
     }
 
@@ -202,13 +209,33 @@ final class ExecutorPool {
 
     private void launch(RunnableStage stage) {
         Optional<String> volume = stage.writesShuffle() || (policy.outlivesItsStage() && !volumes.isEmpty())
-                ? Optional.of(volumes.assign(this::executorsOn))
+                ? Optional.of(volumes.assign(this::countOn))
                 : Optional.empty();
         Wanted.Executor wanted = new Wanted.Executor(ids.next("exec"), stage.id(), volume);
-        executors.put(wanted.id(), new ExecutorPod(wanted));
+        executors.put(wanted.id(), new ExecutorPod(wanted, job.now()));
     }
 
-    private long executorsOn(String volumeId) {
+    /** Gives up an executor that finds no room beside its volume while no other can do its work. */
+    private void moveIfStuck(ExecutorPod executor, List<RunnableStage> stages) {
+        if (!executor.heldBackByPlace() || !job.now().isAfter(executor.launchTime.plus(MOVE_AFTER))) {
+            return;
+        }
+        boolean needed = stages.stream()
+                .filter(stage -> stage.pendingTasks() > 0 && policy.mayRun(executor, stage))
+                .anyMatch(stage -> executors.values().stream()
+                        .noneMatch(other -> other.pod.hasStarted() && policy.mayRun(other, stage)));
+        if (needed && executor.wanted.volumeId().map(volumes::avoid).orElse(false)) {
+            dismiss(executor);
+        }
+    }
+
+    boolean isWritingTo(String volumeId) {
+        return runningAttempts()
+                .flatMap(attempt -> attempt.output().stream())
+                .anyMatch(output -> output.volumeId().equals(volumeId));
+    }
+
+    long countOn(String volumeId) {
         return executors.values().stream()
                 .filter(executor -> executor.wanted.volumeId().equals(Optional.of(volumeId)))
                 .count();

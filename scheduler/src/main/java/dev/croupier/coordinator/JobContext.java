@@ -8,6 +8,7 @@ import java.util.List;
 
 /** What the parts of a job need from the whole. */
 interface JobContext {
+    /** The time for deadlines: see {@link WakingClock}. */
     Instant now();
 
     /** Gives the scheduler an event, and carries out its decisions before returning. */

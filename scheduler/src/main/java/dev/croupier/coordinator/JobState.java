@@ -15,7 +15,6 @@ import dev.croupier.scheduler.DAGScheduler;
 import dev.croupier.scheduler.Decision;
 import dev.croupier.scheduler.Ending;
 import dev.croupier.scheduler.Event;
-import dev.croupier.scheduler.MapOutputTracker;
 import dev.croupier.scheduler.RunnableStage;
 import dev.croupier.status.StatusTracker;
 import java.security.SecureRandom;
@@ -40,6 +39,7 @@ final class JobState implements JobContext {
 
     private final String name;
     private final InstantSource clock;
+    private final InstantSource wakingClock;
     private final Advice advice;
     private final Ids ids;
     private final DAGScheduler scheduler;
@@ -57,6 +57,7 @@ final class JobState implements JobContext {
         ShuffleJobSpec spec = definition.spec();
         SecureRandom random = new SecureRandom();
         this.clock = clock;
+        wakingClock = new WakingClock(clock);
         name = definition.name();
         advice = new Advice(spec);
         ids = new Ids(random);
@@ -73,7 +74,7 @@ final class JobState implements JobContext {
 
     @Override
     public Instant now() {
-        return clock.instant();
+        return wakingClock.instant();
     }
 
     @Override
@@ -81,7 +82,7 @@ final class JobState implements JobContext {
         if (ended()) {
             return;
         }
-        Instant now = now();
+        Instant now = clock.instant();
         for (Decision decision : scheduler.handle(event, now)) {
             status.record(decision, now);
             carryOut(decision);
@@ -100,10 +101,6 @@ final class JobState implements JobContext {
         }
     }
 
-    MapOutputTracker mapOutputs() {
-        return scheduler.mapOutputs();
-    }
-
     boolean ended() {
         return lastAnswer != null;
     }
@@ -113,7 +110,7 @@ final class JobState implements JobContext {
     }
 
     ShuffleJobStatus status() {
-        return status.status(now());
+        return status.status(clock.instant());
     }
 
     /** Notes a sign of life, and says whether it comes from the driver that counts. */
@@ -153,7 +150,7 @@ final class JobState implements JobContext {
             return;
         }
         superviseDriver();
-        volumes.supervise();
+        volumes.supervise(executors);
         executors.supervise();
         actions.supervise();
         if (doom != null) {
@@ -161,7 +158,7 @@ final class JobState implements JobContext {
             return;
         }
         executors.schedule();
-        running.update(driver, driverNews);
+        running.update(driver, driverNews, clock.instant());
     }
 
     void finish(FinishJobRequest request) {
@@ -171,7 +168,7 @@ final class JobState implements JobContext {
             Failure failure = request.getFailure();
             fail(Messages.reason(failure, FailureReason.PROGRAM_FAILED), failure.getMessage(), outputs);
         } else if (!ended()) {
-            status.complete(outputs, now());
+            status.complete(outputs, clock.instant());
             hangUp();
         }
     }
@@ -189,7 +186,7 @@ final class JobState implements JobContext {
 
     private void fail(FailureReason reason, String message, List<OutputStatus> outputs) {
         if (!ended()) {
-            status.fail(reason, message, outputs, now());
+            status.fail(reason, message, outputs, clock.instant());
             end(Messages.failed(reason, message));
         }
     }
@@ -206,6 +203,9 @@ final class JobState implements JobContext {
             executors.launched(launched.attempt(), actions.launched(launched.attempt()));
         } else if (decision instanceof Decision.AttemptClosed closed) {
             executors.closed(closed);
+            if (closed instanceof Decision.AttemptAccepted) {
+                closed.attempt().output().ifPresent(volumes::accepted);
+            }
             if (closed instanceof Decision.AttemptFailed failed) {
                 actions.stopped(failed.attempt().id());
                 log(failed.attempt(), failed.ending());

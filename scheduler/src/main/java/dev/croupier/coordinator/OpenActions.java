@@ -44,6 +44,9 @@ final class OpenActions {
     private final Map<String, Open> open = new LinkedHashMap<>();
     private final List<HeldFailure> held = new ArrayList<>();
 
+    /** One copy for all the executors that ask, until an action ends. */
+    private final Map<ShuffleVersion, ByteString> locations = new HashMap<>();
+
     /** @param unreported the result attempts that have been launched and not heard of since */
     private record Open(
             Reply<Chunk> reply, String driverAddress, Map<String, ByteString> code, Set<String> unreported) {}
@@ -78,6 +81,14 @@ final class OpenActions {
                 .findFirst();
     }
 
+    /** A shuffle's serialized map locations, unless it has changed since {@code version}. */
+    Optional<ByteString> locations(ShuffleVersion version) {
+        return mapOutputs
+                .outputs(version)
+                .map(outputs -> locations.computeIfAbsent(
+                        version, key -> Messages.locations(outputs).toByteString()));
+    }
+
     /** Notes a launch, and describes it for the executor. */
     Task launched(Attempt attempt) {
         Task.Builder task = Task.newBuilder()
@@ -105,6 +116,7 @@ final class OpenActions {
 
     void ended(Decision.ActionEnded ended) {
         Open action = requireNonNull(open.remove(ended.actionId()));
+        locations.clear();
         ActionAnswer.Builder answer = ActionAnswer.newBuilder();
         if (ended instanceof Decision.ResultsAccepted results) {
             send(

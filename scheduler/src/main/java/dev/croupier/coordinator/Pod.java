@@ -13,6 +13,9 @@ final class Pod {
     /** Thirty heartbeats. A JVM that starts or collects on a crowded node can miss a good many. */
     static final Duration SILENCE_LIMIT = Duration.ofSeconds(60);
 
+    /** Five heartbeats: worth a word in the status, long before the pod is given up. */
+    private static final Duration NOTABLE_SILENCE = Duration.ofSeconds(10);
+
     final String id;
     private PodState state = new PodState.Starting();
     private boolean called;
@@ -53,6 +56,10 @@ final class Pod {
 
     Optional<Blocked> blocked() {
         return !called && state instanceof Blocked blocked ? Optional.of(blocked) : Optional.empty();
+    }
+
+    boolean hasFallenSilent(Instant now) {
+        return called && lastSign != null && now.isAfter(lastSign.plus(NOTABLE_SILENCE));
     }
 
     Optional<Ended> ending(Instant now) {

@@ -6,6 +6,7 @@ import dev.croupier.status.WaitReason;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Says whether a job's work is moving, and what holds it up. */
 final class RunningCondition {
@@ -26,8 +27,11 @@ final class RunningCondition {
         lastMoving = job.now();
     }
 
-    /** @param driverNews why there is no driver yet, if nothing blocks it */
-    void update(Pod driver, String driverNews) {
+    /**
+     * @param driverNews why there is no driver yet, if nothing blocks it
+     * @param time for the status, which shows real times
+     */
+    void update(Pod driver, String driverNews, Instant time) {
         Instant now = job.now();
         Optional<Blocked> stall;
         if (driver.hasCalled()) {
@@ -37,8 +41,8 @@ final class RunningCondition {
             stall = driver.blocked().or(() -> starting(driverNews));
         }
         stall.ifPresentOrElse(
-                blocked -> status.waiting(blocked.reason(), blocked.message(), now),
-                () -> status.running(hindrance(), now));
+                blocked -> status.waiting(blocked.reason(), blocked.message(), time),
+                () -> status.running(hindrance(driver, now), time));
     }
 
     private Optional<Blocked> stall(Instant now) {
@@ -53,7 +57,7 @@ final class RunningCondition {
         // An attempt that has to fetch is only waiting while a server is missing.
         boolean allFetch =
                 executors.runningAttempts().noneMatch(each -> each.inputs().isEmpty());
-        if (allFetch && !volumes.pods().allMatch(Pod::hasCalled)) {
+        if (allFetch && !volumes.serversOfOutputs().allMatch(Pod::hasCalled)) {
             return server.or(() -> slow("a shuffle server is starting", now));
         }
         lastMoving = now;
@@ -64,9 +68,13 @@ final class RunningCondition {
         return now.isAfter(lastMoving.plus(USUAL_START)) ? starting(message) : Optional.empty();
     }
 
-    private String hindrance() {
-        return volumes.blocked()
-                .map(blocked -> "a shuffle server waits: " + blocked.message())
+    private String hindrance(Pod driver, Instant now) {
+        return Stream.of(Stream.of(driver), volumes.pods(), executors.pods())
+                .flatMap(pods -> pods)
+                .filter(pod -> pod.hasFallenSilent(now))
+                .findFirst()
+                .map(pod -> "no heartbeat from " + pod.id)
+                .or(() -> volumes.blocked().map(blocked -> "a shuffle server waits: " + blocked.message()))
                 .or(() -> executors.blocked().map(blocked -> "an executor waits: " + blocked.message()))
                 .orElse("");
     }

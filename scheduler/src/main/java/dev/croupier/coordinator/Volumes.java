@@ -8,6 +8,7 @@ import dev.croupier.proto.ServerHeartbeat;
 import dev.croupier.proto.ServerHeartbeatReply;
 import dev.croupier.scheduler.Event;
 import dev.croupier.scheduler.MapOutputId;
+import dev.croupier.status.WaitReason;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -40,6 +41,9 @@ final class Volumes {
     private final int limit;
     private final Map<String, Volume> volumes = new LinkedHashMap<>();
 
+    /** Whether an executor has found no room. Another volume would then only be one more that needs a server. */
+    private boolean crowded;
+
     private static final class Volume {
         final String id;
         final Restarts restarts;
@@ -49,9 +53,12 @@ final class Volumes {
         /** Null while it has no server that has called. */
         @Nullable
         String address;
-        /** Null until it has had a server: one that still waits for room has lost nothing. */
-        @Nullable
-        Instant lastServed;
+
+        boolean holdsOutput;
+        /** When it was last served, written to, or excused. */
+        Instant lastUsable = Instant.EPOCH;
+        /** When an executor last gave up waiting for room beside it, unless one has written to it since. */
+        Instant lastCrowded = Instant.EPOCH;
 
         Volume(String id, Pod server) {
             this.id = id;
@@ -77,17 +84,40 @@ final class Volumes {
 
     /** The volume for a new executor. Each is opened for its first executor, which decides its node. */
     String assign(ToLongFunction<String> executorsOn) {
-        if (volumes.size() < limit) {
+        if (volumes.isEmpty() || (!crowded && volumes.size() < limit)) {
             Volume volume = new Volume(ids.next("shuffle"), new Pod(ids.next("server")));
             volumes.put(volume.id, volume);
             return volume.id;
         }
-        String chosen = volumes.keySet().stream()
-                .min(Comparator.comparingLong(executorsOn))
-                .orElseThrow();
+        String chosen = volumes.values().stream()
+                .min(Comparator.<Volume, Instant>comparing(volume -> volume.lastCrowded)
+                        .thenComparingLong(volume -> executorsOn.applyAsLong(volume.id)))
+                .orElseThrow()
+                .id;
         // To the back of the line, so that ties go round and no volume fills up alone.
         volumes.put(chosen, volumes.remove(chosen));
         return chosen;
+    }
+
+    /** Steers new executors away from a volume, if another is served. Says whether there is one. */
+    boolean avoid(String volumeId) {
+        Volume volume = volumes.get(volumeId);
+        if (volume == null
+                || volumes.values().stream().noneMatch(other -> !other.id.equals(volumeId) && other.address != null)) {
+            return false;
+        }
+        crowded = true;
+        volume.lastCrowded = job.now();
+        return true;
+    }
+
+    void accepted(MapOutputId output) {
+        Volume volume = volumes.get(output.volumeId());
+        if (volume != null) {
+            volume.holdsOutput = true;
+            volume.lastUsable = job.now();
+            volume.lastCrowded = Instant.EPOCH;
+        }
     }
 
     void discard(MapOutputId output) {
@@ -104,7 +134,7 @@ final class Volumes {
             return reply.setExit(true).build();
         }
         volume.server.heard(job.now());
-        volume.lastServed = job.now();
+        volume.lastUsable = job.now();
         volume.address = heartbeat.getAddress();
         volume.resolvers.answerAll(at(heartbeat.getAddress()));
         while (!volume.discarded.isEmpty() && reply.getDeleteCount() < DELETIONS_IN_A_REPLY) {
@@ -128,8 +158,8 @@ final class Volumes {
         }
     }
 
-    /** Replaces servers that have ended, and retires volumes that have been without one for too long. */
-    void supervise() {
+    /** Replaces servers that have ended, and retires volumes that are too long without one, or empty and stuck. */
+    void supervise(ExecutorPool executors) {
         Instant now = job.now();
         for (Volume volume : List.copyOf(volumes.values())) {
             volume.resolvers.expire(ResolveVolumeReply.getDefaultInstance(), now);
@@ -138,7 +168,13 @@ final class Volumes {
                 volume.server = new Pod(ids.next("server"));
                 volume.address = null;
             });
-            if (volume.lastServed != null && now.isAfter(volume.lastServed.plus(RETIRE_AFTER))) {
+            if (awaitsItsTurn(volume.server) || executors.isWritingTo(volume.id)) {
+                volume.lastUsable = now;
+            }
+            boolean useless = volume.holdsOutput
+                    ? now.isAfter(volume.lastUsable.plus(RETIRE_AFTER))
+                    : volume.server.blocked().isPresent() && executors.countOn(volume.id) == 0;
+            if (useless) {
                 volumes.remove(volume.id);
                 volume.resolvers.answerAll(RETIRED);
                 job.tell(new Event.VolumeLost(volume.id));
@@ -148,6 +184,11 @@ final class Volumes {
 
     Stream<Pod> pods() {
         return volumes.values().stream().map(volume -> volume.server);
+    }
+
+    /** The servers that a reader needs. */
+    Stream<Pod> serversOfOutputs() {
+        return volumes.values().stream().filter(volume -> volume.holdsOutput).map(volume -> volume.server);
     }
 
     Optional<Blocked> blocked() {
@@ -164,6 +205,14 @@ final class Volumes {
     void releaseAll() {
         volumes.values().forEach(volume -> volume.resolvers.answerAll(RETIRED));
         volumes.clear();
+    }
+
+    /** Waiting for quota or a turn says nothing against the volume, and a new one would wait as well. */
+    private static boolean awaitsItsTurn(Pod server) {
+        return server.blocked()
+                .filter(blocked ->
+                        blocked.reason() == WaitReason.QUOTA_EXCEEDED || blocked.reason() == WaitReason.QUEUED)
+                .isPresent();
     }
 
     private static ResolveVolumeReply at(String address) {

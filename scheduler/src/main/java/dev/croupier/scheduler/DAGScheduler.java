@@ -171,9 +171,11 @@ public final class DAGScheduler {
         long shuffleBytes = 0;
         if (stage instanceof MapStage map && ended.ending() instanceof Ending.MapWritten written) {
             MapStatus status = written.status();
-            Invariants.check(attempt.output().orElseThrow().equals(status.id()), "a map reports another's output");
+            MapOutputId output = attempt.output().orElseThrow();
+            Invariants.check(output.equals(status.id()), "a map reports another's output");
             shuffleBytes = status.bytes();
-            if (tracker.accept(status)) {
+            // The attempt's id shares its strings with all the others, where the report's has copies.
+            if (tracker.accept(new MapStatus(output, status.bytes(), status.records(), status.digest()))) {
                 graph.invalidateDescendants(map);
             }
         } else {

@@ -19,7 +19,7 @@ import java.util.function.Consumer;
 /** Makes an action's stages, and keeps one map stage for each shuffle. */
 final class StageFactory {
     /** Map stages live as long as their job, and one job must not be able to fill the operator's memory. */
-    static final int MAX_TASKS = 500_000;
+    static final int MAX_TASKS = 200_000;
 
     private final StageGraph graph;
     private final MapOutputTracker tracker;

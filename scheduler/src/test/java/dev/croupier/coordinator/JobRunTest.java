@@ -147,7 +147,7 @@ class JobRunTest extends CoordinatorFixture {
         Failure failure = open("{}").submit(action).get().getFailure();
 
         assertThat(failure.getReason()).isEqualTo(FailureReason.INVALID_JOB);
-        assertThat(failure.getMessage()).contains("64 MiB");
+        assertThat(failure.getMessage()).contains("32 MiB");
     }
 
     @Test

@@ -17,6 +17,7 @@ import dev.croupier.proto.ResolveVolumeReply;
 import dev.croupier.proto.ResolveVolumeRequest;
 import dev.croupier.proto.Task;
 import dev.croupier.proto.VolumeServiceGrpc;
+import dev.croupier.status.WaitReason;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Future;
@@ -188,6 +189,41 @@ class LostPodsTest extends CoordinatorFixture {
         assertThat(resolve(job, old).get().getRetired()).isTrue();
     }
 
+    @Test
+    void aServerWaitsForQuotaAheadOfReadersButNotForEverForItsNode() throws Exception {
+        FakeJob job = open(ONE_EXECUTOR);
+        job.start(action(1, 1));
+        Wanted.Executor mapper = job.awaitExecutors(0).get(0);
+        Wanted.Volume volume = job.wanted().volumes().get(0);
+        job.see(volume.serverId(), new PodState.Blocked(WaitReason.QUOTA_EXCEEDED, "exceeded quota"));
+        job.drain(mapper);
+
+        passWithDriver(job, Volumes.RETIRE_AFTER.plusSeconds(1));
+        job.awaitStatus(status -> status.summary().duration().equals("2m1s"));
+        assertThat(job.wanted()).isEqualTo(new Wanted(job.wanted().driverId(), List.of(volume), List.of()));
+
+        job.see(volume.serverId(), new PodState.Blocked(WaitReason.UNSCHEDULABLE, "its node is gone"));
+        job.awaitStatus(status -> status.summary().state().equals("Unschedulable"));
+        passWithDriver(job, Volumes.RETIRE_AFTER.plusSeconds(1));
+        assertThat(job.awaitExecutors(0).get(0).volumeId().orElseThrow()).isNotEqualTo(volume.id());
+    }
+
+    @Test
+    void theCoordinatorsOwnPauseIsNotBlamedOnThePods() throws Exception {
+        FakeJob job = open(ONE_EXECUTOR);
+        job.start(action(1, 2));
+        job.work(job.awaitExecutors(0).get(0));
+        Wanted before = job.wanted();
+        job.serve(before.volumes().get(0));
+
+        pass(Duration.ofMinutes(30));
+        job.awaitStatus(status -> status.summary().duration().equals("30m"));
+
+        assertThat(job.driverBeat(before.driverId())).isFalse();
+        assertThat(job.beat(before.executors().get(0)).getExit()).isFalse();
+        assertThat(job.serve(before.volumes().get(0)).getExit()).isFalse();
+    }
+
     private static Future<ResolveVolumeReply> resolve(FakeJob job, Wanted.Volume volume) {
         return VolumeServiceGrpc.newFutureStub(job.channel)
                 .resolveVolume(ResolveVolumeRequest.newBuilder()
@@ -197,8 +233,8 @@ class LostPodsTest extends CoordinatorFixture {
 
     /** Time in which only the driver sends heartbeats. */
     private void passWithDriver(FakeJob job, Duration time) {
-        for (int quarter = 0; quarter < 4; quarter++) {
-            pass(time.dividedBy(4));
+        for (int step = 0; step < 8; step++) {
+            pass(time.dividedBy(8));
             assertThat(job.driverBeat(job.wanted().driverId())).isFalse();
         }
     }

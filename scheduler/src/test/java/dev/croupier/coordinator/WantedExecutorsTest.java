@@ -85,12 +85,40 @@ class WantedExecutorsTest extends CoordinatorFixture {
         awaitRunning(job, "Starting", "executors are starting");
 
         job.drain(mapper);
-        job.pull(job.awaitExecutors(1).get(0));
+        Wanted.Executor reducer = job.awaitExecutors(1).get(0);
+        Task reducing = job.pull(reducer);
         pass(RunningCondition.USUAL_START.plusSeconds(1));
         awaitRunning(job, "Starting", "a shuffle server is starting");
 
         job.serve(job.wanted().volumes().get(0));
+        job.driverBeat(job.wanted().driverId());
+        awaitRunning(job, "Running", "no heartbeat from " + reducer.id());
+
+        job.beat(reducer, reducing);
         awaitRunning(job, "Running", "");
+    }
+
+    @Test
+    void anExecutorWithNoRoomBesideItsVolumeMovesToAnother() throws Exception {
+        FakeJob job = open("{'executors': {'max': 2}, 'shuffle': {'volumes': 2}}");
+        job.start(action(1, 1, 1));
+        List<Wanted.Executor> executors = job.awaitExecutors(0, 1);
+        Wanted.Executor stuck = executors.get(1);
+        for (Wanted.Volume volume : job.wanted().volumes()) {
+            if (stuck.volumeId().orElseThrow().equals(volume.id())) {
+                job.see(volume.serverId(), NO_ROOM);
+            } else {
+                job.serve(volume);
+            }
+        }
+        job.see(stuck.id(), NO_ROOM);
+        job.drain(executors.get(0));
+
+        pass(ExecutorPool.MOVE_AFTER.plusSeconds(1));
+
+        assertThat(job.awaitReplacement(stuck).volumeId())
+                .isEqualTo(executors.get(0).volumeId());
+        job.awaitWanted(wanted -> wanted.volumes().size() == 1);
     }
 
     @Test

@@ -167,7 +167,7 @@ class StagesTest {
 
         assertRefused(story.collect("a", 1, "sound", "hen"), "egg depends on its own output");
         assertRefused(story.collect("b", 1, "sound", "unknown"), "does not define shuffle unknown");
-        assertRefused(story.collect("c", 1, "huge"), "500001 tasks, and the limit is 500000");
+        assertRefused(story.collect("c", 1, "huge"), "200001 tasks, and the limit is 200000");
         assertRefused(story.collect("d", 1, "bent"), "three has 3 partitions, but its shuffle has 5 maps");
         assertRefused(story.collect("e", 1, "astray"), "no dataset numbered 99");
         assertRefused(story.submit("f", new Goal.RunTasks(0, List.of(1), true)), "none numbered 1");
