@@ -14,9 +14,6 @@ interface Contents {
 
     boolean hasRows(int file);
 
-    /** Roughly the size of all the files, once decoded. */
-    long bytes();
-
     Scan scan(Projection projection, List<Integer> files);
 
     /** The scan of the rows that {@link #scan} leaves out, if the step sets bad rows aside. */

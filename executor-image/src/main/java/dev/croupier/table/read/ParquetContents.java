@@ -3,6 +3,7 @@ package dev.croupier.table.read;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.table.read.Partitioning.Piece;
+import dev.croupier.table.read.parquet.Extent;
 import dev.croupier.table.read.parquet.Footer;
 import dev.croupier.table.read.parquet.SparseCopy;
 import dev.croupier.table.read.parquet.Widening;
@@ -38,7 +39,7 @@ final class ParquetContents implements Contents {
     private final Partitioning partitioning;
     private final Declared declared;
     private final List<ParquetScan.Input> inputs = new ArrayList<>();
-    private final List<List<Footer.RowGroup>> rowGroups = new ArrayList<>();
+    private final List<Extent> extents = new ArrayList<>();
     private final Map<String, Found> found = new LinkedHashMap<>();
     private final Schema schema;
 
@@ -66,7 +67,7 @@ final class ParquetContents implements Contents {
                     Footer footer = copy.map(path -> read(file, path, session)).orElseGet(() -> empty(file));
                     Schema own = distinctSchemas.computeIfAbsent(footer.schema(), first -> first);
                     inputs.add(new ParquetScan.Input(file, own));
-                    rowGroups.add(footer.rowGroups());
+                    extents.add(Extent.of(footer));
                     for (Column column : own.columns()) {
                         boolean settled = !declared.more()
                                 || declared.typeOf(column.name()).isPresent()
@@ -93,15 +94,7 @@ final class ParquetContents implements Contents {
 
     @Override
     public boolean hasRows(int file) {
-        return !rowGroups.get(file).isEmpty();
-    }
-
-    @Override
-    public long bytes() {
-        return rowGroups.stream()
-                .flatMap(List::stream)
-                .mapToLong(group -> bytes(group, found.keySet()))
-                .sum();
+        return extents.get(file).rows() > 0;
     }
 
     @Override
@@ -109,9 +102,11 @@ final class ParquetContents implements Contents {
         Set<String> needed = projection.needed().stream().map(Sql::fold).collect(Collectors.toSet());
         List<Piece<ParquetScan.Input>> pieces = new ArrayList<>();
         for (int file : files) {
-            for (Footer.RowGroup group : rowGroups.get(file)) {
-                pieces.add(
-                        new Piece<>(new Slice<>(inputs.get(file), group.start(), group.end()), bytes(group, needed)));
+            long bytesInARow = extents.get(file).bytesInARow(needed);
+            long start = 0;
+            for (long end : extents.get(file).groupEnds()) {
+                pieces.add(new Piece<>(new Slice<>(inputs.get(file), start, end), (end - start) * bytesInARow));
+                start = end;
             }
         }
         long bytes = pieces.stream().mapToLong(Piece::bytes).sum();
@@ -149,14 +144,6 @@ final class ParquetContents implements Contents {
                         .column()
                         .type());
         return type.equals(Widening.UNTYPED) ? "INTEGER" : type;
-    }
-
-    private static long bytes(Footer.RowGroup group, Set<String> foldedNames) {
-        long columns = group.chunks().stream()
-                .filter(chunk -> chunk.belongsToAny(foldedNames))
-                .mapToLong(Footer.Chunk::decodedBytes)
-                .sum();
-        return Math.max(columns, group.end() - group.start());
     }
 
     private static Footer read(InputFile file, Path copy, Session session) {

@@ -82,11 +82,6 @@ final class RowContents implements Contents {
     }
 
     @Override
-    public long bytes() {
-        return bytes(inputs);
-    }
-
-    @Override
     public Scan scan(Projection projection, List<Integer> files) {
         List<Field> needed = fields.stream()
                 .filter(field -> projection.needed().contains(field.name()))

@@ -6,6 +6,7 @@ import dev.croupier.crd.ReadStep;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.storage.Location;
+import dev.croupier.table.read.lines.Compression;
 import dev.croupier.table.sql.Column;
 import dev.croupier.table.sql.Schema;
 import dev.croupier.table.sql.Session;
@@ -50,6 +51,7 @@ public final class Source {
         List<InputFile> files = IntStream.range(0, listing.files().size())
                 .mapToObj(index -> new InputFile(listing.files().get(index), pathColumns.literalsOf(index)))
                 .toList();
+        files.forEach(this::checkNotCutToNothing);
         Partitioning partitioning = new Partitioning(minPartitions, environment.taskSlots(), environment.taskMemory());
         Declared rest = declared.without(inPaths);
         contents = options.format() == FileFormat.PARQUET
@@ -77,11 +79,6 @@ public final class Source {
         return listing.locations();
     }
 
-    /** Roughly the size of all the rows, once decoded. */
-    public long bytes() {
-        return contents.bytes();
-    }
-
     /**
      * Reads the files that the conditions do not rule out by their paths.
      *
@@ -106,6 +103,15 @@ public final class Source {
                         needed.contains(name) && contents.schema().find(name).isPresent())
                 .toList();
         return new Projection(inFiles, pathColumns.schema(), names);
+    }
+
+    /** Parquet, gzip and zstd have bytes even with no rows, so a file with none is what a failed copy left. */
+    private void checkNotCutToNothing(InputFile file) {
+        boolean framed = options.format() == FileFormat.PARQUET || options.compression(file.path()) != Compression.NONE;
+        if (framed && file.size() == 0 && !Boolean.TRUE.equals(step.allowEmpty())) {
+            throw JobFailure.badData(
+                    file.path() + " is cut short: it has no bytes. Replace it, or set allowEmpty to pass over it");
+        }
     }
 
     /** A folder's value takes the place of a column of the same name, so each file with rows must have one. */

@@ -47,6 +47,9 @@ class JsonReadTest extends Inputs {
         json("a.json", "{'m': {'a': 1, 'A': 2}, 's': {'x': 1, 'y': 2}, 'other': 1}\n{}\n");
         assertThat(read("path: data, columns: ['m MAP(TEXT, INT)', s STRUCT(x INT), rare DATE]"))
                 .containsExactly("{a=1, A=2}|{'x': 1}|NULL", "NULL|NULL|NULL");
+        assertThat(failure("path: data, columns: [othre INT]"))
+                .startsWith("INVALID_JOB")
+                .contains("othre", "other");
     }
 
     @ParameterizedTest

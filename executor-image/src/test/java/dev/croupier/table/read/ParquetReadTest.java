@@ -32,9 +32,11 @@ class ParquetReadTest extends Inputs {
         parquet("in/_temporary/0/x.parquet", "SELECT 9 AS id");
         assertThat(read("path: data/in")).containsExactly("0", "1");
         parquet("none/a.parquet", "SELECT 1 AS id WHERE false");
-        write("none/b.parquet", "");
         assertThat(columns("path: data/none")).isEqualTo("id INTEGER");
         assertThat(read("path: data/none")).isEmpty();
+        write("in/b.parquet", "");
+        assertThat(failure("path: data/in")).startsWith("BAD_DATA: data/in/b.parquet is cut short");
+        assertThat(read("path: data/in, allowEmpty: true")).containsExactly("0", "1");
     }
 
     @Test

@@ -57,7 +57,15 @@ class RoundTripTest extends Inputs {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"csv", "json", "parquet", "text"})
+    @ValueSource(
+            strings = {
+                "csv",
+                "json",
+                "parquet",
+                "text",
+                "json, options: {compression: gzip}",
+                "text, options: {compression: zstd}"
+            })
     void anOutputOfNoRowsCanBeCounted(String format) throws IOException {
         write("in.txt", "a\n");
         run("[read: {path: data/in.txt}, filter: line = 'b', write: {path: data/out, format: " + format + "}]");

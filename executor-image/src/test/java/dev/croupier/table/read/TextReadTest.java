@@ -71,7 +71,6 @@ class TextReadTest extends Inputs {
         }
         write("1.txt.gz", gzip.toByteArray());
         write("2.TXT.ZST", zstd.toByteArray());
-        write("3.txt.gz", "");
         assertThat(read("path: data, minPartitions: 9")).containsExactly("a", "b", "a", "b");
         write("plain", gzip.toByteArray());
         assertThat(read("path: data/plain, format: text, options: {compression: gzip}"))
@@ -83,7 +82,7 @@ class TextReadTest extends Inputs {
         String text = IntStream.range(0, 5000).mapToObj(i -> i * 7919 + "\n").collect(Collectors.joining());
         for (String name : List.of("a.txt.gz", "a.txt.zst")) {
             byte[] whole = name.endsWith("gz") ? gzip(text) : Zstd.compress(text.getBytes(UTF_8));
-            for (int length : new int[] {1, 5, whole.length / 2, whole.length - 1}) {
+            for (int length : new int[] {0, 1, 5, whole.length / 2, whole.length - 1}) {
                 write(name, Arrays.copyOf(whole, length));
                 assertThat(failure("path: data/" + name + ", badRows: {path: data/bad}"))
                         .startsWith("BAD_DATA: data/" + name + " is cut short");

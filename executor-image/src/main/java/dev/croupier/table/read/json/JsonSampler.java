@@ -13,9 +13,13 @@ import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Learns the keys of JSON Lines files, and the types of their values. */
 public final class JsonSampler implements Sampler {
+    private static final Logger LOG = LoggerFactory.getLogger(JsonSampler.class);
+
     private final Shape rows;
     private final List<String> nullValues;
     private final List<String> declared;
@@ -63,6 +67,20 @@ public final class JsonSampler implements Sampler {
     @Override
     public ValueType infer(String name, Session session) {
         return rows.member(name).type(session);
+    }
+
+    /** A key that the sample lacks may be rare or misspelt. If it lacks them all, it is the spelling. */
+    @Override
+    public ValueType check(String name, ValueType declaredType) {
+        if (rows.hasMember(name) || rows.memberNames().isEmpty()) {
+            return declaredType;
+        }
+        String finding = "columns names '" + name + "', but the first rows have only the keys " + rows.memberNames();
+        if (!more && declared.stream().noneMatch(rows::hasMember)) {
+            throw JobFailure.invalidJob(finding + ". If that key is just rare, list one of these too");
+        }
+        LOG.warn("{}", finding);
+        return declaredType;
     }
 
     @Override

@@ -77,6 +77,10 @@ final class Shape {
         return members.values().stream().map(member -> member.name).toList();
     }
 
+    boolean hasMember(String key) {
+        return members.containsKey(Sql.fold(key));
+    }
+
     Shape member(String key) {
         return Objects.requireNonNull(members.get(Sql.fold(key)));
     }
