@@ -1,5 +1,6 @@
 package dev.croupier.commit;
 
+import dev.croupier.failure.JobFailure;
 import dev.croupier.storage.Location;
 import dev.croupier.storage.Storage;
 import dev.croupier.storage.StoredFile;
@@ -10,9 +11,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * An output's {@code _croupier} folder at one moment. {@code commit-<n>} is a record, and {@code done-<n>-<mark>} says
@@ -42,9 +45,13 @@ final class CommitLog {
         }
     }
 
+    boolean isFinished() {
+        return last() == 0 || doneMarks.containsKey(last());
+    }
+
     /** The last record, if its driver has not got to the end of it. */
     Optional<CommitRecord> unfinished() {
-        return doneMarks.containsKey(last()) ? Optional.empty() : read(last());
+        return isFinished() ? Optional.empty() : read(last());
     }
 
     Optional<CommitRecord> find(String mark) {
@@ -56,7 +63,7 @@ final class CommitLog {
     }
 
     void completeLast() {
-        unfinished().ifPresent(record -> rollForward(last(), record));
+        unfinished().ifPresent(record -> complete(last(), record));
         String mark = doneMarks.get(last());
         if (mark != null) {
             new Staging(output, mark).remove(storage);
@@ -65,11 +72,47 @@ final class CommitLog {
 
     /** The point of no return. False if another record took the next number first. */
     boolean append(CommitRecord record) {
-        return storage.create(output.child(FOLDER + "/commit-" + (last() + 1)), record.toJson());
+        return storage.create(recordFile(last() + 1), record.toJson());
     }
 
     private long last() {
         return Math.max(records.isEmpty() ? 0 : records.lastKey(), doneMarks.isEmpty() ? 0 : doneMarks.lastKey());
+    }
+
+    private void complete(long number, CommitRecord record) {
+        try {
+            checkNothingLost(number, record);
+            rollForward(number, record);
+        } catch (JobFailure | UncheckedIOException e) {
+            // While this driver stalled, others may have completed the record and then replaced its files.
+            CommitLog now = new CommitLog(storage, output);
+            if (!now.doneMarks.containsKey(number)) {
+                throw e;
+            }
+            now.completeLast();
+            storage.create(output.child(SUCCESS), new byte[0]);
+        }
+        doneMarks.put(number, record.mark());
+    }
+
+    private void checkNothingLost(long number, CommitRecord record) {
+        Set<Location> staged = storage.list(new Staging(output, record.mark()).folder(), path -> true).stream()
+                .map(StoredFile::location)
+                .collect(Collectors.toSet());
+        for (CommitRecord.Addition file : record.add()) {
+            Location source = output.child(file.staged());
+            if (!staged.contains(source)
+                    && storage.status(source).isEmpty()
+                    && storage.status(output.child(file.path())).isEmpty()) {
+                throw JobFailure.invalidJob("the last write to " + output + " cannot be completed, as " + source
+                        + " is gone, and the folder may hold old and new parts. Remove " + recordFile(number)
+                        + ", then overwrite the output or put its files right");
+            }
+        }
+    }
+
+    private Location recordFile(long number) {
+        return output.child(FOLDER + "/commit-" + number);
     }
 
     /** Each step can be repeated, so a driver that takes over starts from the top. */
@@ -87,7 +130,6 @@ final class CommitLog {
                 .toList());
         storage.create(output.child(SUCCESS), new byte[0]);
         storage.create(output.child(FOLDER + "/done-" + number + "-" + record.mark()), new byte[0]);
-        doneMarks.put(number, record.mark());
     }
 
     private Optional<CommitRecord> read(long number) {

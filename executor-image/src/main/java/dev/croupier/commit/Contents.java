@@ -35,10 +35,10 @@ record Contents(List<String> paths) {
                 .toList();
     }
 
-    /** All that is below any of the folders, each of which ends with a slash. */
+    /** All that is below any of the folders, each of which ends with a slash, however another writer escaped it. */
     List<String> below(Set<String> folders) {
         return paths.stream()
-                .filter(path -> foldersAbove(path).anyMatch(folders::contains))
+                .filter(path -> foldersAbove(asWeEscape(path)).anyMatch(folders::contains))
                 .toList();
     }
 
@@ -46,6 +46,14 @@ record Contents(List<String> paths) {
     Optional<String> inTheWayOf(Set<String> folders) {
         Set<String> needed = folders.stream().flatMap(Contents::foldersAbove).collect(Collectors.toSet());
         return paths.stream().filter(path -> needed.contains(path + "/")).findFirst();
+    }
+
+    private static String asWeEscape(String path) {
+        return Stream.of(path.split("/", -1))
+                .map(name -> Hive.parse(name)
+                        .map(partition -> Hive.folder(partition.key(), partition.value()))
+                        .orElse(name))
+                .collect(Collectors.joining("/"));
     }
 
     private static Stream<String> foldersAbove(String path) {

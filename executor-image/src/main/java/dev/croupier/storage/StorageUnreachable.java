@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 
 /** No request got through. A task may be retried; while a job is being checked, it points to a wrong setting. */
-final class StorageUnreachable extends UncheckedIOException {
+public final class StorageUnreachable extends UncheckedIOException {
     private static final long serialVersionUID = 1L;
 
     StorageUnreachable(String message, Throwable cause) {

@@ -96,6 +96,50 @@ abstract class CommitContract {
     }
 
     @Test
+    void aReaderRefusesAHalfPublishedOutput() {
+        run("old", APPEND, "k=1/");
+        Publishing.checkFinished(storages.find(root.toString()), storages);
+        crashJustAfterTheRecord("new");
+
+        assertThatThrownBy(() -> Publishing.checkFinished(storages.find(root.toString()), storages))
+                .hasMessageStartingWith(output + " is half published");
+    }
+
+    @Test
+    void aRecordWhoseFilesAreLostTouchesNothingAndSaysWhatToRemove() {
+        run("old", APPEND, "k=1/");
+        crashJustAfterTheRecord("lost");
+        storage.deleteFolder(new Staging(output, CommitRecord.mark("lost", 0)).folder());
+        Location record = output.child("_croupier/commit-2");
+
+        assertThatThrownBy(() -> run("new", OVERWRITE, "")).hasMessageContaining("Remove " + record);
+        assertThat(storage.status(output.child("_SUCCESS"))).isPresent();
+        storage.delete(List.of(record));
+        run("new", OVERWRITE, "");
+        assertThat(parts()).containsExactly("new");
+    }
+
+    @Test
+    void aDriverThatStallsWhileAnotherJobOverwritesLeavesThatOutputWhole() {
+        Staged staged = stage(committer("stalled", ERROR).begin(), "stalled", "");
+        Storage stalling = new SteppedStorage(storage, 1, () -> run("later", OVERWRITE, "")).storage();
+
+        new OutputCommitter(stalling, output, ERROR, "stalled", 0).publish(List.of(staged), ".txt");
+
+        assertThat(parts()).containsExactly("later");
+        assertThat(storage.status(output.child("_SUCCESS"))).isPresent();
+    }
+
+    @Test
+    void replacesAPartitionThatAnotherWriterEscapedDifferently() {
+        storage.create(output.child("city=S%C3%A3o%20Paulo/data_0.txt"), new byte[1]);
+
+        run("new", OVERWRITE_PARTITIONS, "city=São Paulo/");
+
+        assertThat(parts()).containsExactly("city=São Paulo/new");
+    }
+
+    @Test
     void anAbortAfterTheRecordRollsForward() {
         crashJustAfterTheRecord("job");
 
@@ -259,12 +303,14 @@ abstract class CommitContract {
 
     private void crashJustAfterTheRecord(String job) {
         List<Staged> results = List.of(stage(committer(job, ERROR).begin(), job, "k=1/"));
-        Storage crashing = new SteppedStorage(storage, 1, () -> {
-                    throw new Crash();
-                })
-                .storage();
-        assertThatThrownBy(() -> new OutputCommitter(crashing, output, ERROR, job, 0).publish(results, ".txt"))
-                .isInstanceOf(Crash.class);
+        Runnable crash = () -> {
+            throw new Crash();
+        };
+        for (int step = 0; !committer(job, APPEND).isPublished(); step++) {
+            Storage crashing = new SteppedStorage(storage, step, crash).storage();
+            assertThatThrownBy(() -> new OutputCommitter(crashing, output, APPEND, job, 0).publish(results, ".txt"))
+                    .isInstanceOf(Crash.class);
+        }
     }
 
     void putRecord(String json) {

@@ -1,5 +1,6 @@
 package dev.croupier.table.read;
 
+import dev.croupier.commit.Publishing;
 import dev.croupier.crd.FileFormat;
 import dev.croupier.crd.ReadStep;
 import dev.croupier.failure.JobFailure;
@@ -28,6 +29,7 @@ record Listing(List<String> patterns, List<Location> locations, List<StoredFile>
             found.forEach(file -> files.putIfAbsent(file.location().toString(), file));
             locations.add(new Location(pattern));
         }
+        Publishing.checkFinished(files.values(), storages);
         return new Listing(patterns, List.copyOf(locations), List.copyOf(files.values()), List.copyOf(files.keySet()));
     }
 

@@ -6,7 +6,6 @@ import dev.croupier.crd.WriteMode;
 import dev.croupier.crd.WriteStep;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.storage.Hive;
-import dev.croupier.storage.Location;
 import dev.croupier.table.sql.Column;
 import dev.croupier.table.sql.Schema;
 import dev.croupier.table.sql.Sql;
@@ -14,11 +13,8 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,8 +26,6 @@ import org.jspecify.annotations.Nullable;
  */
 record Layout(Format format, List<Column> keys, List<Column> columns, List<String> sortBy, long targetFileSize)
         implements Serializable {
-    private static final Pattern KNOWN_EXTENSION = Pattern.compile("(\\.(parquet|csv|json|txt))(\\.gz|\\.zst)?$");
-
     static Layout of(WriteStep step, Schema schema) {
         FileFormat format = Objects.requireNonNullElse(step.format(), FileFormat.PARQUET);
         List<Column> keys = keys(Objects.requireNonNullElse(step.partitionBy(), List.of()), schema);
@@ -61,32 +55,6 @@ record Layout(Format format, List<Column> keys, List<Column> columns, List<Strin
         return IntStream.range(0, keys.size())
                 .mapToObj(index -> Hive.folder(keys.get(index).name(), values.get(index)) + "/")
                 .collect(Collectors.joining());
-    }
-
-    /** Refuses to add to data of another format or partitioning, after which no reader could read the whole. */
-    void checkFitsBeside(List<String> paths, Location output) {
-        List<String> wanted = keys.stream().map(key -> Sql.fold(key.name())).toList();
-        for (String path : paths) {
-            List<String> found = Stream.of(
-                            path.substring(0, path.lastIndexOf('/') + 1).split("/"))
-                    .flatMap(folder -> Hive.parse(folder).stream())
-                    .map(partition -> Sql.fold(partition.key()))
-                    .toList();
-            Matcher extension = KNOWN_EXTENSION.matcher(path);
-            if (!found.equals(wanted)) {
-                throw misfit(output, path, "is partitioned by " + found + ", not " + wanted, "partitionBy");
-            }
-            if (extension.find() && !format.extension().startsWith(extension.group(1))) {
-                throw misfit(output, path, "is of another format", "format");
-            }
-        }
-    }
-
-    private static JobFailure misfit(Location output, String path, String fault, String field) {
-        return new JobFailure(
-                JobFailure.Reason.OUTPUT_EXISTS,
-                output + " holds " + path + ", which " + fault + ". Set " + field
-                        + " to match, write to another path, or set mode to overwrite");
     }
 
     private static List<Column> keys(List<String> names, Schema schema) {

@@ -51,9 +51,12 @@ public final class Output {
             WriteStep step, int outputNumber, Schema schema, JobEnvironment environment, Session session) {
         Output output = new Output(step, outputNumber, schema, environment, session);
         output.rehearse();
-        List<String> data = output.committer.check();
-        output.layout.checkFitsBeside(data, output.location);
-        output.joinsData = !data.isEmpty();
+        ExistingData data = new ExistingData(output.location, output.committer.check());
+        data.checkFits(output.layout);
+        if (step.mode() == WriteMode.OVERWRITE_PARTITIONS) {
+            data.checkSpelling(output.layout.keys(), session);
+        }
+        output.joinsData = !data.paths().isEmpty();
         return output;
     }
 

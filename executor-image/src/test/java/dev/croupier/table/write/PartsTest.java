@@ -131,6 +131,16 @@ class PartsTest extends WriteFixture {
     }
 
     @ParameterizedTest
+    @CsvSource({"month=01, spells month otherwise", "Month=1, partitioned by [Month]", "old/month=1, no partition"})
+    void refusesAPartitionThatItWouldNotReplace(String folder, String message) throws IOException {
+        Files.createFile(Files.createDirectories(data.resolve("out/" + folder)).resolve("a.parquet"));
+
+        assertThatThrownBy(
+                        () -> open("mode: 'overwritePartitions', partitionBy: ['month']", "SELECT 1 AS id, 1 AS month"))
+                .hasMessageContaining(message);
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"parquet", "json"})
     void readersDoNotSeeStagedFiles(String format) throws IOException {
         String fields = "mode: 'append', format: '" + format + "'";
