@@ -212,9 +212,9 @@ final class VolumeStorage implements Storage {
         }
     }
 
-    private static StoredFile stored(Location file, BasicFileAttributes attributes) {
-        return new StoredFile(
-                file, attributes.size(), attributes.lastModifiedTime().toString());
+    private StoredFile stored(Location file, BasicFileAttributes attributes) {
+        String version = attempt("read", file, () -> Versions.of(volumes.folder(file), volumes.path(file), attributes));
+        return new StoredFile(file, attributes.size(), version);
     }
 
     private static void change(Location location, Change change) {
