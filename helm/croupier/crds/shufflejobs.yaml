@@ -151,7 +151,7 @@ spec:
                                   type: "object"
                                 weight:
                                   maximum: 100.0
-                                  minimum: 1.0
+                                  minimum: -100.0
                                   type: "integer"
                               type: "object"
                             type: "array"
@@ -254,7 +254,7 @@ spec:
                                   type: "object"
                                 weight:
                                   maximum: 100.0
-                                  minimum: 1.0
+                                  minimum: -100.0
                                   type: "integer"
                               type: "object"
                             type: "array"
@@ -382,7 +382,7 @@ spec:
                                   type: "object"
                                 weight:
                                   maximum: 100.0
-                                  minimum: 1.0
+                                  minimum: -100.0
                                   type: "integer"
                               type: "object"
                             type: "array"
@@ -568,14 +568,17 @@ spec:
                       fsGroup:
                         description: "The group that is given access to the volumes.\
                           \ 65532 by default."
+                        maximum: 1.0E15
                         minimum: 0.0
                         type: "integer"
                       runAsGroup:
                         description: "The group id. 65532 by default."
+                        maximum: 1.0E15
                         minimum: 0.0
                         type: "integer"
                       runAsUser:
                         description: "The user id. 65532 by default."
+                        maximum: 1.0E15
                         minimum: 1.0
                         type: "integer"
                     type: "object"
@@ -596,6 +599,8 @@ spec:
                         operator:
                           type: "string"
                         tolerationSeconds:
+                          maximum: 1.0E15
+                          minimum: -1.0E15
                           type: "integer"
                         value:
                           type: "string"
@@ -755,6 +760,7 @@ spec:
                       type: "object"
                     limit:
                       description: "Keeps this many rows: after a sort, the first."
+                      maximum: 1.0E15
                       minimum: 0.0
                       type: "integer"
                     name:
@@ -776,6 +782,7 @@ spec:
                             max:
                               description: "How many bad rows there may be before\
                                 \ the job fails. No limit by default."
+                              maximum: 1.0E15
                               minimum: 0.0
                               type: "integer"
                             path:

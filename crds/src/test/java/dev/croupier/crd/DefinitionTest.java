@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -45,19 +46,20 @@ class DefinitionTest {
                 schema().getProperties().get("status").getProperties().get("conditions");
         conditions.setXKubernetesListType("map");
         conditions.setXKubernetesListMapKeys(List.of("type"));
-        boundWeights(schema());
+        boundNumbers("spec", schema().getProperties().get("spec"));
     }
 
     /** A number that overflows its Java field would leave the operator unable to list any job. */
-    private static void boundWeights(JSONSchemaProps schema) {
+    private static void boundNumbers(String name, JSONSchemaProps schema) {
         if (schema.getItems() != null) {
-            boundWeights(schema.getItems().getSchema());
+            boundNumbers(name, schema.getItems().getSchema());
         }
-        schema.getProperties().values().forEach(DefinitionTest::boundWeights);
-        JSONSchemaProps weight = schema.getProperties().get("weight");
-        if (weight != null) {
-            weight.setMinimum(1.0);
-            weight.setMaximum(100.0);
+        schema.getProperties().forEach(DefinitionTest::boundNumbers);
+        if ("integer".equals(schema.getType()) && schema.getMaximum() == null) {
+            // An affinity's weight is the one int that has no bounds of its own.
+            double maximum = name.equals("weight") ? 100 : 1e15;
+            schema.setMaximum(maximum);
+            schema.setMinimum(Objects.requireNonNullElse(schema.getMinimum(), -maximum));
         }
     }
 

@@ -25,6 +25,7 @@ class AdmissionTest {
         assertRefused("steps: [{read: {format: csv}}]", "either path or paths");
         assertRefused("steps: [" + "{limit: 1},".repeat(201) + "]", "at most 200");
         assertRefused("steps: [{repartition: {partitions: 10001}}]", "less than or equal to 10000");
+        assertRefused("steps: [{limit: 9223372036854775808}]", "steps[0].limit");
         assertRefused("steps: [{show: 3000000000}]", "steps[0].show");
         assertRefused(STEPS + "volumes: [{name: data}]", "exactly one of claimName");
         assertRefused(STEPS + "volumes: [{name: data, secret: a, configMap: b}]", "exactly one of claimName");

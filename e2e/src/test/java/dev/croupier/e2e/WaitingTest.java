@@ -49,6 +49,8 @@ class WaitingTest {
     @Test
     void aJobWaitsForQuotaAndSpendsNoAttemptOnIt() {
         sandbox.create(WORDS);
+        // Pods get no CPU limit unless, as here, the namespace insists on one.
+        sandbox.create("apiVersion: v1\nkind: ResourceQuota\nmetadata: {name: cpu}\nspec: {hard: {limits.cpu: '8'}}");
         sandbox.limitPods(1);
         SubmittedJob job = submit("quota", READS_WORDS);
         job.awaitWaiting("QuotaExceeded", "exceeded quota: pods");

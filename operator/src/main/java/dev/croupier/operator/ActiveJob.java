@@ -3,6 +3,7 @@ package dev.croupier.operator;
 import dev.croupier.coordinator.Coordinator;
 import dev.croupier.coordinator.Job;
 import dev.croupier.coordinator.JobDefinition;
+import dev.croupier.coordinator.PodState;
 import dev.croupier.coordinator.Snapshot;
 import dev.croupier.crd.JobCondition;
 import dev.croupier.crd.ShuffleJob;
@@ -10,10 +11,12 @@ import dev.croupier.crd.ShuffleJobStatus;
 import dev.croupier.operator.pods.Children;
 import dev.croupier.operator.pods.Image;
 import dev.croupier.operator.pods.InvalidJobException;
+import dev.croupier.operator.pods.PodStates;
 import dev.croupier.proto.FailureReason;
 import dev.croupier.protocol.JobIdentity;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -25,6 +28,7 @@ import org.slf4j.LoggerFactory;
 /** A ShuffleJob that is open in the coordinator. Only one thread at a time reconciles a job, so nothing here locks. */
 final class ActiveJob implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ActiveJob.class);
+    private static final Duration DRIVER_GRACE = Duration.ofSeconds(60);
 
     private final Children children;
     private final Image image;
@@ -83,6 +87,18 @@ final class ActiveJob implements AutoCloseable {
             job.fail(FailureReason.INVALID_JOB, Objects.requireNonNull(invalid.getMessage()));
         }
         return Optional.empty();
+    }
+
+    /** Whether a job that has ended must stay open so that its driver can learn that, instead of being refused. */
+    boolean awaitsItsDriver(List<Pod> pods) {
+        Snapshot last = job.snapshot();
+        boolean recent = Optional.ofNullable(last.status().completionTime())
+                .filter(time -> Instant.parse(time).plus(DRIVER_GRACE).isAfter(Instant.now()))
+                .isPresent();
+        return recent
+                && pods.stream()
+                        .anyMatch(pod -> Children.idOf(pod).equals(last.wanted().driverId())
+                                && !(PodStates.of(pod) instanceof PodState.Ended));
     }
 
     @Override

@@ -3,9 +3,11 @@ package dev.croupier.operator;
 import dev.croupier.coordinator.PodState.Blocked;
 import dev.croupier.operator.pods.Children;
 import dev.croupier.operator.pods.InvalidJobException;
+import dev.croupier.operator.pods.JobPods;
 import dev.croupier.operator.pods.Labels;
 import dev.croupier.status.WaitReason;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.net.HttpURLConnection;
@@ -17,11 +19,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** Creates each of a job's children once. After a refusal it asks for no more of that kind for a while. */
 final class Creator {
     private static final Duration PAUSE = Duration.ofSeconds(2);
     private static final int HTTP_INVALID = 422;
+
+    /** From a quota on CPU limits, and from a LimitRange whose default limit is below our request. */
+    private static final Pattern NEEDS_CPU_LIMIT =
+            Pattern.compile("must specify limits\\.cpu|less than or equal to cpu limit");
 
     private record Refusal(Blocked blocked, Instant until) {}
 
@@ -49,7 +56,7 @@ final class Creator {
             return Optional.of(last.blocked());
         }
         try {
-            apiServer.accept(child);
+            send(child);
             created.add(Children.idOf(child));
             return Optional.empty();
         } catch (KubernetesClientException refusal) {
@@ -61,6 +68,18 @@ final class Creator {
 
     boolean hasCreated(String id) {
         return created.contains(id);
+    }
+
+    private void send(HasMetadata child) {
+        try {
+            apiServer.accept(child);
+        } catch (KubernetesClientException refusal) {
+            if (!(child instanceof Pod pod)
+                    || !NEEDS_CPU_LIMIT.matcher(refusal.toString()).find()) {
+                throw refusal;
+            }
+            apiServer.accept(JobPods.withCpuLimit(pod));
+        }
     }
 
     private static Blocked explain(KubernetesClientException refusal) {

@@ -9,10 +9,12 @@ import dev.croupier.operator.pods.Children;
 import dev.croupier.operator.pods.Image;
 import dev.croupier.operator.pods.InvalidJobException;
 import dev.croupier.operator.pods.JobPods;
+import dev.croupier.operator.pods.Labels;
 import dev.croupier.operator.pods.Placement;
 import dev.croupier.operator.pods.PodStates;
 import dev.croupier.protocol.Address;
 import dev.croupier.status.WaitReason;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -20,20 +22,20 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes one job's processes as pods, with the Secret and the claims that they need. */
 final class PodLauncher {
     /** Creating a thousand pods takes a while. The next pass carries on, after the status has had its turn. */
     private static final Duration CREATION_TIME_PER_PASS = Duration.ofSeconds(2);
-
-    private record Recipe(Optional<String> volumeId, Supplier<Pod> pod) {}
 
     private final JobCluster cluster;
     private final Children children;
@@ -42,6 +44,7 @@ final class PodLauncher {
     private final Address coordinator;
     private final Creator creator;
     private final StallDetector stalls;
+    private final Set<String> placedVolumes = new HashSet<>();
 
     /** Null until the job's own claims exist, since they decide where its pods may go. */
     private @Nullable JobPods builder;
@@ -67,59 +70,84 @@ final class PodLauncher {
         if (obstacle.isPresent()) {
             return Map.of(wanted.driverId(), obstacle.get());
         }
-        Map<String, Recipe> recipes = recipes(wanted, Objects.requireNonNull(builder));
         Map<String, PodState> states = new HashMap<>();
         for (Pod pod : pods) {
             states.put(Children.idOf(pod), PodStates.of(pod));
-            if (!recipes.containsKey(Children.idOf(pod))) {
-                cluster.delete(pod);
+            if (pod.getSpec().getNodeName() != null) {
+                Optional.ofNullable(pod.getMetadata().getLabels().get(Labels.VOLUME))
+                        .ifPresent(placedVolumes::add);
             }
         }
-        List<String> volumeIds =
-                wanted.volumes().stream().map(Wanted.Volume::id).toList();
-        claims.stream()
-                .filter(claim -> !volumeIds.contains(Children.idOf(claim)))
-                .forEach(cluster::delete);
-        recipes.forEach((id, recipe) -> states.computeIfAbsent(id, absent -> start(id, recipe, now)));
+        removeUnwanted(wanted, pods, claims);
+        startWanted(wanted, states, now.plus(CREATION_TIME_PER_PASS));
         states.putAll(stalls.explain(pods, now));
         return states;
     }
 
-    /**
-     * The wanted pods by id, in the order to create them. A volume's first executor places it on a node that has room
-     * for one, and its server comes before the other executors can fill that node.
-     */
-    private static Map<String, Recipe> recipes(Wanted wanted, JobPods builder) {
-        Map<String, Recipe> executors = new LinkedHashMap<>();
-        Map<String, String> firstExecutors = new HashMap<>();
-        for (Wanted.Executor executor : wanted.executors()) {
-            executors.put(executor.id(), new Recipe(executor.volumeId(), () -> builder.executor(executor)));
-            executor.volumeId().ifPresent(volumeId -> firstExecutors.putIfAbsent(volumeId, executor.id()));
-        }
-        Map<String, Recipe> recipes = new LinkedHashMap<>();
-        recipes.put(wanted.driverId(), new Recipe(Optional.empty(), () -> builder.driver(wanted.driverId())));
-        for (Wanted.Volume volume : wanted.volumes()) {
-            Optional.ofNullable(firstExecutors.get(volume.id())).ifPresent(id -> recipes.put(id, executors.get(id)));
-            recipes.put(volume.serverId(), new Recipe(Optional.of(volume.id()), () -> builder.server(volume)));
-        }
-        recipes.putAll(executors);
-        return recipes;
+    private void removeUnwanted(Wanted wanted, List<Pod> pods, List<PersistentVolumeClaim> claims) {
+        Set<String> ids = new HashSet<>(Set.of(wanted.driverId()));
+        wanted.volumes().forEach(volume -> ids.addAll(List.of(volume.id(), volume.serverId())));
+        wanted.executors().forEach(executor -> ids.add(executor.id()));
+        Stream.<HasMetadata>concat(pods.stream(), claims.stream())
+                .filter(child -> !ids.contains(Children.idOf(child)))
+                .forEach(cluster::delete);
     }
 
-    /** Creates a pod that the informer does not hold, unless that was done before. */
-    private PodState start(String id, Recipe recipe, Instant passStart) {
+    /**
+     * A volume's first executor goes alone, and places it on a node with room for one. Its server comes next. No
+     * executor is created while a server is blocked: it would take the server's room, and then wait for the server.
+     */
+    private void startWanted(Wanted wanted, Map<String, PodState> states, Instant deadline) {
+        JobPods pods = Objects.requireNonNull(builder);
+        states.computeIfAbsent(wanted.driverId(), id -> start(id, deadline, () -> List.of(pods.driver(id))));
+
+        Optional<PodState> blockedServer = Optional.empty();
+        for (Wanted.Volume volume : wanted.volumes()) {
+            if (placedVolumes.contains(volume.id())) {
+                PodState server = states.computeIfAbsent(
+                        volume.serverId(), id -> start(id, deadline, () -> List.of(pods.server(volume))));
+                if (server instanceof Blocked) {
+                    blockedServer = Optional.of(server);
+                }
+            }
+        }
+
+        Set<String> beingPlaced = new HashSet<>();
+        for (Wanted.Executor executor : wanted.executors()) {
+            boolean follows = executor.volumeId()
+                    .filter(volume -> !placedVolumes.contains(volume) && !beingPlaced.add(volume))
+                    .isPresent();
+            if (!creator.hasCreated(executor.id()) && (follows || blockedServer.isPresent())) {
+                states.putIfAbsent(executor.id(), blockedServer.orElseGet(PodState.Starting::new));
+            }
+            states.computeIfAbsent(
+                    executor.id(),
+                    id -> start(
+                            id,
+                            deadline,
+                            () -> executor.volumeId()
+                                    .map(volume -> List.<HasMetadata>of(
+                                            children.shuffleClaim(volume), pods.executor(executor)))
+                                    .orElseGet(() -> List.of(pods.executor(executor)))));
+        }
+    }
+
+    /** Creates a pod that the informer does not hold, after what it needs, unless that was done before. */
+    private PodState start(String id, Instant deadline, Supplier<List<HasMetadata>> parts) {
         if (creator.hasCreated(id)) {
             // Only the API server can tell a pod that is too new for the informer from one that is gone.
             return cluster.get(Pod.class, children.name(id)).map(PodStates::of).orElse(PodStates.DELETED);
         }
         Instant now = Instant.now();
-        if (now.isAfter(passStart.plus(CREATION_TIME_PER_PASS))) {
-            return new PodState.Starting();
+        if (now.isBefore(deadline)) {
+            for (HasMetadata part : parts.get()) {
+                Optional<Blocked> obstacle = creator.create(part, now);
+                if (obstacle.isPresent()) {
+                    return obstacle.get();
+                }
+            }
         }
-        Optional<Blocked> obstacle = recipe.volumeId()
-                .flatMap(volumeId -> creator.create(children.shuffleClaim(volumeId), now))
-                .or(() -> creator.create(recipe.pod().get(), now));
-        return obstacle.isPresent() ? obstacle.get() : new PodState.Starting();
+        return new PodState.Starting();
     }
 
     /** Settles the job's placement, or says which claim it waits for. */

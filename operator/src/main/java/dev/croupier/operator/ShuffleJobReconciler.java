@@ -96,8 +96,11 @@ final class ShuffleJobReconciler implements Reconciler<ShuffleJob> {
         if (finalStatus.isEmpty()) {
             return UpdateControl.<ShuffleJob>noUpdate().rescheduleAfter(RECHECK);
         }
-        close(id);
         cluster.cleanUp(finalStatus.get().driverPod(), pods, claims);
+        if (job != null && job.awaitsItsDriver(pods)) {
+            return UpdateControl.<ShuffleJob>noUpdate().rescheduleAfter(RECHECK);
+        }
+        close(id);
         return UpdateControl.noUpdate();
     }
 

@@ -9,7 +9,12 @@ import dev.croupier.protocol.ProcessSettings;
 import dev.croupier.protocol.ProcessSettings.Common;
 import dev.croupier.protocol.ProcessSettings.ShuffleFolder;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import java.math.BigDecimal;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -81,6 +86,18 @@ public final class JobPods {
                 SERVER_MILLICORES,
                 mounts,
                 Map.of(Labels.VOLUME, volume.id()));
+    }
+
+    /** The pod for a namespace that insists on CPU limits: its request, and a whole core at least. */
+    public static Pod withCpuLimit(Pod pod) {
+        Pod limited = new PodBuilder(pod).build();
+        ResourceRequirements resources =
+                limited.getSpec().getContainers().get(0).getResources();
+        BigDecimal cores = Objects.requireNonNull(resources.getRequests().get("cpu"))
+                .getNumericalAmount()
+                .max(BigDecimal.ONE);
+        resources.getLimits().put("cpu", new Quantity(cores.toPlainString()));
+        return limited;
     }
 
     private ShuffleFolder mountShuffle(String volumeId, Mounts mounts) {

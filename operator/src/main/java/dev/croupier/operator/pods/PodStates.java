@@ -16,6 +16,7 @@ import io.fabric8.kubernetes.api.model.PodCondition;
 import io.fabric8.kubernetes.api.model.PodStatus;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a pod's status, keeping the cluster's words. It goes by our container: a sidecar can outlive it. */
@@ -24,6 +25,9 @@ public final class PodStates {
 
     /** What a JVM exits with under {@code -XX:+ExitOnOutOfMemoryError}. */
     private static final int HEAP_EXHAUSTED = 3;
+
+    /** What a kubelet says of a container that it lost, as when its node restarts. */
+    private static final Set<String> UNSEEN_ENDINGS = Set.of("Unknown", "ContainerStatusUnknown");
 
     private PodStates() {}
 
@@ -65,6 +69,9 @@ public final class PodStates {
     private static Ended ending(ContainerStateTerminated terminated) {
         if ("OOMKilled".equals(terminated.getReason())) {
             return new Ended(Cause.OUT_OF_MEMORY, "OOMKilled");
+        }
+        if (UNSEEN_ENDINGS.contains(String.valueOf(terminated.getReason()))) {
+            return new Ended(Cause.DISRUPTED, words(terminated.getReason(), terminated.getMessage()));
         }
         Cause cause = terminated.getExitCode() == HEAP_EXHAUSTED ? Cause.OUT_OF_MEMORY : Cause.EXITED;
         return new Ended(cause, words("exit status " + terminated.getExitCode(), terminated.getMessage()));

@@ -51,6 +51,8 @@ class PodStatesTest {
         assertThat(state(KILLED
                         + ", conditions: [{type: DisruptionTarget, status: 'True', reason: PreemptionByScheduler}]"))
                 .isEqualTo(new Ended(Cause.DISRUPTED, "PreemptionByScheduler"));
+        assertThat(state(container("terminated: {exitCode: 255, reason: Unknown}")))
+                .isEqualTo(new Ended(Cause.DISRUPTED, "Unknown"));
 
         Pod deleted = pod(KILLED);
         deleted.getMetadata().setDeletionTimestamp("2026-01-01T00:00:00Z");
