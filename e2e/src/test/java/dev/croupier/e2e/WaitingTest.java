@@ -11,10 +11,18 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Whatever holds a job up is in its Running condition, in the cluster's words. */
 class WaitingTest {
-    private static final String STEPS =
-            "steps: [{read: {path: data/words.txt}}, {aggregate: {by: [line], compute: ['count(*) AS total']}}, {show: 5}]\n";
-    private static final String WORDS =
-            "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: words}\ndata: {words.txt: ace}";
+    private static final String STEPS = """
+            steps:
+              - read: {path: data/words.txt, minPartitions: 2}
+              - aggregate: {by: [line], compute: ['count(*) AS total'], partitions: 2}
+              - show: 5
+            """;
+    private static final String WORDS = """
+            apiVersion: v1
+            kind: ConfigMap
+            metadata: {name: words}
+            data: {words.txt: "ace\\nace\\nace"}
+            """;
     private static final String READS_WORDS = "volumes: [{name: data, configMap: words}]\nexecutors: {memory: 512Mi}\n";
 
     @RegisterExtension
@@ -63,7 +71,7 @@ class WaitingTest {
         assertThat(job.awaitComplete().stages())
                 .isNotEmpty()
                 .allMatch(stage -> stage.tasks().failed() == 0);
-        assertThat(SubmittedJob.counts(job.driverLog())).isEqualTo(Map.of("ace", 1L));
+        assertThat(SubmittedJob.counts(job.driverLog())).isEqualTo(Map.of("ace", 3L));
     }
 
     private SubmittedJob submit(String name, String settings) {
