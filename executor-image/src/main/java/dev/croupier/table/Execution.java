@@ -15,6 +15,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import dev.croupier.table.plan.StepLabel;
 
 /** Runs a job's writes and shows in order. No output is published until all are staged. */
 final class Execution {
@@ -58,13 +60,18 @@ final class Execution {
             List<Staged> results = planner.run(relation, new WriteCode(relation.pipeline(), sink));
             long rows = results.stream().mapToLong(Staged::rows).sum();
             if (rows > write.mostRows()) {
-                throw JobFailure.badData(rows + " rows are bad, and badRows.max is " + write.mostRows()
-                                + ". Raise it, and the rows are written to "
-                                + write.output().location() + ".")
-                        .at(end.step().toString());
+                throw tooManyBadRows(end.step(), relation, rows, write.mostRows());
             }
             staged.put(end, results);
         }
+    }
+
+    private JobFailure tooManyBadRows(StepLabel step, Relation rejects, long rows, long most) {
+        Relation firstOfEach = new Show(rejects.schema(), 1).plan(planner, step, List.of(rejects), Set.of());
+        List<String> first = planner.collect(firstOfEach).get(0);
+        return JobFailure.badData("%d rows are bad, and badRows.max is %d. The first is in %s, line %s: %s"
+                        .formatted(rows, most, first.get(0), first.get(1), first.get(3)))
+                .at(step.toString());
     }
 
     private PublishedOutput publish(Node end, Output output) {

@@ -86,6 +86,19 @@ class RefusalsTest extends StepsTestBase {
     }
 
     @Test
+    void aWriteToAPathNamedLikeAnotherFormatNeedsItsFormat() {
+        assertThat(failure(READ + "- write: {path: data/report.csv}")).hasMessageContaining("Set format");
+    }
+
+    @Test
+    void oneTypoDoesNotTurnAColumnOfIntegersIntoText() throws IOException {
+        Files.writeString(data.resolve("in.csv"), "n\n" + "9\n100\n".repeat(10) + "1O\n");
+
+        assertThat(failure("- read: {path: data/in.csv}\n- aggregate: {compute: [max(n)]}\n- show: 1"))
+                .hasMessageContainingAll("'1O'", "line 22");
+    }
+
+    @Test
     void aStepHasOneVerb() {
         assertThat(failure(READ + "- {filter: id > 0, show: 1}"))
                 .hasMessageStartingWith("step 2: it has the verbs filter, show");
@@ -135,7 +148,7 @@ class RefusalsTest extends StepsTestBase {
         String read = "- read: {path: data/in.csv, columns: [n INTEGER], badRows: {path: data/bad, max: %d}}";
 
         assertThat(failure(read.formatted(1) + "\n- show: 5"))
-                .hasMessageContaining("2 rows are bad, and badRows.max is 1");
+                .hasMessageContainingAll("2 rows are bad, and badRows.max is 1", "data/in.csv, line 3", "two");
         assertThat(rows(read.formatted(2))).containsExactly("1", "3");
         assertThat(query("SELECT line || text FROM 'data/bad/*.csv'")).containsExactly("3two", "5four");
     }

@@ -73,7 +73,7 @@ final class JsonLine {
             // What Jackson adds in brackets is about its own classes and settings.
             String cause = e.getOriginalMessage().replaceFirst("(?s)(: enable | \\(start marker| \\(for ).*", "");
             return "the line is not one JSON object (" + cause + "). JSON Lines has a whole object on each line, with"
-                    + " no array around them; jq -c converts other JSON";
+                    + " no array around them; jq -c '.[]' converts an array";
         }
     }
 

@@ -13,6 +13,9 @@ public final class Guess {
     /** After this many values of which most are words, the column is text, and the rest need not be looked at. */
     private static final int ENOUGH_WORDS = 200;
 
+    /** Codes often mix integers and words. With this many integers for each word, the word is more likely a slip. */
+    private static final int INTEGERS_FOR_EACH_TYPO = 10;
+
     private static final int LONGEST_NUMBER = 400;
 
     private static final Pattern NO_VALUE =
@@ -90,7 +93,7 @@ public final class Guess {
         }
         int typed = booleans + numbers + times;
         if (words > 0 || Math.max(booleans, Math.max(numbers, times)) < typed) {
-            boolean mostlyAmounts = numberGuess.hasSeparators() && numbers > words;
+            boolean mostlyAmounts = numbers > words * (numberGuess.hasSeparators() ? 1 : INTEGERS_FOR_EACH_TYPO);
             return word != null && (mostlyAmounts || (times > words && numbers == 0))
                     ? doubt("it holds " + (mostlyAmounts ? "numbers" : "dates") + ", but also " + word
                             + ". List that value in options.nullValues, or declare the column's type and use badRows")
