@@ -129,11 +129,12 @@ final class Analyzer {
             throw JobFailure.invalidJob("a read has no input, so it takes no `from`.");
         }
         Source source = files.source(read);
+        Read verb = new Read(source, session, List.of());
         source.rejects().ifPresent(rejects -> {
-            Node rejected = new Node(label, new ReadRejects(rejects), List.of());
+            Node rejected = new Node(label, new ReadRejects(verb), List.of());
             ends.add(new Node(label, files.writeRejects(rejects), List.of(rejected)));
         });
-        return new Node(label, new Read(source, session, List.of()), List.of());
+        return new Node(label, verb, List.of());
     }
 
     private Node transform(StepLabel label, Step step) {

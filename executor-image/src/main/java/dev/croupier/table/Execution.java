@@ -7,6 +7,7 @@ import dev.croupier.table.plan.Planner;
 import dev.croupier.table.plan.Relation;
 import dev.croupier.table.task.WriteCode;
 import dev.croupier.table.verbs.Show;
+import dev.croupier.table.verbs.Verb;
 import dev.croupier.table.verbs.Write;
 import dev.croupier.table.write.Output;
 import dev.croupier.table.write.Sink;
@@ -44,14 +45,14 @@ final class Execution {
             }
             return outputs;
         } catch (RuntimeException failure) {
-            abort(failure);
+            ends.stream().map(Node::verb).forEach(Execution::abort);
             throw failure;
         }
     }
 
     private void stage(Node end) {
         if (end.verb() instanceof Show show) {
-            List<List<String>> rows = planner.collect(plan.relation(end));
+            List<List<String>> rows = planner.take(plan.relation(end));
             out.print(TextTable.format(show.schema(), rows.subList(0, Math.min(rows.size(), show.rows()))));
             out.flush();
         } else if (end.verb() instanceof Write write && !write.output().isPublished()) {
@@ -79,15 +80,9 @@ final class Execution {
         return results == null ? output.finishEarlier() : output.publish(results);
     }
 
-    private void abort(RuntimeException failure) {
-        for (Node end : ends) {
-            try {
-                if (end.verb() instanceof Write write) {
-                    write.output().abort();
-                }
-            } catch (RuntimeException alsoFailed) {
-                failure.addSuppressed(alsoFailed);
-            }
+    private static void abort(Verb end) {
+        if (end instanceof Write write) {
+            write.output().abort();
         }
     }
 }

@@ -7,6 +7,7 @@ import dev.croupier.table.sql.Sql;
 import dev.croupier.table.verbs.Filter;
 import dev.croupier.table.verbs.Limit;
 import dev.croupier.table.verbs.Read;
+import dev.croupier.table.verbs.ReadRejects;
 import dev.croupier.table.verbs.Select;
 import dev.croupier.table.verbs.Show;
 import dev.croupier.table.verbs.Sort;
@@ -23,7 +24,8 @@ import java.util.function.UnaryOperator;
 
 /**
  * Moves filters towards the reads, and so before the shuffles, and tells a sort when only its first rows are used.
- * Nothing moves into a shared node, whose other users need all its rows.
+ * Nothing moves into a shared node, whose other users need all its rows. A read is not shared: each user
+ * gets its own, with its own files and columns.
  */
 final class Optimizer {
     /** A conjunct on its way upstream, over the columns of the node that it has reached. */
@@ -38,12 +40,26 @@ final class Optimizer {
 
     static List<Node> optimize(List<Node> ends) {
         Optimizer optimizer = new Optimizer(ends);
-        return ends.stream().map(end -> optimizer.rewrite(end, List.of())).toList();
+        List<Node> rewritten =
+                ends.stream().map(end -> optimizer.rewrite(end, List.of())).toList();
+        List<Read> reads = Node.uses(rewritten).keySet().stream()
+                .map(Node::verb)
+                .filter(Read.class::isInstance)
+                .map(Read.class::cast)
+                .toList();
+        return rewritten.stream().map(end -> pruneRejects(end, reads)).toList();
+    }
+
+    private static Node pruneRejects(Node end, List<Read> reads) {
+        Node input = end.inputs().get(0);
+        return input.verb() instanceof ReadRejects rejects
+                ? new Node(end.step(), end.verb(), List.of(new Node(input.step(), rejects.among(reads), List.of())))
+                : end;
     }
 
     /** A node with the rows of {@code node} that pass the conditions. */
     private Node rewrite(Node node, List<Moving> conditions) {
-        if (uses.getOrDefault(node, 0) == 1) {
+        if (uses.getOrDefault(node, 0) == 1 || node.verb() instanceof Read) {
             return pushThrough(node, conditions);
         }
         Node shared = rewrittenShared.get(node);

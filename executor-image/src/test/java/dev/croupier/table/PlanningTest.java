@@ -2,6 +2,7 @@ package dev.croupier.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.croupier.table.sql.Sql;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
@@ -64,7 +65,7 @@ class PlanningTest extends StepsTestBase {
                 - join: {with: other, using: [id], select: [id, other.visitor AS theirs], partitions: 3}
                 - filter: id < 100 AND theirs = 7"""))
                 .containsExactlyInAnyOrder("7,7", "57,7");
-        assertThat(runtime.shuffledRecords()).isEqualTo(100 + 80);
+        assertThat(runtime.shuffledRecords()).isEqualTo(100 + 2);
     }
 
     @Test
@@ -109,6 +110,18 @@ class PlanningTest extends StepsTestBase {
                 - distinct: {}
                 - sort: {by: [small], partitions: 5}
                 - filter: small % 20 = 0""")).containsExactly("-20", "0", "20");
+    }
+
+    @Test
+    void theFirstRowOfEachKeyIsFoundInAFileThatTasksShare() {
+        String file = data.resolve("large.parquet").toString();
+        query("COPY (SELECT i AS id, i % 3 AS k, 'v' || i AS v FROM range(10000) r(i)) TO " + Sql.literal(file)
+                + " (ROW_GROUP_SIZE 2048, RETURN_FILES)");
+        String read = "- read: {path: data/large.parquet, minPartitions: 3}\n";
+        List<String> last = List.of("9999,0,v9999", "9998,2,v9998", "9997,1,v9997");
+
+        assertThat(rows(read + "- distinct: {by: [k], orderBy: [id DESC]}")).hasSameElementsAs(last);
+        assertThat(rows(read + "- sort: {by: [id DESC]}\n- limit: 3")).isEqualTo(last);
     }
 
     @Test

@@ -53,6 +53,7 @@ class RefusalsTest extends StepsTestBase {
             join: {with: t, as: u, match: t.id < u.id, select: [t.id]} | no equality
             join: {with: t, as: u, using: [key]}                     | has only id, label
             join: {with: other, using: [id]}                         | There are: t
+            distinct: {by: [id::VARIANT]}                            | cannot be a key
             limit: -1                                                | negative
             """)
     void aWrongStepIsNamed(String step, String advice) {
@@ -151,5 +152,17 @@ class RefusalsTest extends StepsTestBase {
                 .hasMessageContainingAll("2 rows are bad, and badRows.max is 1", "data/in.csv, line 3", "two");
         assertThat(rows(read.formatted(2))).containsExactly("1", "3");
         assertThat(query("SELECT line || text FROM 'data/bad/*.csv'")).containsExactly("3two", "5four");
+    }
+
+    @Test
+    void badRowsInFoldersThatAFilterRulesOutDoNotCount() throws IOException {
+        Files.writeString(Files.createDirectories(data.resolve("in/day=1")).resolve("a.csv"), "n\nold\n");
+        Files.writeString(Files.createDirectories(data.resolve("in/day=2")).resolve("a.csv"), "n\n2\nnew\n");
+
+        assertThat(rows("""
+                - read: {path: data/in, columns: [n INTEGER], badRows: {path: data/bad, max: 1}}
+                - filter: day = 2
+                - select: [n]""")).containsExactly("2");
+        assertThat(query("SELECT text FROM 'data/bad/*.csv'")).containsExactly("new");
     }
 }

@@ -2,6 +2,7 @@ package dev.croupier.table.expression;
 
 import dev.croupier.table.sql.Sql;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +31,7 @@ final class JobClock {
     private final String now;
 
     JobClock(Instant now) {
-        this.now = "TIMESTAMPTZ " + Sql.literal(now.toString());
+        this.now = "TIMESTAMPTZ " + Sql.literal(now.truncatedTo(ChronoUnit.MILLIS).toString());
     }
 
     /** The SQL that stands for {@code node}, if it reads the clock. A column hides the keyword of its name. */

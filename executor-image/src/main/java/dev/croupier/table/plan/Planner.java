@@ -79,8 +79,11 @@ public final class Planner {
                 .flatMap(key -> scope.column(key).stream())
                 .map(Scope.Origin::column)
                 .collect(Collectors.toSet());
-        return (input.partitions() == 1 || input.placement().keepsTogether(columns))
-                && (partitions == null || keys.isEmpty() || partitions == input.partitions());
+        if (input.partitions() == 1) {
+            // One file that cannot be cut may be far too much for one task.
+            return keys.isEmpty() || partitions(partitions, input.bytes()) == 1;
+        }
+        return input.placement().keepsTogether(columns) && (partitions == null || partitions == input.partitions());
     }
 
     /** Brings rows with equal {@code keys} together, unless they are. With no keys, that is all rows. */
@@ -120,17 +123,32 @@ public final class Planner {
 
     /** Runs an action on every partition. */
     public <R extends Serializable> List<R> run(Relation relation, ResultCode<R> code) {
-        return actions.run(
-                relation.dataset(),
-                IntStream.range(0, relation.partitions()).boxed().toList(),
-                code);
+        return actions.run(relation.dataset(), allPartitions(relation), code);
     }
 
     /** The rows of a relation of text columns, in order. */
     public List<List<String>> collect(Relation relation) {
-        return run(relation, new CollectCode(relation.pipeline())).stream()
-                .flatMap(rows -> rows.values().stream())
-                .toList();
+        return concatenate(run(relation, new CollectCode(relation.pipeline())));
+    }
+
+    /** As {@link #collect}, but the driver does the work itself if that is one small task with no shuffle. */
+    public List<List<String>> take(Relation relation) {
+        boolean small = relation.pipeline().branches().stream()
+                .flatMap(branch -> branch.inputs().stream())
+                .allMatch(input ->
+                        input instanceof ScanInput files && files.scan().bytes() < SMALLEST_PARTITION_BYTES);
+        return small
+                ? concatenate(
+                        actions.take(relation.dataset(), allPartitions(relation), new CollectCode(relation.pipeline())))
+                : collect(relation);
+    }
+
+    private static List<Integer> allPartitions(Relation relation) {
+        return IntStream.range(0, relation.partitions()).boxed().toList();
+    }
+
+    private static List<List<String>> concatenate(List<CollectCode.Rows> partitions) {
+        return partitions.stream().flatMap(rows -> rows.values().stream()).toList();
     }
 
     private static Placement.Key placementKey(Optional<Column> column) {

@@ -22,6 +22,8 @@ import java.util.stream.Stream;
 public record Relation(
         Dataset dataset, Pipeline pipeline, Schema schema, Placement placement, long bytes, boolean repeatable) {
 
+    private static final double GUESSED_VALUE_BYTES = 100;
+
     static Relation of(StepLabel step, Dataset dataset, Input input, Schema schema, long bytes) {
         Branch branch = new Branch(
                 "SELECT * FROM " + input.name(), List.of(input), dataset.partitions(), List.of(step.toString()));
@@ -106,7 +108,10 @@ public record Relation(
         return new Relation(dataset, pipeline, schema, by, bytes, repeatable);
     }
 
-    public Relation sized(long estimate) {
+    /** The same relation, known to have no more than so many rows. */
+    public Relation ofAtMost(long rows) {
+        long estimate =
+                (long) Math.min(bytes, GUESSED_VALUE_BYTES * schema.columns().size() * rows);
         return new Relation(dataset, pipeline, schema, placement, estimate, repeatable);
     }
 

@@ -17,7 +17,7 @@ interface Contents {
     Scan scan(Projection projection, List<Integer> files);
 
     /** The scan of the rows that {@link #scan} leaves out, if the step sets bad rows aside. */
-    default Optional<Scan> rejects() {
+    default Optional<Scan> rejects(List<Integer> files) {
         return Optional.empty();
     }
 }

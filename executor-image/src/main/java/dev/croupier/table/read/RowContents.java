@@ -96,9 +96,10 @@ final class RowContents implements Contents {
     }
 
     @Override
-    public Optional<Scan> rejects() {
+    public Optional<Scan> rejects(List<Integer> files) {
+        List<RowInput> chosen = files.stream().map(inputs::get).toList();
         RowFields all = new RowFields(fields, options.format() == FileFormat.JSON);
-        return options.maxBadRows().map(max -> new RejectScan(all, partitions(inputs), partitioning.taskSlots(), max));
+        return options.maxBadRows().map(max -> new RejectScan(all, partitions(chosen), partitioning.taskSlots(), max));
     }
 
     private void sample(List<InputFile> files, Sampler sampler, Storages storages) {

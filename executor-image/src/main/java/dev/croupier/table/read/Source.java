@@ -22,7 +22,7 @@ public final class Source {
     private static final Schema NO_COLUMNS = new Schema(List.of(new Column("column0", "VARCHAR")));
 
     /** The rows that the step sets aside, where they go, and how many there may be. */
-    public record Rejects(Scan scan, String path, long max) {
+    public record Rejects(String path, long max) {
         public Schema schema() {
             return RejectScan.SCHEMA;
         }
@@ -89,12 +89,16 @@ public final class Source {
     }
 
     public Optional<Rejects> rejects() {
-        return contents.rejects()
-                .map(scan -> new Rejects(
-                        scan,
+        return options.maxBadRows()
+                .map(max -> new Rejects(
                         Objects.requireNonNull(
                                 Objects.requireNonNull(step.badRows()).path()),
-                        options.maxBadRows().orElseThrow()));
+                        max));
+    }
+
+    /** The {@link #rejects} in the files that the conditions do not rule out. */
+    public Scan scanRejects(Session session, List<Condition> conditions) {
+        return contents.rejects(pathColumns.prune(conditions, session)).orElseThrow();
     }
 
     private Projection projection(Set<String> needed) {

@@ -25,6 +25,9 @@ public final class Database implements AutoCloseable {
         settings.setProperty("autoinstall_known_extensions", "false");
         settings.setProperty("autoload_known_extensions", "false");
         settings.setProperty("enable_external_file_cache", "false");
+        // The first fails on a scan of some of a file's row groups. So does the second, which also trades a window for
+        // an aggregate that cannot spill.
+        settings.setProperty("disabled_optimizers", "late_materialization,top_n_window_elimination");
         List<Path> folders = new ArrayList<>(volumeFolders);
         folders.add(workFolder);
         try {

@@ -16,8 +16,9 @@ public final class SqlFailure extends RuntimeException {
         return message.substring(0, Math.max(0, message.indexOf(" Error:")));
     }
 
-    /** DuckDB ends a message by quoting the statement, which is ours and would mislead the user. */
+    /** DuckDB ends a message by quoting the statement, which is ours and would mislead the user, or with its own stack. */
     private static String withoutStatement(String message) {
-        return message.replaceFirst("(?s)\\s*\nLINE \\d+: .*", "").strip();
+        return message.replaceFirst("(?s)\\s*\n(LINE \\d+: |Stack Trace:).*", "")
+                .strip();
     }
 }

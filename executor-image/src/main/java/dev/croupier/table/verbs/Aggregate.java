@@ -83,7 +83,7 @@ public record Aggregate(
                             from -> "SELECT " + projection.sql() + " FROM " + from + groupBy(keys.size()))
                     .placed(grouped.placement().through(column -> projection.copiesOf(new Scope.Origin(0, column))));
         }
-        return result.sized(keys.isEmpty() ? 0 : result.bytes())
+        return (keys.isEmpty() ? result.ofAtMost(1) : result)
                 .unrepeatableIf(projection.isVolatile()
                         || !combiner.map(Combiner::isExact).orElse(false));
     }

@@ -33,6 +33,7 @@ public record Distinct(
                         .map(column -> checker.parser().column(column.name()))
                         .toList()
                 : by;
+        keys.forEach(key -> StepChecker.checkHashable(key, checker.typeOf(key)));
         return new Distinct(checker.input(), keys, by.isEmpty(), orderings, StepChecker.partitions(step.partitions()));
     }
 

@@ -57,8 +57,17 @@ public record Join(
     public Optional<String> filterColumn(int input, String column) {
         return projection
                 .copied(column)
-                .filter(origin -> origin.input() == input && !isPadded(input))
-                .map(Scope.Origin::column);
+                .filter(origin -> !isPadded(origin.input()))
+                .flatMap(origin -> origin.input() == input ? Optional.of(origin.column()) : equalKey(origin, input));
+    }
+
+    /** The other side's column that must equal this one: rows that fail a filter on it can match nothing that is kept. */
+    private Optional<String> equalKey(Scope.Origin origin, int other) {
+        return keys.stream()
+                .filter(key -> column(key, origin.input()).equals(Optional.of(origin.column())))
+                .flatMap(key -> column(key, other).stream())
+                .filter(name -> scope.type(new Scope.Origin(other, name)).equals(scope.type(origin)))
+                .findFirst();
     }
 
     @Override

@@ -55,6 +55,7 @@ public final class JoinChecker {
                     "match has no equality between the two sides, joined to the rest by AND, so"
                             + " there is no key to bring rows together by. If one side is small, use type: cross and a filter.");
         }
+        keys.forEach(key -> StepChecker.checkHashable(key.sides().get(0), key.type()));
         return new Join(type, both, condition, keys, tested, projection, StepChecker.partitions(step.partitions()));
     }
 

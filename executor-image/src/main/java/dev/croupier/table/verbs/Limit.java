@@ -32,7 +32,9 @@ public record Limit(Schema schema, long rows) implements Verb {
     @Override
     public Relation plan(Planner planner, StepLabel step, List<Relation> inputs, Set<String> needed) {
         Relation first = inputs.get(0).map(step, schema, from -> "SELECT * FROM " + from + " LIMIT " + rows);
-        return (first.partitions() == 1 ? first : gather(planner, step, first, needed)).unrepeatableIf(true);
+        return (first.partitions() == 1 ? first : gather(planner, step, first, needed))
+                .ofAtMost(rows)
+                .unrepeatableIf(true);
     }
 
     /** Rows carry their place with them, since a reducer fetches server by server and not in the order of the maps. */

@@ -3,16 +3,27 @@ package dev.croupier.table.verbs;
 import dev.croupier.table.plan.Planner;
 import dev.croupier.table.plan.Relation;
 import dev.croupier.table.plan.StepLabel;
-import dev.croupier.table.read.Source;
+import dev.croupier.table.read.Condition;
 import dev.croupier.table.sql.Schema;
 import java.util.List;
 import java.util.Set;
 
 /** The rows that a read with {@code badRows} sets aside. */
-public record ReadRejects(Source.Rejects rejects) implements Verb {
+public record ReadRejects(Read read) implements Verb {
+    /** Only those in files that one of the job's uses of the read may open. */
+    public ReadRejects among(List<Read> reads) {
+        List<Read> uses =
+                reads.stream().filter(use -> use.source().equals(read.source())).toList();
+        List<Condition> common = uses.get(0).conditions().stream()
+                .filter(condition ->
+                        uses.stream().allMatch(use -> use.conditions().contains(condition)))
+                .toList();
+        return new ReadRejects(new Read(read.source(), read.session(), common));
+    }
+
     @Override
     public Schema schema() {
-        return rejects.schema();
+        return read.source().rejects().orElseThrow().schema();
     }
 
     @Override
@@ -22,6 +33,6 @@ public record ReadRejects(Source.Rejects rejects) implements Verb {
 
     @Override
     public Relation plan(Planner planner, StepLabel step, List<Relation> inputs, Set<String> needed) {
-        return planner.scan(step, rejects.scan(), schema());
+        return planner.scan(step, read.source().scanRejects(read.session(), read.conditions()), schema());
     }
 }

@@ -16,10 +16,13 @@ import dev.croupier.table.sql.SqlFailure;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Checks one step's SQL by having DuckDB bind it over an input with no rows. */
 public final class StepChecker {
+    private static final Pattern VARIANT = Pattern.compile("\\bVARIANT($|[\\[,)])");
+
     private final Session session;
     private final ExpressionParser parser;
     private final Schema input;
@@ -94,7 +97,16 @@ public final class StepChecker {
     List<Expression> keys(@Nullable List<String> texts) {
         List<Expression> keys = each(texts, parser::value);
         keys.forEach(this::checkKey);
+        keys.forEach(key -> checkHashable(key, typeOf(key)));
         return keys;
+    }
+
+    /** Equal variants hash differently if they were made from different types. */
+    static void checkHashable(Expression key, String type) {
+        if (VARIANT.matcher(type).find()) {
+            throw JobFailure.invalidJob(
+                    "`" + key + "` holds a VARIANT, which cannot be a key. Cast it to another type.");
+        }
     }
 
     List<Ordering> orderings(@Nullable List<String> texts) {

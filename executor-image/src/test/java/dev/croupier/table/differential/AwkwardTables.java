@@ -52,11 +52,13 @@ final class AwkwardTables {
                     String index = table % 3 == 2 ? "if(" + draw + " < 700, 1, " + draw + ")" : draw;
                     items.add("(%1$s)[1 + %2$s %% len(%1$s)] AS c%3$d".formatted(values, index, items.size()));
                 }
-                session.execute("COPY (SELECT %s FROM range(%d) rows(i)) TO %s"
-                        .formatted(
-                                String.join(", ", items),
-                                table == 0 || file == 2 ? 0 : 1 + random.nextInt(40),
-                                Sql.literal(folder.resolve(file + ".parquet").toString())));
+                session.execute(
+                        "COPY (SELECT %1$s FROM (FROM range(%2$d // 2) UNION ALL FROM range(%2$d // 2, %2$d)) rows(i)) TO %3$s (ROW_GROUP_SIZE 1)"
+                                .formatted(
+                                        String.join(", ", items),
+                                        table == 0 || file == 2 ? 0 : 1 + random.nextInt(40),
+                                        Sql.literal(folder.resolve(file + ".parquet")
+                                                .toString())));
             }
         }
     }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Types whose values can be compared with each other, and what a random job may do with a column, written {@code @}. */
+@SuppressWarnings("ImmutableEnumChecker") // Its lists are unmodifiable.
 enum Kind {
     NUMBER(
             "U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|DECIMAL.*",

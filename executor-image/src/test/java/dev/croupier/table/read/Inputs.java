@@ -99,8 +99,9 @@ abstract class Inputs {
     }
 
     List<String> rejects(String fields) {
-        Source.Rejects rejects = open(fields).rejects().orElseThrow();
-        return rows(rejects.scan(), rejects.schema());
+        Source source = open(fields);
+        Source.Rejects rejects = source.rejects().orElseThrow();
+        return rows(source.scanRejects(session, List.of()), rejects.schema());
     }
 
     String columns(String fields) {
