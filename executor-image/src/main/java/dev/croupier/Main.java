@@ -9,11 +9,11 @@ import dev.croupier.executor.Executor;
 import dev.croupier.process.Disruption;
 import dev.croupier.process.JobProcess;
 import dev.croupier.protocol.ProcessSettings;
+import dev.croupier.protocol.Transport;
 import dev.croupier.shuffle.ShuffleServer;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.concurrent.CountDownLatch;
-import org.duckdb.DuckDBDriver;
 import org.slf4j.LoggerFactory;
 
 /** Runs one of a job's processes: {@code driver}, {@code executor} or {@code shuffle-server}. */
@@ -38,21 +38,6 @@ public final class Main {
         return new ShuffleServer((ProcessSettings.ShuffleServer) settings);
     }
 
-    /** Loads DuckDB's library on another thread, so that it is ready by the time that gRPC is. */
-    public static void preloadEngine() {
-        Thread loader = new Thread(
-                () -> {
-                    try {
-                        Class.forName("org.duckdb.DuckDBNative", true, DuckDBDriver.class.getClassLoader());
-                    } catch (ClassNotFoundException e) {
-                        throw new IllegalStateException(e);
-                    }
-                },
-                "engine-loader");
-        loader.setDaemon(true);
-        loader.start();
-    }
-
     private static int run(String[] arguments) throws InterruptedException {
         JobProcess process;
         try {
@@ -60,8 +45,10 @@ public final class Main {
             if (arguments.length != 1 || !arguments[0].equals(settings.role())) {
                 throw new IllegalArgumentException("the environment is that of the command " + settings.role());
             }
-            if (!(settings instanceof ProcessSettings.ShuffleServer)) {
-                preloadEngine();
+            if (settings instanceof ProcessSettings.Driver) {
+                Preload.forDriver();
+            } else if (settings instanceof ProcessSettings.Executor) {
+                Preload.forExecutor();
             }
             process = process(settings, new PrintStream(System.out, true, UTF_8));
         } catch (IllegalArgumentException e) {
@@ -81,6 +68,7 @@ public final class Main {
             LoggerFactory.getLogger(Main.class).error("Giving up", e);
             return 1;
         } finally {
+            Transport.shutdown();
             ended.countDown();
         }
     }

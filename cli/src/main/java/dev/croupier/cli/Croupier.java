@@ -2,9 +2,10 @@ package dev.croupier.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.croupier.Main;
+import dev.croupier.Preload;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.process.Faults;
+import dev.croupier.protocol.Transport;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.PrintWriter;
@@ -34,14 +35,15 @@ public final class Croupier {
     private Croupier() {}
 
     public static void main(String[] arguments) {
-        Main.preloadEngine();
+        Preload.forDriver();
         // Java can tell only whether standard input and output are a terminal, so the script says it of standard error.
-        System.exit(execute(
-                new Terminal(
-                        new PrintStream(System.out, true, UTF_8),
-                        new PrintStream(System.err, true, UTF_8),
-                        Boolean.getBoolean("croupier.terminal")),
-                arguments));
+        Terminal terminal = new Terminal(
+                new PrintStream(System.out, true, UTF_8),
+                new PrintStream(System.err, true, UTF_8),
+                Boolean.getBoolean("croupier.terminal"));
+        int status = execute(terminal, arguments);
+        Transport.shutdown();
+        System.exit(status);
     }
 
     /** Runs a command, and returns its exit status. */

@@ -1,11 +1,8 @@
 package dev.croupier.driver;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.ObjectReader;
 import com.google.protobuf.ByteString;
 import dev.croupier.crd.JobVolume;
 import dev.croupier.crd.ShuffleJobSpec;
-import dev.croupier.crd.WithoutPodSettings;
 import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.process.CoordinatorLink;
 import dev.croupier.process.Disruption;
@@ -41,8 +38,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class Driver implements JobProcess {
     private static final Logger LOG = LoggerFactory.getLogger(Driver.class);
-    private static final ObjectReader SPEC =
-            new ObjectMapper().registerModule(new WithoutPodSettings()).readerFor(ShuffleJobSpec.class);
 
     private final ProcessSettings.Driver settings;
     private final DriverProgram program;
@@ -100,7 +95,7 @@ public final class Driver implements JobProcess {
                 DriverServiceGrpc::newBlockingV2Stub, stub -> CoordinatorLink.join(stub.getJob(request)));
         JobDescription job = JobDescription.parseFrom(description);
         FinishJobRequest.Builder ending = FinishJobRequest.newBuilder().setDriverId(id());
-        ShuffleJobSpec spec = SPEC.readValue(job.getProgramJson());
+        ShuffleJobSpec spec = ProgramJson.read(job.getProgramJson());
         Results results = new Results();
         Server server = Transport.serve(settings.listen(), settings.common().job(), results);
         try (Storages storages = storages(spec, settings.volumes())) {

@@ -22,7 +22,10 @@ import org.jspecify.annotations.Nullable;
 /** What the tasks of a stage share, downloaded once. An executor works on one stage at a time, so one is kept. */
 final class StageCache {
     private final CoordinatorLink coordinator;
-    private final Map<ShuffleVersion, List<MapLocation>> outputs = new HashMap<>();
+
+    /** By the bytes of a ShuffleVersion: hashing the message itself would load all of protobuf's descriptors. */
+    private final Map<ByteString, List<MapLocation>> outputs = new HashMap<>();
+
     private String codeId = "";
     private @Nullable TaskCode code;
 
@@ -44,15 +47,16 @@ final class StageCache {
 
     /** The outputs of one of the task's inputs. Empty if they have changed since the task was launched. */
     synchronized Optional<List<MapLocation>> outputs(Task task, ShuffleVersion input) throws IOException {
-        if (!outputs.containsKey(input)) {
-            outputs.keySet().retainAll(task.getInputsList());
+        ByteString key = input.toByteString();
+        if (!outputs.containsKey(key)) {
+            outputs.keySet().retainAll(task.getInputsList().stream().map(ShuffleVersion::toByteString).toList());
             Optional<ByteString> bytes =
                     coordinator.call(ExecutorServiceGrpc::newBlockingV2Stub, stub -> download(stub, input));
             if (bytes.isPresent()) {
-                outputs.put(input, MapOutputs.parseFrom(bytes.get()).getLocationsList());
+                outputs.put(key, MapOutputs.parseFrom(bytes.get()).getLocationsList());
             }
         }
-        return Optional.ofNullable(outputs.get(input));
+        return Optional.ofNullable(outputs.get(key));
     }
 
     private static Optional<ByteString> download(

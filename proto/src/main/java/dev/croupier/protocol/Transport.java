@@ -9,6 +9,9 @@ import io.grpc.ManagedChannel;
 import io.grpc.Server;
 import io.grpc.netty.NettyChannelBuilder;
 import io.grpc.netty.NettyServerBuilder;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.channel.socket.nio.NioSocketChannel;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -35,7 +38,10 @@ public final class Transport {
     }
 
     public static ManagedChannel channel(Address server, JobIdentity identity, String build) {
+        EventLoopGroup threads = EventLoops.shared();
         return NettyChannelBuilder.forAddress(server.host(), server.port(), InsecureChannelCredentials.create())
+                .eventLoopGroup(threads)
+                .channelType(NioSocketChannel.class)
                 .keepAliveTime(PING_SECONDS, SECONDS)
                 .keepAliveTimeout(PING_TIMEOUT_SECONDS, SECONDS)
                 .flowControlWindow(WINDOW_BYTES)
@@ -53,8 +59,12 @@ public final class Transport {
     public static Server serve(
             Address listen, Function<String, Optional<JobIdentity>> jobs, BindableService... services)
             throws IOException {
+        EventLoopGroup threads = EventLoops.shared();
         NettyServerBuilder server = NettyServerBuilder.forAddress(
                         new InetSocketAddress(listen.host(), listen.port()), InsecureServerCredentials.create())
+                .bossEventLoopGroup(threads)
+                .workerEventLoopGroup(threads)
+                .channelType(NioServerSocketChannel.class)
                 .keepAliveTime(PING_SECONDS, SECONDS)
                 .keepAliveTimeout(PING_TIMEOUT_SECONDS, SECONDS)
                 // A server hangs up on a client that pings more often than it permits.
@@ -65,5 +75,10 @@ public final class Transport {
             server.addService(service);
         }
         return server.build().start();
+    }
+
+    /** Ends all networking, just before the JVM exits. It would otherwise wait 300 ms for threads in native code. */
+    public static void shutdown() {
+        EventLoops.shutdown();
     }
 }

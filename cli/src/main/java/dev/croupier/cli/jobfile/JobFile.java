@@ -73,7 +73,7 @@ public record JobFile(String name, ShuffleJobSpec spec, Map<String, Map<String, 
      * misspelt one would leave the default in force.
      */
     public void checkKnown(String what, String given, Collection<String> declared) {
-        Pattern mention = Pattern.compile("([$]\\{?|path=|paths=\\[|, )" + Pattern.quote(given) + "([/,}\\] ):]|$)");
+        Pattern mention = Pattern.compile("([$]\\{?|path=|paths=\\[|, )" + Pattern.quote(given) + "(?!\\w)");
         if (!declared.contains(given)
                 && !mention.matcher(spec.stepsOrEmpty().toString()).find()) {
             throw JobFailure.invalidJob("the job has no " + what + " " + given + ". " + Names.hint(given, declared));
