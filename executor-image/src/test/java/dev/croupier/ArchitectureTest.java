@@ -19,7 +19,12 @@ class ArchitectureTest {
     @Test
     void anEngineReachesTheRuntimeOnlyThroughTheLineage() {
         for (String engine : new String[] {"table", "lineage", "storage", "commit"}) {
-            forbid("dev.croupier." + engine + "..", "..driver..", "..executor..", "dev.croupier.process..", "io.grpc..");
+            forbid(
+                    "dev.croupier." + engine + "..",
+                    "..driver..",
+                    "..executor..",
+                    "dev.croupier.process..",
+                    "io.grpc..");
         }
     }
 
@@ -34,6 +39,12 @@ class ArchitectureTest {
     }
 
     private static void forbid(String from, String... to) {
-        noClasses().that().resideInAPackage(from).should().dependOnClassesThat().resideInAnyPackage(to).check(CLASSES);
+        noClasses()
+                .that()
+                .resideInAPackage(from)
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(to)
+                .check(CLASSES);
     }
 }

@@ -71,7 +71,8 @@ final class Progress {
             if (stage.state().equals("Running") && bars < MOST_BARS) {
                 String line = line(stage);
                 terminal.err()
-                        .println(terminal.redraws() ? line.substring(0, Math.min(line.length(), BAR_LINE_WIDTH)) : line);
+                        .println(
+                                terminal.redraws() ? line.substring(0, Math.min(line.length(), BAR_LINE_WIDTH)) : line);
                 bars += terminal.redraws() ? 1 : 0;
             }
         }

@@ -32,7 +32,8 @@ public record JobFolder(Path path) {
     List<String> rows(String output) throws IOException {
         List<String> rows = new ArrayList<>();
         try (Stream<Path> files = Files.list(path.resolve(output))) {
-            for (Path part : files.filter(file -> file.toString().endsWith(".csv")).toList()) {
+            for (Path part :
+                    files.filter(file -> file.toString().endsWith(".csv")).toList()) {
                 Files.readAllLines(part).stream().skip(1).forEach(rows::add);
             }
         }

@@ -88,7 +88,10 @@ class ProcessTest {
         croupier.destroy();
 
         assertThat(exitStatus()).as(log()).isEqualTo(143);
-        assertThat(Outcome.readStatus(status).holding(JobCondition.FAILED).orElseThrow().message())
+        assertThat(Outcome.readStatus(status)
+                        .holding(JobCondition.FAILED)
+                        .orElseThrow()
+                        .message())
                 .isEqualTo("the job was cancelled");
         assertThat(folder.contents()).isEqualTo(before);
         assertThat(temporary).isEmptyDirectory();

@@ -44,7 +44,8 @@ class RunTest {
                 .toList();
 
         for (int run = 0; run < 2; run++) {
-            Outcome outcome = Outcome.run(WORD_COUNT, "--volume", "output=" + folder.path().resolve("output"));
+            Outcome outcome = Outcome.run(
+                    WORD_COUNT, "--volume", "output=" + folder.path().resolve("output"));
 
             assertThat(outcome.exit()).as(outcome.err()).isZero();
             assertThat(folder.rows("output/wordcount")).containsExactlyInAnyOrderElementsOf(expected);
@@ -136,8 +137,12 @@ class RunTest {
                   steps: [{read: {path: in/a.txt}}, %s]
                 """;
 
-        assertThat(Outcome.run(folder.file("show.yaml", job.formatted("{show: 1}"))).out()).contains("from the file");
-        assertThat(Outcome.run(folder.file("write.yaml", job.formatted("{write: {path: in/out}}"))).failure().message())
+        assertThat(Outcome.run(folder.file("show.yaml", job.formatted("{show: 1}")))
+                        .out())
+                .contains("from the file");
+        assertThat(Outcome.run(folder.file("write.yaml", job.formatted("{write: {path: in/out}}")))
+                        .failure()
+                        .message())
                 .contains("read-only");
     }
 
@@ -171,7 +176,9 @@ class RunTest {
 
     @Test
     void aRunLeavesNoThreadOfItsOwn() throws IOException {
-        assertThat(Outcome.run(folder.job(READ, "repartition: {partitions: 2}", WRITE)).exit()).isZero();
+        assertThat(Outcome.run(folder.job(READ, "repartition: {partitions: 2}", WRITE))
+                        .exit())
+                .isZero();
 
         await().untilAsserted(() -> assertThat(Thread.getAllStackTraces().keySet())
                 .map(Thread::getName)

@@ -134,8 +134,9 @@ public final class Driver implements JobProcess {
     }
 
     private static Failure failure(Throwable thrown) {
-        Optional<Failure> known =
-                Faults.find(thrown, ActionFailed.class).map(ActionFailed::failure).or(() -> Faults.fatal(thrown));
+        Optional<Failure> known = Faults.find(thrown, ActionFailed.class)
+                .map(ActionFailed::failure)
+                .or(() -> Faults.fatal(thrown));
         if (known.isPresent()) {
             return known.get();
         }
@@ -151,7 +152,8 @@ public final class Driver implements JobProcess {
     }
 
     private void beat() {
-        DriverHeartbeat heartbeat = DriverHeartbeat.newBuilder().setDriverId(id()).build();
+        DriverHeartbeat heartbeat =
+                DriverHeartbeat.newBuilder().setDriverId(id()).build();
         try {
             coordinator.beat(() -> {
                 if (coordinator

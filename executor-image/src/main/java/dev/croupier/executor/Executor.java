@@ -86,7 +86,8 @@ public final class Executor implements JobProcess {
     }
 
     private void work(TaskSlot slot) {
-        PullTaskRequest request = PullTaskRequest.newBuilder().setExecutorId(id()).build();
+        PullTaskRequest request =
+                PullTaskRequest.newBuilder().setExecutorId(id()).build();
         try (slot) {
             while (!coordinator.isStopping()) {
                 PullTaskReply reply = polls.call(

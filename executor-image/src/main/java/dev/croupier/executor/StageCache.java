@@ -9,47 +9,46 @@ import dev.croupier.proto.GetCodeRequest;
 import dev.croupier.proto.MapLocation;
 import dev.croupier.proto.MapOutputs;
 import dev.croupier.proto.ShuffleVersion;
-import dev.croupier.proto.Task;
 import io.grpc.Status;
 import io.grpc.StatusException;
 import java.io.IOException;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
-/** What the tasks of a stage share, downloaded once. An executor works on one stage at a time, so one is kept. */
+/** What the tasks of a stage share, downloaded once. It keeps the latest few, since stages may run side by side. */
 final class StageCache {
+    private static final int CODES_KEPT = 4;
+    private static final int SHUFFLES_KEPT = 16;
+
     private final CoordinatorLink coordinator;
+    private final Map<String, TaskCode> codes = latest(CODES_KEPT);
 
     /** By the bytes of a ShuffleVersion: hashing the message itself would load all of protobuf's descriptors. */
-    private final Map<ByteString, List<MapLocation>> outputs = new HashMap<>();
-
-    private String codeId = "";
-    private @Nullable TaskCode code;
+    private final Map<ByteString, List<MapLocation>> outputs = latest(SHUFFLES_KEPT);
 
     StageCache(CoordinatorLink coordinator) {
         this.coordinator = coordinator;
     }
 
-    synchronized TaskCode code(Task task) throws IOException {
-        if (code == null || !codeId.equals(task.getCodeId())) {
+    synchronized TaskCode code(String codeId) throws IOException {
+        TaskCode code = codes.get(codeId);
+        if (code == null) {
             GetCodeRequest request =
-                    GetCodeRequest.newBuilder().setCodeId(task.getCodeId()).build();
+                    GetCodeRequest.newBuilder().setCodeId(codeId).build();
             ByteString bytes = coordinator.call(
                     ExecutorServiceGrpc::newBlockingV2Stub, stub -> CoordinatorLink.join(stub.getCode(request)));
             code = (TaskCode) Serialization.fromBytes(bytes.toByteArray());
-            codeId = task.getCodeId();
+            codes.put(codeId, code);
         }
         return code;
     }
 
-    /** The outputs of one of the task's inputs. Empty if they have changed since the task was launched. */
-    synchronized Optional<List<MapLocation>> outputs(Task task, ShuffleVersion input) throws IOException {
+    /** The outputs of one of a task's inputs. Empty if they have changed since the task was launched. */
+    synchronized Optional<List<MapLocation>> outputs(ShuffleVersion input) throws IOException {
         ByteString key = input.toByteString();
         if (!outputs.containsKey(key)) {
-            outputs.keySet().retainAll(task.getInputsList().stream().map(ShuffleVersion::toByteString).toList());
             Optional<ByteString> bytes =
                     coordinator.call(ExecutorServiceGrpc::newBlockingV2Stub, stub -> download(stub, input));
             if (bytes.isPresent()) {
@@ -57,6 +56,15 @@ final class StageCache {
             }
         }
         return Optional.ofNullable(outputs.get(key));
+    }
+
+    private static <K, V> Map<K, V> latest(int kept) {
+        return new LinkedHashMap<>(kept, 1, true) {
+            @Override
+            protected boolean removeEldestEntry(Map.Entry<K, V> eldest) {
+                return size() > kept;
+            }
+        };
     }
 
     private static Optional<ByteString> download(

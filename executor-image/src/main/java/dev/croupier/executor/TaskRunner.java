@@ -72,7 +72,7 @@ final class TaskRunner {
 
     private Optional<FetchFailure> locate(Task task, Map<String, List<MapLocation>> inputs) throws IOException {
         for (ShuffleVersion input : task.getInputsList()) {
-            Optional<List<MapLocation>> outputs = cache.outputs(task, input);
+            Optional<List<MapLocation>> outputs = cache.outputs(input);
             if (outputs.isEmpty()) {
                 return Optional.of(FetchFailure.newBuilder()
                         .setKind(FetchFailure.Kind.UNREACHABLE)
@@ -87,7 +87,7 @@ final class TaskRunner {
 
     private void compute(Task task, Attempt attempt, TaskSlot slot, HashShuffleReader reader, TaskReport.Builder report)
             throws IOException {
-        TaskCode code = cache.code(task);
+        TaskCode code = cache.code(task.getCodeId());
         if (code instanceof MapCode map) {
             try (HashShuffleWriter writer =
                     shuffles.writer(ShuffleHandle.of(task.getShuffle()), task.getPartition(), attempt.id())) {
@@ -139,19 +139,18 @@ final class TaskRunner {
         if (!LOG.isInfoEnabled()) {
             return;
         }
-        String ending =
-                switch (report.getEndingCase()) {
-                    case MAP_STATUS ->
-                        "wrote " + report.getMapStatus().getBytes() + " bytes to volume "
-                                + report.getMapStatus().getLocation().getVolumeId();
-                    case RESULT_DELIVERED -> "sent its result";
-                    case FATAL -> "failed: " + report.getFatal().getMessage();
-                    case TASK_FAULT -> "failed: " + report.getTaskFault();
-                    case OUT_OF_MEMORY -> "failed: " + report.getOutOfMemory();
-                    case DISK_FULL -> "failed: " + report.getDiskFull();
-                    case FETCH_FAILURE -> "stopped: " + report.getFetchFailure().getMessage();
-                    case DISRUPTED, ENDING_NOT_SET -> "stopped: " + report.getDisrupted();
-                };
+        String ending = switch (report.getEndingCase()) {
+            case MAP_STATUS ->
+                "wrote " + report.getMapStatus().getBytes() + " bytes to volume "
+                        + report.getMapStatus().getLocation().getVolumeId();
+            case RESULT_DELIVERED -> "sent its result";
+            case FATAL -> "failed: " + report.getFatal().getMessage();
+            case TASK_FAULT -> "failed: " + report.getTaskFault();
+            case OUT_OF_MEMORY -> "failed: " + report.getOutOfMemory();
+            case DISK_FULL -> "failed: " + report.getDiskFull();
+            case FETCH_FAILURE -> "stopped: " + report.getFetchFailure().getMessage();
+            case DISRUPTED, ENDING_NOT_SET -> "stopped: " + report.getDisrupted();
+        };
         LOG.info(
                 "stage {} partition {} attempt {} took {} ms{} and {}",
                 task.getStageId(),

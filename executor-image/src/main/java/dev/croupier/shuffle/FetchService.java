@@ -16,6 +16,9 @@ import org.slf4j.LoggerFactory;
 final class FetchService extends ShuffleServiceGrpc.ShuffleServiceImplBase {
     private static final Logger LOG = LoggerFactory.getLogger(FetchService.class);
 
+    /** Opening a file can take milliseconds on network storage, and a task takes a long silence for a dead server. */
+    private static final int FILES_PER_REPLY = 1024;
+
     private final ShuffleVolume volume;
 
     FetchService(ShuffleVolume volume) {
@@ -81,8 +84,9 @@ final class FetchService extends ShuffleServiceGrpc.ShuffleServiceImplBase {
         /** About one chunk's worth, so that many small ranges share a message. */
         private FetchReply nextReply() throws IOException {
             FetchReply.Builder reply = FetchReply.newBuilder();
+            int end = Math.min(output + FILES_PER_REPLY, request.getOutputsCount());
             try {
-                for (int size = 0; size < MapFile.CHUNK_BYTES && output < request.getOutputsCount(); ) {
+                for (int size = 0; size < MapFile.CHUNK_BYTES && output < end; ) {
                     if (range == null) {
                         range = BucketRange.open(volume, request, output);
                     }
@@ -98,19 +102,21 @@ final class FetchService extends ShuffleServiceGrpc.ShuffleServiceImplBase {
             } catch (BucketRange.Lost e) {
                 addLost(reply);
             }
-            return reply.build();
+            return reply.setOutputsSent(output).build();
         }
 
-        /** Looks at the remaining outputs too, so that one round of recomputing replaces them all. */
+        /** Ends the fetch, but first looks at the next outputs too, so that one round of recomputing replaces many. */
         private void addLost(FetchReply.Builder reply) throws IOException {
             reply.addLost(request.getOutputs(output));
-            while (++output < request.getOutputsCount()) {
+            int end = Math.min(output + FILES_PER_REPLY, request.getOutputsCount());
+            while (++output < end) {
                 try {
                     BucketRange.open(volume, request, output).close();
                 } catch (BucketRange.Lost e) {
                     reply.addLost(request.getOutputs(output));
                 }
             }
+            output = request.getOutputsCount();
         }
 
         private void fail(Status status, Exception cause) {

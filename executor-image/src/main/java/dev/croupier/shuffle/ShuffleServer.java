@@ -10,6 +10,8 @@ import dev.croupier.protocol.ProcessSettings;
 import dev.croupier.protocol.Transport;
 import io.grpc.Server;
 import java.io.IOException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -20,6 +22,9 @@ public final class ShuffleServer implements JobProcess {
     private final ProcessSettings.ShuffleServer settings;
     private final ShuffleVolume volume;
     private final CoordinatorLink coordinator;
+
+    /** Apart from the heartbeats, which a long list on slow storage would hold up. */
+    private final ExecutorService deletions = Executors.newSingleThreadExecutor();
 
     public ShuffleServer(ProcessSettings.ShuffleServer settings) {
         this.settings = settings;
@@ -39,10 +44,11 @@ public final class ShuffleServer implements JobProcess {
                         .setAddress(settings.listen().withPort(server.getPort()).toString())
                         .build();
                 LOG.info("Serving volume {} at {}", volume.id(), heartbeat.getAddress());
-                coordinator.beat(() ->
-                        obey(coordinator.call(VolumeServiceGrpc::newBlockingV2Stub, stub -> stub.heartbeat(heartbeat))));
+                coordinator.beat(() -> obey(
+                        coordinator.call(VolumeServiceGrpc::newBlockingV2Stub, stub -> stub.heartbeat(heartbeat))));
             } finally {
                 server.shutdownNow();
+                deletions.shutdownNow();
             }
         }
     }
@@ -53,15 +59,17 @@ public final class ShuffleServer implements JobProcess {
     }
 
     private void obey(ServerHeartbeatReply reply) {
-        for (DiscardedOutput output : reply.getDeleteList()) {
-            try {
-                volume.delete(output);
-            } catch (IOException e) {
-                LOG.warn("Cannot delete the output of attempt {}", output.getAttemptId(), e);
-            }
-        }
+        reply.getDeleteList().forEach(output -> deletions.execute(() -> delete(output)));
         if (reply.getExit()) {
             stop();
+        }
+    }
+
+    private void delete(DiscardedOutput output) {
+        try {
+            volume.delete(output);
+        } catch (IOException e) {
+            LOG.warn("Cannot delete the output of attempt {}", output.getAttemptId(), e);
         }
     }
 }

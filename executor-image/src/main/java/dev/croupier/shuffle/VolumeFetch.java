@@ -51,7 +51,7 @@ final class VolumeFetch implements AutoCloseable {
     @Nullable
     BucketChunk next(MapLocation output) throws IOException {
         try {
-            while (received.isEmpty() && resumeOutput < outputs.size()) {
+            while (received.isEmpty() && (call != null || resumeOutput < outputs.size())) {
                 receive();
             }
         } catch (InterruptedException e) {
@@ -82,8 +82,6 @@ final class VolumeFetch implements AutoCloseable {
             FetchReply reply = call.read(servers.silence().toMillis(), MILLISECONDS);
             if (reply == null) {
                 call = null;
-                resumeOutput = endOfCall();
-                resumeOffset = 0;
             } else {
                 accept(reply);
             }
@@ -103,7 +101,8 @@ final class VolumeFetch implements AutoCloseable {
         firstOfCall = resumeOutput;
         return ShuffleServiceGrpc.newBlockingV2Stub(servers.channel(address))
                 .fetch(buckets.toBuilder()
-                        .addAllOutputs(outputs.subList(firstOfCall, endOfCall()))
+                        .addAllOutputs(
+                                outputs.subList(firstOfCall, Math.min(firstOfCall + OUTPUTS_PER_CALL, outputs.size())))
                         .setResumeOffset(resumeOffset)
                         .build());
     }
@@ -119,10 +118,11 @@ final class VolumeFetch implements AutoCloseable {
                     chunk.getOffset() + MapFile.HEADER_BYTES + chunk.getData().size();
             backoff.reset();
         }
-    }
-
-    private int endOfCall() {
-        return Math.min(firstOfCall + OUTPUTS_PER_CALL, outputs.size());
+        if (firstOfCall + reply.getOutputsSent() > resumeOutput) {
+            resumeOutput = firstOfCall + reply.getOutputsSent();
+            resumeOffset = 0;
+            backoff.reset();
+        }
     }
 
     private String shuffleId() {

@@ -28,17 +28,21 @@ class ClassificationTest {
     void memoryAndDiskAreToldFromOtherFaults() {
         IOException full = new IOException("IO Error: Could not write file \"x\": No space left on device");
 
-        assertThat(classify(new UncheckedIOException("step 4", full)).hasDiskFull()).isTrue();
-        assertThat(classify(new TaskOutOfMemory("step 3: full", new IOException())).getOutOfMemory())
+        assertThat(classify(new UncheckedIOException("step 4", full)).hasDiskFull())
+                .isTrue();
+        assertThat(classify(new TaskOutOfMemory("step 3: full", new IOException()))
+                        .getOutOfMemory())
                 .isEqualTo("step 3: full");
-        assertThat(classify(new OutOfMemoryError("Java heap space")).getOutOfMemory()).contains("Java heap space");
+        assertThat(classify(new OutOfMemoryError("Java heap space")).getOutOfMemory())
+                .contains("Java heap space");
         assertThat(classify(new ArithmeticException("/ by zero")).getTaskFault())
                 .isEqualTo("java.lang.ArithmeticException: / by zero");
     }
 
     @Test
     void anUnreachablePeerIsNotTheTasksFault() {
-        assertThat(classify(new Disruption("no driver", new IOException())).getDisrupted()).isEqualTo("no driver");
+        assertThat(classify(new Disruption("no driver", new IOException())).getDisrupted())
+                .isEqualTo("no driver");
     }
 
     @Test
@@ -52,7 +56,8 @@ class ClassificationTest {
 
     @Test
     void aHugeMessageIsCut() {
-        assertThat(classify(JobFailure.badData("x".repeat(5 << 20))).getSerializedSize()).isLessThan(64 << 10);
+        assertThat(classify(JobFailure.badData("x".repeat(5 << 20))).getSerializedSize())
+                .isLessThan(64 << 10);
     }
 
     private TaskReport classify(Throwable thrown) {

@@ -34,7 +34,9 @@ class FetchFailureTest extends ShuffleFixture {
 
     @Test
     void aFileCutOrChangedAtAnyByteIsLost() throws IOException {
-        MapLocation output = volume("a").write(ONE_MAP, 0, List.of(text(0, "one"), text(0, "two"))).getLocation();
+        MapLocation output = volume("a")
+                .write(ONE_MAP, 0, List.of(text(0, "one"), text(0, "two")))
+                .getLocation();
         Path file = volume("a").file(ONE_MAP, output);
         byte[] sound = Files.readAllBytes(file);
 
@@ -57,7 +59,8 @@ class FetchFailureTest extends ShuffleFixture {
         ShuffleHandle shuffle = new ShuffleHandle("s", 5, 1);
         List<MapLocation> outputs = new ArrayList<>();
         for (int map = 0; map < shuffle.maps(); map++) {
-            outputs.add(volume("a").write(shuffle, map, List.of(text(0, "m" + map))).getLocation());
+            outputs.add(
+                    volume("a").write(shuffle, map, List.of(text(0, "m" + map))).getLocation());
         }
         Files.write(volume("a").file(shuffle, outputs.get(1)), new byte[0]);
         Files.delete(volume("a").file(shuffle, outputs.get(2)));
@@ -71,8 +74,9 @@ class FetchFailureTest extends ShuffleFixture {
 
     @Test
     void noByteOfADamagedChunkIsHandedOn() throws IOException {
-        MapLocation output =
-                volume("a").write(ONE_MAP, 0, List.of(new Volume.Segment(0, noise(3 * MapFile.CHUNK_BYTES)))).getLocation();
+        MapLocation output = volume("a")
+                .write(ONE_MAP, 0, List.of(new Volume.Segment(0, noise(3 * MapFile.CHUNK_BYTES))))
+                .getLocation();
         Path file = volume("a").file(ONE_MAP, output);
         byte[] bytes = Files.readAllBytes(file);
         bytes[2 * MapFile.CHUNK_BYTES]++;
@@ -93,7 +97,9 @@ class FetchFailureTest extends ShuffleFixture {
         byte[] large = noise(24 << 20);
         List<MapLocation> outputs = List.of(
                 volume("a").write(shuffle, 0, List.of(text(0, "first"))).getLocation(),
-                volume("a").write(shuffle, 1, List.of(new Volume.Segment(0, large))).getLocation(),
+                volume("a")
+                        .write(shuffle, 1, List.of(new Volume.Segment(0, large)))
+                        .getLocation(),
                 volume("a").write(shuffle, 2, List.of(text(0, "last"))).getLocation());
         HashShuffleReader reader = reader(outputs);
         ByteArrayOutputStream seen = new ByteArrayOutputStream();
@@ -109,12 +115,14 @@ class FetchFailureTest extends ShuffleFixture {
         }
 
         assertThat(Arrays.equals(seen.toByteArray(), large)).isTrue();
-        assertThat(reader.sources()).containsExactly("volume a at " + volume("a").address());
+        assertThat(reader.sources())
+                .containsExactly("volume a at " + volume("a").address());
     }
 
     @Test
     void theServerOfAnotherVolumeOrJobLosesNothing() throws IOException {
-        MapLocation output = volume("a").write(ONE_MAP, 0, List.of(text(0, "rows"))).getLocation();
+        MapLocation output =
+                volume("a").write(ONE_MAP, 0, List.of(text(0, "rows"))).getLocation();
         try (Volume stranger = new Volume(folder.resolve("other"), "a", new JobIdentity("other job", "token"))) {
             Iterator<ResolveVolumeReply> answers = List.of(
                             at(volume("b").address()),
@@ -130,7 +138,8 @@ class FetchFailureTest extends ShuffleFixture {
 
     @Test
     void aSilentServerOrARetiredVolumeIsUnreachable() throws IOException {
-        MapLocation output = volume("a").write(ONE_MAP, 0, List.of(text(0, "rows"))).getLocation();
+        MapLocation output =
+                volume("a").write(ONE_MAP, 0, List.of(text(0, "rows"))).getLocation();
         Server silent = Transport.serve(Address.LOOPBACK, JOB, new ShuffleServiceGrpc.ShuffleServiceImplBase() {
             @Override
             public void fetch(FetchRequest request, StreamObserver<FetchReply> replies) {}
@@ -141,13 +150,15 @@ class FetchFailureTest extends ShuffleFixture {
         } finally {
             silent.shutdownNow();
         }
-        ResolveVolumeReply retired = ResolveVolumeReply.newBuilder().setRetired(true).build();
+        ResolveVolumeReply retired =
+                ResolveVolumeReply.newBuilder().setRetired(true).build();
         assertUnreachable(reader(List.of(output), id -> retired, LONG), "volume a is lost");
     }
 
     @Test
     void aFetchNeedsTheJobsTokenAndCannotNameAPath() throws IOException {
-        MapLocation output = volume("a").write(ONE_MAP, 0, List.of(text(0, "rows"))).getLocation();
+        MapLocation output =
+                volume("a").write(ONE_MAP, 0, List.of(text(0, "rows"))).getLocation();
         String address = volume("a").address();
         MapLocation outside = output.toBuilder().setAttemptId("x/../../segment").build();
 
@@ -172,7 +183,9 @@ class FetchFailureTest extends ShuffleFixture {
     }
 
     private static void assertUnreachable(HashShuffleReader reader, String cause) {
-        assertThatIOException().isThrownBy(() -> segments(reader, ONE_MAP, 0, 1)).withMessageContaining(cause);
+        assertThatIOException()
+                .isThrownBy(() -> segments(reader, ONE_MAP, 0, 1))
+                .withMessageContaining(cause);
         FetchFailure failure = reader.failure().orElseThrow();
         assertThat(failure.getKind()).isEqualTo(FetchFailure.Kind.UNREACHABLE);
         assertThat(failure.getOutputsList()).isEmpty();

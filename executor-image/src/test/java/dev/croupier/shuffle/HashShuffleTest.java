@@ -29,8 +29,12 @@ class HashShuffleTest extends ShuffleFixture {
     void bucketsArriveInTheOrderOfTheirMapsWhicheverVolumeHoldsThem() throws IOException {
         ShuffleHandle shuffle = new ShuffleHandle("s", 4, 4);
         List<MapLocation> outputs = List.of(
-                volume("b").write(shuffle, 0, List.of(text(0, "0a"), text(2, "0c"), text(2, ""), text(2, "0c'"))).getLocation(),
-                volume("a").write(shuffle, 1, List.of(text(1, "1b"), text(2, "1c"))).getLocation(),
+                volume("b")
+                        .write(shuffle, 0, List.of(text(0, "0a"), text(2, "0c"), text(2, ""), text(2, "0c'")))
+                        .getLocation(),
+                volume("a")
+                        .write(shuffle, 1, List.of(text(1, "1b"), text(2, "1c")))
+                        .getLocation(),
                 volume("b").write(shuffle, 2, List.of()).getLocation(),
                 volume("b").write(shuffle, 3, List.of(text(2, "3c"))).getLocation());
         HashShuffleReader reader = reader(outputs);
@@ -38,7 +42,9 @@ class HashShuffleTest extends ShuffleFixture {
         assertThat(texts(reader, shuffle, 2, 3)).containsExactly("0c", "", "0c'", "1c", "3c");
         assertThat(reader.bytes()).isEqualTo(9);
         assertThat(reader.sources())
-                .containsExactly("volume a at " + volume("a").address(), "volume b at " + volume("b").address());
+                .containsExactly(
+                        "volume a at " + volume("a").address(),
+                        "volume b at " + volume("b").address());
         assertThat(texts(reader, shuffle, 0, 2)).containsExactly("0a", "1b");
         assertThat(texts(reader, shuffle, 3, 4)).isEmpty();
     }
@@ -54,7 +60,9 @@ class HashShuffleTest extends ShuffleFixture {
 
         assertThat(segments(reader(List.of(status.getLocation())), shuffle, 0, 1))
                 .map(ByteBuffer::wrap)
-                .isEqualTo(written.stream().map(segment -> ByteBuffer.wrap(segment.bytes())).toList());
+                .isEqualTo(written.stream()
+                        .map(segment -> ByteBuffer.wrap(segment.bytes()))
+                        .toList());
         assertThat(status.getRecords()).isEqualTo(7);
         assertThat(status.getBytes()).isEqualTo(5L * chunk + (20 << 20) + 1);
     }
@@ -62,9 +70,11 @@ class HashShuffleTest extends ShuffleFixture {
     @Test
     void aSegmentThatIsNotReadToItsEndIsSkipped() throws IOException {
         ShuffleHandle shuffle = new ShuffleHandle("s", 1, 1);
-        MapStatus status = volume("a").write(shuffle, 0, List.of(new Volume.Segment(0, noise(500_000)), text(0, "next")));
+        MapStatus status =
+                volume("a").write(shuffle, 0, List.of(new Volume.Segment(0, noise(500_000)), text(0, "next")));
 
-        try (ShuffleReader.Segments segments = reader(List.of(status.getLocation())).read(shuffle, 0, 1)) {
+        try (ShuffleReader.Segments segments =
+                reader(List.of(status.getLocation())).read(shuffle, 0, 1)) {
             var first = segments.next();
             assertThat(first.read()).isEqualTo(noise(500_000)[0] & 0xff);
             var second = segments.next();
@@ -76,7 +86,8 @@ class HashShuffleTest extends ShuffleFixture {
     @Test
     void aBucketMayLieBeyondFourGibibytes() throws IOException {
         ShuffleHandle shuffle = new ShuffleHandle("s", 1, 2);
-        MapLocation output = MapLocation.newBuilder().setAttemptId("far").setVolumeId("a").build();
+        MapLocation output =
+                MapLocation.newBuilder().setAttemptId("far").setVolumeId("a").build();
         long start = 5L << 30;
         byte[] data = "far away".getBytes(UTF_8);
         ByteBuffer tail = ByteBuffer.allocate(100)
@@ -97,7 +108,8 @@ class HashShuffleTest extends ShuffleFixture {
     @Test
     void openFilesAndConnectionsDoNotGrowWithTheBuckets() throws IOException {
         ShuffleHandle shuffle = new ShuffleHandle("s", 2, 2000);
-        List<Volume.Segment> segments = IntStream.range(0, 2000).mapToObj(i -> text(i, "b" + i)).toList();
+        List<Volume.Segment> segments =
+                IntStream.range(0, 2000).mapToObj(i -> text(i, "b" + i)).toList();
         List<MapLocation> outputs = List.of(
                 volume("a").write(shuffle, 0, segments).getLocation(),
                 volume("a").write(shuffle, 1, segments).getLocation());
@@ -116,7 +128,9 @@ class HashShuffleTest extends ShuffleFixture {
     void aServerSendsLittleMoreThanItsTaskHasRead() throws IOException {
         ShuffleHandle shuffle = new ShuffleHandle("s", 2, 1);
         List<MapLocation> outputs = List.of(
-                volume("a").write(shuffle, 0, List.of(new Volume.Segment(0, new byte[32 << 20]))).getLocation(),
+                volume("a")
+                        .write(shuffle, 0, List.of(new Volume.Segment(0, new byte[32 << 20])))
+                        .getLocation(),
                 volume("a").write(shuffle, 1, List.of(text(0, "last"))).getLocation());
         HashShuffleReader reader = reader(outputs);
         ShuffleReader.Segments stalled = reader.read(shuffle, 0, 1);
@@ -133,8 +147,9 @@ class HashShuffleTest extends ShuffleFixture {
     @Test
     void anAbandonedFetchClosesItsFile() throws IOException {
         ShuffleHandle shuffle = new ShuffleHandle("s", 1, 1);
-        List<MapLocation> outputs =
-                List.of(volume("a").write(shuffle, 0, List.of(new Volume.Segment(0, new byte[16 << 20]))).getLocation());
+        List<MapLocation> outputs = List.of(volume("a")
+                .write(shuffle, 0, List.of(new Volume.Segment(0, new byte[16 << 20])))
+                .getLocation());
         segments(reader(outputs), shuffle, 0, 1);
         long before = openFiles();
 
@@ -153,7 +168,9 @@ class HashShuffleTest extends ShuffleFixture {
         ShuffleHandle shuffle = new ShuffleHandle("s", 2 * volumes, 1);
         List<MapLocation> outputs = new ArrayList<>();
         for (int map = 0; map < shuffle.maps(); map++) {
-            outputs.add(volume("v" + (10 + map % volumes)).write(shuffle, map, List.of(text(0, "m" + map))).getLocation());
+            outputs.add(volume("v" + (10 + map % volumes))
+                    .write(shuffle, map, List.of(text(0, "m" + map)))
+                    .getLocation());
         }
 
         assertThat(texts(reader(outputs), shuffle, 0, 1))
@@ -168,7 +185,8 @@ class HashShuffleTest extends ShuffleFixture {
         MapLocation empty = volume("a").write(shuffle, 0, List.of()).getLocation();
         List<MapLocation> outputs = new ArrayList<>(Collections.nCopies(shuffle.maps() - 3, empty));
         for (int map = outputs.size(); map < shuffle.maps(); map++) {
-            outputs.add(volume("a").write(shuffle, map, List.of(text(0, "m" + map))).getLocation());
+            outputs.add(
+                    volume("a").write(shuffle, map, List.of(text(0, "m" + map))).getLocation());
         }
 
         assertThat(texts(reader(outputs), shuffle, 0, 1)).containsExactly("m19999", "m20000", "m20001");
@@ -211,11 +229,17 @@ class HashShuffleTest extends ShuffleFixture {
     @Test
     void discardingRemovesAWholeOutputOrWhatAKilledExecutorLeft() throws IOException {
         ShuffleVolume volume = volume("a").files();
-        String whole = volume("a").write(new ShuffleHandle("s", 1, 1), 0, List.of()).getLocation().getAttemptId();
+        String whole = volume("a")
+                .write(new ShuffleHandle("s", 1, 1), 0, List.of())
+                .getLocation()
+                .getAttemptId();
         Files.writeString(ShuffleVolume.unfinished(volume.file("s", 0, "killed")), "half");
 
         for (String attempt : List.of(whole, "killed", "never-written")) {
-            volume.delete(DiscardedOutput.newBuilder().setShuffleId("s").setAttemptId(attempt).build());
+            volume.delete(DiscardedOutput.newBuilder()
+                    .setShuffleId("s")
+                    .setAttemptId(attempt)
+                    .build());
         }
 
         assertThat(volume.folder()).isEmptyDirectory();

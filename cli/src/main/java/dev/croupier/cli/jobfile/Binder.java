@@ -70,7 +70,8 @@ final class Binder {
         if (Scalars.isNull(node) && (type.isRecord() || type == List.class || type == Map.class)) {
             if (component.getDeclaringRecord() == Step.class) {
                 throw place.wrong(
-                        node, "the value is missing." + (type.isRecord() ? " For a verb with no fields, write {}." : ""));
+                        node,
+                        "the value is missing." + (type.isRecord() ? " For a verb with no fields, write {}." : ""));
             }
             return null;
         }
@@ -107,7 +108,8 @@ final class Binder {
     private static List<Object> list(Node node, Type itemType, Place place) {
         if (!(node instanceof SequenceNode sequence)) {
             throw place.wrong(
-                    node, "expected a list, but found " + Scalars.describe(node) + ". Put each item on a line of its"
+                    node,
+                    "expected a list, but found " + Scalars.describe(node) + ". Put each item on a line of its"
                             + " own, after \"- \".");
         }
         List<Object> items = new ArrayList<>();

@@ -60,7 +60,9 @@ public record JobFile(String name, ShuffleJobSpec spec, Map<String, Map<String, 
         }
         if (jobs.isEmpty()) {
             throw JobFailure.invalidJob(file
-                    + (kinds.isEmpty() ? " is empty." : " has no kind: " + KIND + ", only " + String.join(", ", kinds)));
+                    + (kinds.isEmpty()
+                            ? " is empty."
+                            : " has no kind: " + KIND + ", only " + String.join(", ", kinds)));
         }
         if (jobs.size() > 1) {
             throw top.wrong(jobs.get(1), "a second " + KIND + " starts here. Give each job a file of its own.");
@@ -88,7 +90,8 @@ public record JobFile(String name, ShuffleJobSpec spec, Map<String, Map<String, 
         String name = requireNonNullElse(
                 job.metadata().name(), requireNonNullElse(job.metadata().generateName(), ""));
         if (name.isEmpty() || name.length() > Limits.MAX_JOB_NAME_LENGTH) {
-            throw top.wrong(document, "metadata.name must have from 1 to " + Limits.MAX_JOB_NAME_LENGTH + " characters.");
+            throw top.wrong(
+                    document, "metadata.name must have from 1 to " + Limits.MAX_JOB_NAME_LENGTH + " characters.");
         }
         List<JobVolume> volumes = job.spec().volumesOrEmpty();
         if (volumes.stream().map(JobVolume::name).distinct().count() < volumes.size()) {

@@ -27,7 +27,9 @@ final class Manifest {
             @Nullable Object immutable) {}
 
     record Metadata(
-            @Size(min = 1, max = Limits.MAX_OBJECT_NAME_LENGTH) @Nullable String name,
+            @Size(min = 1, max = Limits.MAX_OBJECT_NAME_LENGTH) @Nullable
+            String name,
+
             @Nullable String generateName,
             @Nullable String namespace,
             @Nullable Map<String, String> labels,

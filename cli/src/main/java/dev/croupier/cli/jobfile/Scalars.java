@@ -32,7 +32,8 @@ final class Scalars {
         }
         // YAML takes a leading ! for a tag, and drops it from the value.
         if (node.getStartMark()
-                .filter(mark -> mark.getPointer() < mark.getBuffer().length && mark.getBuffer()[mark.getPointer()] == '!')
+                .filter(mark ->
+                        mark.getPointer() < mark.getBuffer().length && mark.getBuffer()[mark.getPointer()] == '!')
                 .isPresent()) {
             throw place.wrong(node, "text that starts with ! needs quotes.");
         }

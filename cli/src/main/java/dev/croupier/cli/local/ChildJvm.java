@@ -26,7 +26,7 @@ public final class ChildJvm implements Child {
     private static final Logger LOG = LoggerFactory.getLogger(ChildJvm.class);
 
     /** The flags of this JVM that a child needs too. */
-    private static final List<String> INHERITED = List.of("-D", "-Xlog", "-XX:SharedArchiveFile", "-XX:Tiered");
+    private static final List<String> INHERITED = List.of("-D", "-Xlog", "-XX:SharedArchiveFile", "-XX:Tier");
 
     /** What {@code -XX:+ExitOnOutOfMemoryError} exits with. */
     private static final int HEAP_RAN_OUT = 3;

@@ -45,7 +45,8 @@ public record LocalJob(String name, ShuffleJobSpec spec, Map<String, Path> volum
         Scratch scratch = new Scratch(Files.createTempDirectory("croupier-").toRealPath());
         try {
             Map<String, Path> volumes = volumes(file, path.toAbsolutePath(), scratch.folder());
-            folders.forEach((name, folder) -> volumes.put(name, folder.toAbsolutePath().normalize()));
+            folders.forEach(
+                    (name, folder) -> volumes.put(name, folder.toAbsolutePath().normalize()));
             return new LocalJob(file.name(), fitted(spec, parameters, machine), volumes, machine, scratch);
         } catch (IOException | RuntimeException e) {
             scratch.close();

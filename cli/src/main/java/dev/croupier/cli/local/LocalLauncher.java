@@ -50,8 +50,7 @@ final class LocalLauncher implements Launcher, AutoCloseable {
         processes.forEach((id, settings) -> children.computeIfAbsent(id, unused -> starter.apply(settings.get())));
 
         Map<String, PodState> states = new HashMap<>();
-        children.keySet()
-                .removeIf(id -> !processes.containsKey(id) && hasEnded(id));
+        children.keySet().removeIf(id -> !processes.containsKey(id) && hasEnded(id));
         children.forEach((id, child) -> {
             if (!processes.containsKey(id)) {
                 child.stop();

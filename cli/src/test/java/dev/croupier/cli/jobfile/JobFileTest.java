@@ -34,7 +34,9 @@ class JobFileTest {
     static Stream<Arguments> wrongSteps() {
         return Stream.of(
                 arguments("agregate: {}", "step 2: unknown field agregate. Did you mean aggregate?"),
-                arguments("{name: out, write: {path: x, partitionby: [a]}}", "step 2 \"out\": write: unknown field partitionby. Did you mean partitionBy?"),
+                arguments(
+                        "{name: out, write: {path: x, partitionby: [a]}}",
+                        "step 2 \"out\": write: unknown field partitionby. Did you mean partitionBy?"),
                 arguments("sort: {columns: [a]}", "unknown field columns. The choices are by, partitions."),
                 arguments("write: {path: x, format: CSV}", "write.format: unknown value CSV. Did you mean csv?"),
                 arguments("write: {path: x, path: z}", "path is given twice"),
@@ -70,11 +72,15 @@ class JobFileTest {
     void aParameterThatYamlWouldChangeNeedsQuotes() throws IOException {
         for (String value : new String[] {"007", "1.10", "1e3", "0x1F", "1_000", "on", "yes", "No", "~", ".inf"}) {
             assertRefused(JOB + "  parameters: {code: " + value + "}", "spec.parameters.code", "\"" + value + "\"");
-            assertThat(read(JOB + "  parameters: {code: '" + value + "'}").spec().parameters())
+            assertThat(read(JOB + "  parameters: {code: '" + value + "'}")
+                            .spec()
+                            .parameters())
                     .isEqualTo(Map.of("code", value));
         }
         assertRefused(JOB + "  parameters: {on: x}", "YAML reads on as true or false");
-        assertThat(read(JOB + "  parameters: {day: 2026-03-01, version: 1.2.3}").spec().parameters())
+        assertThat(read(JOB + "  parameters: {day: 2026-03-01, version: 1.2.3}")
+                        .spec()
+                        .parameters())
                 .isEqualTo(Map.of("day", "2026-03-01", "version", "1.2.3"));
     }
 

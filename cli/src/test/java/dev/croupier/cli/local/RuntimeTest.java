@@ -87,13 +87,15 @@ class RuntimeTest {
             List<Path> outputs = mapFiles(scratch);
             Files.write(outputs.get(0), new byte[0]);
             try (RandomAccessFile cut = new RandomAccessFile(outputs.get(1).toFile(), "rw");
-                    RandomAccessFile flipped = new RandomAccessFile(outputs.get(2).toFile(), "rw")) {
+                    RandomAccessFile flipped =
+                            new RandomAccessFile(outputs.get(2).toFile(), "rw")) {
                 cut.setLength(9);
                 flipped.seek(8);
                 flipped.write('x');
             }
             Files.delete(outputs.get(3));
             results.addAll(actions.run(new Node(2, List.of(shuffle)), BOTH, careless));
+            await().until(() -> outputs.subList(0, 4).stream().noneMatch(Files::exists));
         });
 
         assertComplete(status);
@@ -109,7 +111,8 @@ class RuntimeTest {
         ShuffleDependency shuffle = new ShuffleDependency(new Node(3), 2, (task, writer) -> {
             digits.run(task, writer);
             if (task.partition() == 2 && marker.createNewFile()) {
-                Files.writeString(marker.toPath(), Long.toString(ProcessHandle.current().pid()));
+                Files.writeString(
+                        marker.toPath(), Long.toString(ProcessHandle.current().pid()));
                 hang();
             }
         });
@@ -120,8 +123,10 @@ class RuntimeTest {
             return ProcessHandle.of(Long.parseLong(pid)).orElseThrow().destroyForcibly();
         });
 
-        ShuffleJobStatus status = run(1, (actions, scratch) ->
-                results.addAll(actions.run(new Node(2, List.of(shuffle)), BOTH, concatenate(shuffle.handle()))));
+        ShuffleJobStatus status = run(
+                1,
+                (actions, scratch) -> results.addAll(
+                        actions.run(new Node(2, List.of(shuffle)), BOTH, concatenate(shuffle.handle()))));
 
         assertComplete(status);
         assertThat(killed).isCompletedWithValue(true);
@@ -141,7 +146,10 @@ class RuntimeTest {
         JobCondition failed = status.holding(JobCondition.FAILED).orElseThrow();
         assertThat(failed.reason()).isEqualTo("TaskFailed");
         assertThat(failed.message()).contains("always wrong");
-        assertThat(status.stages()).map(StageStatus::tasks).map(StageStatus.Tasks::failed).containsExactly(4);
+        assertThat(status.stages())
+                .map(StageStatus::tasks)
+                .map(StageStatus.Tasks::failed)
+                .containsExactly(4);
     }
 
     @Test
@@ -163,8 +171,9 @@ class RuntimeTest {
         }
         Node deep = last;
 
-        ShuffleJobStatus status = run((actions, scratch) -> actions.run(deep, List.of(1, 0), task -> captured + task.partition())
-                .forEach(result -> results.add(result.substring(captured.length() - 1))));
+        ShuffleJobStatus status =
+                run((actions, scratch) -> actions.run(deep, List.of(1, 0), task -> captured + task.partition())
+                        .forEach(result -> results.add(result.substring(captured.length() - 1))));
 
         assertComplete(status);
         assertThat(results).containsExactly("x1", "x0");
@@ -177,17 +186,21 @@ class RuntimeTest {
     private ShuffleJobStatus run(int cores, Program program) throws Exception {
         Path unusedSteps = new JobFolder(folder).job("show: 1");
         try (LocalJob job = LocalJob.open(unusedSteps, Map.of(), Map.of(), Machine.of(cores, 1L << 30))) {
-            return new LocalRun(settings -> start(settings, program, job.scratch().folder())).run(job, status -> {});
+            return new LocalRun(
+                            settings -> start(settings, program, job.scratch().folder()))
+                    .run(job, status -> {});
         }
     }
 
     private Child start(ProcessSettings settings, Program program, Path scratch) {
         started.add(settings.role());
         if (settings instanceof ProcessSettings.Driver driver) {
-            return new ChildThread("driver", () -> new Driver(driver, (spec, environment, actions) -> {
-                program.run(actions, scratch);
-                return List.of();
-            }));
+            return new ChildThread(
+                    "driver",
+                    () -> new Driver(driver, (spec, environment, actions) -> {
+                        program.run(actions, scratch);
+                        return List.of();
+                    }));
         }
         return executorJvms && settings instanceof ProcessSettings.Executor
                 ? new ChildJvm(settings, System.out)
@@ -207,7 +220,8 @@ class RuntimeTest {
     private static ResultCode<String> concatenate(ShuffleHandle shuffle) {
         return task -> {
             StringBuilder text = new StringBuilder();
-            try (ShuffleReader.Segments segments = task.shuffles().read(shuffle, task.partition(), task.partition() + 1)) {
+            try (ShuffleReader.Segments segments =
+                    task.shuffles().read(shuffle, task.partition(), task.partition() + 1)) {
                 for (InputStream segment = segments.next(); segment != null; segment = segments.next()) {
                     text.append(new String(segment.readAllBytes(), UTF_8));
                 }
@@ -224,7 +238,9 @@ class RuntimeTest {
 
     private static List<Path> mapFiles(Path scratch) throws IOException {
         try (Stream<Path> files = Files.walk(scratch)) {
-            return files.filter(file -> file.toString().endsWith(".map")).sorted().toList();
+            return files.filter(file -> file.toString().endsWith(".map"))
+                    .sorted()
+                    .toList();
         }
     }
 
