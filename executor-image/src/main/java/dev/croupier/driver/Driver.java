@@ -109,7 +109,7 @@ public final class Driver implements JobProcess {
                     spec, environment, new ScheduledActions(coordinator, calls, sender, results, environment)));
         } catch (Throwable thrown) {
             // Another driver will run the program again, so this is not the job's failure.
-            Optional<Disruption> disruption = Faults.find(thrown, Disruption.class);
+            Optional<Disruption> disruption = Faults.disruption(thrown);
             if (disruption.isPresent()) {
                 throw disruption.get();
             }

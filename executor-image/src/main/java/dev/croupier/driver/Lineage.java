@@ -11,13 +11,12 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /** Describes a lineage to the scheduler, without recursion, since it may be of any depth. */
 public final class Lineage {
     private final List<Dataset> datasets = new ArrayList<>();
-    private final Map<Dataset, Integer> indexes = new IdentityHashMap<>();
+    private final IdentityHashMap<Dataset, Integer> indexes = new IdentityHashMap<>();
     private final Set<String> shuffles = new HashSet<>();
     private final Action.Builder action = Action.newBuilder();
 

@@ -5,7 +5,6 @@ import dev.croupier.lineage.ResultCode;
 import dev.croupier.lineage.Serialization;
 import dev.croupier.lineage.TaskCode;
 import dev.croupier.lineage.TaskMetrics;
-import dev.croupier.process.Disruption;
 import dev.croupier.process.Faults;
 import dev.croupier.process.Peers;
 import dev.croupier.proto.Acknowledged;
@@ -112,7 +111,7 @@ final class TaskRunner {
             report.setDisrupted("it was cancelled");
         } else if (fatal.isPresent()) {
             report.setFatal(fatal.get());
-        } else if (Faults.find(thrown, Disruption.class).isPresent()) {
+        } else if (Faults.disruption(thrown).isPresent()) {
             report.setDisrupted(message);
         } else if (Faults.isOutOfMemory(thrown)) {
             report.setOutOfMemory(message);

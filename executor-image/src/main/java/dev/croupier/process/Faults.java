@@ -4,6 +4,7 @@ import dev.croupier.failure.JobFailure;
 import dev.croupier.failure.TaskOutOfMemory;
 import dev.croupier.proto.Failure;
 import dev.croupier.proto.FailureReason;
+import dev.croupier.storage.StorageUnreachable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -31,6 +32,12 @@ public final class Faults {
     public static Optional<Failure> fatal(Throwable thrown) {
         return find(thrown, JobFailure.class)
                 .map(failure -> failure(FailureReason.valueOf(failure.reason().name()), message(failure)));
+    }
+
+    /** The fault, if it lies with a process or a store that is out of reach. */
+    public static Optional<Disruption> disruption(Throwable thrown) {
+        return find(thrown, Disruption.class)
+                .or(() -> find(thrown, StorageUnreachable.class).map(cause -> new Disruption(message(cause), cause)));
     }
 
     public static Failure failure(FailureReason reason, String message) {

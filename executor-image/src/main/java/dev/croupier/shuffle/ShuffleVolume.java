@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 record ShuffleVolume(String id, Path folder) {
     private static final Pattern ID = Pattern.compile("[A-Za-z0-9-]{1,100}");
 
-    /** @throws IllegalArgumentException if an id is not one that Croupier makes */
+    /** An output's file. An id that Croupier would not make is an {@link IllegalArgumentException}. */
     Path file(String shuffleId, int mapIndex, String attemptId) {
         if (!ID.matcher(shuffleId).matches() || !ID.matcher(attemptId).matches()) {
             throw new IllegalArgumentException("a shuffle's or an attempt's id is malformed");

@@ -32,6 +32,7 @@ import java.util.stream.Stream;
 public final class InlineRuntime implements Actions, AutoCloseable {
     private static final long MEMORY = 256L << 20;
 
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Segment(int bucket, byte[] bytes) {}
 
     private final Path folder;

@@ -14,6 +14,7 @@ import java.util.UUID;
 
 /** A shuffle volume with a real server. */
 final class Volume implements AutoCloseable {
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Segment(int bucket, byte[] bytes) {}
 
     private final ShuffleVolume volume;

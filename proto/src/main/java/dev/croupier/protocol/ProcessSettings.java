@@ -21,7 +21,7 @@ public sealed interface ProcessSettings {
         return SettingsVariables.write(this);
     }
 
-    /** @throws IllegalArgumentException if a variable is missing */
+    /** Reads what {@link #toEnvironment} wrote. A missing variable is an {@link IllegalArgumentException}. */
     static ProcessSettings fromEnvironment(Map<String, String> environment) {
         return SettingsVariables.read(environment);
     }

@@ -38,7 +38,7 @@ public record JobFile(String name, ShuffleJobSpec spec, Map<String, Map<String, 
     private static final String KIND = "ShuffleJob";
     private static final Pattern CONFIG_MAP_KEY = Pattern.compile("(?![.]$|[.][.])[-._a-zA-Z0-9]+");
 
-    /** @throws JobFailure as {@code InvalidJob}, with the line and the cause */
+    /** Reads and checks a file. A wrong one fails as {@code InvalidJob}, with the line and the cause. */
     public static JobFile read(Path file) {
         Place top = new Place(file.toString(), "", "");
         List<Node> jobs = new ArrayList<>();
@@ -144,7 +144,7 @@ public record JobFile(String name, ShuffleJobSpec spec, Map<String, Map<String, 
         Mark mark = e.getProblemMark().or(e::getContextMark).orElseThrow();
         return ", line " + (mark.getLine() + 1) + ": this is not valid YAML: " + e.getProblem() + "\n"
                 + mark.createSnippet()
-                + "\nIndent with spaces, and put quotes around text that starts with *, a quote or another sign,"
+                + "\nUse plain spaces, not tabs or no-break spaces, and put quotes around text that starts with *, a quote or another sign,"
                 + " that holds \": \", or that holds a brace or a bracket inside { } or [ ].";
     }
 }

@@ -93,7 +93,7 @@ class JobFileTest {
         assertRefused(JOB.replace("name: job", "name: " + "x".repeat(64)), "from 1 to 63 characters");
         assertRefused(JOB + "---\n" + JOB, "line 8", "a second ShuffleJob");
         assertRefused(JOB + "  volumes: [{name: a}, {name: a}]", "the same name");
-        assertRefused(JOB.replace("  steps", "\tsteps"), "line 5", "Indent with spaces");
+        assertRefused(JOB.replace("  steps", "\tsteps"), "line 5", "not tabs");
     }
 
     @Test
