@@ -5,6 +5,7 @@ import dev.croupier.commit.Staged;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.table.plan.Planner;
 import dev.croupier.table.plan.Relation;
+import dev.croupier.table.plan.StepLabel;
 import dev.croupier.table.task.WriteCode;
 import dev.croupier.table.verbs.Show;
 import dev.croupier.table.verbs.Verb;
@@ -17,7 +18,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import dev.croupier.table.plan.StepLabel;
 
 /** Runs a job's writes and shows in order. No output is published until all are staged. */
 final class Execution {

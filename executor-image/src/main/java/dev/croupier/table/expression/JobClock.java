@@ -31,7 +31,8 @@ final class JobClock {
     private final String now;
 
     JobClock(Instant now) {
-        this.now = "TIMESTAMPTZ " + Sql.literal(now.truncatedTo(ChronoUnit.MILLIS).toString());
+        this.now =
+                "TIMESTAMPTZ " + Sql.literal(now.truncatedTo(ChronoUnit.MILLIS).toString());
     }
 
     /** The SQL that stands for {@code node}, if it reads the clock. A column hides the keyword of its name. */

@@ -19,7 +19,7 @@ final class SyntaxTrees {
         this.session = session;
     }
 
-    /** DuckDB's answer: {@code statements}, or {@code error} and {@code error_message}. */
+    /** DuckDB's answer, which holds the trees or an error. */
     JsonNode parse(String statement) {
         try {
             return JSON.readTree(call("json_serialize_sql", statement));

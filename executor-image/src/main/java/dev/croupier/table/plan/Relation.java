@@ -111,7 +111,7 @@ public record Relation(
     /** The same relation, known to have no more than so many rows. */
     public Relation ofAtMost(long rows) {
         long estimate =
-                (long) Math.min(bytes, GUESSED_VALUE_BYTES * schema.columns().size() * rows);
+                Math.min(bytes, (long) (GUESSED_VALUE_BYTES * schema.columns().size() * rows));
         return new Relation(dataset, pipeline, schema, placement, estimate, repeatable);
     }
 

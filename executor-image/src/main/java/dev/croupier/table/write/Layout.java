@@ -27,8 +27,10 @@ import org.jspecify.annotations.Nullable;
 record Layout(Format format, List<Column> keys, List<Column> columns, List<String> sortBy, long targetFileSize)
         implements Serializable {
     static Layout of(WriteStep step, Schema schema) {
-        if (step.format() == null && String.valueOf(step.path()).matches("(?i).*\\.(csv|tsv|json|jsonl|ndjson|txt)(\\.gz)?/?")) {
-            throw JobFailure.invalidJob(step.path() + " would be a folder of Parquet files, whatever its name. Set format");
+        if (step.format() == null
+                && String.valueOf(step.path()).matches("(?i).*\\.(csv|tsv|json|jsonl|ndjson|txt)(\\.gz)?/?")) {
+            throw JobFailure.invalidJob(
+                    step.path() + " would be a folder of Parquet files, whatever its name. Set format");
         }
         FileFormat format = Objects.requireNonNullElse(step.format(), FileFormat.PARQUET);
         List<Column> keys = keys(Objects.requireNonNullElse(step.partitionBy(), List.of()), schema);
