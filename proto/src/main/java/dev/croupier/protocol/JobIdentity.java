@@ -2,10 +2,19 @@ package dev.croupier.protocol;
 
 import java.security.SecureRandom;
 import java.util.HexFormat;
+import java.util.Optional;
 
-/** A job's UID, and the secret that only its own pods and its coordinator know. */
-public record JobIdentity(String uid, String token) {
+/**
+ * A job's UID, and the secrets that only its own pods and its coordinator know.
+ *
+ * @param key for TLS, which a job on one machine's loopback does without
+ */
+public record JobIdentity(String uid, String token, Optional<JobKey> key) {
     private static final int TOKEN_BYTES = 32;
+
+    public JobIdentity(String uid, String token) {
+        this(uid, token, Optional.empty());
+    }
 
     public static JobIdentity withNewToken(String uid) {
         byte[] token = new byte[TOKEN_BYTES];
@@ -13,7 +22,11 @@ public record JobIdentity(String uid, String token) {
         return new JobIdentity(uid, HexFormat.of().formatHex(token));
     }
 
-    /** Leaves out the token, so that it reaches no log. */
+    public JobIdentity withKey(JobKey newKey) {
+        return new JobIdentity(uid, token, Optional.of(newKey));
+    }
+
+    /** Leaves out the secrets, so that they reach no log. */
     @Override
     public String toString() {
         return uid;

@@ -9,6 +9,11 @@ public sealed interface ProcessSettings {
     /** A variable of its own, so that a pod can take it from a Secret. */
     String TOKEN_VARIABLE = "CROUPIER_TOKEN";
 
+    /** The two halves of a {@link JobKey}, from the same Secret. */
+    String CERTIFICATE_VARIABLE = "CROUPIER_TLS_CERTIFICATE";
+
+    String PRIVATE_KEY_VARIABLE = "CROUPIER_TLS_KEY";
+
     /** The host that a driver or a server binds and advertises. A pod takes it from its own IP address. */
     String HOST_VARIABLE = "CROUPIER_HOST";
 

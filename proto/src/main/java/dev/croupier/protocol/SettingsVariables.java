@@ -1,6 +1,8 @@
 package dev.croupier.protocol;
 
+import static dev.croupier.protocol.ProcessSettings.CERTIFICATE_VARIABLE;
 import static dev.croupier.protocol.ProcessSettings.HOST_VARIABLE;
+import static dev.croupier.protocol.ProcessSettings.PRIVATE_KEY_VARIABLE;
 import static dev.croupier.protocol.ProcessSettings.TOKEN_VARIABLE;
 
 import dev.croupier.protocol.ProcessSettings.Common;
@@ -75,6 +77,10 @@ final class SettingsVariables {
         put(COORDINATOR, common.coordinator());
         put(JOB_UID, common.job().uid());
         put(TOKEN_VARIABLE, common.job().token());
+        common.job().key().ifPresent(key -> {
+            put(CERTIFICATE_VARIABLE, key.certificateText());
+            put(PRIVATE_KEY_VARIABLE, key.privateKeyText());
+        });
         put(PROCESS_ID, common.id());
         put(MEMORY_BYTES, common.memoryBytes());
     }
@@ -82,9 +88,14 @@ final class SettingsVariables {
     private Common common() {
         return new Common(
                 Address.parse(get(COORDINATOR)),
-                new JobIdentity(get(JOB_UID), get(TOKEN_VARIABLE)),
+                new JobIdentity(get(JOB_UID), get(TOKEN_VARIABLE), key()),
                 get(PROCESS_ID),
                 Long.parseLong(get(MEMORY_BYTES)));
+    }
+
+    private Optional<JobKey> key() {
+        return Optional.ofNullable(variables.get(CERTIFICATE_VARIABLE))
+                .map(certificate -> JobKey.parse(certificate, get(PRIVATE_KEY_VARIABLE)));
     }
 
     private void putListen(Address listen) {

@@ -3,10 +3,12 @@ package dev.croupier.protocol;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.grpc.BindableService;
+import io.grpc.ChannelCredentials;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.InsecureServerCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.Server;
+import io.grpc.ServerCredentials;
 import io.grpc.netty.NettyChannelBuilder;
 import io.grpc.netty.NettyServerBuilder;
 import io.netty.channel.EventLoopGroup;
@@ -18,7 +20,10 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** The one place that makes channels and servers, so that both ends agree and no call goes unauthenticated. */
+/**
+ * The one place that makes channels and servers, so that both ends agree and no call goes unauthenticated. A job that
+ * has a {@link JobKey} speaks only TLS.
+ */
 public final class Transport {
     public static final Duration HEARTBEAT_INTERVAL = Duration.ofSeconds(2);
 
@@ -39,8 +44,13 @@ public final class Transport {
 
     public static ManagedChannel channel(Address server, JobIdentity identity, String build) {
         EventLoopGroup threads = EventLoops.shared();
-        return NettyChannelBuilder.forAddress(server.host(), server.port(), InsecureChannelCredentials.create())
-                .eventLoopGroup(threads)
+        ChannelCredentials credentials =
+                identity.key().map(Tls::trusting).orElseGet(InsecureChannelCredentials::create);
+        NettyChannelBuilder channel = NettyChannelBuilder.forAddress(server.host(), server.port(), credentials);
+        if (identity.key().isPresent()) {
+            channel.overrideAuthority(JobKey.serverName(identity.uid()));
+        }
+        return channel.eventLoopGroup(threads)
                 .channelType(NioSocketChannel.class)
                 .keepAliveTime(PING_SECONDS, SECONDS)
                 .keepAliveTimeout(PING_TIMEOUT_SECONDS, SECONDS)
@@ -52,16 +62,27 @@ public final class Transport {
 
     /** Starts a server for the pods of one job. */
     public static Server serve(Address listen, JobIdentity job, BindableService... services) throws IOException {
-        return serve(listen, uid -> uid.equals(job.uid()) ? Optional.of(job) : Optional.empty(), services);
+        return serve(
+                listen,
+                job.key().isPresent(),
+                uid -> uid.equals(job.uid()) ? Optional.of(job) : Optional.empty(),
+                services);
     }
 
-    /** Starts a server for the pods of whichever jobs {@code jobs} finds by UID. */
+    /**
+     * Starts a server for the pods of whichever jobs {@code jobs} finds by UID.
+     *
+     * @param tls whether to speak only TLS, with the key of the job that each connection names
+     */
     public static Server serve(
-            Address listen, Function<String, Optional<JobIdentity>> jobs, BindableService... services)
+            Address listen, boolean tls, Function<String, Optional<JobIdentity>> jobs, BindableService... services)
             throws IOException {
         EventLoopGroup threads = EventLoops.shared();
+        ServerCredentials credentials = tls
+                ? Tls.serving(uid -> jobs.apply(uid).flatMap(JobIdentity::key))
+                : InsecureServerCredentials.create();
         NettyServerBuilder server = NettyServerBuilder.forAddress(
-                        new InetSocketAddress(listen.host(), listen.port()), InsecureServerCredentials.create())
+                        new InetSocketAddress(listen.host(), listen.port()), credentials)
                 .bossEventLoopGroup(threads)
                 .workerEventLoopGroup(threads)
                 .channelType(NioServerSocketChannel.class)

@@ -26,11 +26,16 @@ public final class Coordinator implements AutoCloseable {
     private final Address address;
 
     Coordinator(Address listen, InstantSource clock) throws IOException {
+        this(listen, false, clock);
+    }
+
+    private Coordinator(Address listen, boolean tls, InstantSource clock) throws IOException {
         this.clock = clock;
         Router router =
                 () -> Optional.ofNullable(jobs.get(Authentication.caller().uid()));
         server = Transport.serve(
                 listen,
+                tls,
                 uid -> Optional.ofNullable(jobs.get(uid)).map(OpenJob::identity),
                 new DriverEndpoint(router),
                 new ExecutorEndpoint(router),
@@ -38,11 +43,21 @@ public final class Coordinator implements AutoCloseable {
         address = listen.withPort(server.getPort());
     }
 
+    /** Starts a coordinator without TLS, for jobs on this machine's loopback. */
     public static Coordinator start(Address listen) throws IOException {
+        return new Coordinator(listen, steadyClock());
+    }
+
+    /** Starts a coordinator that speaks only TLS, so that each job's identity needs a key. */
+    public static Coordinator startWithTls(Address listen) throws IOException {
+        return new Coordinator(listen, true, steadyClock());
+    }
+
+    private static InstantSource steadyClock() {
         // Steady, so that setting the machine's clock does not make every heartbeat look overdue.
         Instant origin = Instant.now();
         long originNanos = System.nanoTime();
-        return new Coordinator(listen, () -> origin.plusNanos(System.nanoTime() - originNanos));
+        return () -> origin.plusNanos(System.nanoTime() - originNanos);
     }
 
     /** Where it listens, with the port that it really got. */
