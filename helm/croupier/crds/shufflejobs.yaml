@@ -46,9 +46,16 @@ spec:
           \ between them."
         properties:
           spec:
-            description: "What the job computes, and with what. Only executors.max\
-              \ can change."
+            description: "What the job computes, and with what. Only executors.max,\
+              \ suspend, activeDeadlineSeconds and ttlSecondsAfterFinished can change."
             properties:
+              activeDeadlineSeconds:
+                description: "How long the job may take before it fails, counted from\
+                  \ its start or from when it was last resumed. No limit by default.\
+                  \ Can change."
+                maximum: 2.147483647E9
+                minimum: 1.0
+                type: "integer"
               driver:
                 description: "The pod that plans the job and publishes its output."
                 properties:
@@ -72,9 +79,16 @@ spec:
                     maximum: 1000.0
                     minimum: 1.0
                     type: "integer"
+                  maxMemory:
+                    description: "The most memory that an executor is given after\
+                      \ a task has run out of it. Twice memory by default."
+                    maxLength: 15
+                    pattern: "^([0-9]{1,15}|[0-9]{1,6}(?:[.][0-9]{1,6})?(?:Ki|Mi|Gi|Ti|k|M|G|T))$"
+                    type: "string"
                   memory:
                     description: "Each executor's memory request and limit. 2Gi by\
                       \ default."
+                    maxLength: 15
                     pattern: "^([0-9]{1,15}|[0-9]{1,6}(?:[.][0-9]{1,6})?(?:Ki|Mi|Gi|Ti|k|M|G|T))$"
                     type: "string"
                   reuse:
@@ -82,6 +96,10 @@ spec:
                       \ stage. False by default."
                     type: "boolean"
                 type: "object"
+                x-kubernetes-validations:
+                - message: "maxMemory is less than memory, which is 2Gi by default"
+                  rule: "!has(self.maxMemory) || !quantity(self.maxMemory).isLessThan(quantity(has(self.memory)\
+                    \ ? self.memory : '2Gi'))"
               image:
                 description: "The image of the job's pods. The chart's executor image\
                   \ by default."
@@ -635,6 +653,13 @@ spec:
                     minimum: 1.0
                     type: "integer"
                 type: "object"
+              startTimeoutSeconds:
+                description: "How long a pod may fail to start, as with a wrong image\
+                  \ or a missing claim, before the job fails. Waiting for quota or\
+                  \ room does not count. 600 by default."
+                maximum: 2.147483647E9
+                minimum: 1.0
+                type: "integer"
               steps:
                 description: "What the job does, in order. It means what one DuckDB\
                   \ process gives for the same SQL on all the data."
@@ -1168,6 +1193,17 @@ spec:
                 maxItems: 200
                 minItems: 1
                 type: "array"
+              suspend:
+                description: "Whether the job is put aside. A suspended job has no\
+                  \ pods, and keeps its finished stages on its shuffle volumes. False\
+                  \ by default. Can change."
+                type: "boolean"
+              ttlSecondsAfterFinished:
+                description: "How long after it has finished the job is deleted, with\
+                  \ its driver's log. Its output stays. Never by default. Can change."
+                maximum: 2.147483647E9
+                minimum: 0.0
+                type: "integer"
               volumes:
                 description: "The volumes that the job's paths start with."
                 items:
@@ -1222,16 +1258,18 @@ spec:
             - message: "two volumes have the same name"
               rule: "!has(self.volumes) || self.volumes.all(a, self.volumes.exists_one(b,\
                 \ a.name == b.name))"
-            - message: "only executors.max can change: create a new job for anything\
-                \ else"
+            - message: "only executors.max, suspend, activeDeadlineSeconds and ttlSecondsAfterFinished\
+                \ can change: create a new job for anything else"
               rule: "[self.?steps] == [oldSelf.?steps] && [self.?parameters] == [oldSelf.?parameters]\
                 \ && [self.?volumes] == [oldSelf.?volumes] && [self.?executors.?cores]\
                 \ == [oldSelf.?executors.?cores] && [self.?executors.?memory] == [oldSelf.?executors.?memory]\
+                \ && [self.?executors.?maxMemory] == [oldSelf.?executors.?maxMemory]\
                 \ && [self.?executors.?reuse] == [oldSelf.?executors.?reuse] && [self.?driver]\
                 \ == [oldSelf.?driver] && [self.?shuffle] == [oldSelf.?shuffle] &&\
                 \ [self.?image] == [oldSelf.?image] && [self.?imagePullPolicy] ==\
                 \ [oldSelf.?imagePullPolicy] && [self.?pod] == [oldSelf.?pod] && [self.?maxTaskAttempts]\
-                \ == [oldSelf.?maxTaskAttempts]"
+                \ == [oldSelf.?maxTaskAttempts] && [self.?startTimeoutSeconds] ==\
+                \ [oldSelf.?startTimeoutSeconds]"
           status:
             description: "How the job is going."
             properties:
@@ -1258,8 +1296,8 @@ spec:
                       description: "True or False."
                       type: "string"
                     type:
-                      description: "Running, Complete, Failed, or Finished for either\
-                        \ of the last two."
+                      description: "Running, Suspended, Complete, Failed, or Finished\
+                        \ for either of the last two."
                       type: "string"
                   required:
                   - "lastTransitionTime"

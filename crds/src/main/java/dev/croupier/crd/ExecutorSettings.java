@@ -5,9 +5,15 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Pattern;
+import io.fabric8.generator.annotation.Size;
+import io.fabric8.generator.annotation.ValidationRule;
 import org.jspecify.annotations.Nullable;
 
 /** The pods that run a job's tasks. {@link ShuffleJobSpec} supplies the defaults. */
+@ValidationRule(
+        value =
+                "!has(self.maxMemory) || !quantity(self.maxMemory).isLessThan(quantity(has(self.memory) ? self.memory : '2Gi'))",
+        message = "maxMemory is less than memory, which is 2Gi by default")
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record ExecutorSettings(
         @JsonPropertyDescription("The most executor pods at once. 4 by default. Can change while the job runs.")
@@ -24,8 +30,16 @@ public record ExecutorSettings(
 
         @JsonPropertyDescription("Each executor's memory request and limit. 2Gi by default.")
         @Pattern(Quantities.PATTERN)
+        @Size(max = Quantities.MAX_LENGTH)
         @Nullable
         String memory,
+
+        @JsonPropertyDescription(
+                "The most memory that an executor is given after a task has run out of it. Twice memory by default.")
+        @Pattern(Quantities.PATTERN)
+        @Size(max = Quantities.MAX_LENGTH)
+        @Nullable
+        String maxMemory,
 
         @JsonPropertyDescription("Whether a finished stage's pods go on to the next stage. False by default.") @Nullable
         Boolean reuse) {}

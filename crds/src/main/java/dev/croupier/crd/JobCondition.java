@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 /** One fact about a job, in the shape of Kubernetes' standard conditions. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record JobCondition(
-        @JsonPropertyDescription("Running, Complete, Failed, or Finished for either of the last two.") @Required
+        @JsonPropertyDescription("Running, Suspended, Complete, Failed, or Finished for either of the last two.")
+        @Required
         String type,
 
         @JsonPropertyDescription("True or False.") @Required String status,
@@ -26,6 +27,7 @@ public record JobCondition(
         Long observedGeneration) {
 
     public static final String RUNNING = "Running";
+    public static final String SUSPENDED = "Suspended";
     public static final String COMPLETE = "Complete";
     public static final String FAILED = "Failed";
     public static final String FINISHED = "Finished";

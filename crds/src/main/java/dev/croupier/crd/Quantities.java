@@ -10,6 +10,9 @@ public final class Quantities {
     /** Leaves out Kubernetes' {@code m}, for thousandths: nobody who writes 512m means half a byte. */
     static final String PATTERN = "^([0-9]{1,15}|[0-9]{1,6}(?:[.][0-9]{1,6})?(?:Ki|Mi|Gi|Ti|k|M|G|T))$";
 
+    /** The longest text that {@link #PATTERN} matches. */
+    static final int MAX_LENGTH = 15;
+
     private static final Pattern PARTS = Pattern.compile("([0-9.]+)([kKMGT]?)(i?)");
     private static final String PREFIXES = "KMGT";
 

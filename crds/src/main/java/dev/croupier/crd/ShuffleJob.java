@@ -34,7 +34,8 @@ public final class ShuffleJob extends CustomResource<ShuffleJobSpec, ShuffleJobS
 
     @Override
     @Required
-    @JsonPropertyDescription("What the job computes, and with what. Only executors.max can change.")
+    @JsonPropertyDescription("What the job computes, and with what. Only executors.max, suspend, activeDeadlineSeconds"
+            + " and ttlSecondsAfterFinished can change.")
     public ShuffleJobSpec getSpec() {
         return super.getSpec();
     }

@@ -9,6 +9,7 @@ import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,14 +26,17 @@ import org.jspecify.annotations.Nullable;
                 + " && [self.?volumes] == [oldSelf.?volumes]"
                 + " && [self.?executors.?cores] == [oldSelf.?executors.?cores]"
                 + " && [self.?executors.?memory] == [oldSelf.?executors.?memory]"
+                + " && [self.?executors.?maxMemory] == [oldSelf.?executors.?maxMemory]"
                 + " && [self.?executors.?reuse] == [oldSelf.?executors.?reuse]"
                 + " && [self.?driver] == [oldSelf.?driver]"
                 + " && [self.?shuffle] == [oldSelf.?shuffle]"
                 + " && [self.?image] == [oldSelf.?image]"
                 + " && [self.?imagePullPolicy] == [oldSelf.?imagePullPolicy]"
                 + " && [self.?pod] == [oldSelf.?pod]"
-                + " && [self.?maxTaskAttempts] == [oldSelf.?maxTaskAttempts]",
-        message = "only executors.max can change: create a new job for anything else")
+                + " && [self.?maxTaskAttempts] == [oldSelf.?maxTaskAttempts]"
+                + " && [self.?startTimeoutSeconds] == [oldSelf.?startTimeoutSeconds]",
+        message = "only executors.max, suspend, activeDeadlineSeconds and ttlSecondsAfterFinished can change:"
+                + " create a new job for anything else")
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record ShuffleJobSpec(
         @JsonPropertyDescription("What the job does, in order. It means what one DuckDB process gives for the same SQL"
@@ -76,7 +80,36 @@ public record ShuffleJobSpec(
         @Min(1)
         @Max(Limits.MAX_TASK_ATTEMPTS)
         @Nullable
-        Integer maxTaskAttempts) {
+        Integer maxTaskAttempts,
+
+        @JsonPropertyDescription(
+                "How long a pod may fail to start, as with a wrong image or a missing claim, before the"
+                        + " job fails. Waiting for quota or room does not count. 600 by default.")
+        @Min(1)
+        @Max(Integer.MAX_VALUE)
+        @Nullable
+        Integer startTimeoutSeconds,
+
+        @JsonPropertyDescription(
+                "Whether the job is put aside. A suspended job has no pods, and keeps its finished stages"
+                        + " on its shuffle volumes. False by default. Can change.")
+        @Nullable
+        Boolean suspend,
+
+        @JsonPropertyDescription(
+                "How long the job may take before it fails, counted from its start or from when it was last"
+                        + " resumed. No limit by default. Can change.")
+        @Min(1)
+        @Max(Integer.MAX_VALUE)
+        @Nullable
+        Integer activeDeadlineSeconds,
+
+        @JsonPropertyDescription("How long after it has finished the job is deleted, with its driver's log. Its output"
+                + " stays. Never by default. Can change.")
+        @Min(0)
+        @Max(Integer.MAX_VALUE)
+        @Nullable
+        Integer ttlSecondsAfterFinished) {
 
     private static final int EXECUTORS_PER_VOLUME = 4;
 
@@ -105,6 +138,14 @@ public record ShuffleJobSpec(
                 Optional.ofNullable(executors).map(ExecutorSettings::memory).orElse("2Gi"));
     }
 
+    /** What an executor may grow to after running out of memory. */
+    public long executorMaxMemoryBytes() {
+        return Optional.ofNullable(executors)
+                .map(ExecutorSettings::maxMemory)
+                .map(Quantities::bytes)
+                .orElse(2 * executorMemoryBytes());
+    }
+
     public boolean reuseExecutors() {
         return Optional.ofNullable(executors).map(ExecutorSettings::reuse).orElse(false);
     }
@@ -127,6 +168,14 @@ public record ShuffleJobSpec(
 
     public AccessMode shuffleAccessMode() {
         return Optional.ofNullable(shuffle).map(ShuffleSettings::accessMode).orElse(AccessMode.READ_WRITE_ONCE);
+    }
+
+    public Duration startTimeout() {
+        return Duration.ofSeconds(requireNonNullElse(startTimeoutSeconds, 600));
+    }
+
+    public boolean suspended() {
+        return requireNonNullElse(suspend, false);
     }
 
     public int taskAttempts() {

@@ -42,7 +42,7 @@ class AdmissionTest {
                 "{\"volumes\": null}",
                 "{\"image\": \"other\"}",
                 "{\"executors\": {\"cores\": 2}}")) {
-            assertThatThrownBy(() -> patch(job, change)).hasMessageContaining("only executors.max can change");
+            assertThatThrownBy(() -> patch(job, change)).hasMessageContaining("only executors.max, suspend");
         }
         patch(job, "{\"executors\": {\"max\": 9}}");
 

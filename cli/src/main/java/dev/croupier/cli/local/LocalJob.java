@@ -96,12 +96,16 @@ public record LocalJob(String name, ShuffleJobSpec spec, Map<String, Path> volum
                 spec.steps(),
                 parameters,
                 spec.volumes(),
-                new ExecutorSettings(machine.cores(), 1, Quantities.spell(machine.executorMemory()), true),
+                new ExecutorSettings(machine.cores(), 1, Quantities.spell(machine.executorMemory()), null, true),
                 null,
                 new ShuffleSettings(1, null, null, null),
                 null,
                 null,
                 null,
-                spec.maxTaskAttempts());
+                spec.maxTaskAttempts(),
+                null,
+                null,
+                spec.activeDeadlineSeconds(),
+                null);
     }
 }
