@@ -66,7 +66,7 @@ final class CommitLog {
         unfinished().ifPresent(record -> complete(last(), record));
         String mark = doneMarks.get(last());
         if (mark != null) {
-            new Staging(output, mark).remove(storage);
+            Staging.removeAll(storage, output, mark);
         }
     }
 
@@ -96,9 +96,10 @@ final class CommitLog {
     }
 
     private void checkNothingLost(long number, CommitRecord record) {
-        Set<Location> staged = storage.list(new Staging(output, record.mark()).folder(), path -> true).stream()
-                .map(StoredFile::location)
-                .collect(Collectors.toSet());
+        Set<Location> staged =
+                storage.list(output.child(FOLDER), path -> Staging.belongsTo(path, record.mark())).stream()
+                        .map(StoredFile::location)
+                        .collect(Collectors.toSet());
         for (CommitRecord.Addition file : record.add()) {
             Location source = output.child(file.staged());
             if (!staged.contains(source)
@@ -129,6 +130,7 @@ final class CommitLog {
                 .distinct()
                 .toList());
         storage.create(output.child(SUCCESS), new byte[0]);
+        record.abandoned().forEach(name -> new Staging(output, name).remove(storage));
         storage.create(output.child(FOLDER + "/done-" + number + "-" + record.mark()), new byte[0]);
     }
 

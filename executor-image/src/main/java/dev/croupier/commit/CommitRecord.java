@@ -13,12 +13,24 @@ import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * All that it takes to finish publishing. Its JSON is a stored format, which docs/writing.md describes. Paths are
  * relative to the output.
+ *
+ * @param abandoned the names of other jobs' staging folders to remove
+ * @param shuffles the version of each shuffle that the output was made from, by id
  */
-record CommitRecord(String job, int output, long rows, List<Addition> add, List<String> delete) {
+record CommitRecord(
+        String job,
+        int output,
+        long rows,
+        List<Addition> add,
+        List<String> delete,
+        List<String> abandoned,
+        Map<String, String> shuffles) {
     private static final int VERSION = 1;
     private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -60,6 +72,8 @@ record CommitRecord(String job, int output, long rows, List<Addition> add, List<
                 .put("bytes", file.bytes()));
         ArrayNode deletions = root.putArray("delete");
         delete.forEach(deletions::add);
+        abandoned.forEach(root.putArray("abandoned")::add);
+        shuffles.forEach(root.putObject("shuffles")::put);
         return (root + "\n").getBytes(StandardCharsets.UTF_8);
     }
 
@@ -79,12 +93,23 @@ record CommitRecord(String job, int output, long rows, List<Addition> add, List<
             }
             List<String> delete = new ArrayList<>();
             root.required("delete").forEach(path -> delete.add(path(path, file)));
+            List<String> abandoned = new ArrayList<>();
+            root.path("abandoned").forEach(name -> abandoned.add(name.asText()));
+            if (!abandoned.stream().allMatch(Staging::isLeased)) {
+                throw new IllegalArgumentException("not staging folders: " + abandoned);
+            }
+            Map<String, String> shuffles = new TreeMap<>();
+            root.path("shuffles")
+                    .properties()
+                    .forEach(each -> shuffles.put(each.getKey(), each.getValue().asText()));
             return new CommitRecord(
                     root.required("job").asText(),
                     root.required("output").asInt(),
                     root.required("rows").asLong(),
                     add,
-                    delete);
+                    delete,
+                    abandoned,
+                    shuffles);
         } catch (IOException | IllegalArgumentException e) {
             throw JobFailure.invalidJob(file + " is not a commit record. If the files in "
                     + file.parent().parent() + " are as you want them, remove " + file.parent());

@@ -12,10 +12,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The driver's side of one output. Until the commit record exists, a failure leaves the old output as it was. From
@@ -25,25 +27,30 @@ public final class OutputCommitter {
     private final Storage storage;
     private final Location output;
     private final WriteMode mode;
-    private final String job;
+    private final JobOutputs outputs;
     private final int outputNumber;
     private final String mark;
     private final Staging staging;
 
     private final Set<Location> foldersMade = new HashSet<>();
 
+    /** Both are there from {@link #begin} until the output is published or aborted. */
+    private @Nullable Lease lease;
+
+    private @Nullable AbandonedStaging abandoned;
+    private volatile boolean unsettled;
+
     /** A request for the record got no answer, so the record may yet appear and need the staged files. */
     private boolean inDoubt;
 
-    /** Takes the job's UID, and the output's place among the job's outputs. */
-    public OutputCommitter(Storage storage, Location output, WriteMode mode, String job, int outputNumber) {
+    OutputCommitter(JobOutputs outputs, Storage storage, Location output, WriteMode mode, int outputNumber) {
+        this.outputs = outputs;
         this.storage = storage;
         this.output = output;
         this.mode = mode;
-        this.job = job;
         this.outputNumber = outputNumber;
-        mark = CommitRecord.mark(job, outputNumber);
-        staging = new Staging(output, mark);
+        mark = CommitRecord.mark(outputs.job(), outputNumber);
+        staging = Staging.fresh(output, mark);
     }
 
     /**
@@ -59,7 +66,7 @@ public final class OutputCommitter {
         }
         storage.checkWritable(output);
         CommitLog log = log();
-        if (log.find(mark).isPresent() || mode == WriteMode.OVERWRITE) {
+        if (hasRecord(log) || mode == WriteMode.OVERWRITE) {
             return List.of();
         }
         Contents now = Contents.of(storage, output);
@@ -70,7 +77,7 @@ public final class OutputCommitter {
 
     /** Whether a driver of this job has made the record. If so, {@link #finishEarlier} is all that is left to do. */
     public boolean isPublished() {
-        return log().find(mark).isPresent();
+        return hasRecord(log());
     }
 
     public PublishedOutput finishEarlier() {
@@ -79,9 +86,13 @@ public final class OutputCommitter {
 
     /** Makes the staging folder. {@link #publish} or {@link #abort} must follow. */
     public Staging begin() {
-        log().completeLast();
-        foldersMade.addAll(storage.missingFolders(output.child(CommitLog.FOLDER)));
-        staging.open(storage);
+        if (lease == null) {
+            unsettled = true;
+            log().completeLast();
+            foldersMade.addAll(storage.missingFolders(output.child(CommitLog.FOLDER)));
+            abandoned = new AbandonedStaging(storage, output, mark, outputs.lease());
+            lease = new Lease(storage, staging, outputs.lease());
+        }
         return staging;
     }
 
@@ -90,6 +101,8 @@ public final class OutputCommitter {
      * replaces no partition.
      */
     public PublishedOutput publish(List<Staged> results, String extension) {
+        List<String> others =
+                Objects.requireNonNull(abandoned, "nothing was staged").await();
         while (true) {
             CommitLog log = log();
             Optional<PublishedOutput> published = completeAndFindOwn(log);
@@ -97,11 +110,11 @@ public final class OutputCommitter {
                 return published.get();
             }
             try {
-                CommitRecord record = plan(results, extension);
+                CommitRecord record = plan(results, extension, others);
                 inDoubt = output.isS3();
                 log.append(record);
                 inDoubt = false;
-            } catch (JobFailure | UncheckedIOException e) {
+            } catch (JobFailure | UncheckedIOException | RunAgain e) {
                 inDoubt &= e instanceof UncheckedIOException;
                 // What stood in the way may be the work of another driver of this job.
                 if (!isPublished()) {
@@ -111,16 +124,49 @@ public final class OutputCommitter {
         }
     }
 
-    /** Removes what the job staged and the folders made for it, unless the record exists. Never throws. */
+    /** Removes what this run staged and the folders made for it, unless the record exists. Never throws. */
     public void abort() {
+        boolean begun = endLease();
+        unsettled = false;
         Cleanup.run(output, () -> {
             if (isPublished()) {
                 finishEarlier();
             } else if (!inDoubt) {
+                if (begun) {
+                    noteIfRemoved();
+                }
                 staging.remove(storage);
                 storage.deleteEmptyFolders(foldersMade);
             }
         });
+    }
+
+    boolean isUnsettled() {
+        return unsettled;
+    }
+
+    private boolean endLease() {
+        Lease held = lease;
+        lease = null;
+        if (held != null) {
+            held.close();
+        }
+        return held != null;
+    }
+
+    private void noteIfRemoved() {
+        if (!staging.isOpen(storage)) {
+            outputs.spoil("its staged files were removed from " + output + ", as another write does if they lie idle");
+        }
+    }
+
+    private boolean hasRecord(CommitLog log) {
+        Optional<CommitRecord> own = log.find(mark);
+        own.ifPresent(record -> {
+            outputs.recorded(output, record);
+            unsettled = true;
+        });
+        return own.isPresent();
     }
 
     private CommitLog log() {
@@ -130,11 +176,17 @@ public final class OutputCommitter {
     private Optional<PublishedOutput> completeAndFindOwn(CommitLog log) {
         log.completeLast();
         Optional<CommitRecord> own = log.find(mark);
-        own.ifPresent(record -> staging.remove(storage));
-        return own.map(record -> record.published(output));
+        if (own.isEmpty()) {
+            return Optional.empty();
+        }
+        PublishedOutput published = outputs.completed(output, own.get());
+        endLease();
+        Staging.removeAll(storage, output, mark);
+        unsettled = false;
+        return Optional.of(published);
     }
 
-    private CommitRecord plan(List<Staged> results, String extension) {
+    private CommitRecord plan(List<Staged> results, String extension, List<String> others) {
         Contents contents = Contents.of(storage, output);
         checkMode(contents);
         List<Staged.File> files = files(results.stream());
@@ -151,7 +203,14 @@ public final class OutputCommitter {
                 contents.below(folders(files(results.stream().filter(result -> result.rows() > 0))));
         };
         long rows = results.stream().mapToLong(Staged::rows).sum();
-        return new CommitRecord(job, outputNumber, rows, number(files, extension), delete);
+        return new CommitRecord(
+                outputs.job(),
+                outputNumber,
+                rows,
+                number(files, extension),
+                delete,
+                others,
+                outputs.versionsFor(output));
     }
 
     private List<CommitRecord.Addition> number(List<Staged.File> files, String extension) {
@@ -162,7 +221,7 @@ public final class OutputCommitter {
         for (Staged.File file : files) {
             int number = counts.merge(file.folder(), 1, Integer::sum) - 1;
             additions.add(new CommitRecord.Addition(
-                    Staging.path(mark) + "/" + file.name(),
+                    staging.folder().child(file.name()).below(output),
                     file.folder() + String.format(Locale.ROOT, format, number, mark, extension),
                     file.bytes()));
         }
@@ -183,6 +242,8 @@ public final class OutputCommitter {
         Map<String, Long> sizes = new HashMap<>();
         storage.list(staging.folder(), path -> true)
                 .forEach(file -> sizes.put(file.location().name(), file.size()));
+        noteIfRemoved();
+        outputs.checkSound();
         for (Staged.File file : files) {
             if (sizes.getOrDefault(file.name(), -1L) != file.bytes()) {
                 String message =

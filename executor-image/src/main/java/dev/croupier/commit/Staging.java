@@ -5,25 +5,48 @@ import dev.croupier.storage.Storage;
 import dev.croupier.storage.Storages;
 import java.io.Serializable;
 import java.util.List;
+import java.util.UUID;
+import java.util.regex.Pattern;
 
 /**
- * Where the attempts of one job leave the files of one output. Names there have no extension and no {@code =}, so that
+ * Where the attempts of one run of a driver leave the files of one output. Names there have no extension and no {@code =}, so that
  * no reader's glob takes them for data.
  */
 public final class Staging implements Serializable {
     private static final long serialVersionUID = 1L;
+    private static final String PREFIX = "staging-";
+    private static final Pattern LEASED = Pattern.compile(PREFIX + "[0-9a-f]{16}-[0-9a-f]{8}");
 
     private final Location output;
     private final Location folder;
 
-    Staging(Location output, String mark) {
+    Staging(Location output, String name) {
         this.output = output;
-        this.folder = output.child(path(mark));
+        this.folder = output.child(CommitLog.FOLDER + "/" + name);
     }
 
-    /** Relative to the output. */
-    static String path(String mark) {
-        return CommitLog.FOLDER + "/staging-" + mark;
+    /** A folder that no other run will ever use, so that a late removal cannot hit live files. */
+    static Staging fresh(Location output, String mark) {
+        return new Staging(
+                output, PREFIX + mark + "-" + UUID.randomUUID().toString().substring(0, 8));
+    }
+
+    /** False for {@code staging-<mark>}, which earlier releases make, and which does not show whether it is in use. */
+    static boolean isLeased(String name) {
+        return LEASED.matcher(name).matches();
+    }
+
+    static boolean belongsTo(String name, String mark) {
+        return name.startsWith(PREFIX + mark);
+    }
+
+    /** Removes the folders of every run, once the output is published. */
+    static void removeAll(Storage storage, Location output, String mark) {
+        storage.entries(output.child(CommitLog.FOLDER)).stream()
+                .map(path -> path.split("/", 2)[0])
+                .filter(name -> belongsTo(name, mark))
+                .distinct()
+                .forEach(name -> new Staging(output, name).remove(storage));
     }
 
     public StagingAttempt attempt(String attemptId, Storages storages) {

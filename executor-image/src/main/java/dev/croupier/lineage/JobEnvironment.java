@@ -1,17 +1,19 @@
 package dev.croupier.lineage;
 
+import dev.croupier.commit.JobOutputs;
 import dev.croupier.storage.Storages;
 import java.nio.file.Path;
 import java.time.Instant;
 
 /**
- * What a driver's program knows of its job. All but the folder is the same each time the driver runs.
+ * What a driver's program knows of its job. All but the last two are the same each time the driver runs.
  *
  * @param startTime the one instant that {@code now()} means
  * @param taskSlots how many tasks can run at once
  * @param taskMemory a task's {@link TaskContext#nativeMemory}
  * @param driverMemory the bytes that the driver's engine may hold outside the Java heap
  * @param scratch a folder of this driver's own
+ * @param outputs gives the committer of each output, and belongs to one run of the program
  */
 public record JobEnvironment(
         String uid,
@@ -20,4 +22,17 @@ public record JobEnvironment(
         long taskMemory,
         long driverMemory,
         Storages storages,
-        Path scratch) {}
+        Path scratch,
+        JobOutputs outputs) {
+    /** For a first run of the program. */
+    public JobEnvironment(
+            String uid,
+            Instant startTime,
+            int taskSlots,
+            long taskMemory,
+            long driverMemory,
+            Storages storages,
+            Path scratch) {
+        this(uid, startTime, taskSlots, taskMemory, driverMemory, storages, scratch, new JobOutputs(uid, storages));
+    }
+}

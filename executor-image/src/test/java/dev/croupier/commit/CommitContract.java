@@ -19,6 +19,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +38,45 @@ abstract class CommitContract {
     private static final class Crash extends Error {
         private static final long serialVersionUID = 1L;
     }
+
+    /** One run of a job's driver, on storage that can be made to stop. */
+    private final class Run {
+        final SteppedStorage stepped = new SteppedStorage(storage);
+        final JobOutputs outputs;
+        final OutputCommitter committer;
+        final List<Staged> results = new ArrayList<>();
+        private final String job;
+
+        Run(String job, WriteMode mode) {
+            this.job = job;
+            outputs = new JobOutputs(job, location -> stepped.storage(), lease);
+            committer = outputs.committer(output, mode, 0);
+            runs.add(this);
+        }
+
+        /** Runs a task for each folder. */
+        Run stage(String... folders) {
+            Staging staging = committer.begin();
+            Stream.of(folders).forEach(folder -> results.add(CommitContract.this.stage(staging, job, folder)));
+            return this;
+        }
+
+        PublishedOutput publish() {
+            return committer.publish(results, ".txt");
+        }
+
+        PublishedOutput whole(String... folders) {
+            committer.check();
+            return committer.isPublished()
+                    ? committer.finishEarlier()
+                    : stage(folders).publish();
+        }
+    }
+
+    private final List<Run> runs = new ArrayList<>();
+
+    /** That of the next run. One that meets another job's staging needs a shorter one, or it waits this long. */
+    private Duration lease = Duration.ofHours(1);
 
     @TempDir
     Path volume;
@@ -61,6 +101,8 @@ abstract class CommitContract {
 
     @AfterEach
     void close() {
+        runs.forEach(run -> run.stepped.freeze());
+
         storages.close();
     }
 
@@ -109,7 +151,7 @@ abstract class CommitContract {
     void aRecordWhoseFilesAreLostTouchesNothingAndSaysWhatToRemove() {
         run("old", APPEND, "k=1/");
         crashJustAfterTheRecord("lost");
-        storage.deleteFolder(new Staging(output, CommitRecord.mark("lost", 0)).folder());
+        Staging.removeAll(storage, output, CommitRecord.mark("lost", 0));
         Location record = output.child("_croupier/commit-2");
 
         assertThatThrownBy(() -> run("new", OVERWRITE, "")).hasMessageContaining("Remove " + record);
@@ -121,10 +163,10 @@ abstract class CommitContract {
 
     @Test
     void aDriverThatStallsWhileAnotherJobOverwritesLeavesThatOutputWhole() {
-        Staged staged = stage(committer("stalled", ERROR).begin(), "stalled", "");
-        Storage stalling = new SteppedStorage(storage, 1, () -> run("later", OVERWRITE, "")).storage();
+        Run stalled = new Run("stalled", ERROR).stage("");
+        stalled.stepped.stopAfter(1, () -> run("later", OVERWRITE, ""));
 
-        new OutputCommitter(stalling, output, ERROR, "stalled", 0).publish(List.of(staged), ".txt");
+        stalled.publish();
 
         assertThat(parts()).containsExactly("later");
         assertThat(storage.status(output.child("_SUCCESS"))).isPresent();
@@ -171,10 +213,12 @@ abstract class CommitContract {
 
     @Test
     void theModeIsCheckedAgainAtPublishing() {
+        Run quick = new Run("quick", ERROR).stage("");
         OutputCommitter slow = committer("slow", ERROR);
         slow.check();
-        Staged staged = stage(slow.begin(), "slow", "");
-        run("quick", ERROR, "");
+        Staging staging = slow.begin();
+        Staged staged = stage(staging, "slow", "");
+        quick.publish();
 
         assertThatThrownBy(() -> slow.publish(List.of(staged), ".txt"))
                 .isInstanceOfSatisfying(
@@ -187,10 +231,12 @@ abstract class CommitContract {
 
     @Test
     void ofTwoJobsThatRaceForARecordTheLoserPlansAgain() {
-        Staged staged = stage(committer("loser", OVERWRITE).begin(), "loser", "");
-        Storage racing = new SteppedStorage(storage, 0, () -> run("winner", OVERWRITE, "")).storage();
+        Run winner = new Run("winner", OVERWRITE).stage("");
+        Run loser = new Run("loser", OVERWRITE).stage("");
+        renewLeases();
+        loser.stepped.stopAfter(0, winner::publish);
 
-        new OutputCommitter(racing, output, OVERWRITE, "loser", 0).publish(List.of(staged), ".txt");
+        loser.publish();
 
         assertThat(parts()).containsExactly("loser");
     }
@@ -264,30 +310,192 @@ abstract class CommitContract {
                 .hasMessageContaining(message);
     }
 
-    /** Publishes once for each step at which {@code action} can interrupt, reruns the job, and counts the steps. */
+    @ParameterizedTest
+    @EnumSource(names = {"APPEND", "OVERWRITE", "OVERWRITE_PARTITIONS"})
+    void twoJobsOnOnePathComeOneAfterTheOtherWhereverOneStalls(WriteMode mode) {
+        for (int step = 0; ; step++) {
+            output = root.child("out" + step);
+            Run other = new Run("other", mode).stage("k=1/", "k=2/");
+            Run stalled = new Run("stalled", mode).stage("k=2/", "k=3/");
+            renewLeases();
+            stalled.stepped.stopAfter(step, other::publish);
+
+            stalled.publish();
+
+            if (!stalled.stepped.stopped()) {
+                assertThat(step).isGreaterThanOrEqualTo(8);
+                return;
+            }
+            List<String> last = step == 0 ? List.of("k=2/stalled", "k=3/stalled") : List.of("k=1/other", "k=2/other");
+            List<String> kept = switch (mode) {
+                case APPEND -> step == 0 ? List.of("k=1/other", "k=2/other") : List.of("k=2/stalled", "k=3/stalled");
+                case OVERWRITE_PARTITIONS -> List.of(step == 0 ? "k=1/other" : "k=3/stalled");
+                default -> List.of();
+            };
+            assertThat(parts())
+                    .as("step %d", step)
+                    .containsExactlyInAnyOrderElementsOf(
+                            Stream.concat(last.stream(), kept.stream()).toList());
+            assertThat(storage.status(output.child("_SUCCESS"))).isPresent();
+            assertNothingStaged();
+        }
+    }
+
+    @Test
+    void theNextWriteRemovesWhatADeadDriverStagedWhereverItCrashesItself() {
+        for (int step = 0; ; step++) {
+            output = root.child("out" + step);
+            lease = Duration.ofHours(1);
+            new Run("dead", ERROR).stage("k=1/");
+            assertThat(committer("check", ERROR).check())
+                    .as("staging is no data")
+                    .isEmpty();
+
+            lease = Duration.ofMillis(20);
+            Run next = new Run("next", ERROR);
+            next.stepped.freeze();
+            next.stage("k=2/").stepped.stopAfter(step, CommitContract::crash);
+            try {
+                next.publish();
+            } catch (Crash crash) {
+                Run again = new Run("next", ERROR);
+                again.stepped.freeze();
+                again.whole("k=2/");
+            }
+            next.outputs.close();
+
+            assertThat(parts()).containsExactly("k=2/next");
+            assertNothingStaged();
+            if (!next.stepped.stopped()) {
+                return;
+            }
+        }
+    }
+
+    @Test
+    void aLeaseFromLongAgoIsNotWaitedFor() {
+        storage.create(output.child("_croupier/staging-0123456789abcdef-01234567/alive-1000"), new byte[0]);
+
+        run("next", ERROR, "");
+
+        assertNothingStaged();
+    }
+
+    @Test
+    void aWriteSparesTheStagingOfALiveJobAndOfAnEarlierRelease() {
+        Location unleased = output.child("_croupier/staging-0123456789abcdef/open");
+        storage.create(unleased, new byte[0]);
+        lease = Duration.ofMillis(200);
+        Run live = new Run("live", APPEND).stage("k=1/");
+
+        lease = Duration.ofSeconds(10);
+        run("next", APPEND, "k=2/");
+        live.publish();
+
+        assertThat(parts()).containsExactly("k=1/live", "k=2/next");
+        assertThat(storage.status(unleased)).isPresent();
+    }
+
+    @Test
+    void aDriverThatWasTakenForDeadJustBeforeItsRecordPublishesNothingAndRunsAgain() {
+        Run paused = new Run("paused", OVERWRITE).stage("");
+        lease = Duration.ofMillis(20);
+        paused.stepped.stopAfter(0, () -> run("next", OVERWRITE, ""));
+
+        assertThatThrownBy(paused::publish).isInstanceOf(RunAgain.class);
+
+        assertThat(paused.outputs.reasonToRunAgain()).isPresent();
+        assertThat(parts()).containsExactly("next");
+        assertNothingStaged();
+    }
+
+    @Test
+    void aReplacedDriverThatGivesUpLeavesItsSuccessorsFilesAlone() {
+        Run replaced = new Run("job", ERROR).stage("k=1/");
+        Run successor = new Run("job", ERROR).stage("k=2/");
+
+        replaced.committer.abort();
+        successor.publish();
+
+        assertThat(parts()).containsExactly("k=2/job");
+    }
+
+    @Test
+    void nothingIsPublishedOnceTwoActionsHaveUsedTwoVersionsOfAShuffle() {
+        Run run = new Run("job", ERROR).stage("");
+        run.outputs.use(Map.of("shared", "1"));
+        run.outputs.use(Map.of("shared", "1", "other", "1"));
+
+        assertThatThrownBy(() -> run.outputs.use(Map.of("shared", "2"))).isInstanceOf(RunAgain.class);
+
+        assertThatThrownBy(run::publish).as("though the program went on").isInstanceOf(RunAgain.class);
+        assertThat(run.committer.isPublished()).isFalse();
+    }
+
+    @Test
+    void aRerunPublishesASecondOutputOnlyFromTheVersionsOfTheFirst() {
+        Run first = new Run("job", ERROR).stage("");
+        first.outputs.use(Map.of("shared", "1"));
+        PublishedOutput published = first.publish();
+
+        for (String version : List.of("2", "1")) {
+            Run rerun = new Run("job", ERROR);
+            rerun.committer.check();
+            OutputCommitter second = rerun.outputs.committer(root.child("second"), ERROR, 1);
+            List<Staged> results = List.of(stage(second.begin(), "job", ""));
+            rerun.outputs.use(Map.of("shared", version));
+            if (version.equals("1")) {
+                assertThat(second.publish(results, ".txt").files()).isEqualTo(1);
+            } else {
+                assertThatThrownBy(() -> second.publish(results, ".txt"))
+                        .isInstanceOf(JobFailure.class)
+                        .hasMessageContaining("would not agree with " + output);
+                rerun.outputs.close();
+                assertThat(rerun.outputs.published()).containsExactly(published);
+                assertThat(storage.entries(root.child("second"))).isEmpty();
+            }
+        }
+    }
+
+    /** Runs a whole driver once for each change at which {@code action} can interrupt it, and counts the changes. */
     private int atEachStep(WriteMode mode, Runnable action) {
         for (int step = 0; ; step++) {
             output = root.child("out" + step);
             if (mode != ERROR) {
                 run("old", ERROR, "k=1/", "k=2/");
             }
-            Staging staging = committer("new", mode).begin();
-            List<Staged> results = List.of(stage(staging, "new", "k=2/"), stage(staging, "new", "k=3/"));
-            SteppedStorage stepped = new SteppedStorage(storage, step, action);
+            Run run = new Run("new", mode);
+            run.stepped.stopAfter(step, action);
             PublishedOutput published;
             try {
-                published = new OutputCommitter(stepped.storage(), output, mode, "new", 0).publish(results, ".txt");
+                published = run.whole("k=2/", "k=3/");
             } catch (Crash crash) {
                 published = run("new", mode, "k=2/", "k=3/");
+            } catch (UncheckedIOException lateAttempt) {
+                run.outputs.close();
+                published = run.outputs.published().get(0);
             }
+
             assertThat(published).isEqualTo(new PublishedOutput(output.toString(), 2, 2, 6));
             assertThat(parts()).as("step %d", step).isEqualTo(after(mode));
             assertThat(storage.status(output.child("_SUCCESS"))).isPresent();
             assertNothingStaged();
-            if (!stepped.stopped()) {
+            if (!run.stepped.stopped()) {
                 return step;
             }
         }
+    }
+
+    /** Does what the drivers' own threads would do in time. */
+    private void renewLeases() {
+        storage.list(output.child("_croupier"), path -> true).stream()
+                .map(StoredFile::location)
+                .filter(file -> file.name().equals("open"))
+                .forEach(file -> storage.create(file.parent().child("alive-" + Long.MAX_VALUE / 100), new byte[0]));
+    }
+
+    private static void crash() {
+        throw new Crash();
     }
 
     private static List<String> before(WriteMode mode) {
@@ -302,14 +510,10 @@ abstract class CommitContract {
     }
 
     private void crashJustAfterTheRecord(String job) {
-        List<Staged> results = List.of(stage(committer(job, ERROR).begin(), job, "k=1/"));
-        Runnable crash = () -> {
-            throw new Crash();
-        };
+        Run run = new Run(job, APPEND).stage("k=1/");
         for (int step = 0; !committer(job, APPEND).isPublished(); step++) {
-            Storage crashing = new SteppedStorage(storage, step, crash).storage();
-            assertThatThrownBy(() -> new OutputCommitter(crashing, output, APPEND, job, 0).publish(results, ".txt"))
-                    .isInstanceOf(Crash.class);
+            run.stepped.stopAfter(step, CommitContract::crash);
+            assertThatThrownBy(run::publish).isInstanceOf(Crash.class);
         }
     }
 
@@ -318,19 +522,12 @@ abstract class CommitContract {
     }
 
     OutputCommitter committer(String job, WriteMode mode) {
-        return new OutputCommitter(storage, output, mode, job, 0);
+        return new Run(job, mode).committer;
     }
 
     /** One run of a driver, with a task for each folder. */
     PublishedOutput run(String job, WriteMode mode, String... folders) {
-        OutputCommitter committer = committer(job, mode);
-        committer.check();
-        if (committer.isPublished()) {
-            return committer.finishEarlier();
-        }
-        Staging staging = committer.begin();
-        return committer.publish(
-                Stream.of(folders).map(folder -> stage(staging, job, folder)).toList(), ".txt");
+        return new Run(job, mode).whole(folders);
     }
 
     Staged stage(Staging staging, String content, String folder) {

@@ -12,13 +12,24 @@ final class SteppedStorage {
     private static final Set<String> CHANGES = Set.of("create", "move", "delete", "deleteFolder", "deleteEmptyFolders");
 
     private final Storage real;
-    private final Runnable action;
-    private int stepsLeft;
+    private final Thread owner = Thread.currentThread();
+    private Runnable action = () -> {};
+    private int stepsLeft = Integer.MAX_VALUE;
+    private volatile boolean frozen;
 
-    SteppedStorage(Storage real, int step, Runnable action) {
+    SteppedStorage(Storage real) {
         this.real = real;
-        this.stepsLeft = step;
-        this.action = action;
+    }
+
+    /** Runs {@code pause} after so many more changes. */
+    void stopAfter(int steps, Runnable pause) {
+        stepsLeft = steps;
+        action = pause;
+    }
+
+    /** Fails the calls of other threads from now on, as if their process had stopped. */
+    synchronized void freeze() {
+        frozen = true;
     }
 
     boolean stopped() {
@@ -29,12 +40,21 @@ final class SteppedStorage {
         return (Storage) Proxy.newProxyInstance(
                 Storage.class.getClassLoader(), new Class<?>[] {Storage.class}, (proxy, method, arguments) -> {
                     try {
+                        if (!Thread.currentThread().equals(owner)) {
+                            synchronized (this) {
+                                if (frozen) {
+                                    throw new IllegalStateException("frozen");
+                                }
+                                return method.invoke(real, arguments);
+                            }
+                        }
                         if (!CHANGES.contains(method.getName())) {
                             return method.invoke(real, arguments);
                         }
                         Object result = null;
                         for (Object piece : pieces(method.getName(), arguments[0])) {
                             if (stepsLeft-- == 0) {
+                                freeze();
                                 action.run();
                             }
                             arguments[0] = piece;

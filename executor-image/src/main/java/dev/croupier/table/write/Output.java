@@ -38,12 +38,9 @@ public final class Output {
         this.schema = schema;
         this.environment = environment;
         this.session = session;
-        committer = new OutputCommitter(
-                environment.storages().of(location),
-                location,
-                Objects.requireNonNullElse(step.mode(), WriteMode.ERROR),
-                environment.uid(),
-                outputNumber);
+        committer = environment
+                .outputs()
+                .committer(location, Objects.requireNonNullElse(step.mode(), WriteMode.ERROR), outputNumber);
     }
 
     /** Checks the step and what is at its path, and changes nothing. The session must stay open until publishing. */

@@ -1,0 +1,131 @@
+package dev.croupier.commit;
+
+import dev.croupier.crd.WriteMode;
+import dev.croupier.failure.JobFailure;
+import dev.croupier.storage.Location;
+import dev.croupier.storage.Storage;
+import dev.croupier.storage.Storages;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All the outputs of one run of a job's program. Any thread may use it.
+ *
+ * <p>The scheduler keeps each action to one version of each shuffle, and this does the same across actions. Since a
+ * program may pass one action's result into the next, an output counts as made from every shuffle used before it.
+ */
+public final class JobOutputs implements AutoCloseable {
+    private final String job;
+    private final Function<Location, Storage> storages;
+    private final Duration lease;
+    private final List<OutputCommitter> committers = new ArrayList<>();
+    private final Map<Integer, PublishedOutput> published = new TreeMap<>();
+    private final Map<String, String> versions = new TreeMap<>();
+    private final Map<Location, Map<String, String>> recordedVersions = new HashMap<>();
+    private @Nullable String spoilt;
+
+    /** Takes the job's UID. */
+    public JobOutputs(String job, Storages storages) {
+        this(job, storages::of, Lease.LENGTH);
+    }
+
+    JobOutputs(String job, Function<Location, Storage> storages, Duration lease) {
+        this.job = job;
+        this.storages = storages;
+        this.lease = lease;
+    }
+
+    /** The committer of one output, whose number is its place among the job's outputs in every run. */
+    public synchronized OutputCommitter committer(Location output, WriteMode mode, int outputNumber) {
+        OutputCommitter committer = new OutputCommitter(this, storages.apply(output), output, mode, outputNumber);
+        committers.add(committer);
+        return committer;
+    }
+
+    /** Notes the version of each shuffle, by id, that an action used. Throws if an earlier action used another. */
+    public synchronized void use(Map<String, String> used) {
+        if (differ(used, versions)) {
+            spoil("a shuffle was lost between two actions, and differed when it was computed again");
+        }
+        checkSound();
+        versions.putAll(used);
+    }
+
+    /** Why this run is worthless, if it is. It stands whatever the program made of the exception. */
+    public synchronized Optional<String> reasonToRunAgain() {
+        return Optional.ofNullable(spoilt);
+    }
+
+    /** The outputs that are out, by this run or an earlier one, in order. */
+    public synchronized List<PublishedOutput> published() {
+        return List.copyOf(published.values());
+    }
+
+    /** Aborts each output that the program left open. */
+    @Override
+    public void close() {
+        List<OutputCommitter> all;
+        synchronized (this) {
+            all = List.copyOf(committers);
+        }
+        all.stream().filter(OutputCommitter::isUnsettled).forEach(OutputCommitter::abort);
+    }
+
+    String job() {
+        return job;
+    }
+
+    Duration lease() {
+        return lease;
+    }
+
+    /** The versions that go into the record of {@code output}. Throws if it must not be published. */
+    synchronized Map<String, String> versionsFor(Location output) {
+        checkSound();
+        recordedVersions.forEach((earlier, theirs) -> {
+            if (differ(theirs, versions)) {
+                throw new JobFailure(
+                        JobFailure.Reason.INPUT_CHANGED,
+                        output + " would not agree with " + earlier + ", which is published: a shuffle was lost in"
+                                + " between, and differed when it was computed again, as one with random values does."
+                                + " Run the job again");
+            }
+        });
+        return new TreeMap<>(versions);
+    }
+
+    synchronized void recorded(Location output, CommitRecord record) {
+        recordedVersions.put(output, record.shuffles());
+    }
+
+    synchronized PublishedOutput completed(Location output, CommitRecord record) {
+        recorded(output, record);
+        PublishedOutput result = record.published(output);
+        published.put(record.output(), result);
+        return result;
+    }
+
+    synchronized void spoil(String reason) {
+        if (spoilt == null) {
+            spoilt = reason;
+        }
+    }
+
+    synchronized void checkSound() {
+        if (spoilt != null) {
+            throw new RunAgain(spoilt);
+        }
+    }
+
+    private static boolean differ(Map<String, String> some, Map<String, String> others) {
+        return some.entrySet().stream()
+                .anyMatch(each -> !each.getValue().equals(others.getOrDefault(each.getKey(), each.getValue())));
+    }
+}
