@@ -147,6 +147,7 @@ final class TaskRunner {
             case TASK_FAULT -> "failed: " + report.getTaskFault();
             case OUT_OF_MEMORY -> "failed: " + report.getOutOfMemory();
             case DISK_FULL -> "failed: " + report.getDiskFull();
+            case VOLUME_FULL -> "failed: " + report.getVolumeFull();
             case FETCH_FAILURE -> "stopped: " + report.getFetchFailure().getMessage();
             case DISRUPTED, ENDING_NOT_SET -> "stopped: " + report.getDisrupted();
         };

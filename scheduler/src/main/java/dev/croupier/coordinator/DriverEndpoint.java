@@ -87,7 +87,6 @@ final class DriverEndpoint extends DriverServiceGrpc.DriverServiceImplBase {
         program.put("parameters", spec.parametersOrEmpty());
         program.put("volumes", spec.volumesOrEmpty());
         return JobDescription.newBuilder()
-                .setName(job.name())
                 .setStartTimeMillis(job.startTime().toEpochMilli())
                 .setTaskSlots(spec.maxExecutors() * spec.executorCores())
                 .setExecutorCores(spec.executorCores())

@@ -211,7 +211,8 @@ final class ExecutorPool {
         Optional<String> volume = stage.writesShuffle() || (policy.outlivesItsStage() && !volumes.isEmpty())
                 ? Optional.of(volumes.assign(this::countOn))
                 : Optional.empty();
-        Wanted.Executor wanted = new Wanted.Executor(ids.next("exec"), stage.id(), volume);
+        Wanted.Executor wanted = new Wanted.Executor(
+                ids.next("exec"), stage.id(), volume, advice.spec().executorMemoryBytes());
         executors.put(wanted.id(), new ExecutorPod(wanted, job.now()));
     }
 

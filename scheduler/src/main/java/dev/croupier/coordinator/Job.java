@@ -2,6 +2,7 @@ package dev.croupier.coordinator;
 
 import dev.croupier.proto.FailureReason;
 import java.util.Map;
+import java.util.Optional;
 
 /** An open job. Any thread may call these, and none blocks: each change shows in a later snapshot. */
 public interface Job extends AutoCloseable {
@@ -12,6 +13,12 @@ public interface Job extends AutoCloseable {
 
     /** Follows a change of {@code executors.max}. */
     void setMaxExecutors(int max);
+
+    /**
+     * Takes all of the job's pods away, or with nothing lets it go on: a new driver then finds the finished stages. It
+     * may be repeated, and one hold may follow another.
+     */
+    void hold(Optional<Hold> hold);
 
     /** Ends the job as failed, unless it has ended already. */
     void fail(FailureReason reason, String message);

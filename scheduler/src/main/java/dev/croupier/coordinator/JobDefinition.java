@@ -3,10 +3,23 @@ package dev.croupier.coordinator;
 import dev.croupier.crd.ShuffleJobSpec;
 import dev.croupier.protocol.JobIdentity;
 import java.time.Instant;
+import java.util.Optional;
 
 /**
  * What a job is opened with.
  *
- * @param startTime the status's start time, and the instant that {@code now()} means
+ * @param startTime the status's start time, and the instant that {@code now()} means: the same at every opening
+ * @param hold as in {@link Job#hold}, so that a job that may not run never wants a pod
  */
-public record JobDefinition(JobIdentity identity, String name, ShuffleJobSpec spec, Instant startTime) {}
+public record JobDefinition(
+        JobIdentity identity,
+        String name,
+        ShuffleJobSpec spec,
+        Instant startTime,
+        Inheritance inheritance,
+        Optional<Hold> hold) {
+    /** A new job that may run. */
+    public JobDefinition(JobIdentity identity, String name, ShuffleJobSpec spec, Instant startTime) {
+        this(identity, name, spec, startTime, Inheritance.NONE, Optional.empty());
+    }
+}

@@ -22,6 +22,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -46,6 +47,7 @@ final class JobState implements JobContext {
     private final StatusTracker status;
     private final Restarts driverRestarts;
     private final RunningCondition running;
+    Optional<Hold> hold = Optional.empty();
     private Pod driver;
     private String driverNews = "the driver is starting";
     private @Nullable Failure doom;
@@ -106,7 +108,12 @@ final class JobState implements JobContext {
     }
 
     Wanted wanted() {
-        return new Wanted(driver.id, volumes.wanted(), executors.wanted());
+        return new Wanted(driver.id, volumes.wanted(), executors.wanted(), hold.isPresent());
+    }
+
+    Snapshot snapshot() {
+        return new Snapshot(
+                status(), wanted(), Optional.empty(), new Snapshot.Totals(0, 0, 0, 0, 0, 0, 0, 0), List.of());
     }
 
     ShuffleJobStatus status() {

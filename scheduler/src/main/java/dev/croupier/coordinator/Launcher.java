@@ -9,7 +9,8 @@ import java.util.Map;
 public interface Launcher {
     /**
      * Starts what is wanted and was never started, and removes what is no longer wanted, without waiting for either. A
-     * process that has ended is not started again: the coordinator asks for another, under a new id.
+     * process that has ended is not started again: the coordinator asks for another, under a new id. A process of the
+     * job's {@link Inheritance} counts as started. The server of an inherited volume starts without an executor.
      *
      * @return the state of each process by id, also of an unwanted one until it has stopped
      */

@@ -148,6 +148,7 @@ final class Messages {
             case OUT_OF_MEMORY ->
                 new Ending.Fault(FailureReason.OUT_OF_MEMORY, advice.executorMemory(report.getOutOfMemory()));
             case DISK_FULL -> new Ending.Fault(FailureReason.DISK_FULL, advice.disk(report.getDiskFull()));
+            case VOLUME_FULL -> new Ending.Fault(FailureReason.DISK_FULL, advice.disk(report.getVolumeFull()));
             case FETCH_FAILURE ->
                 new Ending.FetchFailed(
                         lostOutputs(report.getFetchFailure()),

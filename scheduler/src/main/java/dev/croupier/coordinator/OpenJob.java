@@ -4,6 +4,7 @@ import dev.croupier.proto.FailureReason;
 import dev.croupier.protocol.JobIdentity;
 import java.time.InstantSource;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
@@ -42,7 +43,7 @@ final class OpenJob implements Job {
         this.onChange = onChange;
         this.onClose = onClose;
         state = new JobState(definition, clock);
-        snapshot = new Snapshot(state.status(), state.wanted());
+        snapshot = state.snapshot();
         mailbox = new Mailbox(threads, this::afterBatch);
     }
 
@@ -86,6 +87,11 @@ final class OpenJob implements Job {
     }
 
     @Override
+    public void hold(Optional<Hold> hold) {
+        post(job -> job.hold = hold);
+    }
+
+    @Override
     public void fail(FailureReason reason, String message) {
         post(job -> job.fail(reason, message));
     }
@@ -116,7 +122,7 @@ final class OpenJob implements Job {
         }
         if (publishDue || state.ended() || !wanted.equals(old.wanted())) {
             publishDue = false;
-            Snapshot fresh = new Snapshot(state.status(), wanted);
+            Snapshot fresh = state.snapshot();
             snapshot = fresh;
             if (!fresh.equals(old)) {
                 guarded(job -> onChange.run());

@@ -44,7 +44,9 @@ final class Pod {
         if (state instanceof Ended) {
             return;
         }
-        if (state instanceof PodState.Running && !(seen instanceof PodState.Running || seen instanceof Ended)) {
+        if (seen instanceof PodState.Stopping stopping) {
+            state = new Ended(Cause.DISRUPTED, stopping.message());
+        } else if (state instanceof PodState.Running && !(seen instanceof PodState.Running || seen instanceof Ended)) {
             state = new Ended(Cause.DISRUPTED, "it was deleted");
         } else if (seen != null) {
             state = seen;

@@ -17,6 +17,12 @@ public sealed interface PodState {
     record Running() implements PodState {}
 
     /**
+     * Is being deleted or evicted, and still runs in its grace period. An executor may finish its tasks, and any other
+     * process is replaced at once. However it then ends, it counts as disrupted.
+     */
+    record Stopping(String message) implements PodState {}
+
+    /**
      * Has stopped for good.
      *
      * @param message how, for the user: "exit status 1", say, and its last words

@@ -1,10 +1,36 @@
 package dev.croupier.coordinator;
 
 import dev.croupier.crd.ShuffleJobStatus;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * A job at one moment.
  *
  * @param status without what only the operator knows: the image, the driver's pod and the generations
+ * @param starvedSince since when it has had work to do and could not, for want of quota or room for an executor or a
+ *     server. A driver that waits is not starved: its job holds nothing.
+ * @param notices the last few, oldest first
  */
-public record Snapshot(ShuffleJobStatus status, Wanted wanted) {}
+public record Snapshot(
+        ShuffleJobStatus status, Wanted wanted, Optional<Instant> starvedSince, Totals totals, List<Notice> notices) {
+    /** Counts since this coordinator opened the job. Only {@code attemptsRunning} ever falls. */
+    public record Totals(
+            long attemptsLaunched,
+            long attemptsSucceeded,
+            long attemptsFailed,
+            long attemptsRunning,
+            long shuffleBytesWritten,
+            long bytesSpilled,
+            long podsLost,
+            long volumesLost) {}
+
+    /**
+     * A turn in the job's life that no condition keeps, worth an event.
+     *
+     * @param number counts up from 1
+     * @param reason one CamelCase word
+     */
+    public record Notice(long number, String reason, String message) {}
+}

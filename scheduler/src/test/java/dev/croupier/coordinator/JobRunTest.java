@@ -81,7 +81,7 @@ class JobRunTest extends CoordinatorFixture {
                 .containsExactly(
                         tuple("read at step 1", "Succeeded", List.of(), 0L),
                         tuple("write at step 2", "Succeeded", List.of(0), 20L));
-        assertThat(job.wanted()).isEqualTo(new Wanted(driverId, List.of(), List.of()));
+        assertThat(job.wanted()).isEqualTo(new Wanted(driverId, List.of(), List.of(), false));
         assertThat(job.serve(volume).getExit()).isTrue();
         job.changes.acquire();
     }
@@ -103,7 +103,7 @@ class JobRunTest extends CoordinatorFixture {
     @Test
     void aJobThatFailsInItsDriverNeverWantsAnExecutorOrAVolume() throws Exception {
         FakeJob job = open("{}");
-        Wanted onlyDriver = new Wanted(job.wanted().driverId(), List.of(), List.of());
+        Wanted onlyDriver = new Wanted(job.wanted().driverId(), List.of(), List.of(), false);
         Action.Builder first = action(1);
         first.getRunBuilder().setMayRunInDriver(true);
         assertThat(job.submit(first).get().hasRunInDriver()).isTrue();

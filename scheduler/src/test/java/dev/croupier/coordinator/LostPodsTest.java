@@ -73,7 +73,7 @@ class LostPodsTest extends CoordinatorFixture {
 
         assertThat(job.awaitFailure().message()).contains("crashed 8 times", "Unrecognized VM option");
         assertThat(answer.get().getFailure().getReason()).isEqualTo(FailureReason.TASK_FAILED);
-        assertThat(job.wanted()).isEqualTo(new Wanted(job.wanted().driverId(), List.of(), List.of()));
+        assertThat(job.wanted()).isEqualTo(new Wanted(job.wanted().driverId(), List.of(), List.of(), false));
     }
 
     @Test
@@ -200,7 +200,7 @@ class LostPodsTest extends CoordinatorFixture {
 
         passWithDriver(job, Volumes.RETIRE_AFTER.plusSeconds(1));
         job.awaitStatus(status -> status.summary().duration().equals("2m1s"));
-        assertThat(job.wanted()).isEqualTo(new Wanted(job.wanted().driverId(), List.of(volume), List.of()));
+        assertThat(job.wanted()).isEqualTo(new Wanted(job.wanted().driverId(), List.of(volume), List.of(), false));
 
         job.see(volume.serverId(), new PodState.Blocked(WaitReason.UNSCHEDULABLE, "its node is gone"));
         job.awaitStatus(status -> status.summary().state().equals("Unschedulable"));

@@ -25,8 +25,8 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 class JobPodsTest {
-    private static final Wanted.Executor MAPPER = new Wanted.Executor("exec-a", 0, Optional.of("shuffle-a"));
-    private static final Wanted.Executor REDUCER = new Wanted.Executor("exec-b", 1, Optional.empty());
+    private static final Wanted.Executor MAPPER = new Wanted.Executor("exec-a", 0, Optional.of("shuffle-a"), 2L << 30);
+    private static final Wanted.Executor REDUCER = new Wanted.Executor("exec-b", 1, Optional.empty(), 2L << 30);
     private static final Wanted.Volume VOLUME = new Wanted.Volume("shuffle-a", "server-a");
 
     @Test
