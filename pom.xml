@@ -20,6 +20,7 @@
   <modules>
     <module>proto</module>
     <module>crds</module>
+    <module>api</module>
     <module>scheduler</module>
     <module>executor-image</module>
     <module>operator</module>
@@ -32,6 +33,7 @@
     <aws.version>2.59.7</aws.version>
     <fabric8.version>7.9.0</fabric8.version>
     <grpc.version>1.85.1</grpc.version>
+    <jspecify.version>1.0.1</jspecify.version>
     <protobuf.version>4.36.2</protobuf.version>
     <slf4j.version>2.0.20</slf4j.version>
     <excludedGroups>s3</excludedGroups>
@@ -91,6 +93,11 @@
       </dependency>
       <dependency>
         <groupId>dev.croupier</groupId>
+        <artifactId>croupier-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.croupier</groupId>
         <artifactId>croupier-scheduler</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -120,6 +127,16 @@
         <version>1.6.0-1</version>
       </dependency>
       <dependency>
+        <groupId>com.esotericsoftware</groupId>
+        <artifactId>kryo</artifactId>
+        <version>5.7.1</version>
+      </dependency>
+      <dependency>
+        <groupId>at.yawk.lz4</groupId>
+        <artifactId>lz4-java</artifactId>
+        <version>1.14.1</version>
+      </dependency>
+      <dependency>
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>
@@ -146,7 +163,7 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
-      <version>1.0.1</version>
+      <version>${jspecify.version}</version>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

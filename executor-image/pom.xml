@@ -22,6 +22,18 @@
       <artifactId>croupier-crds</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.croupier</groupId>
+      <artifactId>croupier-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.esotericsoftware</groupId>
+      <artifactId>kryo</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>at.yawk.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
     </dependency>

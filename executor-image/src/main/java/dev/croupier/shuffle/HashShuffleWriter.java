@@ -49,17 +49,15 @@ public final class HashShuffleWriter implements ShuffleWriter, AutoCloseable {
     }
 
     @Override
-    public void addSegment(int nextBucket, Path segment) throws IOException {
+    public void addSegment(int nextBucket, InputStream in) throws IOException {
         if (nextBucket < bucket || nextBucket >= shuffle.buckets()) {
             throw new IllegalArgumentException(
                     "bucket " + nextBucket + " cannot follow bucket " + bucket + " of " + shuffle.buckets());
         }
         moveTo(nextBucket);
-        try (InputStream in = Files.newInputStream(segment)) {
-            writeChunk(in.readNBytes(chunk, 0, chunk.length), true);
-            for (int length; (length = in.readNBytes(chunk, 0, chunk.length)) > 0; ) {
-                writeChunk(length, false);
-            }
+        writeChunk(in.readNBytes(chunk, 0, chunk.length), true);
+        for (int length; (length = in.readNBytes(chunk, 0, chunk.length)) > 0; ) {
+            writeChunk(length, false);
         }
     }
 

@@ -196,13 +196,14 @@ public final class InlineRuntime implements Actions, AutoCloseable {
         }
 
         @Override
-        public void addSegment(int bucket, Path file) throws IOException {
+        public void addSegment(int bucket, InputStream content) throws IOException {
             if (bucket < lastBucket || bucket >= shuffle.buckets()) {
                 throw new IllegalArgumentException("bucket " + bucket + " is out of order or range");
             }
             lastBucket = bucket;
-            segments.add(new Segment(bucket, Files.readAllBytes(file)));
-            shuffledBytes += Files.size(file);
+            byte[] bytes = content.readAllBytes();
+            segments.add(new Segment(bucket, bytes));
+            shuffledBytes += bytes.length;
         }
 
         @Override

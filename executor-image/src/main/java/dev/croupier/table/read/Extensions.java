@@ -2,7 +2,7 @@ package dev.croupier.table.read;
 
 import dev.croupier.crd.FileFormat;
 import dev.croupier.failure.JobFailure;
-import dev.croupier.table.read.lines.Compression;
+import dev.croupier.lines.Compression;
 import java.util.List;
 import java.util.Locale;
 

@@ -1,8 +1,8 @@
 package dev.croupier.table.read;
 
+import dev.croupier.lines.FileBytes;
 import dev.croupier.storage.Storages;
 import dev.croupier.storage.StoredFile;
-import dev.croupier.table.read.lines.FileBytes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;

@@ -2,8 +2,8 @@ package dev.croupier.table.read;
 
 import dev.croupier.failure.JobFailure;
 import dev.croupier.lineage.TaskContext;
+import dev.croupier.lines.TextFile;
 import dev.croupier.storage.Storages;
-import dev.croupier.table.read.lines.TextFile;
 import dev.croupier.table.read.rows.RowCursor;
 import dev.croupier.table.read.rows.RowFile;
 import dev.croupier.table.sql.Column;

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.croupier.crd.FileFormat;
 import dev.croupier.failure.JobFailure;
+import dev.croupier.lines.Compression;
+import dev.croupier.lines.Head;
+import dev.croupier.lines.TextFile;
 import dev.croupier.storage.Storages;
 import dev.croupier.table.read.Partitioning.Piece;
-import dev.croupier.table.read.lines.Compression;
-import dev.croupier.table.read.lines.Head;
-import dev.croupier.table.read.lines.TextFile;
 import dev.croupier.table.read.rows.Sampler;
 import dev.croupier.table.read.values.Field;
 import dev.croupier.table.read.values.Scalar;

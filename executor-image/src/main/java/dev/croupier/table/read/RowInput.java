@@ -1,8 +1,8 @@
 package dev.croupier.table.read;
 
+import dev.croupier.lines.Compression;
+import dev.croupier.lines.TextFile;
 import dev.croupier.storage.Storages;
-import dev.croupier.table.read.lines.Compression;
-import dev.croupier.table.read.lines.TextFile;
 import dev.croupier.table.read.rows.RowFormat;
 import java.io.Serializable;
 import java.nio.charset.Charset;

@@ -3,8 +3,8 @@ package dev.croupier.table.read.csv;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.croupier.failure.JobFailure;
-import dev.croupier.table.read.lines.LineReader;
-import dev.croupier.table.read.lines.TextFile;
+import dev.croupier.lines.LineReader;
+import dev.croupier.lines.TextFile;
 import dev.croupier.table.read.rows.RowCursor;
 import dev.croupier.table.read.rows.RowFile;
 import dev.croupier.table.read.values.Field;

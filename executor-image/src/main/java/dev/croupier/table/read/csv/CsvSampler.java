@@ -1,7 +1,7 @@
 package dev.croupier.table.read.csv;
 
 import dev.croupier.failure.JobFailure;
-import dev.croupier.table.read.lines.Head;
+import dev.croupier.lines.Head;
 import dev.croupier.table.read.rows.RowFormat;
 import dev.croupier.table.read.rows.Sampler;
 import dev.croupier.table.read.values.Example;

@@ -1,9 +1,9 @@
 package dev.croupier.table.read.csv;
 
 import dev.croupier.failure.JobFailure;
+import dev.croupier.lines.Head;
+import dev.croupier.lines.LineReader;
 import dev.croupier.table.read.csv.FirstRows.Row;
-import dev.croupier.table.read.lines.Head;
-import dev.croupier.table.read.lines.LineReader;
 import dev.croupier.table.read.values.Example;
 import dev.croupier.table.read.values.Guess;
 import dev.croupier.table.read.values.Spellings;

@@ -1,7 +1,7 @@
 package dev.croupier.table.read.csv;
 
-import dev.croupier.table.read.lines.Head;
-import dev.croupier.table.read.lines.LineReader;
+import dev.croupier.lines.Head;
+import dev.croupier.lines.LineReader;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -2,7 +2,7 @@ package dev.croupier.table.read.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.croupier.table.read.lines.LineReader;
+import dev.croupier.lines.LineReader;
 import dev.croupier.table.read.rows.RowFile;
 import java.io.IOException;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package dev.croupier.table.read.json;
 
-import dev.croupier.table.read.lines.TextFile;
+import dev.croupier.lines.TextFile;
 import dev.croupier.table.read.rows.RowCursor;
 import dev.croupier.table.read.rows.RowFormat;
 import dev.croupier.table.read.values.Field;

@@ -2,8 +2,8 @@ package dev.croupier.table.read.json;
 
 import com.fasterxml.jackson.core.JsonParser;
 import dev.croupier.failure.JobFailure;
-import dev.croupier.table.read.lines.Head;
-import dev.croupier.table.read.lines.LineReader;
+import dev.croupier.lines.Head;
+import dev.croupier.lines.LineReader;
 import dev.croupier.table.read.rows.RowFormat;
 import dev.croupier.table.read.rows.Sampler;
 import dev.croupier.table.read.values.Spellings;

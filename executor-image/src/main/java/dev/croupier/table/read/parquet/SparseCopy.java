@@ -1,7 +1,7 @@
 package dev.croupier.table.read.parquet;
 
 import dev.croupier.failure.JobFailure;
-import dev.croupier.table.read.lines.FileBytes;
+import dev.croupier.lines.FileBytes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

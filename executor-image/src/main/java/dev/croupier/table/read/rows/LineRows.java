@@ -1,6 +1,6 @@
 package dev.croupier.table.read.rows;
 
-import dev.croupier.table.read.lines.LineReader;
+import dev.croupier.lines.LineReader;
 import java.io.IOException;
 
 /** Rows that are one line each. */

@@ -1,6 +1,6 @@
 package dev.croupier.table.read.rows;
 
-import dev.croupier.table.read.lines.TextFile;
+import dev.croupier.lines.TextFile;
 import dev.croupier.table.read.values.Field;
 import java.io.IOException;
 import java.io.Serializable;

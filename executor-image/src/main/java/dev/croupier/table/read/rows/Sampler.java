@@ -1,6 +1,6 @@
 package dev.croupier.table.read.rows;
 
-import dev.croupier.table.read.lines.Head;
+import dev.croupier.lines.Head;
 import dev.croupier.table.read.values.ValueType;
 import dev.croupier.table.sql.Session;
 import java.io.IOException;

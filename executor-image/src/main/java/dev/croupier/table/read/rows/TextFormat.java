@@ -1,7 +1,7 @@
 package dev.croupier.table.read.rows;
 
-import dev.croupier.table.read.lines.LineReader;
-import dev.croupier.table.read.lines.TextFile;
+import dev.croupier.lines.LineReader;
+import dev.croupier.lines.TextFile;
 import dev.croupier.table.read.values.Field;
 import java.io.IOException;
 import java.util.List;

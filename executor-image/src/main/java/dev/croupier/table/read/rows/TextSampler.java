@@ -1,7 +1,7 @@
 package dev.croupier.table.read.rows;
 
 import dev.croupier.failure.JobFailure;
-import dev.croupier.table.read.lines.Head;
+import dev.croupier.lines.Head;
 import dev.croupier.table.read.values.Scalar;
 import dev.croupier.table.read.values.ValueType;
 import dev.croupier.table.sql.Session;

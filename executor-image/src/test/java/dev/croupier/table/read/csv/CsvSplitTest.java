@@ -2,7 +2,7 @@ package dev.croupier.table.read.csv;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.croupier.table.read.lines.MemoryFile;
+import dev.croupier.lines.MemoryFile;
 import dev.croupier.table.read.values.Spellings;
 import java.io.IOException;
 import java.util.ArrayList;

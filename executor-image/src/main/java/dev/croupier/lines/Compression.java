@@ -1,4 +1,4 @@
-package dev.croupier.table.read.lines;
+package dev.croupier.lines;
 
 import com.github.luben.zstd.ZstdInputStream;
 import java.io.IOException;

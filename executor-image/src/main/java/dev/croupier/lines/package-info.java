@@ -1,5 +1,5 @@
 /** The lines of a byte range of a file, whatever its compression and encoding. Knows no SQL. */
 @NullMarked
-package dev.croupier.table.read.lines;
+package dev.croupier.lines;
 
 import org.jspecify.annotations.NullMarked;

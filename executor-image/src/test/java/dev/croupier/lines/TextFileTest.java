@@ -1,4 +1,4 @@
-package dev.croupier.table.read.lines;
+package dev.croupier.lines;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

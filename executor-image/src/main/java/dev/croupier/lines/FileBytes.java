@@ -1,4 +1,4 @@
-package dev.croupier.table.read.lines;
+package dev.croupier.lines;
 
 import java.io.IOException;
 import java.io.InputStream;

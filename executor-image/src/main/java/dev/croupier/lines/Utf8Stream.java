@@ -1,4 +1,4 @@
-package dev.croupier.table.read.lines;
+package dev.croupier.lines;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

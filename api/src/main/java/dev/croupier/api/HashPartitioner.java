@@ -1,0 +1,18 @@
+package dev.croupier.api;
+
+import dev.croupier.api.internal.Keys;
+import org.jspecify.annotations.Nullable;
+
+/** Deals keys by a hash of their value, which is the same in every JVM. {@link PairRdd} says what a key's value is. */
+public record HashPartitioner(int numPartitions) implements Partitioner {
+    public HashPartitioner {
+        if (numPartitions < 0) {
+            throw new IllegalArgumentException("the number of partitions cannot be " + numPartitions);
+        }
+    }
+
+    @Override
+    public int getPartition(@Nullable Object key) {
+        return Math.floorMod(Keys.hash(key), numPartitions);
+    }
+}

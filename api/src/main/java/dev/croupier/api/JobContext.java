@@ -1,0 +1,62 @@
+package dev.croupier.api;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes a program's first datasets and its shared variables. It belongs to the driver: a function cannot capture it.
+ *
+ * <p>A path starts with the name of one of the job's volumes, or is {@code s3://bucket/key}. One that is read may be a
+ * file, a folder, a glob, or several of these with commas between. Folders are read at any depth, names that start with
+ * {@code _} or {@code .} are skipped, and {@code .gz} and {@code .zst} are decompressed.
+ */
+public interface JobContext {
+    /** As {@link #textFile(String, int)}, with a partition or more for each task that can run at once. */
+    Rdd<String> textFile(String path);
+
+    /**
+     * The lines of text files, which are listed now. The files are split as Hadoop does, with blocks of 32 MiB; a
+     * compressed one is one partition. Text is UTF-8 unless a byte-order mark says otherwise, and bytes that are not
+     * valid fail the job.
+     */
+    Rdd<String> textFile(String path, int minPartitions);
+
+    /** As {@link #wholeTextFiles(String, int)}, with about a partition for each task that can run at once. */
+    PairRdd<String, String> wholeTextFiles(String path);
+
+    /** Each file's path and text. A partition holds whole files, so there are no more partitions than files. */
+    PairRdd<String, String> wholeTextFiles(String path, int minPartitions);
+
+    /** As {@link #parallelize(List, int)}, with a partition for each task that can run at once. */
+    <T extends @Nullable Object> Rdd<T> parallelize(List<T> records);
+
+    /** A copy of the records, made now, cut into consecutive slices. */
+    <T extends @Nullable Object> Rdd<T> parallelize(List<T> records, int numSlices);
+
+    /** As {@link #parallelize(List)}. */
+    <K extends @Nullable Object, V extends @Nullable Object> PairRdd<K, V> parallelizePairs(List<Pair<K, V>> pairs);
+
+    /** As {@link #parallelize(List, int)}. */
+    <K extends @Nullable Object, V extends @Nullable Object> PairRdd<K, V> parallelizePairs(
+            List<Pair<K, V>> pairs, int numSlices);
+
+    /** {@link Rdd#union} of any number of datasets. */
+    <T extends @Nullable Object> Rdd<T> union(List<? extends Rdd<T>> datasets);
+
+    /** {@link Rdd#union} of any number of datasets. */
+    @SuppressWarnings("unchecked") // The array is only read.
+    <T extends @Nullable Object> Rdd<T> union(Rdd<T>... datasets);
+
+    /** {@link Rdd#union} of any number of datasets of pairs. */
+    @SuppressWarnings("unchecked") // The array is only read.
+    <K extends @Nullable Object, V extends @Nullable Object> PairRdd<K, V> union(PairRdd<K, V>... datasets);
+
+    /** Shares a copy of the value, made now. Like a record, it need not be {@code Serializable}. */
+    <T extends @Nullable Object> Broadcast<T> broadcast(T value);
+
+    /** A new sum, which starts at 0. */
+    LongAccumulator longAccumulator();
+
+    /** A new sum, with a name for its {@code toString}. */
+    LongAccumulator longAccumulator(String name);
+}
