@@ -122,8 +122,8 @@ spec:
               parameters:
                 additionalProperties:
                   type: "string"
-                description: "Strings that paths take as ${name}, and SQL as the bound\
-                  \ text $name."
+                description: "Strings that paths and program.args take as ${name},\
+                  \ and SQL as the bound text $name."
                 maxProperties: 10000
                 type: "object"
               pod:
@@ -625,6 +625,33 @@ spec:
                       type: "object"
                     maxItems: 10000
                     type: "array"
+                type: "object"
+              program:
+                description: "A Java class to run in place of steps."
+                properties:
+                  args:
+                    description: "What the program is given as its arguments. ${name}\
+                      \ is the value of a parameter."
+                    items:
+                      type: "string"
+                    maxItems: 10000
+                    type: "array"
+                  className:
+                    description: "The class that implements dev.croupier.api.Program,\
+                      \ such as com.example.WordCount."
+                    maxLength: 4096
+                    minLength: 1
+                    type: "string"
+                  jars:
+                    description: "The class and its libraries: files, folders or globs,\
+                      \ on a volume, in S3, or as absolute paths in the image. By\
+                      \ default, the jars in the image's /opt/croupier/jars."
+                    items:
+                      type: "string"
+                    maxItems: 10000
+                    type: "array"
+                required:
+                - "className"
                 type: "object"
               shuffle:
                 description: "The volumes that hold the data between stages."
@@ -1251,19 +1278,20 @@ spec:
                       \ source)"
                 maxItems: 32
                 type: "array"
-            required:
-            - "steps"
             type: "object"
             x-kubernetes-validations:
+            - message: "a job needs exactly one of steps and program"
+              rule: "has(self.steps) != has(self.program)"
             - message: "two volumes have the same name"
               rule: "!has(self.volumes) || self.volumes.all(a, self.volumes.exists_one(b,\
                 \ a.name == b.name))"
             - message: "only executors.max, suspend, activeDeadlineSeconds and ttlSecondsAfterFinished\
                 \ can change: create a new job for anything else"
-              rule: "[self.?steps] == [oldSelf.?steps] && [self.?parameters] == [oldSelf.?parameters]\
-                \ && [self.?volumes] == [oldSelf.?volumes] && [self.?executors.?cores]\
-                \ == [oldSelf.?executors.?cores] && [self.?executors.?memory] == [oldSelf.?executors.?memory]\
-                \ && [self.?executors.?maxMemory] == [oldSelf.?executors.?maxMemory]\
+              rule: "[self.?steps] == [oldSelf.?steps] && [self.?program] == [oldSelf.?program]\
+                \ && [self.?parameters] == [oldSelf.?parameters] && [self.?volumes]\
+                \ == [oldSelf.?volumes] && [self.?executors.?cores] == [oldSelf.?executors.?cores]\
+                \ && [self.?executors.?memory] == [oldSelf.?executors.?memory] &&\
+                \ [self.?executors.?maxMemory] == [oldSelf.?executors.?maxMemory]\
                 \ && [self.?executors.?reuse] == [oldSelf.?executors.?reuse] && [self.?driver]\
                 \ == [oldSelf.?driver] && [self.?shuffle] == [oldSelf.?shuffle] &&\
                 \ [self.?image] == [oldSelf.?image] && [self.?imagePullPolicy] ==\

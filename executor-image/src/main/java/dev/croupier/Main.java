@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.croupier.driver.Driver;
+import dev.croupier.driver.JavaProgram;
 import dev.croupier.driver.Steps;
 import dev.croupier.executor.Executor;
 import dev.croupier.process.Disruption;
@@ -30,7 +31,7 @@ public final class Main {
     /** The process that {@code settings} describe. A driver prints its program's output on {@code out}. */
     public static JobProcess process(ProcessSettings settings, PrintStream out) {
         if (settings instanceof ProcessSettings.Driver driver) {
-            return new Driver(driver, new Steps(out));
+            return new Driver(driver, driver.common().program() ? new JavaProgram() : new Steps(out));
         }
         if (settings instanceof ProcessSettings.Executor executor) {
             return new Executor(executor);
@@ -47,8 +48,10 @@ public final class Main {
             }
             if (settings instanceof ProcessSettings.Driver) {
                 Preload.forDriver();
-            } else if (settings instanceof ProcessSettings.Executor) {
-                Preload.forExecutor();
+            }
+            if (!(settings instanceof ProcessSettings.ShuffleServer)
+                    && !settings.common().program()) {
+                Preload.forSteps();
             }
             process = process(settings, new PrintStream(System.out, true, UTF_8));
         } catch (IllegalArgumentException e) {

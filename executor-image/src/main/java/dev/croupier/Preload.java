@@ -11,10 +11,10 @@ public final class Preload {
     private Preload() {}
 
     public static void forDriver() {
-        start(List.of(ENGINE, ProgramJson.class.getName()));
+        start(List.of(ProgramJson.class.getName()));
     }
 
-    static void forExecutor() {
+    public static void forSteps() {
         start(List.of(ENGINE));
     }
 

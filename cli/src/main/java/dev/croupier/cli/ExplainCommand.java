@@ -2,6 +2,8 @@ package dev.croupier.cli;
 
 import dev.croupier.cli.local.LocalJob;
 import dev.croupier.coordinator.DryRun;
+import dev.croupier.crd.ShuffleJobSpec;
+import dev.croupier.driver.JavaProgram;
 import dev.croupier.driver.Lineage;
 import dev.croupier.lineage.Dataset;
 import dev.croupier.lineage.JobEnvironment;
@@ -36,10 +38,26 @@ final class ExplainCommand implements Callable<Integer> {
         try (LocalJob job = options.open()) {
             JobEnvironment environment = job.environment();
             try (Storages unused = environment.storages()) {
-                print(StepsProgram.explain(job.spec().stepsOrEmpty(), job.spec().parametersOrEmpty(), environment));
+                if (job.spec().runsProgram()) {
+                    printProgram(job.spec(), environment);
+                } else {
+                    print(StepsProgram.explain(
+                            job.spec().stepsOrEmpty(), job.spec().parametersOrEmpty(), environment));
+                }
             }
         }
         return Ending.COMPLETE;
+    }
+
+    private void printProgram(ShuffleJobSpec spec, JobEnvironment environment) throws IOException {
+        try (JavaProgram.Checked program = JavaProgram.check(spec, environment)) {
+            out.print("Program\n  " + program.type() + ", from "
+                    + program.loader().classPath() + "\n");
+            out.print("\nArguments\n"
+                    + (program.args().isEmpty() ? "none" : String.join("\n", program.args())).indent(2));
+            out.print(
+                    "\nA program makes its lineage and its stages as it runs. To see them, print toDebugString() of a dataset.\n");
+        }
     }
 
     private void print(StepsProgram.Explanation explanation) {

@@ -6,7 +6,9 @@ import dev.croupier.crd.Quantities;
 import dev.croupier.failure.JobFailure;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -37,13 +39,19 @@ final class JobOptions {
     @Option(names = "--param", paramLabel = "NAME=VALUE", description = "Sets one of the job's parameters.")
     Map<String, String> parameters = new LinkedHashMap<>();
 
+    @Option(
+            names = "--jar",
+            paramLabel = "FILE",
+            description = "A jar, or a folder of jars, in place of program.jars. May be repeated.")
+    List<Path> jars = new ArrayList<>();
+
     LocalJob open() throws IOException {
         volumes.forEach((name, folder) -> {
             if (folder.toString().isEmpty()) {
                 throw JobFailure.invalidJob("--volume " + name + "= names no folder");
             }
         });
-        return LocalJob.open(file, parameters, volumes, Machine.of(cores, memoryBytes()));
+        return LocalJob.open(file, parameters, volumes, jars, Machine.of(cores, memoryBytes()));
     }
 
     private @Nullable Long memoryBytes() {

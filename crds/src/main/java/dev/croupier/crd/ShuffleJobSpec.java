@@ -6,7 +6,6 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
-import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
 import java.time.Duration;
@@ -17,11 +16,15 @@ import org.jspecify.annotations.Nullable;
 
 /** What a job computes, and with what. The components are as the user wrote them; the other methods apply the defaults, so that a local run and the operator agree. */
 @ValidationRule(
+        value = "has(self.steps) != has(self.program)",
+        message = "a job needs exactly one of steps and program")
+@ValidationRule(
         value = "!has(self.volumes) || self.volumes.all(a, self.volumes.exists_one(b, a.name == b.name))",
         message = "two volumes have the same name")
 // The API server cannot price a comparison of bare optionals, and refuses it. It can price one of lists.
 @ValidationRule(
         value = "[self.?steps] == [oldSelf.?steps]"
+                + " && [self.?program] == [oldSelf.?program]"
                 + " && [self.?parameters] == [oldSelf.?parameters]"
                 + " && [self.?volumes] == [oldSelf.?volumes]"
                 + " && [self.?executors.?cores] == [oldSelf.?executors.?cores]"
@@ -41,12 +44,15 @@ import org.jspecify.annotations.Nullable;
 public record ShuffleJobSpec(
         @JsonPropertyDescription("What the job does, in order. It means what one DuckDB process gives for the same SQL"
                 + " on all the data.")
-        @Required
         @Size(min = 1, max = Limits.MAX_STEPS)
         @Nullable
         List<Step> steps,
 
-        @JsonPropertyDescription("Strings that paths take as ${name}, and SQL as the bound text $name.")
+        @JsonPropertyDescription("A Java class to run in place of steps.") @Nullable
+        ProgramSettings program,
+
+        @JsonPropertyDescription(
+                "Strings that paths and program.args take as ${name}, and SQL as the bound text $name.")
         @Size(max = Limits.MAX_LIST_ITEMS)
         @Nullable
         Map<String, String> parameters,
@@ -115,6 +121,10 @@ public record ShuffleJobSpec(
 
     public List<Step> stepsOrEmpty() {
         return requireNonNullElse(steps, List.of());
+    }
+
+    public boolean runsProgram() {
+        return program != null;
     }
 
     public Map<String, String> parametersOrEmpty() {

@@ -48,7 +48,9 @@ public final class Driver implements JobProcess {
     public Driver(ProcessSettings.Driver settings, DriverProgram program) {
         this.settings = settings;
         this.program = program;
-        engineMemory = MemoryBudget.forDriver(settings.common().memoryBytes()).engine();
+        engineMemory = MemoryBudget.forDriver(
+                        settings.common().memoryBytes(), settings.common().program())
+                .engine();
         coordinator = new CoordinatorLink(settings.common());
     }
 
@@ -122,7 +124,10 @@ public final class Driver implements JobProcess {
     }
 
     private JobEnvironment environment(JobDescription job, Storages storages, Path scratch) {
-        MemoryBudget executor = MemoryBudget.forExecutor(job.getExecutorMemoryBytes(), job.getExecutorCores());
+        MemoryBudget executor = MemoryBudget.forExecutor(
+                job.getExecutorMemoryBytes(),
+                job.getExecutorCores(),
+                settings.common().program());
         return new JobEnvironment(
                 settings.common().job().uid(),
                 Instant.ofEpochMilli(job.getStartTimeMillis()),

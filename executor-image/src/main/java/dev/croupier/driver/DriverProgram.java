@@ -1,7 +1,6 @@
 package dev.croupier.driver;
 
 import dev.croupier.crd.ShuffleJobSpec;
-import dev.croupier.lineage.Actions;
 import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.proto.PublishedOutput;
 import java.io.IOException;
@@ -9,5 +8,6 @@ import java.util.List;
 
 /** What a driver runs: it builds the lineage, submits actions, and returns the outputs that it has published. */
 public interface DriverProgram {
-    List<PublishedOutput> run(ShuffleJobSpec spec, JobEnvironment environment, Actions actions) throws IOException;
+    List<PublishedOutput> run(ShuffleJobSpec spec, JobEnvironment environment, DriverActions actions)
+            throws IOException;
 }

@@ -4,12 +4,14 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
 import dev.croupier.executor.Attempt;
 import dev.croupier.executor.TaskSlot;
-import dev.croupier.lineage.Actions;
 import dev.croupier.lineage.Dataset;
 import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.lineage.ResultCode;
 import dev.croupier.lineage.Serialization;
 import dev.croupier.process.CoordinatorLink;
+import dev.croupier.program.ContextLoader;
+import dev.croupier.program.ProgramLoader;
+import dev.croupier.program.TaskCodes;
 import dev.croupier.proto.Action;
 import dev.croupier.proto.ActionAnswer;
 import dev.croupier.proto.Chunk;
@@ -29,12 +31,14 @@ import java.util.Map;
 import java.util.UUID;
 
 /** Has the job's scheduler run each action. Several threads may each have one open. */
-final class ScheduledActions implements Actions {
+final class ScheduledActions implements DriverActions {
     private final CoordinatorLink coordinator;
     private final Context calls;
     private final SubmitActionRequest sender;
     private final Results results;
     private final JobEnvironment environment;
+    private volatile ClassLoader loader = ScheduledActions.class.getClassLoader();
+    private volatile ByteString preamble = ByteString.EMPTY;
 
     /** Signs each action as {@code sender} does. Cancelling {@code calls} ends the open actions and refuses more. */
     ScheduledActions(
@@ -48,6 +52,12 @@ final class ScheduledActions implements Actions {
         this.sender = sender;
         this.results = results;
         this.environment = environment;
+    }
+
+    @Override
+    public void share(ProgramLoader program) {
+        loader = program;
+        preamble = ByteString.copyFrom(TaskCodes.preamble(program.classPath()));
     }
 
     @Override
@@ -70,8 +80,8 @@ final class ScheduledActions implements Actions {
                         .setMayRunInDriver(mayRunInDriver))
                 .build();
         Map<String, ByteString> received = results.open(action.getId());
-        try {
-            ActionAnswer answer = ActionAnswer.parseFrom(exchange(action));
+        try (ContextLoader unused = ContextLoader.use(loader)) {
+            ActionAnswer answer = ActionAnswer.parseFrom(exchange(withPreamble(action)));
             if (answer.hasFailure()) {
                 throw new ActionFailed(answer.getFailure());
             }
@@ -92,6 +102,13 @@ final class ScheduledActions implements Actions {
         } finally {
             results.close(action.getId());
         }
+    }
+
+    private Action withPreamble(Action action) {
+        Action.Builder sent = action.toBuilder();
+        sent.getShufflesBuilderList().forEach(shuffle -> shuffle.setCode(preamble.concat(shuffle.getCode())));
+        sent.getRunBuilder().setCode(preamble.concat(action.getRun().getCode()));
+        return sent.build();
     }
 
     private ByteString exchange(Action action) {

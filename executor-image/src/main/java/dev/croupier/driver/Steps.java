@@ -1,7 +1,6 @@
 package dev.croupier.driver;
 
 import dev.croupier.crd.ShuffleJobSpec;
-import dev.croupier.lineage.Actions;
 import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.proto.PublishedOutput;
 import dev.croupier.table.StepsProgram;
@@ -18,7 +17,7 @@ public final class Steps implements DriverProgram {
     }
 
     @Override
-    public List<PublishedOutput> run(ShuffleJobSpec spec, JobEnvironment environment, Actions actions) {
+    public List<PublishedOutput> run(ShuffleJobSpec spec, JobEnvironment environment, DriverActions actions) {
         try {
             return StepsProgram.run(spec.stepsOrEmpty(), spec.parametersOrEmpty(), environment, actions, out).stream()
                     .map(output -> PublishedOutput.newBuilder()

@@ -5,6 +5,7 @@ import dev.croupier.process.Disruption;
 import dev.croupier.process.JobProcess;
 import dev.croupier.process.Peers;
 import dev.croupier.process.Scratch;
+import dev.croupier.program.TaskCodes;
 import dev.croupier.proto.ExecutorHeartbeat;
 import dev.croupier.proto.ExecutorHeartbeatReply;
 import dev.croupier.proto.ExecutorServiceGrpc;
@@ -35,6 +36,7 @@ public final class Executor implements JobProcess {
     private final long slotMemory;
     private final CoordinatorLink coordinator;
     private final Peers peers;
+    private final Storages storages;
     private final TaskRunner runner;
     private final Map<String, Attempt> running = new ConcurrentHashMap<>();
 
@@ -45,20 +47,26 @@ public final class Executor implements JobProcess {
 
     public Executor(ProcessSettings.Executor settings) {
         this.settings = settings;
-        slotMemory = MemoryBudget.forExecutor(settings.common().memoryBytes(), settings.cores())
+        slotMemory = MemoryBudget.forExecutor(
+                                settings.common().memoryBytes(),
+                                settings.cores(),
+                                settings.common().program())
                         .engine()
                 / settings.cores();
         coordinator = new CoordinatorLink(settings.common());
         peers = new Peers(settings.common().job());
+        storages = new Storages(settings.volumes());
         runner = new TaskRunner(
-                new StageCache(coordinator), new ShuffleManager(settings.shuffle(), this::resolve, peers), peers);
+                new StageCache(coordinator, new TaskCodes(storages, settings.scratch())),
+                new ShuffleManager(settings.shuffle(), this::resolve, peers),
+                peers);
     }
 
     @Override
     public void run() throws IOException, InterruptedException {
         try (coordinator;
                 peers;
-                Storages storages = new Storages(settings.volumes());
+                storages;
                 Scratch scratch = Scratch.create(settings.scratch().resolve(id()))) {
             List<Thread> threads = new ArrayList<>();
             try {

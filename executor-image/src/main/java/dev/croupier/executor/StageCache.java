@@ -1,9 +1,8 @@
 package dev.croupier.executor;
 
 import com.google.protobuf.ByteString;
-import dev.croupier.lineage.Serialization;
-import dev.croupier.lineage.TaskCode;
 import dev.croupier.process.CoordinatorLink;
+import dev.croupier.program.TaskCodes;
 import dev.croupier.proto.ExecutorServiceGrpc;
 import dev.croupier.proto.GetCodeRequest;
 import dev.croupier.proto.MapLocation;
@@ -23,23 +22,25 @@ final class StageCache {
     private static final int SHUFFLES_KEPT = 16;
 
     private final CoordinatorLink coordinator;
-    private final Map<String, TaskCode> codes = latest(CODES_KEPT);
+    private final TaskCodes decoder;
+    private final Map<String, TaskCodes.Decoded> codes = latest(CODES_KEPT);
 
     /** By the bytes of a ShuffleVersion: hashing the message itself would load all of protobuf's descriptors. */
     private final Map<ByteString, List<MapLocation>> outputs = latest(SHUFFLES_KEPT);
 
-    StageCache(CoordinatorLink coordinator) {
+    StageCache(CoordinatorLink coordinator, TaskCodes decoder) {
+        this.decoder = decoder;
         this.coordinator = coordinator;
     }
 
-    synchronized TaskCode code(String codeId) throws IOException {
-        TaskCode code = codes.get(codeId);
+    synchronized TaskCodes.Decoded code(String codeId) throws IOException {
+        TaskCodes.Decoded code = codes.get(codeId);
         if (code == null) {
             GetCodeRequest request =
                     GetCodeRequest.newBuilder().setCodeId(codeId).build();
             ByteString bytes = coordinator.call(
                     ExecutorServiceGrpc::newBlockingV2Stub, stub -> CoordinatorLink.join(stub.getCode(request)));
-            code = (TaskCode) Serialization.fromBytes(bytes.toByteArray());
+            code = decoder.decode(bytes.toByteArray());
             codes.put(codeId, code);
         }
         return code;

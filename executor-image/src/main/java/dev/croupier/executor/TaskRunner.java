@@ -7,6 +7,7 @@ import dev.croupier.lineage.TaskCode;
 import dev.croupier.lineage.TaskMetrics;
 import dev.croupier.process.Faults;
 import dev.croupier.process.Peers;
+import dev.croupier.program.TaskCodes;
 import dev.croupier.proto.Acknowledged;
 import dev.croupier.proto.AttemptMetrics;
 import dev.croupier.proto.Failure;
@@ -86,7 +87,9 @@ final class TaskRunner {
 
     private void compute(Task task, Attempt attempt, TaskSlot slot, HashShuffleReader reader, TaskReport.Builder report)
             throws IOException {
-        TaskCode code = cache.code(task.getCodeId());
+        TaskCodes.Decoded decoded = cache.code(task.getCodeId());
+        Thread.currentThread().setContextClassLoader(decoded.loader());
+        TaskCode code = decoded.code();
         if (code instanceof MapCode map) {
             try (HashShuffleWriter writer =
                     shuffles.writer(ShuffleHandle.of(task.getShuffle()), task.getPartition(), attempt.id())) {

@@ -3,6 +3,7 @@ package dev.croupier.lineage;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
@@ -23,8 +24,13 @@ public final class Serialization {
     }
 
     public static Object fromBytes(byte[] bytes) throws IOException {
-        try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(bytes))) {
-            return in.readObject();
+        return read(new ByteArrayInputStream(bytes));
+    }
+
+    /** Reads what one {@link #toBytes} wrote, and no further. */
+    public static Object read(InputStream bytes) throws IOException {
+        try {
+            return new ObjectInputStream(bytes).readObject();
         } catch (ClassNotFoundException e) {
             throw new IOException(e);
         }

@@ -22,7 +22,7 @@ public final class Location implements Serializable {
     private final String key;
     private final String text;
 
-    /** Takes {@code volume/path} or {@code s3://bucket/key}, and refuses anything else as an invalid job. */
+    /** Takes {@code volume/path} or {@code s3://bucket/key}, or an absolute path, which only {@link Storages#ofThisMachine} finds. */
     public Location(String text) {
         this.text = text;
         s3 = text.startsWith(S3);
@@ -42,7 +42,11 @@ public final class Location implements Serializable {
         return s3;
     }
 
-    /** The name of the volume or bucket. */
+    public boolean isAbsolute() {
+        return root.isEmpty();
+    }
+
+    /** The name of the volume or bucket. Empty for an absolute path. */
     public String root() {
         return root;
     }
@@ -115,10 +119,10 @@ public final class Location implements Serializable {
         if (SCHEME.matcher(path).find()) {
             throw refusal("has a scheme other than s3://");
         }
-        if (path.startsWith("/")) {
-            throw refusal(s3 ? "names no bucket" : "is absolute");
+        if (s3 && path.startsWith("/")) {
+            throw refusal("names no bucket");
         }
-        List<String> names = new ArrayList<>();
+        List<String> names = new ArrayList<>(path.startsWith("/") ? List.of("") : List.of());
         for (String name : names(path)) {
             if (name.equals("..")) {
                 if (names.size() <= 1) {
@@ -135,7 +139,7 @@ public final class Location implements Serializable {
         return names;
     }
 
-    private JobFailure refusal(String fault) {
+    JobFailure refusal(String fault) {
         return JobFailure.invalidJob("the path '" + text + "' " + fault + ". A path starts with the name of one of"
                 + " spec.volumes, as in data/events, or is s3://bucket/key");
     }

@@ -7,6 +7,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
@@ -53,7 +54,7 @@ final class S3Connection implements AutoCloseable {
     <T> T call(String verb, Location location, Function<S3Client, T> request) {
         String failure = "cannot " + verb + " " + location + ": ";
         try {
-            return request.apply(client);
+            return withOurClasses(() -> request.apply(client));
         } catch (S3Exception e) {
             throw refusal(failure, verb, location, e);
         } catch (SdkException e) {
@@ -65,6 +66,18 @@ final class S3Connection implements AutoCloseable {
                             : failure + "no answer from " + endpoint + ". Check AWS_ENDPOINT_URL and the network. "
                                     + (e.getCause() == null ? message : e.getCause()),
                     e);
+        }
+    }
+
+    /** The SDK finds its parts through the context class loader, which in a program shows only the user's jars. */
+    static <T> T withOurClasses(Supplier<T> work) {
+        Thread thread = Thread.currentThread();
+        ClassLoader before = thread.getContextClassLoader();
+        thread.setContextClassLoader(S3Connection.class.getClassLoader());
+        try {
+            return work.get();
+        } finally {
+            thread.setContextClassLoader(before);
         }
     }
 

@@ -25,8 +25,17 @@ public final class Storages implements AutoCloseable {
 
     /** Also takes the names of the volumes that may hold no output. */
     public Storages(Map<String, Path> volumes, Set<String> readOnly) {
-        this.volumes = new Volumes(volumes);
-        volumeStorage = new VolumeStorage(this.volumes, readOnly);
+        this(new Volumes(volumes, false), readOnly);
+    }
+
+    private Storages(Volumes volumes, Set<String> readOnly) {
+        this.volumes = volumes;
+        volumeStorage = new VolumeStorage(volumes, readOnly);
+    }
+
+    /** Has no volumes, but takes this machine's own paths, absolute or from the working directory. */
+    public static Storages ofThisMachine() {
+        return new Storages(new Volumes(Map.of(), true), Set.of());
     }
 
     public Collection<Path> volumeFolders() {
@@ -99,7 +108,7 @@ public final class Storages implements AutoCloseable {
     /** The SDK is slow to load, so a job that stays on volumes never does. */
     private synchronized Storage s3() {
         if (s3 == null) {
-            s3 = new S3Storage();
+            s3 = S3Connection.withOurClasses(S3Storage::new);
         }
         return s3;
     }

@@ -8,13 +8,19 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeSet;
 
-/** The folder of each of a job's volumes, by name. */
-record Volumes(Map<String, Path> folders) {
+/** The folder of each of a job's volumes, by name. On the {@code wholeMachine}, a path means what it does to any program. */
+record Volumes(Map<String, Path> folders, boolean wholeMachine) {
     Volumes {
         folders = Map.copyOf(folders);
     }
 
     Path folder(Location location) {
+        if (wholeMachine) {
+            return Path.of(location.isAbsolute() ? "/" : location.root()).toAbsolutePath();
+        }
+        if (location.isAbsolute()) {
+            throw location.refusal("is absolute");
+        }
         Path folder = folders.get(location.root());
         if (folder == null) {
             String known = folders.isEmpty()

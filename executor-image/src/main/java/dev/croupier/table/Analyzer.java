@@ -7,6 +7,7 @@ import dev.croupier.crd.Step;
 import dev.croupier.crd.UnionStep;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.lineage.JobEnvironment;
+import dev.croupier.storage.Parameters;
 import dev.croupier.table.expression.ExpressionParser;
 import dev.croupier.table.expression.Scope;
 import dev.croupier.table.plan.StepLabel;

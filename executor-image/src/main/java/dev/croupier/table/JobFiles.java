@@ -7,6 +7,7 @@ import dev.croupier.crd.WriteStep;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.storage.Location;
+import dev.croupier.storage.Parameters;
 import dev.croupier.table.read.Source;
 import dev.croupier.table.sql.Schema;
 import dev.croupier.table.sql.Session;

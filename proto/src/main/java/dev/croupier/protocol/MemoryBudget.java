@@ -8,7 +8,8 @@ import java.util.List;
  * sort was measured to peak at 437 MiB.
  *
  * @param direct for the network buffers of gRPC
- * @param engine for DuckDB, shared evenly among an executor's task slots
+ * @param engine for DuckDB, shared evenly among an executor's task slots. In a Java program's process it is the part
+ *     of the heap that records may fill before they spill.
  */
 public record MemoryBudget(long heap, long direct, long engine) {
     private static final long MIB = 1L << 20;
@@ -46,6 +47,17 @@ public record MemoryBudget(long heap, long direct, long engine) {
         return new MemoryBudget(heap, direct, engine);
     }
 
+    /** As {@link #forExecutor(long, int)}. A Java {@code program} has no DuckDB, and gets that memory as heap. */
+    public static MemoryBudget forExecutor(long total, int slots, boolean program) {
+        MemoryBudget steps = forExecutor(total, slots);
+        return program ? steps.asHeap(total) : steps;
+    }
+
+    /** As {@link #forDriver(long)}. A Java {@code program} has no DuckDB, and gets that memory as heap. */
+    public static MemoryBudget forDriver(long total, boolean program) {
+        return program ? forDriver(total).asHeap(total) : forDriver(total);
+    }
+
     /** The memory to give a shuffle server that {@code taskSlots} tasks may fetch from at once. */
     public static long shuffleServerTotal(int taskSlots) {
         return 256 * MIB + taskSlots / 2 * MIB;
@@ -63,6 +75,12 @@ public record MemoryBudget(long heap, long direct, long engine) {
                 "-XX:MaxDirectMemorySize=" + direct / MIB + "m",
                 "-XX:+UseSerialGC",
                 "-XX:+ExitOnOutOfMemoryError");
+    }
+
+    /** The rest of the heap is for the user's functions, and for the collector's young generation. */
+    private MemoryBudget asHeap(long total) {
+        long whole = heap + engine + total / 8;
+        return new MemoryBudget(whole, direct, whole * 2 / 5);
     }
 
     private static long margin(long total) {

@@ -36,8 +36,13 @@ public sealed interface ProcessSettings {
      *
      * @param id the coordinator's name for this process
      * @param memoryBytes the limit of the whole process
+     * @param program whether the job is a Java program, which needs heap where steps need DuckDB
      */
-    record Common(Address coordinator, JobIdentity job, String id, long memoryBytes) {}
+    record Common(Address coordinator, JobIdentity job, String id, long memoryBytes, boolean program) {
+        public Common(Address coordinator, JobIdentity job, String id, long memoryBytes) {
+            this(coordinator, job, id, memoryBytes, false);
+        }
+    }
 
     /** A shuffle volume, and where this process finds it. */
     record ShuffleFolder(String volumeId, Path folder) {}

@@ -21,6 +21,7 @@ final class SettingsVariables {
     private static final String COORDINATOR = "CROUPIER_COORDINATOR";
     private static final String JOB_UID = "CROUPIER_JOB_UID";
     private static final String PROCESS_ID = "CROUPIER_PROCESS_ID";
+    private static final String PROGRAM = "CROUPIER_PROGRAM";
     private static final String MEMORY_BYTES = "CROUPIER_MEMORY_BYTES";
     // Not CROUPIER_PORT, which Kubernetes sets beside any Service named croupier.
     private static final String LISTEN_PORT = "CROUPIER_LISTEN_ON";
@@ -83,6 +84,9 @@ final class SettingsVariables {
         });
         put(PROCESS_ID, common.id());
         put(MEMORY_BYTES, common.memoryBytes());
+        if (common.program()) {
+            put(PROGRAM, true);
+        }
     }
 
     private Common common() {
@@ -90,7 +94,8 @@ final class SettingsVariables {
                 Address.parse(get(COORDINATOR)),
                 new JobIdentity(get(JOB_UID), get(TOKEN_VARIABLE), key()),
                 get(PROCESS_ID),
-                Long.parseLong(get(MEMORY_BYTES)));
+                Long.parseLong(get(MEMORY_BYTES)),
+                variables.containsKey(PROGRAM));
     }
 
     private Optional<JobKey> key() {

@@ -84,6 +84,9 @@ final class DriverEndpoint extends DriverServiceGrpc.DriverServiceImplBase {
         ShuffleJobSpec spec = job.spec();
         Map<String, Object> program = new LinkedHashMap<>();
         program.put("steps", spec.stepsOrEmpty());
+        if (spec.program() != null) {
+            program.put("program", spec.program());
+        }
         program.put("parameters", spec.parametersOrEmpty());
         program.put("volumes", spec.volumesOrEmpty());
         return JobDescription.newBuilder()

@@ -75,9 +75,10 @@ public record JobFile(String name, ShuffleJobSpec spec, Map<String, Map<String, 
      * misspelt one would leave the default in force.
      */
     public void checkKnown(String what, String given, Collection<String> declared) {
-        Pattern mention = Pattern.compile("([$]\\{?|path=|paths=\\[|, )" + Pattern.quote(given) + "(?!\\w)");
+        Pattern mention =
+                Pattern.compile("([$]\\{?|path=|(paths|jars|args)=\\[|, )" + Pattern.quote(given) + "(?!\\w)");
         if (!declared.contains(given)
-                && !mention.matcher(spec.stepsOrEmpty().toString()).find()) {
+                && !mention.matcher(spec.stepsOrEmpty() + " " + spec.program()).find()) {
             throw JobFailure.invalidJob("the job has no " + what + " " + given + ". " + Names.hint(given, declared));
         }
     }
@@ -92,6 +93,9 @@ public record JobFile(String name, ShuffleJobSpec spec, Map<String, Map<String, 
         if (name.isEmpty() || name.length() > Limits.MAX_JOB_NAME_LENGTH) {
             throw top.wrong(
                     document, "metadata.name must have from 1 to " + Limits.MAX_JOB_NAME_LENGTH + " characters.");
+        }
+        if ((job.spec().steps() != null) == job.spec().runsProgram()) {
+            throw top.wrong(document, "a job needs exactly one of spec.steps and spec.program.");
         }
         List<JobVolume> volumes = job.spec().volumesOrEmpty();
         if (volumes.stream().map(JobVolume::name).distinct().count() < volumes.size()) {

@@ -89,9 +89,10 @@ public final class ChildJvm implements Child {
     private static List<String> command(ProcessSettings settings) {
         long memory = settings.common().memoryBytes();
         MemoryBudget budget = settings instanceof ProcessSettings.Executor executor
-                ? MemoryBudget.forExecutor(memory, executor.cores())
+                ? MemoryBudget.forExecutor(
+                        memory, executor.cores(), settings.common().program())
                 : settings instanceof ProcessSettings.Driver
-                        ? MemoryBudget.forDriver(memory)
+                        ? MemoryBudget.forDriver(memory, settings.common().program())
                         : MemoryBudget.forShuffleServer(memory);
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());

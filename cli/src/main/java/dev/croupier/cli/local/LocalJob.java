@@ -2,13 +2,16 @@ package dev.croupier.cli.local;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.croupier.Preload;
 import dev.croupier.cli.jobfile.JobFile;
 import dev.croupier.crd.ExecutorSettings;
 import dev.croupier.crd.JobVolume;
+import dev.croupier.crd.ProgramSettings;
 import dev.croupier.crd.Quantities;
 import dev.croupier.crd.ShuffleJobSpec;
 import dev.croupier.crd.ShuffleSettings;
 import dev.croupier.driver.Driver;
+import dev.croupier.failure.JobFailure;
 import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.process.Scratch;
 import dev.croupier.protocol.MemoryBudget;
@@ -29,11 +32,19 @@ import java.util.UUID;
  */
 public record LocalJob(String name, ShuffleJobSpec spec, Map<String, Path> volumes, Machine machine, Scratch scratch)
         implements AutoCloseable {
-    /** Reads {@code path}. The given parameters and volumes take the place of the file's. */
-    public static LocalJob open(Path path, Map<String, String> parameters, Map<String, Path> folders, Machine machine)
+    /** Reads {@code path}. The given parameters, volumes and jars take the place of the file's. */
+    public static LocalJob open(
+            Path path, Map<String, String> parameters, Map<String, Path> folders, List<Path> jars, Machine available)
             throws IOException {
         JobFile file = JobFile.read(path);
         ShuffleJobSpec spec = file.spec();
+        if (!spec.runsProgram()) {
+            Preload.forSteps();
+        }
+        Machine machine = spec.runsProgram() ? available.withinHeap() : available;
+        if (!jars.isEmpty() && !spec.runsProgram()) {
+            throw JobFailure.invalidJob("--jar is for a job with spec.program, and this one has steps");
+        }
         List<String> volumeNames =
                 spec.volumesOrEmpty().stream().map(JobVolume::name).toList();
         for (String name : parameters.keySet()) {
@@ -47,7 +58,7 @@ public record LocalJob(String name, ShuffleJobSpec spec, Map<String, Path> volum
             Map<String, Path> volumes = volumes(file, path.toAbsolutePath(), scratch.folder());
             folders.forEach(
                     (name, folder) -> volumes.put(name, folder.toAbsolutePath().normalize()));
-            return new LocalJob(file.name(), fitted(spec, parameters, machine), volumes, machine, scratch);
+            return new LocalJob(file.name(), fitted(spec, parameters, jars, machine), volumes, machine, scratch);
         } catch (IOException | RuntimeException e) {
             scratch.close();
             throw e;
@@ -89,11 +100,20 @@ public record LocalJob(String name, ShuffleJobSpec spec, Map<String, Path> volum
         return volumes;
     }
 
-    private static ShuffleJobSpec fitted(ShuffleJobSpec spec, Map<String, String> given, Machine machine) {
+    private static ShuffleJobSpec fitted(
+            ShuffleJobSpec spec, Map<String, String> given, List<Path> jars, Machine machine) {
         Map<String, String> parameters = new LinkedHashMap<>(spec.parametersOrEmpty());
         parameters.putAll(given);
+        ProgramSettings program = spec.program();
+        if (program != null && !jars.isEmpty()) {
+            List<String> paths = jars.stream()
+                    .map(jar -> jar.toAbsolutePath().toString().replace("${", "$${"))
+                    .toList();
+            program = new ProgramSettings(program.className(), paths, program.args());
+        }
         return new ShuffleJobSpec(
                 spec.steps(),
+                program,
                 parameters,
                 spec.volumes(),
                 new ExecutorSettings(machine.cores(), 1, Quantities.spell(machine.executorMemory()), null, true),

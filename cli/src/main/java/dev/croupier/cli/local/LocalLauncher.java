@@ -108,7 +108,8 @@ final class LocalLauncher implements Launcher, AutoCloseable {
     }
 
     private ProcessSettings.Common common(String id, long memory) {
-        return new ProcessSettings.Common(coordinator, identity, id, memory);
+        return new ProcessSettings.Common(
+                coordinator, identity, id, memory, job.spec().runsProgram());
     }
 
     private ProcessSettings.ShuffleFolder shuffleFolder(String volumeId) {

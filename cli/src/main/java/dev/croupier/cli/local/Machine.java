@@ -28,6 +28,15 @@ public record Machine(int cores, long memory) {
         return new Machine(cores == null ? fitting : cores, total);
     }
 
+    /** A program's tasks work on the heap, which in a run of threads is this JVM's. */
+    Machine withinHeap() {
+        return new Machine(
+                cores,
+                Math.max(
+                        LEAST_FOR_A_CORE * cores,
+                        Math.min(memory, Runtime.getRuntime().maxMemory())));
+    }
+
     long executorMemory() {
         return memory / cores / MIB * MIB;
     }

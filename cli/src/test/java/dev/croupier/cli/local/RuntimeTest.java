@@ -185,7 +185,7 @@ class RuntimeTest {
 
     private ShuffleJobStatus run(int cores, Program program) throws Exception {
         Path unusedSteps = new JobFolder(folder).job("show: 1");
-        try (LocalJob job = LocalJob.open(unusedSteps, Map.of(), Map.of(), Machine.of(cores, 1L << 30))) {
+        try (LocalJob job = LocalJob.open(unusedSteps, Map.of(), Map.of(), List.of(), Machine.of(cores, 1L << 30))) {
             return new LocalRun(
                             settings -> start(settings, program, job.scratch().folder()))
                     .run(job, status -> {});

@@ -44,9 +44,11 @@ public final class JobPods {
         this.spec = children.job().getSpec();
         this.coordinator = coordinator;
         this.template = new PodTemplate(children, image, placement);
-        this.driverBudget = budget("driver.memory", () -> MemoryBudget.forDriver(spec.driverMemoryBytes()));
+        this.driverBudget =
+                budget("driver.memory", () -> MemoryBudget.forDriver(spec.driverMemoryBytes(), spec.runsProgram()));
         this.executorBudget = budget(
-                "executors.memory", () -> MemoryBudget.forExecutor(spec.executorMemoryBytes(), spec.executorCores()));
+                "executors.memory",
+                () -> MemoryBudget.forExecutor(spec.executorMemoryBytes(), spec.executorCores(), spec.runsProgram()));
     }
 
     public Pod driver(String id) {
@@ -106,7 +108,7 @@ public final class JobPods {
 
     /** The token is left blank: a pod takes it from the job's Secret. */
     private Common common(String id, long memoryBytes) {
-        return new Common(coordinator, new JobIdentity(children.uid(), ""), id, memoryBytes);
+        return new Common(coordinator, new JobIdentity(children.uid(), ""), id, memoryBytes, spec.runsProgram());
     }
 
     private static MemoryBudget budget(String field, Supplier<MemoryBudget> division) {

@@ -1,21 +1,26 @@
-package dev.croupier.table;
+package dev.croupier.storage;
 
 import dev.croupier.failure.JobFailure;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A job's parameters, as paths use them. */
-record Parameters(Map<String, String> values) {
+/** A job's parameters, as paths and a program's arguments use them. */
+public record Parameters(Map<String, String> values) {
     private static final Pattern REFERENCE = Pattern.compile("\\$\\$\\{|\\$\\{([^}]*)(}?)");
 
-    String inReadPath(String path) {
+    public String inReadPath(String path) {
         return substitute(path, false);
     }
 
     /** Here a value may not widen the path, since an overwrite removes all that is under it. */
-    String inWritePath(String path) {
+    public String inWritePath(String path) {
         return substitute(path, true);
+    }
+
+    /** An argument with a slash may be a path that the program overwrites. */
+    public String inArgument(String argument) {
+        return substitute(argument, argument.contains("/"));
     }
 
     private String substitute(String path, boolean written) {

@@ -1,0 +1,15 @@
+package dev.croupier.program;
+
+/** An exception that left a program. The message has the user's line, and is meant for the user as it is. */
+public final class ProgramThrew extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    ProgramThrew(String message, Throwable cause) {
+        super(message, cause);
+    }
+
+    @Override
+    public String toString() {
+        return String.valueOf(getMessage());
+    }
+}
