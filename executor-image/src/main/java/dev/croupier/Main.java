@@ -1,7 +1,6 @@
 package dev.croupier;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.croupier.driver.Driver;
 import dev.croupier.driver.JavaProgram;
@@ -9,23 +8,39 @@ import dev.croupier.driver.Steps;
 import dev.croupier.executor.Executor;
 import dev.croupier.process.Disruption;
 import dev.croupier.process.JobProcess;
+import dev.croupier.process.PodLog;
+import dev.croupier.process.Termination;
 import dev.croupier.protocol.ProcessSettings;
 import dev.croupier.protocol.Transport;
 import dev.croupier.shuffle.ShuffleServer;
 import java.io.IOException;
 import java.io.PrintStream;
-import java.util.concurrent.CountDownLatch;
+import java.util.function.Consumer;
 import org.slf4j.LoggerFactory;
 
 /** Runs one of a job's processes: {@code driver}, {@code executor} or {@code shuffle-server}. */
 public final class Main {
-    /** How long a process has to clean up after a signal. Kubernetes kills it after 30 s. */
-    public static final int GRACE_SECONDS = 20;
-
     private Main() {}
 
-    public static void main(String[] arguments) throws InterruptedException {
-        System.exit(run(arguments));
+    public static void main(String[] arguments) {
+        PodLog.configure();
+        runAndExit(arguments, process -> {});
+    }
+
+    /** Runs the process that the environment describes, and shows it to {@code watcher} first. */
+    public static void runAndExit(String[] arguments, Consumer<JobProcess> watcher) {
+        Termination termination = new Termination();
+        int status = 1;
+        try {
+            status = run(arguments, watcher.andThen(termination::started));
+        } catch (Disruption e) {
+            LoggerFactory.getLogger(Main.class).error("Giving up: {}", e.getMessage());
+        } catch (Throwable thrown) {
+            LoggerFactory.getLogger(Main.class).error("Giving up", thrown);
+        } finally {
+            Transport.shutdown();
+            termination.exit(status);
+        }
     }
 
     /** The process that {@code settings} describe. A driver prints its program's output on {@code out}. */
@@ -39,7 +54,7 @@ public final class Main {
         return new ShuffleServer((ProcessSettings.ShuffleServer) settings);
     }
 
-    private static int run(String[] arguments) throws InterruptedException {
+    private static int run(String[] arguments, Consumer<JobProcess> watcher) throws IOException, InterruptedException {
         JobProcess process;
         try {
             ProcessSettings settings = ProcessSettings.fromEnvironment(System.getenv());
@@ -59,31 +74,8 @@ public final class Main {
                     + ". The commands driver, executor and shuffle-server are for the operator to run.");
             return 2;
         }
-        CountDownLatch ended = new CountDownLatch(1);
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(process, ended)));
-        try {
-            process.run();
-            return 0;
-        } catch (Disruption e) {
-            LoggerFactory.getLogger(Main.class).error("Giving up: {}", e.getMessage());
-            return 1;
-        } catch (IOException | RuntimeException e) {
-            LoggerFactory.getLogger(Main.class).error("Giving up", e);
-            return 1;
-        } finally {
-            Transport.shutdown();
-            ended.countDown();
-        }
-    }
-
-    private static void stop(JobProcess process, CountDownLatch ended) {
-        process.stop();
-        try {
-            if (!ended.await(GRACE_SECONDS, SECONDS)) {
-                LoggerFactory.getLogger(Main.class).warn("Exiting with work still running");
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        watcher.accept(process);
+        process.run();
+        return process.failedTheJob() ? 1 : 0;
     }
 }

@@ -1,6 +1,7 @@
 package dev.croupier.driver;
 
 import com.google.protobuf.ByteString;
+import dev.croupier.commit.JobOutputs;
 import dev.croupier.crd.JobVolume;
 import dev.croupier.crd.ShuffleJobSpec;
 import dev.croupier.lineage.JobEnvironment;
@@ -44,6 +45,8 @@ public final class Driver implements JobProcess {
     private final long engineMemory;
     private final CoordinatorLink coordinator;
     private final Context.CancellableContext calls = Context.ROOT.withCancellation();
+    private final Results results = new Results();
+    private boolean failedTheJob;
 
     public Driver(ProcessSettings.Driver settings, DriverProgram program) {
         this.settings = settings;
@@ -74,6 +77,7 @@ public final class Driver implements JobProcess {
             heartbeats.start();
             FinishJobRequest ending = runProgram(scratch.folder());
             coordinator.call(DriverServiceGrpc::newBlockingV2Stub, stub -> stub.finishJob(ending));
+            failedTheJob = ending.hasFailure();
         } catch (Disruption e) {
             if (!calls.isCancelled()) {
                 throw e;
@@ -91,14 +95,17 @@ public final class Driver implements JobProcess {
         calls.close();
     }
 
+    @Override
+    public boolean failedTheJob() {
+        return failedTheJob;
+    }
+
     private FinishJobRequest runProgram(Path scratch) throws IOException {
         GetJobRequest request = GetJobRequest.newBuilder().setDriverId(id()).build();
         ByteString description = coordinator.call(
                 DriverServiceGrpc::newBlockingV2Stub, stub -> CoordinatorLink.join(stub.getJob(request)));
         JobDescription job = JobDescription.parseFrom(description);
-        FinishJobRequest.Builder ending = FinishJobRequest.newBuilder().setDriverId(id());
         ShuffleJobSpec spec = ProgramJson.read(job.getProgramJson());
-        Results results = new Results();
         Server server = Transport.serve(settings.listen(), settings.common().job(), results);
         try (Storages storages = storages(spec, settings.volumes())) {
             SubmitActionRequest sender = SubmitActionRequest.newBuilder()
@@ -107,18 +114,32 @@ public final class Driver implements JobProcess {
                             settings.listen().withPort(server.getPort()).toString())
                     .build();
             JobEnvironment environment = environment(job, storages, scratch);
-            ending.addAllOutputs(program.run(
-                    spec, environment, new ScheduledActions(coordinator, calls, sender, results, environment)));
-        } catch (Throwable thrown) {
-            // Another driver will run the program again, so this is not the job's failure.
-            Optional<Disruption> disruption = Faults.disruption(thrown);
-            if (disruption.isPresent()) {
-                throw disruption.get();
-            }
-            ending.setFailure(failure(thrown));
-            LOG.error("The job failed: {}", ending.getFailure().getMessage());
+            return ending(spec, environment, new ScheduledActions(coordinator, calls, sender, results, environment));
         } finally {
             server.shutdownNow();
+        }
+    }
+
+    /** Throws a {@link Disruption} if the job has not ended, and another driver should run the program again. */
+    private FinishJobRequest ending(ShuffleJobSpec spec, JobEnvironment environment, ScheduledActions actions) {
+        FinishJobRequest.Builder ending = FinishJobRequest.newBuilder().setDriverId(id());
+        Optional<Throwable> fault = Optional.empty();
+        try (JobOutputs unused = environment.outputs()) {
+            ending.addAllOutputs(program.run(spec, environment, actions));
+        } catch (Throwable thrown) {
+            fault = Optional.of(thrown);
+        }
+        Optional<Disruption> disruption = fault.flatMap(Faults::disruption).or(actions::disruption);
+        Optional<String> reasonToRunAgain = environment.outputs().reasonToRunAgain();
+        if (disruption.isPresent()) {
+            throw disruption.get();
+        } else if (reasonToRunAgain.isPresent()) {
+            ending.setStartOver(reasonToRunAgain.get());
+            LOG.warn("The program must start over: {}", reasonToRunAgain.get());
+        } else if (fault.isPresent()) {
+            environment.outputs().published().forEach(output -> ending.addOutputs(Steps.message(output)));
+            ending.setFailure(failure(fault.get()));
+            LOG.error("The job failed: {}", ending.getFailure().getMessage());
         }
         return ending.build();
     }
@@ -157,12 +178,10 @@ public final class Driver implements JobProcess {
     }
 
     private void beat() {
-        DriverHeartbeat heartbeat =
-                DriverHeartbeat.newBuilder().setDriverId(id()).build();
         try {
             coordinator.beat(() -> {
                 if (coordinator
-                        .call(DriverServiceGrpc::newBlockingV2Stub, stub -> stub.heartbeat(heartbeat))
+                        .heartbeat(DriverServiceGrpc::newBlockingV2Stub, stub -> stub.heartbeat(state()))
                         .getExit()) {
                     stop();
                 }
@@ -171,6 +190,13 @@ public final class Driver implements JobProcess {
             LOG.error("Stopping: {}", e.getMessage());
             stop();
         }
+    }
+
+    private DriverHeartbeat state() {
+        return DriverHeartbeat.newBuilder()
+                .setDriverId(id())
+                .addAllOpenActionIds(results.openActions())
+                .build();
     }
 
     private String id() {

@@ -9,6 +9,7 @@ import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.lineage.ResultCode;
 import dev.croupier.lineage.Serialization;
 import dev.croupier.process.CoordinatorLink;
+import dev.croupier.process.Disruption;
 import dev.croupier.program.ContextLoader;
 import dev.croupier.program.ProgramLoader;
 import dev.croupier.program.TaskCodes;
@@ -28,7 +29,9 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Has the job's scheduler run each action. Several threads may each have one open. */
 final class ScheduledActions implements DriverActions {
@@ -39,6 +42,7 @@ final class ScheduledActions implements DriverActions {
     private final JobEnvironment environment;
     private volatile ClassLoader loader = ScheduledActions.class.getClassLoader();
     private volatile ByteString preamble = ByteString.EMPTY;
+    private volatile @Nullable Disruption disruption;
 
     /** Signs each action as {@code sender} does. Cancelling {@code calls} ends the open actions and refuses more. */
     ScheduledActions(
@@ -79,22 +83,23 @@ final class ScheduledActions implements DriverActions {
                         .setCode(UnsafeByteOperations.unsafeWrap(Serialization.toBytes(code)))
                         .setMayRunInDriver(mayRunInDriver))
                 .build();
-        Map<String, ByteString> received = results.open(action.getId());
+        Map<String, Results.Result> received = results.open(action.getId());
         try (ContextLoader unused = ContextLoader.use(loader)) {
-            ActionAnswer answer = ActionAnswer.parseFrom(exchange(withPreamble(action)));
+            ActionAnswer answer = ActionAnswer.parseFrom(exchange(withPreamble(action), received));
             if (answer.hasFailure()) {
                 throw new ActionFailed(answer.getFailure());
             }
+            environment.outputs().use(answer.getResults().getSourcesMap());
             List<R> values = new ArrayList<>();
             if (answer.hasRunInDriver()) {
                 values.add(runHere(decode(action.getRun().getCode()), partitions.get(0)));
             }
             for (String attemptId : answer.getResults().getAttemptIdsList()) {
-                ByteString value = received.remove(attemptId);
-                if (value == null) {
+                Results.Result result = received.remove(attemptId);
+                if (result == null) {
                     throw new IllegalStateException("the result of attempt " + attemptId + " never arrived");
                 }
-                values.add(decode(value));
+                values.add(decode(result.value()));
             }
             return values;
         } catch (IOException e) {
@@ -111,19 +116,31 @@ final class ScheduledActions implements DriverActions {
         return sent.build();
     }
 
-    private ByteString exchange(Action action) {
-        List<Chunk> request =
-                Chunks.split(sender.toBuilder().setAction(action).build().toByteString());
+    /** Why an action got no answer, if one did not. It stands whatever the program made of the exception. */
+    Optional<Disruption> disruption() {
+        return Optional.ofNullable(disruption);
+    }
+
+    /** Submits the action until it is answered, each time with the results that have arrived by then. */
+    private ByteString exchange(Action action, Map<String, Results.Result> received) {
         Context outer = calls.attach();
         try {
             return coordinator.callWithoutDeadline(DriverServiceGrpc::newBlockingV2Stub, stub -> {
+                SubmitActionRequest.Builder request = sender.toBuilder().setAction(action);
+                received.values().forEach(result -> request.addHeld(result.origin()));
                 BlockingClientCall<Chunk, Chunk> call = stub.submitAction();
-                for (Chunk chunk : request) {
+                for (Chunk chunk : Chunks.split(request.build().toByteString())) {
                     call.write(chunk);
                 }
                 call.halfClose();
                 return CoordinatorLink.join(call);
             });
+        } catch (Disruption e) {
+            // A program may interrupt an action of its own, and go on.
+            if (!Thread.currentThread().isInterrupted()) {
+                disruption = e;
+            }
+            throw e;
         } finally {
             calls.detach(outer);
         }

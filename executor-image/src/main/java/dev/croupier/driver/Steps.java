@@ -20,15 +20,19 @@ public final class Steps implements DriverProgram {
     public List<PublishedOutput> run(ShuffleJobSpec spec, JobEnvironment environment, DriverActions actions) {
         try {
             return StepsProgram.run(spec.stepsOrEmpty(), spec.parametersOrEmpty(), environment, actions, out).stream()
-                    .map(output -> PublishedOutput.newBuilder()
-                            .setPath(output.path())
-                            .setRows(output.rows())
-                            .setFiles(output.files())
-                            .setBytes(output.bytes())
-                            .build())
+                    .map(Steps::message)
                     .toList();
         } finally {
             out.flush();
         }
+    }
+
+    static PublishedOutput message(dev.croupier.commit.PublishedOutput output) {
+        return PublishedOutput.newBuilder()
+                .setPath(output.path())
+                .setRows(output.rows())
+                .setFiles(output.files())
+                .setBytes(output.bytes())
+                .build();
     }
 }

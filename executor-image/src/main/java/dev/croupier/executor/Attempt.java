@@ -1,6 +1,7 @@
 package dev.croupier.executor;
 
 import dev.croupier.lineage.TaskMetrics;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -12,6 +13,7 @@ public final class Attempt {
     private final Thread thread = Thread.currentThread();
     private final List<Runnable> cancelActions = new ArrayList<>();
     private boolean cancelled;
+    private long cancelledNanos;
     private boolean ended;
 
     public Attempt(String id, int partition) {
@@ -38,6 +40,7 @@ public final class Attempt {
         }
         if (!cancelled) {
             cancelled = true;
+            cancelledNanos = System.nanoTime();
             thread.interrupt();
         }
         cancelActions.forEach(Runnable::run);
@@ -45,6 +48,11 @@ public final class Attempt {
 
     synchronized boolean isCancelled() {
         return cancelled;
+    }
+
+    /** Whether its code has taken no notice of being cancelled for so long. */
+    synchronized boolean hasIgnoredCancelFor(Duration time) {
+        return cancelled && !ended && System.nanoTime() - cancelledNanos > time.toNanos();
     }
 
     synchronized void onCancel(Runnable action) {

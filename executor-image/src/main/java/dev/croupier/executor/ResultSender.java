@@ -31,7 +31,9 @@ final class ResultSender {
                 ResultServiceGrpc.newBlockingV2Stub(channel).withWaitForReady().putResult();
         ResultChunk.Builder message = ResultChunk.newBuilder()
                 .setActionId(task.getResult().getActionId())
-                .setAttemptId(task.getAttemptId());
+                .setAttemptId(task.getAttemptId())
+                .setPartition(task.getPartition())
+                .setStamp(task.getStamp());
         try {
             for (Chunk chunk : Chunks.split(UnsafeByteOperations.unsafeWrap(result))) {
                 call.write(message.setData(chunk.getData()).build(), SILENCE_SECONDS, SECONDS);

@@ -21,6 +21,7 @@ import dev.croupier.shuffle.HashShuffleReader;
 import dev.croupier.shuffle.HashShuffleWriter;
 import dev.croupier.shuffle.ShuffleHandle;
 import dev.croupier.shuffle.ShuffleManager;
+import dev.croupier.shuffle.VolumeFull;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.HashMap;
@@ -47,7 +48,8 @@ final class TaskRunner {
 
     TaskReport.Builder run(Task task, Attempt attempt, TaskSlot slot) {
         long start = System.nanoTime();
-        TaskReport.Builder report = TaskReport.newBuilder().setAttemptId(attempt.id());
+        TaskReport.Builder report =
+                TaskReport.newBuilder().setAttemptId(attempt.id()).setTask(task);
         Map<String, List<MapLocation>> inputs = new HashMap<>();
         HashShuffleReader reader = shuffles.reader(id -> inputs.getOrDefault(id, List.of()));
         try (reader) {
@@ -91,8 +93,8 @@ final class TaskRunner {
         Thread.currentThread().setContextClassLoader(decoded.loader());
         TaskCode code = decoded.code();
         if (code instanceof MapCode map) {
-            try (HashShuffleWriter writer =
-                    shuffles.writer(ShuffleHandle.of(task.getShuffle()), task.getPartition(), attempt.id())) {
+            try (HashShuffleWriter writer = shuffles.writer(
+                    ShuffleHandle.of(task.getShuffle()), task.getPartition(), attempt.id(), task.getStamp())) {
                 MapStatus status = slot.run(attempt, reader, context -> {
                     map.run(context, writer);
                     return writer.finish();
@@ -106,18 +108,22 @@ final class TaskRunner {
         }
     }
 
-    /** Cancelling makes code fail in any number of ways, so that comes first. */
+    /** Cancelling makes code fail in any number of ways, so that comes first. A call that breaks for want of
+     * direct memory looks like a disruption, so memory comes before those. */
     static void classify(Throwable thrown, Attempt attempt, TaskReport.Builder report) {
         Optional<Failure> fatal = Faults.fatal(thrown);
+        Optional<VolumeFull> volumeFull = Faults.find(thrown, VolumeFull.class);
         String message = Faults.message(thrown);
         if (attempt.isCancelled()) {
             report.setDisrupted("it was cancelled");
         } else if (fatal.isPresent()) {
             report.setFatal(fatal.get());
-        } else if (Faults.disruption(thrown).isPresent()) {
-            report.setDisrupted(message);
         } else if (Faults.isOutOfMemory(thrown)) {
             report.setOutOfMemory(message);
+        } else if (Faults.disruption(thrown).isPresent()) {
+            report.setDisrupted(message);
+        } else if (volumeFull.isPresent()) {
+            report.setVolumeFull(String.valueOf(volumeFull.get().getMessage()));
         } else if (Faults.isDiskFull(thrown)) {
             report.setDiskFull(message);
         } else {

@@ -24,7 +24,7 @@ public final class TaskSlot implements AutoCloseable {
 
     private final Path folder;
     private final Storages storages;
-    private final long nativeMemory;
+    private long nativeMemory;
     private final Map<Class<?>, AutoCloseable> resources = new LinkedHashMap<>();
 
     public TaskSlot(Path folder, Storages storages, long nativeMemory) {
@@ -43,6 +43,14 @@ public final class TaskSlot implements AutoCloseable {
             if (!succeeded) {
                 close();
             }
+        }
+    }
+
+    /** Changes the memory of later attempts, and closes the resources that were made for the former amount. */
+    void resize(long memory) {
+        if (memory != nativeMemory) {
+            close();
+            nativeMemory = memory;
         }
     }
 

@@ -5,7 +5,7 @@ import java.time.Duration;
 /** Paces the retries of one piece of work, and ends them a fixed time after its first failure. */
 public final class Backoff {
     private static final long FIRST_PAUSE_MILLIS = 20;
-    private static final long LONGEST_PAUSE_MILLIS = 2_000;
+    private static final long LONGEST_PAUSE_MILLIS = 1_000;
 
     private final Duration patience;
     private long pauseMillis;

@@ -4,10 +4,10 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.protobuf.ByteString;
 import dev.croupier.proto.Chunk;
-import dev.croupier.protocol.Address;
 import dev.croupier.protocol.ProcessSettings;
 import dev.croupier.protocol.Transport;
 import io.grpc.Channel;
+import io.grpc.Context;
 import io.grpc.ManagedChannel;
 import io.grpc.Status;
 import io.grpc.StatusException;
@@ -16,7 +16,9 @@ import io.grpc.stub.BlockingClientCall;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Set;
-import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,25 +26,43 @@ import org.slf4j.LoggerFactory;
 /** A process's connection to its coordinator, which outlasts a restart of the operator. */
 public final class CoordinatorLink implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(CoordinatorLink.class);
-    private static final Duration PATIENCE = Duration.ofMinutes(5);
+    /** Far longer than an upgrade takes, since a driver that gives up takes its results with it. */
+    private static final Duration PATIENCE = Duration.ofHours(1);
+
     private static final Duration DEADLINE = Transport.POLL_TIME.multipliedBy(4);
 
+    /** A connection to a node that has lost its power says nothing, and a new coordinator waits only 30 s. */
+    private static final Duration HEARTBEAT_DEADLINE = Duration.ofSeconds(10);
+
     /** An operator that has just started refuses a job's token until it has opened the job. */
-    private static final Set<Status.Code> PASSING =
-            EnumSet.of(Status.Code.UNAVAILABLE, Status.Code.DEADLINE_EXCEEDED, Status.Code.UNAUTHENTICATED);
+    private static final Set<Status.Code> PASSING = EnumSet.of(
+            Status.Code.UNAVAILABLE,
+            Status.Code.DEADLINE_EXCEEDED,
+            Status.Code.UNAUTHENTICATED,
+            Status.Code.ABORTED,
+            Status.Code.CANCELLED);
 
     /** A call that does no harm when it is repeated. */
     public interface Call<S, T> {
         T make(S stub) throws StatusException, InterruptedException;
     }
 
-    private final Address address;
-    private final ManagedChannel channel;
-    private final CountDownLatch stopping = new CountDownLatch(1);
+    private final ProcessSettings.Common settings;
+    private final Semaphore wakeUps = new Semaphore(0);
+    private final AtomicLong answers = new AtomicLong();
+    private final AtomicBoolean away = new AtomicBoolean();
+    private volatile ManagedChannel channel;
+    private volatile boolean stopping;
 
     public CoordinatorLink(ProcessSettings.Common settings) {
-        address = settings.coordinator();
-        channel = Transport.channel(address, settings.job());
+        this.settings = settings;
+        channel = Transport.channel(settings.coordinator(), settings.job());
+    }
+
+    /** As {@link #call}, for one that is answered at once. If it is not, the connection is replaced, for all calls. */
+    public <S extends AbstractStub<S>, T> T heartbeat(Function<Channel, S> service, Call<S, T> call) {
+        return callWithoutDeadline(
+                service, stub -> call.make(stub.withDeadlineAfter(HEARTBEAT_DEADLINE.toMillis(), MILLISECONDS)));
     }
 
     /** As {@link #callWithoutDeadline}, for a call that is answered within a long poll's time. */
@@ -60,15 +80,27 @@ public final class CoordinatorLink implements AutoCloseable {
         Backoff backoff = new Backoff(PATIENCE);
         try {
             while (true) {
+                ManagedChannel used = channel;
+                long answersBefore = answers.get();
                 try {
-                    return call.make(service.apply(channel));
+                    T answer = call.make(service.apply(used));
+                    answers.incrementAndGet();
+                    if (away.getAndSet(false)) {
+                        LOG.info("The coordinator answers again");
+                    }
+                    return answer;
                 } catch (StatusException e) {
-                    String problem = "the coordinator at " + address + " answered " + e.getMessage();
-                    if (isStopping() || !PASSING.contains(e.getStatus().getCode()) || !backoff.pause()) {
+                    String problem = "the coordinator at " + settings.coordinator() + " answered " + e.getMessage();
+                    if (answers.get() > answersBefore) {
+                        backoff.reset();
+                    }
+                    if (stopping || !isPassing(e) || !backoff.pause()) {
                         throw new Disruption(problem, e);
                     }
-                    LOG.warn("Trying again: {}", problem);
-                    channel.resetConnectBackoff();
+                    if (!away.getAndSet(true)) {
+                        LOG.warn("Trying again: {}", problem);
+                    }
+                    redial(used, e.getStatus().getCode() == Status.Code.DEADLINE_EXCEEDED);
                 }
             }
         } catch (InterruptedException e) {
@@ -82,7 +114,8 @@ public final class CoordinatorLink implements AutoCloseable {
         try {
             do {
                 heartbeat.run();
-            } while (!stopping.await(Transport.HEARTBEAT_INTERVAL.toMillis(), MILLISECONDS));
+                var unused = wakeUps.tryAcquire(Transport.HEARTBEAT_INTERVAL.toMillis(), MILLISECONDS);
+            } while (!stopping);
         } catch (Disruption e) {
             if (!isStopping()) {
                 throw e;
@@ -90,18 +123,24 @@ public final class CoordinatorLink implements AutoCloseable {
         }
     }
 
+    /** Brings the next heartbeat forward. */
+    public void beatNow() {
+        wakeUps.release();
+    }
+
     /** Ends the heartbeats. Calls can still be made, but each is tried only once. */
     public void stop() {
-        stopping.countDown();
+        stopping = true;
+        wakeUps.release();
     }
 
     public boolean isStopping() {
-        return stopping.getCount() == 0;
+        return stopping;
     }
 
     /** Fails the calls that are open, and all later ones. */
     @Override
-    public void close() {
+    public synchronized void close() {
         stop();
         channel.shutdownNow();
     }
@@ -118,5 +157,28 @@ public final class CoordinatorLink implements AutoCloseable {
             throw e;
         }
         return whole;
+    }
+
+    /** A connection that breaks may give any status, which then has a cause, as none from the server has. */
+    private static boolean isPassing(StatusException fault) {
+        return !Context.current().isCancelled()
+                && !Faults.isOutOfMemory(fault)
+                && (PASSING.contains(fault.getStatus().getCode()) || fault.getCause() != null);
+    }
+
+    /**
+     * Has the next call look up the address and dial anew, whatever gRPC has cached and however long it would wait: the
+     * present connection may lead to a replica that no longer leads.
+     */
+    private synchronized void redial(ManagedChannel used, boolean silent) {
+        if (stopping || !used.equals(channel)) {
+            return;
+        }
+        if (silent) {
+            channel = Transport.channel(settings.coordinator(), settings.job());
+            used.shutdownNow();
+        } else {
+            used.enterIdle();
+        }
     }
 }

@@ -19,8 +19,10 @@ public final class Faults {
     /** Bounds the walk, since causes can form a ring. */
     private static final int MOST_CAUSES = 100;
 
-    /** Neither Java nor DuckDB passes on the error number, only the C library's words for it. */
-    private static final List<String> DISK_FULL = List.of("No space left on device", "Disk quota exceeded");
+    /** Neither Java nor DuckDB passes on the error number, only the C library's words for it. The last two are
+     * the codes of object stores. */
+    private static final List<String> DISK_FULL =
+            List.of("No space left on device", "Disk quota exceeded", "XMinioStorageFull", "QuotaExceeded");
 
     private Faults() {}
 

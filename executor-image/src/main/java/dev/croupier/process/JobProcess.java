@@ -1,6 +1,7 @@
 package dev.croupier.process;
 
 import java.io.IOException;
+import java.time.Duration;
 
 /** A driver, an executor or a shuffle server. It may have a JVM to itself, or be one thread of many. */
 public interface JobProcess {
@@ -9,4 +10,14 @@ public interface JobProcess {
 
     /** Has {@link #run} return soon. Any thread may call it, at any time and more than once. */
     void stop();
+
+    /** As {@link #stop}, but work that is under way may go on for up to {@code grace}. */
+    default void drain(Duration grace) {
+        stop();
+    }
+
+    /** Whether, now that {@link #run} has returned, this process has ended its job as failed. */
+    default boolean failedTheJob() {
+        return false;
+    }
 }

@@ -35,7 +35,9 @@ final class BucketRange implements AutoCloseable {
             throw new Lost();
         }
         try {
-            long index = range.file.size() - (request.getShuffle().getBuckets() + 1L) * MapFile.ENTRY_BYTES;
+            long index = range.file.size()
+                    - MapFile.TRAILER_BYTES
+                    - (request.getShuffle().getBuckets() + 1L) * MapFile.ENTRY_BYTES;
             long start = range.offset(index, request.getFromBucket(), location.getAttemptId());
             range.position = output == 0 ? Math.max(start, request.getResumeOffset()) : start;
             range.end = range.offset(index, request.getToBucket(), location.getAttemptId());

@@ -7,12 +7,7 @@ import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
@@ -24,8 +19,8 @@ public final class HashShuffleWriter implements ShuffleWriter, AutoCloseable {
 
     private final ShuffleHandle shuffle;
     private final MapLocation location;
-    private final Path file;
-    private final OutputStream unbuffered;
+    private final String stamp;
+    private final UnfinishedFile file;
     private final DataOutputStream out;
     private final long[] offsets;
     private final byte[] chunk = new byte[MapFile.CHUNK_BYTES];
@@ -35,7 +30,9 @@ public final class HashShuffleWriter implements ShuffleWriter, AutoCloseable {
     private long bytes;
     private long records;
 
-    HashShuffleWriter(ShuffleVolume volume, ShuffleHandle shuffle, int mapIndex, String attemptId) throws IOException {
+    HashShuffleWriter(ShuffleVolume volume, ShuffleHandle shuffle, int mapIndex, String attemptId, String stamp)
+            throws IOException {
+        this.stamp = stamp;
         this.shuffle = shuffle;
         location = MapLocation.newBuilder()
                 .setMapIndex(mapIndex)
@@ -43,9 +40,8 @@ public final class HashShuffleWriter implements ShuffleWriter, AutoCloseable {
                 .setVolumeId(volume.id())
                 .build();
         offsets = new long[shuffle.buckets() + 1];
-        file = volume.file(shuffle.id(), mapIndex, attemptId);
-        unbuffered = Files.newOutputStream(ShuffleVolume.unfinished(file), StandardOpenOption.CREATE_NEW);
-        out = new DataOutputStream(new BufferedOutputStream(unbuffered, MapFile.CHUNK_BYTES / 2));
+        file = new UnfinishedFile(volume.id(), volume.file(shuffle.id(), mapIndex, attemptId));
+        out = new DataOutputStream(new BufferedOutputStream(file, MapFile.CHUNK_BYTES / 2));
     }
 
     @Override
@@ -76,24 +72,23 @@ public final class HashShuffleWriter implements ShuffleWriter, AutoCloseable {
             out.writeLong(offsets[i]);
             out.writeInt(MapFile.entryChecksum(location.getAttemptId(), i, offsets[i]));
         }
-        out.close();
-        Files.move(ShuffleVolume.unfinished(file), file, StandardCopyOption.ATOMIC_MOVE);
-        return MapStatus.newBuilder()
+        MapStatus status = MapStatus.newBuilder()
+                .setStamp(stamp)
                 .setShuffleId(shuffle.id())
                 .setLocation(location)
                 .setBytes(bytes)
                 .setRecords(records)
                 .setDigest(ByteString.copyFrom(digest.digest(), 0, DIGEST_BYTES))
                 .build();
+        out.write(MapFile.trailer(status));
+        out.flush();
+        file.finish();
+        return status;
     }
 
     @Override
     public void close() throws IOException {
-        try {
-            unbuffered.close();
-        } finally {
-            Files.deleteIfExists(ShuffleVolume.unfinished(file));
-        }
+        file.close();
     }
 
     private void moveTo(int nextBucket) {

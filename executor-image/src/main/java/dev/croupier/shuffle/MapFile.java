@@ -2,15 +2,22 @@ package dev.croupier.shuffle;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.croupier.proto.MapStatus;
+import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Optional;
 import java.util.zip.CRC32C;
 
 /**
- * The layout of the one file that a map attempt writes: the chunks of each bucket in turn, then an index.
+ * The layout of the one file that a map attempt writes: the chunks of each bucket in turn, then an index and a trailer.
  *
  * <pre>
  * chunk   length, with its top bit set if the chunk starts a segment (4)  checksum (4)  data
  * index   for each bucket, and once more for the end of the last:  offset (8)  checksum (4)
+ * trailer length (4)  checksum (4)  the attempt's MapStatus, for a coordinator that has forgotten it  zeros
  * </pre>
  *
  * <p>The index is found from the end of the file, so a file that is cut anywhere fails its checksums. A checksum covers
@@ -22,6 +29,7 @@ final class MapFile {
 
     static final int HEADER_BYTES = 8;
     static final int ENTRY_BYTES = 12;
+    static final int TRAILER_BYTES = 512;
     static final int STARTS_SEGMENT = 1 << 31;
 
     private MapFile() {}
@@ -40,5 +48,32 @@ final class MapFile {
         checksum.update(
                 ByteBuffer.allocate(ENTRY_BYTES).putInt(bucket).putLong(offset).array());
         return (int) checksum.getValue();
+    }
+
+    static byte[] trailer(MapStatus status) {
+        byte[] bytes = status.toByteArray();
+        return ByteBuffer.allocate(TRAILER_BYTES)
+                .putInt(bytes.length)
+                .putInt(chunkChecksum(0, false, bytes, bytes.length))
+                .put(bytes)
+                .array();
+    }
+
+    /** Empty if the file has no sound trailer. */
+    static Optional<MapStatus> status(Path file) throws IOException {
+        try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
+            if (in.length() < TRAILER_BYTES) {
+                return Optional.empty();
+            }
+            byte[] trailer = new byte[TRAILER_BYTES];
+            in.seek(in.length() - TRAILER_BYTES);
+            in.readFully(trailer);
+            int length = ByteBuffer.wrap(trailer).getInt();
+            byte[] bytes = Arrays.copyOfRange(trailer, HEADER_BYTES, TRAILER_BYTES);
+            boolean sound = length > 0
+                    && length <= bytes.length
+                    && ByteBuffer.wrap(trailer).getInt(Integer.BYTES) == chunkChecksum(0, false, bytes, length);
+            return sound ? Optional.of(MapStatus.parser().parseFrom(bytes, 0, length)) : Optional.empty();
+        }
     }
 }

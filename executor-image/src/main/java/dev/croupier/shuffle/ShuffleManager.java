@@ -25,11 +25,12 @@ public final class ShuffleManager {
         servers = new VolumeServers(resolver, peers, SILENCE, PATIENCE);
     }
 
-    public HashShuffleWriter writer(ShuffleHandle shuffle, int mapIndex, String attemptId) throws IOException {
+    public HashShuffleWriter writer(ShuffleHandle shuffle, int mapIndex, String attemptId, String stamp)
+            throws IOException {
         ShuffleFolder volume =
                 ownVolume.orElseThrow(() -> new IllegalStateException("this executor has no shuffle volume"));
         return new HashShuffleWriter(
-                new ShuffleVolume(volume.volumeId(), volume.folder()), shuffle, mapIndex, attemptId);
+                new ShuffleVolume(volume.volumeId(), volume.folder()), shuffle, mapIndex, attemptId, stamp);
     }
 
     /** A reader of the accepted {@code outputs} of each shuffle, which come by its id and in the order of its maps. */

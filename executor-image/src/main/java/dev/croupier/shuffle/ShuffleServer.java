@@ -1,30 +1,43 @@
 package dev.croupier.shuffle;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import dev.croupier.process.CoordinatorLink;
+import dev.croupier.process.Disruption;
 import dev.croupier.process.JobProcess;
 import dev.croupier.proto.DiscardedOutput;
+import dev.croupier.proto.Inventory;
 import dev.croupier.proto.ServerHeartbeat;
 import dev.croupier.proto.ServerHeartbeatReply;
 import dev.croupier.proto.VolumeServiceGrpc;
 import dev.croupier.protocol.ProcessSettings;
 import dev.croupier.protocol.Transport;
 import io.grpc.Server;
+import io.grpc.StatusException;
 import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Serves the map outputs on one volume to its job's tasks, and deletes those that the coordinator discards. */
 public final class ShuffleServer implements JobProcess {
     private static final Logger LOG = LoggerFactory.getLogger(ShuffleServer.class);
+    private static final int OUTPUTS_PER_PAGE = 5_000;
+
+    /** The coordinator takes the next heartbeat to mean that the room is free, but must not be left in silence. */
+    private static final int DELETING_SECONDS = 5;
 
     private final ProcessSettings.ShuffleServer settings;
     private final ShuffleVolume volume;
     private final CoordinatorLink coordinator;
 
     /** Apart from the heartbeats, which a long list on slow storage would hold up. */
-    private final ExecutorService deletions = Executors.newSingleThreadExecutor();
+    private final ExecutorService chores = Executors.newSingleThreadExecutor();
+
+    private Future<?> inventory = CompletableFuture.completedFuture(true);
 
     public ShuffleServer(ProcessSettings.ShuffleServer settings) {
         this.settings = settings;
@@ -44,11 +57,11 @@ public final class ShuffleServer implements JobProcess {
                         .setAddress(settings.listen().withPort(server.getPort()).toString())
                         .build();
                 LOG.info("Serving volume {} at {}", volume.id(), heartbeat.getAddress());
-                coordinator.beat(() -> obey(
-                        coordinator.call(VolumeServiceGrpc::newBlockingV2Stub, stub -> stub.heartbeat(heartbeat))));
+                coordinator.beat(() -> obey(coordinator.heartbeat(
+                        VolumeServiceGrpc::newBlockingV2Stub, stub -> stub.heartbeat(heartbeat))));
             } finally {
                 server.shutdownNow();
-                deletions.shutdownNow();
+                chores.shutdownNow();
             }
         }
     }
@@ -59,10 +72,46 @@ public final class ShuffleServer implements JobProcess {
     }
 
     private void obey(ServerHeartbeatReply reply) {
-        reply.getDeleteList().forEach(output -> deletions.execute(() -> delete(output)));
         if (reply.getExit()) {
             stop();
+            return;
         }
+        if (reply.getDeleteCount() > 0) {
+            CompletableFuture.runAsync(() -> reply.getDeleteList().forEach(this::delete), chores)
+                    .completeOnTimeout(null, DELETING_SECONDS, SECONDS)
+                    .join();
+            coordinator.beatNow();
+        }
+        if (reply.getReportInventory() && inventory.isDone()) {
+            inventory = chores.submit(this::reportInventory);
+        }
+    }
+
+    private void reportInventory() {
+        Inventory.Builder page =
+                Inventory.newBuilder().setServerId(settings.common().id()).setVolumeId(volume.id());
+        try {
+            volume.inventory(output -> {
+                if (page.addOutputs(output).getOutputsCount() == OUTPUTS_PER_PAGE) {
+                    send(page.build());
+                    page.clearOutputs();
+                }
+            });
+            send(page.setLast(true).build());
+        } catch (IOException | RuntimeException e) {
+            LOG.warn("Cannot report what volume {} holds: {}", volume.id(), e.toString());
+        }
+    }
+
+    /** Tries once. A coordinator that takes over needs every page, and asks for them. */
+    private void send(Inventory page) {
+        coordinator.call(VolumeServiceGrpc::newBlockingV2Stub, stub -> {
+            try {
+                return stub.reportInventory(page);
+            } catch (StatusException e) {
+                throw new Disruption("the coordinator answered " + e.getMessage(), e);
+            }
+        });
     }
 
     private void delete(DiscardedOutput output) {

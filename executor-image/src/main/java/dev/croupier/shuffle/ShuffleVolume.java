@@ -1,10 +1,15 @@
 package dev.croupier.shuffle;
 
 import dev.croupier.proto.DiscardedOutput;
+import dev.croupier.proto.MapLocation;
+import dev.croupier.proto.MapStatus;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import org.slf4j.LoggerFactory;
 
 /** The folder of one shuffle volume. File names are made here alone, so that no caller can name another file. */
 record ShuffleVolume(String id, Path folder) {
@@ -28,5 +33,26 @@ record ShuffleVolume(String id, Path folder) {
         Path file = file(output.getShuffleId(), output.getMapIndex(), output.getAttemptId());
         Files.deleteIfExists(unfinished(file));
         Files.deleteIfExists(file);
+    }
+
+    /** Passes on each whole output that is here. One that cannot be read is left out, and so computed again. */
+    void inventory(Consumer<MapStatus> outputs) throws IOException {
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "*.map")) {
+            for (Path file : files) {
+                try {
+                    MapFile.status(file)
+                            .filter(status -> describes(status, file))
+                            .ifPresent(outputs);
+                } catch (IOException e) {
+                    LoggerFactory.getLogger(ShuffleVolume.class).warn("Cannot read {}: {}", file, e.toString());
+                }
+            }
+        }
+    }
+
+    private boolean describes(MapStatus status, Path file) {
+        MapLocation location = status.getLocation();
+        return location.getVolumeId().equals(id)
+                && file.equals(file(status.getShuffleId(), location.getMapIndex(), location.getAttemptId()));
     }
 }

@@ -2,7 +2,9 @@ package dev.croupier.shuffle;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.croupier.failure.TaskOutOfMemory;
 import dev.croupier.process.Backoff;
+import dev.croupier.process.Faults;
 import dev.croupier.proto.BucketChunk;
 import dev.croupier.proto.FetchReply;
 import dev.croupier.proto.FetchRequest;
@@ -87,6 +89,9 @@ final class VolumeFetch implements AutoCloseable {
             }
         } catch (StatusException | TimeoutException e) {
             close();
+            if (Faults.isOutOfMemory(e)) {
+                throw new TaskOutOfMemory("no memory is left for fetching from " + source(), e);
+            }
             servers.doubt(volumeId, address);
             if (!backoff.pause()) {
                 String cause = e instanceof StatusException ? e.getMessage() : "it does not answer";

@@ -103,6 +103,10 @@ final class S3Connection implements AutoCloseable {
         if ("InvalidBucketName".equals(code) || "AuthorizationHeaderMalformed".equals(code) || e.statusCode() == 501) {
             return JobFailure.invalidJob(failure + endpoint + " answered " + answer);
         }
+        // 507 is a full store, which no wait mends.
+        if (e.statusCode() == 429 || (e.statusCode() >= 500 && e.statusCode() != 507)) {
+            return new StorageUnreachable(failure + endpoint + " answered " + answer, e);
+        }
         return new UncheckedIOException(failure + endpoint + " answered " + answer, new IOException(e));
     }
 

@@ -4,7 +4,7 @@ import dev.croupier.failure.JobFailure;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
-/** No request got through. A task may be retried; while a job is being checked, it points to a wrong setting. */
+/** The store is out of reach or of order. A task may be retried; while a job is being checked, it points to a wrong setting. */
 public final class StorageUnreachable extends UncheckedIOException {
     private static final long serialVersionUID = 1L;
 

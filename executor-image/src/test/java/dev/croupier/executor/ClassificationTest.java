@@ -6,6 +6,8 @@ import dev.croupier.failure.JobFailure;
 import dev.croupier.failure.TaskOutOfMemory;
 import dev.croupier.process.Disruption;
 import dev.croupier.proto.TaskReport;
+import dev.croupier.shuffle.VolumeFull;
+import io.grpc.Status;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.junit.jupiter.api.Test;
@@ -37,6 +39,26 @@ class ClassificationTest {
                 .contains("Java heap space");
         assertThat(classify(new ArithmeticException("/ by zero")).getTaskFault())
                 .isEqualTo("java.lang.ArithmeticException: / by zero");
+    }
+
+    @Test
+    void aFullShuffleVolumeIsToldFromAFullStore() {
+        IOException volume = new VolumeFull("v1", new IOException("No space left on device"));
+        IOException store = new IOException("cannot write s3://b/out: minio answered XMinioStorageFull: full");
+
+        assertThat(classify(new UncheckedIOException("step 4", volume)).getVolumeFull())
+                .contains("v1 is full");
+        assertThat(classify(store).hasDiskFull()).isTrue();
+    }
+
+    @Test
+    void aCallThatBreaksForWantOfDirectMemoryIsNoDisruption() {
+        Throwable broken = Status.UNKNOWN
+                .withCause(new OutOfMemoryError("Cannot reserve direct buffer memory"))
+                .asException();
+
+        assertThat(classify(new Disruption("cannot send a result", broken)).hasOutOfMemory())
+                .isTrue();
     }
 
     @Test

@@ -43,6 +43,8 @@ class FetchFailureTest extends ShuffleFixture {
         for (int i = 0; i < sound.length; i++) {
             Files.write(file, Arrays.copyOf(sound, i));
             assertLost(ONE_MAP, List.of(output), output);
+        }
+        for (int i = 0; i < sound.length - MapFile.TRAILER_BYTES; i++) {
             for (int bit : new int[] {0x01, 0x80}) {
                 byte[] changed = sound.clone();
                 changed[i] = (byte) (changed[i] ^ bit);

@@ -90,7 +90,7 @@ class HashShuffleTest extends ShuffleFixture {
                 MapLocation.newBuilder().setAttemptId("far").setVolumeId("a").build();
         long start = 5L << 30;
         byte[] data = "far away".getBytes(UTF_8);
-        ByteBuffer tail = ByteBuffer.allocate(100)
+        ByteBuffer tail = ByteBuffer.allocate(1000)
                 .putInt(data.length | MapFile.STARTS_SEGMENT)
                 .putInt(MapFile.chunkChecksum(start, true, data, data.length))
                 .put(data);
@@ -99,7 +99,7 @@ class HashShuffleTest extends ShuffleFixture {
             tail.putLong(offsets[i]).putInt(MapFile.entryChecksum("far", i, offsets[i]));
         }
         try (FileChannel sparse = FileChannel.open(volume("a").file(shuffle, output), CREATE_NEW, WRITE)) {
-            sparse.write(tail.flip(), start);
+            sparse.write(tail.put(new byte[MapFile.TRAILER_BYTES]).flip(), start);
         }
 
         assertThat(texts(reader(List.of(output)), shuffle, 1, 2)).containsExactly("far away");
@@ -216,7 +216,8 @@ class HashShuffleTest extends ShuffleFixture {
         ShuffleVolume volume = volume("a").files();
         Path segment = Files.writeString(folder.resolve("segment"), "rows");
 
-        try (HashShuffleWriter writer = new HashShuffleWriter(volume, new ShuffleHandle("s", 1, 2), 0, "attempt")) {
+        try (HashShuffleWriter writer =
+                new HashShuffleWriter(volume, new ShuffleHandle("s", 1, 2), 0, "attempt", "stamp")) {
             writer.addSegment(1, segment);
             assertThat(volume.file("s", 0, "attempt")).doesNotExist();
             assertThatIllegalArgumentException().isThrownBy(() -> writer.addSegment(0, segment));

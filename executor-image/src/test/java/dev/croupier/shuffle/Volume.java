@@ -42,7 +42,7 @@ final class Volume implements AutoCloseable {
     MapStatus write(ShuffleHandle shuffle, int map, List<Segment> segments) throws IOException {
         Path segmentFile = volume.folder().resolveSibling("segment");
         try (HashShuffleWriter writer =
-                new HashShuffleWriter(volume, shuffle, map, UUID.randomUUID().toString())) {
+                new HashShuffleWriter(volume, shuffle, map, UUID.randomUUID().toString(), "stamp")) {
             for (Segment segment : segments) {
                 writer.addSegment(segment.bucket(), Files.write(segmentFile, segment.bytes()));
                 writer.addRecords(1);

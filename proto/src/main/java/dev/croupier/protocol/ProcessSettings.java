@@ -17,6 +17,9 @@ public sealed interface ProcessSettings {
     /** The host that a driver or a server binds and advertises. A pod takes it from its own IP address. */
     String HOST_VARIABLE = "CROUPIER_HOST";
 
+    /** The job's namespace and name, which a pod puts in each line of its log. */
+    String JOB_NAME_VARIABLE = "CROUPIER_JOB_NAME";
+
     Common common();
 
     /** {@code driver}, {@code executor} or {@code shuffle-server}: the image's command, and the pod's role label. */

@@ -55,16 +55,19 @@ public final class ChildJvm implements Child {
     }
 
     /** A child's entry point. It stops when its standard input closes, and so cannot outlive a killed parent. */
-    public static void main(String[] arguments) throws InterruptedException {
-        startThread(() -> {
-            try {
-                System.in.transferTo(OutputStream.nullOutputStream());
-            } catch (IOException e) {
-                LOG.warn("Lost the parent process", e);
-            }
-            System.exit(0);
-        });
-        Main.main(arguments);
+    public static void main(String[] arguments) {
+        Main.runAndExit(
+                arguments,
+                process -> startThread(() -> {
+                    try {
+                        System.in.transferTo(OutputStream.nullOutputStream());
+                    } catch (IOException e) {
+                        LOG.warn("Lost the parent process", e);
+                    }
+                    process.stop();
+                    // As after a signal, so that the process has a limited time to end.
+                    System.exit(0);
+                }));
     }
 
     @Override
@@ -100,6 +103,12 @@ public final class ChildJvm implements Child {
                 .filter(flag -> INHERITED.stream().anyMatch(flag::startsWith))
                 .forEach(command::add);
         command.addAll(budget.jvmFlags());
+        // DuckDB unpacks itself there, and a child that is stopped or killed does not tidy up.
+        if (settings instanceof ProcessSettings.Executor executor) {
+            command.add("-Djava.io.tmpdir=" + executor.scratch());
+        } else if (settings instanceof ProcessSettings.Driver driver) {
+            command.add("-Djava.io.tmpdir=" + driver.scratch());
+        }
         Stream.of(
                         "-Dorg.slf4j.simpleLogger.defaultLogLevel=info",
                         "-cp",

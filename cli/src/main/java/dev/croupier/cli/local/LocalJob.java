@@ -116,7 +116,12 @@ public record LocalJob(String name, ShuffleJobSpec spec, Map<String, Path> volum
                 program,
                 parameters,
                 spec.volumes(),
-                new ExecutorSettings(machine.cores(), 1, Quantities.spell(machine.executorMemory()), null, true),
+                new ExecutorSettings(
+                        machine.cores(),
+                        1,
+                        Quantities.spell(machine.executorMemory()),
+                        Quantities.spell(machine.largestExecutor()),
+                        true),
                 null,
                 new ShuffleSettings(1, null, null, null),
                 null,

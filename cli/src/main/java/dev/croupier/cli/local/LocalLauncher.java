@@ -2,7 +2,6 @@ package dev.croupier.cli.local;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.croupier.Main;
 import dev.croupier.coordinator.Launcher;
 import dev.croupier.coordinator.PodState;
 import dev.croupier.coordinator.Wanted;
@@ -10,10 +9,12 @@ import dev.croupier.protocol.Address;
 import dev.croupier.protocol.JobIdentity;
 import dev.croupier.protocol.MemoryBudget;
 import dev.croupier.protocol.ProcessSettings;
+import dev.croupier.status.WaitReason;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -24,8 +25,17 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Keeps a child for each process that the job wants, and a folder for each shuffle volume. */
+/**
+ * Keeps a child for each process that the job wants, and a folder for each shuffle volume. A local job is never held:
+ * it has no queue to wait in, and nothing could resume it.
+ */
 final class LocalLauncher implements Launcher, AutoCloseable {
+    /** How long a child has to clean up before it is killed. */
+    private static final int GRACE_SECONDS = 20;
+
+    private static final PodState NO_ROOM =
+            new PodState.Blocked(WaitReason.UNSCHEDULABLE, "the executors that run take all of --memory");
+
     private final LocalJob job;
     private final JobIdentity identity;
     private final Address coordinator;
@@ -46,10 +56,12 @@ final class LocalLauncher implements Launcher, AutoCloseable {
         drivers.add(wanted.driverId());
         processes.put(wanted.driverId(), () -> driver(wanted.driverId()));
         wanted.volumes().forEach(volume -> processes.put(volume.serverId(), () -> server(volume)));
-        wanted.executors().forEach(executor -> processes.put(executor.id(), () -> executor(executor)));
+        List<Wanted.Executor> fitting = fitting(wanted.executors());
+        fitting.forEach(executor -> processes.put(executor.id(), () -> executor(executor)));
         processes.forEach((id, settings) -> children.computeIfAbsent(id, unused -> starter.apply(settings.get())));
 
         Map<String, PodState> states = new HashMap<>();
+        wanted.executors().forEach(executor -> states.put(executor.id(), NO_ROOM));
         children.keySet().removeIf(id -> !processes.containsKey(id) && hasEnded(id));
         children.forEach((id, child) -> {
             if (!processes.containsKey(id)) {
@@ -71,6 +83,21 @@ final class LocalLauncher implements Launcher, AutoCloseable {
         }
     }
 
+    /** Those that were started, and those that fit beside them: a larger executor takes the place of several. */
+    private List<Wanted.Executor> fitting(List<Wanted.Executor> executors) {
+        List<Wanted.Executor> fitting = new ArrayList<>(executors);
+        fitting.removeIf(executor -> !children.containsKey(executor.id()));
+        long free = job.machine().memory()
+                - fitting.stream().mapToLong(Wanted.Executor::memoryBytes).sum();
+        for (Wanted.Executor executor : executors) {
+            if (!children.containsKey(executor.id()) && executor.memoryBytes() <= free) {
+                fitting.add(executor);
+                free -= executor.memoryBytes();
+            }
+        }
+        return fitting;
+    }
+
     private boolean hasEnded(String id) {
         Child child = children.get(id);
         return child != null && child.ending().isDone();
@@ -79,7 +106,7 @@ final class LocalLauncher implements Launcher, AutoCloseable {
     private static void stopAll(List<Child> stopping) {
         stopping.forEach(Child::stop);
         CompletableFuture.allOf(stopping.stream().map(Child::ending).toArray(CompletableFuture<?>[]::new))
-                .completeOnTimeout(null, Main.GRACE_SECONDS, SECONDS)
+                .completeOnTimeout(null, GRACE_SECONDS, SECONDS)
                 .join();
         stopping.forEach(Child::kill);
     }
@@ -100,7 +127,7 @@ final class LocalLauncher implements Launcher, AutoCloseable {
 
     private ProcessSettings executor(Wanted.Executor executor) {
         return new ProcessSettings.Executor(
-                common(executor.id(), job.machine().executorMemory()),
+                common(executor.id(), executor.memoryBytes()),
                 1,
                 job.scratch().folder(),
                 job.volumes(),

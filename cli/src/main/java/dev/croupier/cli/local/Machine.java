@@ -41,6 +41,11 @@ public record Machine(int cores, long memory) {
         return memory / cores / MIB * MIB;
     }
 
+    /** For a task that has run out of memory: all of it, with no other executor beside. */
+    long largestExecutor() {
+        return memory / MIB * MIB;
+    }
+
     long taskMemory() {
         return MemoryBudget.forExecutor(executorMemory(), 1).engine();
     }

@@ -121,6 +121,10 @@ final class PodTemplate {
 
     private List<EnvVar> environment(ProcessSettings settings, MemoryBudget budget, int millicores) {
         Map<String, String> ours = new TreeMap<>(settings.toEnvironment());
+        ours.put(
+                ProcessSettings.JOB_NAME_VARIABLE,
+                children.job().getMetadata().getNamespace() + "/"
+                        + children.job().getMetadata().getName());
         // With no CPU limit, the JVM would size its thread pools and buffers for the whole node.
         int processors = Math.max(2, millicores / 1000);
         ours.put("JDK_JAVA_OPTIONS", String.join(" ", budget.jvmFlags()) + " -XX:ActiveProcessorCount=" + processors);
