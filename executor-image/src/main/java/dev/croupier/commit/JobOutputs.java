@@ -8,6 +8,7 @@ import dev.croupier.storage.Storages;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,7 +27,7 @@ public final class JobOutputs implements AutoCloseable {
     private final Function<Location, Storage> storages;
     private final Duration lease;
     private final List<OutputCommitter> committers = new ArrayList<>();
-    private final Map<Integer, PublishedOutput> published = new TreeMap<>();
+    private final Map<Integer, PublishedOutput> published = new LinkedHashMap<>();
     private final Map<String, String> versions = new TreeMap<>();
     private final Map<Location, Map<String, String>> recordedVersions = new HashMap<>();
     private @Nullable String spoilt;
@@ -42,7 +43,7 @@ public final class JobOutputs implements AutoCloseable {
         this.lease = lease;
     }
 
-    /** The committer of one output, whose number is its place among the job's outputs in every run. */
+    /** The committer of one output, whose number is the same in every run, and no other output's. */
     public synchronized OutputCommitter committer(Location output, WriteMode mode, int outputNumber) {
         OutputCommitter committer = new OutputCommitter(this, storages.apply(output), output, mode, outputNumber);
         committers.add(committer);

@@ -13,13 +13,19 @@ public final class JobFailure extends RuntimeException {
         INPUT_NOT_FOUND,
         INPUT_CHANGED,
         BAD_DATA,
-        OUTPUT_EXISTS
+        OUTPUT_EXISTS,
+        PROGRAM_FAILED
     }
 
     private final Reason reason;
 
     public JobFailure(Reason reason, String message) {
         super(message);
+        this.reason = reason;
+    }
+
+    public JobFailure(Reason reason, String message, Throwable cause) {
+        super(message, cause);
         this.reason = reason;
     }
 

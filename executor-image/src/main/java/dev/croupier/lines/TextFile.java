@@ -89,6 +89,11 @@ public final class TextFile {
 
     /** The failure for a fault in reading: the job's if the file is damaged, and otherwise the attempt's. */
     public RuntimeException failure(IOException fault) {
+        return failure(fault, "Replace the file, or set options.compression to what it really has.");
+    }
+
+    /** As {@link #failure(IOException)}, with other advice for a damaged file. */
+    public RuntimeException failure(IOException fault, String advice) {
         boolean damaged =
                 fault instanceof ZipException || fault instanceof ZstdIOException || fault instanceof EOFException;
         if (compression == Compression.NONE || !damaged) {
@@ -97,7 +102,7 @@ public final class TextFile {
         return JobFailure.badData(path() + " is cut short, damaged or not "
                 + compression.name().toLowerCase(Locale.ROOT)
                 + (fault.getMessage() == null ? "" : " (" + fault.getMessage() + ")")
-                + ". Replace the file, or set options.compression to what it really has.");
+                + ". " + advice);
     }
 
     private LineReader within(long start, long end) throws IOException {

@@ -3,8 +3,6 @@ package dev.croupier.table.read;
 import dev.croupier.lines.FileBytes;
 import dev.croupier.storage.Storages;
 import dev.croupier.storage.StoredFile;
-import java.io.IOException;
-import java.io.InputStream;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.List;
@@ -25,22 +23,7 @@ record InputFile(StoredFile stored, List<String> pathValues) implements Serializ
     }
 
     FileBytes bytes(Storages storages) {
-        return new FileBytes() {
-            @Override
-            public String path() {
-                return InputFile.this.path();
-            }
-
-            @Override
-            public long size() {
-                return stored.size();
-            }
-
-            @Override
-            public InputStream open(long offset, long length) throws IOException {
-                return storages.read(stored, offset, length);
-            }
-        };
+        return FileBytes.of(stored, storages);
     }
 
     /** Where the file is on this machine, if it is on a volume. */

@@ -1,0 +1,99 @@
+package dev.croupier.rdd;
+
+import dev.croupier.lineage.TaskMetrics;
+import dev.croupier.rdd.records.BlockBuilder;
+import dev.croupier.rdd.records.BlockReader;
+import dev.croupier.rdd.records.Cursor;
+import dev.croupier.rdd.records.Entry;
+import dev.croupier.rdd.spill.Sorter;
+import dev.croupier.shuffle.ShuffleHandle;
+import dev.croupier.shuffle.ShuffleReader;
+import dev.croupier.shuffle.ShuffleWriter;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.util.Enumeration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A map task's output. A bucket is one segment: the names of its records' classes, and then the records in blocks. */
+final class Buckets {
+    private final Task task;
+    private final Sorter sorter;
+    private long records;
+
+    Buckets(Task task) {
+        this.task = task;
+        sorter = new Sorter(task.workspace());
+    }
+
+    /** The entries of one bucket, from each map in turn. */
+    static Cursor fetch(ShuffleHandle shuffle, int bucket, Task task) {
+        ShuffleReader.Segments segments =
+                task.own(Calls.unchecked(() -> task.context().shuffles().read(shuffle, bucket, bucket + 1)));
+        BlockReader blocks = new BlockReader(InputStream.nullInputStream(), false);
+        TaskMetrics metrics = task.context().metrics();
+        return () -> {
+            Entry entry;
+            while ((entry = blocks.next()) == null) {
+                InputStream segment = Calls.unchecked(() -> Optional.ofNullable(segments.next()))
+                        .orElse(null);
+                if (segment == null) {
+                    task.close(segments);
+                    return null;
+                }
+                task.codec().classes().learn(segment);
+                blocks.continueWith(segment);
+            }
+            metrics.addRead(1, 0);
+            return entry;
+        };
+    }
+
+    void add(int bucket, @Nullable Object key, @Nullable Object value) {
+        records++;
+        sorter.add(task.codec().encode(key, value).withPrefix(bucket));
+    }
+
+    void writeTo(ShuffleWriter writer) throws IOException {
+        Blocks blocks = new Blocks(sorter.sorted());
+        byte[] classes = task.codec().classes().toBytes();
+        while (blocks.entry != null) {
+            blocks.bucket = blocks.entry.prefix();
+            writer.addSegment(
+                    (int) blocks.bucket,
+                    new SequenceInputStream(new ByteArrayInputStream(classes), new SequenceInputStream(blocks)));
+        }
+        writer.addRecords(records);
+    }
+
+    /** The blocks of the current bucket, each made as it is asked for. */
+    @SuppressWarnings("JdkObsolete") // SequenceInputStream takes nothing else.
+    private static final class Blocks implements Enumeration<InputStream> {
+        private final Cursor sorted;
+        private final BlockBuilder block = new BlockBuilder(false);
+        private @Nullable Entry entry;
+        private long bucket;
+
+        Blocks(Cursor sorted) {
+            this.sorted = sorted;
+            entry = sorted.next();
+        }
+
+        @Override
+        public boolean hasMoreElements() {
+            return entry != null && entry.prefix() == bucket;
+        }
+
+        @Override
+        public InputStream nextElement() {
+            boolean full = false;
+            while (!full && entry != null && entry.prefix() == bucket) {
+                full = block.add(entry);
+                entry = sorted.next();
+            }
+            return new ByteArrayInputStream(block.take());
+        }
+    }
+}

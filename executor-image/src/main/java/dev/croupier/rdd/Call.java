@@ -1,0 +1,64 @@
+package dev.croupier.rdd;
+
+import dev.croupier.api.HashPartitioner;
+import dev.croupier.api.Partitioner;
+import dev.croupier.crd.Limits;
+import dev.croupier.lineage.Dependency;
+import dev.croupier.lineage.NarrowDependency;
+import java.io.Serializable;
+import java.util.Iterator;
+import java.util.List;
+
+/**
+ * One call of the API by the program, and the datasets that it makes.
+ *
+ * @param site the program's file and line
+ */
+record Call(Job job, String method, String site) {
+    /** Makes the records of a partition from those of the parent's partition of the same number. */
+    interface Narrow<T, R> extends Serializable {
+        Iterator<R> apply(Iterator<T> records, int partition, Task task);
+    }
+
+    <F> Closure<F> closure(F function) {
+        return Closure.of(function, this);
+    }
+
+    /** Returns {@code count} if there can be so many partitions. */
+    int partitions(int count) {
+        if (count < 1 || count > Limits.MAX_PARTITIONS) {
+            throw refused("a dataset has from 1 to " + Limits.MAX_PARTITIONS + " partitions, not " + count);
+        }
+        return count;
+    }
+
+    Partitioner hash(int count) {
+        return new HashPartitioner(partitions(count));
+    }
+
+    <T> Node<T> node(int partitions, List<? extends Dependency> parents, Operator<T> operator) {
+        return new Node<>(this, partitions, parents, null, operator);
+    }
+
+    <T> Node<T> node(Partitioner partitioner, List<? extends Dependency> parents, Operator<T> operator) {
+        return new Node<>(this, partitions(partitioner.numPartitions()), parents, partitioner, operator);
+    }
+
+    <T, R> Node<R> narrow(Node<T> parent, boolean keepsPartitioner, Narrow<T, R> narrow) {
+        return new Node<>(
+                this,
+                parent.partitions(),
+                List.of(new NarrowDependency(parent)),
+                keepsPartitioner ? parent.partitioner() : null,
+                (partition, inputs, task) -> narrow.apply(inputs.records(0, partition), partition, task));
+    }
+
+    IllegalArgumentException refused(String why) {
+        return new IllegalArgumentException(this + ": " + why);
+    }
+
+    @Override
+    public String toString() {
+        return method + " at " + site;
+    }
+}

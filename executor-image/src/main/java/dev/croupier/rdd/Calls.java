@@ -1,0 +1,47 @@
+package dev.croupier.rdd;
+
+import dev.croupier.api.Function;
+import dev.croupier.api.Function2;
+import java.util.concurrent.Callable;
+
+/** Calls functions that may throw anything from iterators that may not. */
+final class Calls {
+    /** Only carries its cause. */
+    static final class Checked extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        private Checked(Exception cause) {
+            super(cause);
+        }
+    }
+
+    private Calls() {}
+
+    static <T, R> R apply(Function<T, R> function, T value) {
+        try {
+            return function.call(value);
+        } catch (Exception e) {
+            throw carry(e);
+        }
+    }
+
+    static <A, B, R> R apply(Function2<A, B, R> function, A first, B second) {
+        try {
+            return function.call(first, second);
+        } catch (Exception e) {
+            throw carry(e);
+        }
+    }
+
+    static <R> R unchecked(Callable<R> callable) {
+        try {
+            return callable.call();
+        } catch (Exception e) {
+            throw carry(e);
+        }
+    }
+
+    private static RuntimeException carry(Exception thrown) {
+        return thrown instanceof RuntimeException unchecked ? unchecked : new Checked(thrown);
+    }
+}

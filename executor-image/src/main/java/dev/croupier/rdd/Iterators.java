@@ -1,0 +1,93 @@
+package dev.croupier.rdd;
+
+import dev.croupier.api.Function;
+import dev.croupier.rdd.records.Pull;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.NoSuchElementException;
+import java.util.Objects;
+import java.util.stream.IntStream;
+
+/** Lazy operations on records, any of which may be null. */
+final class Iterators {
+    private Iterators() {}
+
+    static <T, R> Iterator<R> map(Iterator<T> records, Function<T, R> function) {
+        return new Iterator<>() {
+            @Override
+            public boolean hasNext() {
+                return records.hasNext();
+            }
+
+            @Override
+            public R next() {
+                return Calls.apply(function, records.next());
+            }
+        };
+    }
+
+    static <T, R> Iterator<R> flatMap(Iterator<T> records, Function<T, Iterator<R>> function) {
+        return new Iterator<>() {
+            private Iterator<R> current = Collections.emptyIterator();
+
+            @Override
+            public boolean hasNext() {
+                while (!current.hasNext()) {
+                    if (!records.hasNext()) {
+                        return false;
+                    }
+                    current = Objects.requireNonNull(
+                            Calls.apply(function, records.next()), "a function returned null for an iterator");
+                }
+                return true;
+            }
+
+            @Override
+            public R next() {
+                if (!hasNext()) {
+                    throw new NoSuchElementException();
+                }
+                return current.next();
+            }
+        };
+    }
+
+    static <T> Iterator<T> filter(Iterator<T> records, Function<T, Boolean> condition) {
+        return new Pull<>() {
+            @Override
+            protected boolean pull() {
+                while (records.hasNext()) {
+                    T record = records.next();
+                    if (Calls.apply(condition, record)) {
+                        return give(record);
+                    }
+                }
+                return false;
+            }
+        };
+    }
+
+    static <T> Iterator<T> limit(Iterator<T> records, int most) {
+        return new Pull<>() {
+            private int given;
+
+            @Override
+            protected boolean pull() {
+                return given++ < most && records.hasNext() && give(records.next());
+            }
+        };
+    }
+
+    /** Also runs a function that is mapped over the records. */
+    static long count(Iterator<?> records) {
+        long count = 0;
+        for (; records.hasNext(); records.next()) {
+            count++;
+        }
+        return count;
+    }
+
+    static Iterator<Integer> range(int from, int to) {
+        return IntStream.range(from, to).iterator();
+    }
+}

@@ -1,0 +1,69 @@
+package dev.croupier.rdd;
+
+import dev.croupier.api.Partitioner;
+import dev.croupier.lineage.Dataset;
+import dev.croupier.lineage.Dependency;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A dataset of a program. It stays in the driver: only its operator goes to the tasks. */
+final class Node<T> implements Dataset {
+    private final Call call;
+    private final int number;
+    private final int partitions;
+    private final List<Dependency> dependencies;
+    private final @Nullable Partitioner partitioner;
+    private final Operator<T> operator;
+
+    Node(
+            Call call,
+            int partitions,
+            List<? extends Dependency> dependencies,
+            @Nullable Partitioner partitioner,
+            Operator<T> operator) {
+        this.call = call;
+        this.number = call.job().nextDatasetNumber();
+        this.partitions = partitions;
+        this.dependencies = List.copyOf(dependencies);
+        this.partitioner = partitioner;
+        this.operator = operator;
+    }
+
+    @Override
+    public String name() {
+        return call.method();
+    }
+
+    @Override
+    public String callSite() {
+        return call.site();
+    }
+
+    @Override
+    public int partitions() {
+        return partitions;
+    }
+
+    @Override
+    public List<Dependency> dependencies() {
+        return dependencies;
+    }
+
+    /** Its place among the datasets that the program has made. */
+    int number() {
+        return number;
+    }
+
+    @Nullable
+    Partitioner partitioner() {
+        return partitioner;
+    }
+
+    boolean isDealtBy(Partitioner wanted) {
+        return wanted.equals(partitioner);
+    }
+
+    Operator<T> operator() {
+        return operator;
+    }
+}

@@ -1,0 +1,50 @@
+package dev.croupier.rdd;
+
+import dev.croupier.api.Partitioner;
+import dev.croupier.rdd.records.Codec;
+import dev.croupier.rdd.records.Encoded;
+import dev.croupier.rdd.spill.KeyOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Deals keys into ranges. Only a partitioner's own copies deal as it does, so it equals only itself. */
+final class RangePartitioner implements Partitioner {
+    private static final long serialVersionUID = 1L;
+
+    private final int partitions;
+
+    /** Encoded, since keys need not be {@code Serializable}. */
+    private final Encoded encodedBounds;
+
+    private final KeyOrder order;
+    private transient volatile Object @Nullable [] bounds;
+
+    /** Takes the last key of each range, in order. */
+    RangePartitioner(int partitions, Encoded bounds, KeyOrder order) {
+        this.partitions = partitions;
+        this.encodedBounds = bounds;
+        this.order = order;
+    }
+
+    @Override
+    public int numPartitions() {
+        return partitions;
+    }
+
+    @Override
+    public int getPartition(@Nullable Object key) {
+        Object[] decoded = bounds;
+        if (decoded == null) {
+            List<Object> keys = new ArrayList<>();
+            encodedBounds
+                    .values(new Codec(Thread.currentThread().getContextClassLoader()))
+                    .forEachRemaining(keys::add);
+            decoded = keys.toArray();
+            bounds = decoded;
+        }
+        int found = Arrays.binarySearch(decoded, key, order);
+        return found >= 0 ? found : -found - 1;
+    }
+}

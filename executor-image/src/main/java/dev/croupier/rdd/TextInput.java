@@ -1,0 +1,97 @@
+package dev.croupier.rdd;
+
+import dev.croupier.api.Pair;
+import dev.croupier.commit.Publishing;
+import dev.croupier.failure.JobFailure;
+import dev.croupier.storage.Location;
+import dev.croupier.storage.Storages;
+import dev.croupier.storage.StoredFile;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Lists text files, and cuts them into partitions. */
+final class TextInput {
+    private static final long BLOCK_BYTES = 32 << 20;
+
+    /** As in Hadoop, the last split of a file may be a tenth larger, so that no sliver is left. */
+    private static final double SLOP = 1.1;
+
+    private TextInput() {}
+
+    static Node<String> lines(Call call, String path, int minPartitions) {
+        List<StoredFile> files = list(call, path);
+        long size = Math.max(1, Math.min(totalSize(files) / call.partitions(Math.max(1, minPartitions)), BLOCK_BYTES));
+        List<TextSplit> splits = new ArrayList<>();
+        for (StoredFile file : files) {
+            long start = 0;
+            for (; TextSplit.canCut(file) && (double) (file.size() - start) / (double) size > SLOP; start += size) {
+                splits.add(new TextSplit(file, start, start + size));
+            }
+            splits.add(new TextSplit(file, start, file.size()));
+        }
+        Node<TextSplit> source =
+                source(call, path, splits.stream().map(List::of).toList());
+        return call.narrow(source, false, (one, partition, task) -> one.next().lines(task));
+    }
+
+    static Node<Pair<String, String>> wholeFiles(Call call, String path, int minPartitions) {
+        List<StoredFile> files = list(call, path);
+        double size = Math.min((double) totalSize(files) / call.partitions(Math.max(1, minPartitions)), BLOCK_BYTES);
+        List<List<TextSplit>> groups = new ArrayList<>();
+        double filled = size;
+        for (StoredFile file : files) {
+            if (filled >= size) {
+                groups.add(new ArrayList<>());
+                filled = 0;
+            }
+            groups.get(groups.size() - 1).add(new TextSplit(file, 0, file.size()));
+            filled += (double) file.size();
+        }
+        return call.narrow(
+                source(call, path, groups),
+                false,
+                (whole, partition, task) -> Iterators.map(
+                        whole, each -> Pair.of(each.file().location().toString(), each.text(task))));
+    }
+
+    private static Node<TextSplit> source(Call call, String path, List<List<TextSplit>> partitions) {
+        return new Call(call.job(), "splits of " + path, call.site())
+                .node(
+                        partitions.size(),
+                        List.of(),
+                        (partition, inputs, task) -> partitions.get(partition).iterator());
+    }
+
+    private static List<StoredFile> list(Call call, String paths) {
+        Storages storages = call.job().environment().storages();
+        try {
+            List<StoredFile> files = new ArrayList<>(find(call, paths));
+            // A comma may be part of a name, and is part of a glob between braces.
+            for (String path : files.isEmpty() ? List.of(paths.split(",(?![^{]*})", -1)) : List.<String>of()) {
+                List<StoredFile> found = find(call, path);
+                if (found.isEmpty()) {
+                    throw new JobFailure(
+                            JobFailure.Reason.INPUT_NOT_FOUND,
+                            "there is no file at " + path + " (names that start with _ or . are skipped)");
+                }
+                files.addAll(found);
+            }
+            Publishing.checkFinished(files, storages);
+            return files;
+        } catch (JobFailure e) {
+            throw e.at(call.toString());
+        }
+    }
+
+    private static List<StoredFile> find(Call call, String path) {
+        List<StoredFile> found = call.job().environment().storages().find(path);
+        if (!found.isEmpty()) {
+            call.job().noteInput(new Location(path));
+        }
+        return found;
+    }
+
+    private static long totalSize(List<StoredFile> files) {
+        return files.stream().mapToLong(StoredFile::size).sum();
+    }
+}

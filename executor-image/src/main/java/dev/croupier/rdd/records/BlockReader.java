@@ -1,0 +1,69 @@
+package dev.croupier.rdd.records;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** The entries of a stream of {@link BlockBuilder}'s blocks. */
+public final class BlockReader implements Cursor {
+    private final boolean withPrefixes;
+    private final Entry entry = new Entry();
+    private final ByteBuffer header = ByteBuffer.allocate(BlockBuilder.HEADER_BYTES);
+    private InputStream blocks;
+    private byte[] compressed = new byte[0];
+    private ByteBuffer plain = ByteBuffer.allocate(0);
+    private int position;
+    private int length;
+
+    public BlockReader(InputStream blocks, boolean withPrefixes) {
+        this.blocks = blocks;
+        this.withPrefixes = withPrefixes;
+    }
+
+    /** Goes on with another stream, once this one has ended. */
+    public void continueWith(InputStream moreBlocks) {
+        blocks = moreBlocks;
+    }
+
+    @Override
+    public @Nullable Entry next() {
+        if (position == length && !load()) {
+            return null;
+        }
+        if (withPrefixes) {
+            entry.withPrefix(plain.getLong(position));
+            position += Long.BYTES;
+        }
+        position = entry.read(plain.array(), position);
+        return entry;
+    }
+
+    private boolean load() {
+        Pull.checkNotCancelled();
+        try {
+            int read = blocks.readNBytes(header.array(), 0, header.capacity());
+            if (read == 0) {
+                return false;
+            }
+            int plainSize = header.getInt(0);
+            int size = header.getInt(Integer.BYTES);
+            if (compressed.length < size) {
+                compressed = new byte[size + size / 8];
+            }
+            if (plain.capacity() < plainSize) {
+                plain = ByteBuffer.allocate(plainSize + plainSize / 8);
+            }
+            if (read < header.capacity() || blocks.readNBytes(compressed, 0, size) < size) {
+                throw new EOFException("a block of records is cut short");
+            }
+            length = BlockBuilder.LZ4.safeDecompressor().decompress(compressed, 0, size, plain.array(), 0, plainSize);
+            position = 0;
+            return true;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,127 @@
+package dev.croupier.rdd.records;
+
+import com.esotericsoftware.kryo.Kryo;
+import com.esotericsoftware.kryo.KryoException;
+import com.esotericsoftware.kryo.io.Input;
+import com.esotericsoftware.kryo.io.Output;
+import dev.croupier.api.Pair;
+import dev.croupier.failure.JobFailure;
+import org.jspecify.annotations.Nullable;
+
+/** Encodes and decodes keys and values, on one thread. */
+public final class Codec {
+    // The commonest types skip Kryo's search for a serializer, which costs more than writing them.
+    private static final int NULL = 0;
+    private static final int STRING = 1;
+    private static final int INTEGER = 2;
+    private static final int LONG = 3;
+    private static final int DOUBLE = 4;
+    private static final int PAIR = 5;
+    private static final int OTHER = 6;
+
+    private final ClassNames classes;
+    private final Output output = new Output(256, -1);
+    private final Input input = new Input();
+    private final Entry encoded = new Entry();
+
+    // There are two, since a group that is being encoded decodes its values from disk.
+    private @Nullable Kryo writer;
+    private @Nullable Kryo reader;
+
+    public Codec(ClassLoader loader) {
+        classes = new ClassNames(loader);
+    }
+
+    public ClassNames classes() {
+        return classes;
+    }
+
+    /** The entry is good until the next call. */
+    public Entry encode(@Nullable Object key, @Nullable Object value) {
+        output.reset();
+        write(key);
+        encoded.valueStart = output.position();
+        write(value);
+        encoded.end = output.position();
+        encoded.bytes = output.getBuffer();
+        return encoded;
+    }
+
+    @SuppressWarnings("TypeParameterUnusedInFormals") // The lineage knows the type, and the bytes do not.
+    public <K> K key(Entry entry) {
+        return decode(entry.bytes, entry.keyStart, entry.valueStart);
+    }
+
+    @SuppressWarnings("TypeParameterUnusedInFormals")
+    public <V> V value(Entry entry) {
+        return decode(entry.bytes, entry.valueStart, entry.end);
+    }
+
+    public <K, V> Pair<K, V> pair(Entry entry) {
+        return Pair.of(key(entry), value(entry));
+    }
+
+    @SuppressWarnings({"unchecked", "NullAway", "TypeParameterUnusedInFormals"}) // Null only if it was when encoded.
+    private <T> T decode(byte[] bytes, int from, int to) {
+        input.setBuffer(bytes, from, to - from);
+        input.setLimit(to);
+        return (T) read();
+    }
+
+    private void write(@Nullable Object object) {
+        if (object instanceof String text) {
+            output.writeByte(STRING);
+            output.writeString(text);
+        } else if (object instanceof Integer number) {
+            output.writeByte(INTEGER);
+            output.writeVarInt(number, false);
+        } else if (object instanceof Long number) {
+            output.writeByte(LONG);
+            output.writeVarLong(number, false);
+        } else if (object instanceof Double number) {
+            output.writeByte(DOUBLE);
+            output.writeDouble(number);
+        } else if (object instanceof Pair<?, ?> pair) {
+            output.writeByte(PAIR);
+            write(pair.key());
+            write(pair.value());
+        } else if (object == null) {
+            output.writeByte(NULL);
+        } else {
+            output.writeByte(OTHER);
+            writeWithKryo(object);
+        }
+    }
+
+    private void writeWithKryo(Object object) {
+        if (writer == null) {
+            writer = RecordKryo.create(classes);
+        }
+        try {
+            writer.writeClassAndObject(output, object);
+        } catch (KryoException | StackOverflowError e) {
+            String cause = e instanceof StackOverflowError ? "it is nested too deeply" : e.getMessage();
+            throw new JobFailure(
+                    JobFailure.Reason.PROGRAM_FAILED,
+                    "a " + object.getClass().getName() + " cannot be serialized: " + cause,
+                    e);
+        }
+    }
+
+    private @Nullable Object read() {
+        return switch (input.readByte()) {
+            case STRING -> input.readString();
+            case INTEGER -> Integer.valueOf(input.readVarInt(false));
+            case LONG -> Long.valueOf(input.readVarLong(false));
+            case DOUBLE -> Double.valueOf(input.readDouble());
+            case PAIR -> Pair.of(read(), read());
+            case NULL -> null;
+            default -> {
+                if (reader == null) {
+                    reader = RecordKryo.create(classes);
+                }
+                yield reader.readClassAndObject(input);
+            }
+        };
+    }
+}

@@ -1,0 +1,74 @@
+package dev.croupier.rdd.spill;
+
+import dev.croupier.failure.JobFailure;
+import java.io.Serializable;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An order of keys, with 64 bits of each key that agree with it, so that most of a sort compares only those.
+ *
+ * @param comparator null for the keys' natural order
+ */
+public record KeyOrder(@Nullable Comparator<?> comparator, boolean ascending)
+        implements Comparator<Object>, Serializable {
+    @Override
+    public int compare(Object first, Object second) {
+        return ascending ? compareAscending(first, second) : compareAscending(second, first);
+    }
+
+    /** As unsigned numbers, a lesser key never has a greater prefix. */
+    long prefix(Object key) {
+        long prefix = comparator == null ? naturalPrefix(comparable(key)) : 0;
+        return ascending ? prefix : ~prefix;
+    }
+
+    /** Whether keys of this type are equal if their prefixes are. */
+    boolean prefixIsAll(Object key) {
+        return comparator == null && (key instanceof Integer || key instanceof Long || key instanceof Double);
+    }
+
+    @SuppressWarnings("unchecked") // The API pairs a comparator with keys of its type.
+    private int compareAscending(Object first, Object second) {
+        return comparator == null
+                ? comparable(first).compareTo(comparable(second))
+                : ((Comparator<Object>) comparator).compare(first, second);
+    }
+
+    @SuppressWarnings("unchecked")
+    private static Comparable<Object> comparable(@Nullable Object key) {
+        if (key instanceof Comparable) {
+            return (Comparable<Object>) key;
+        }
+        throw new JobFailure(
+                JobFailure.Reason.PROGRAM_FAILED,
+                (key == null ? "null" : "a " + key.getClass().getName()) + " has no natural order. Pass a Comparator");
+    }
+
+    private static long naturalPrefix(Object key) {
+        if (key instanceof String text) {
+            return prefixOf(text);
+        } else if (key instanceof Integer number) {
+            return Integer.toUnsignedLong(number ^ Integer.MIN_VALUE);
+        } else if (key instanceof Long number) {
+            return number ^ Long.MIN_VALUE;
+        } else if (key instanceof Double number) {
+            long bits = Double.doubleToLongBits(number);
+            return bits ^ (bits >> 63 | Long.MIN_VALUE);
+        }
+        return 0;
+    }
+
+    /** A byte for each character. One that does not fit hides those after it, which no longer decide the order. */
+    private static long prefixOf(String text) {
+        long prefix = 0;
+        for (int i = 0; i < Math.min(Long.BYTES, text.length()); i++) {
+            long character = Math.min(text.charAt(i), 0xff);
+            prefix |= character << (Long.SIZE - Byte.SIZE * (i + 1));
+            if (character == 0xff) {
+                break;
+            }
+        }
+        return prefix;
+    }
+}
