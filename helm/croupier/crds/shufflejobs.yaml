@@ -1299,6 +1299,8 @@ spec:
                 \ == [oldSelf.?maxTaskAttempts] && [self.?startTimeoutSeconds] ==\
                 \ [oldSelf.?startTimeoutSeconds]"
           status:
+            default:
+              observedGeneration: -1
             description: "How the job is going."
             properties:
               completionTime:

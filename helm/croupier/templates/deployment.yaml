@@ -6,8 +6,8 @@ metadata:
   namespace: {{ .Release.Namespace | quote }}
   labels: {{- include "croupier.labels" . | nindent 4 }}
 spec:
-  # There is no leader election, so two operators must never run at once.
   replicas: 1
+  # Jobs outlast the gap, and an operator that is older than leader election must never run beside another.
   strategy:
     type: Recreate
   selector:
@@ -39,6 +39,12 @@ spec:
               value: {{ .Values.image.pullPolicy }}
             - name: CROUPIER_SERVICE_HOST
               value: {{ include "croupier.name" . }}.{{ .Release.Namespace }}.svc
+            - name: CROUPIER_LEASE_NAME
+              value: {{ include "croupier.name" . }}
+            - name: CROUPIER_NAMESPACE
+              valueFrom: {fieldRef: {fieldPath: metadata.namespace}}
+            - name: CROUPIER_POD_NAME
+              valueFrom: {fieldRef: {fieldPath: metadata.name}}
             - name: JDK_JAVA_OPTIONS
               value: -XX:MaxRAMPercentage=50 -XX:MaxDirectMemorySize=64m -XX:+UseSerialGC -XX:+ExitOnOutOfMemoryError
           ports:

@@ -2,6 +2,7 @@ package dev.croupier.crd;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.crdv2.generator.CRDGenerator;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
@@ -46,6 +47,10 @@ class DefinitionTest {
                 schema().getProperties().get("status").getProperties().get("conditions");
         conditions.setXKubernetesListType("map");
         conditions.setXKubernetesListMapKeys(List.of("type"));
+        // Until the operator has seen a job, kstatus would take it for one that is done.
+        schema().getProperties()
+                .get("status")
+                .setDefault(JsonNodeFactory.instance.objectNode().put("observedGeneration", -1));
         boundNumbers("spec", schema().getProperties().get("spec"));
     }
 

@@ -4,8 +4,6 @@ import static dev.croupier.e2e.Installation.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -31,10 +29,12 @@ class AdmissionTest {
         assertRefused(STEPS + "volumes: [{name: data, secret: a, configMap: b}]", "exactly one of claimName");
         assertRefused(STEPS + "volumes: [{name: data, secret: a}, {name: data, secret: b}]", "the same name");
         assertRefused(STEPS + "executors: {memory: 512m}", "executors.memory");
+        assertRefused(STEPS + "executors: {maxMemory: 1Gi}", "maxMemory is less than memory");
+        assertRefused(STEPS + "executors: {memory: 1G, maxMemory: 900Mi}", "maxMemory is less than memory");
     }
 
     @Test
-    void onlyTheNumberOfExecutorsCanChange() {
+    void whatAJobComputesCannotChange() {
         SubmittedJob job = sandbox.submit("waiting", STEPS + "volumes: [{name: data, claimName: absent}]");
 
         for (String change : List.of(
@@ -42,9 +42,9 @@ class AdmissionTest {
                 "{\"volumes\": null}",
                 "{\"image\": \"other\"}",
                 "{\"executors\": {\"cores\": 2}}")) {
-            assertThatThrownBy(() -> patch(job, change)).hasMessageContaining("only executors.max, suspend");
+            assertThatThrownBy(() -> job.change(change)).hasMessageContaining("only executors.max, suspend");
         }
-        patch(job, "{\"executors\": {\"max\": 9}}");
+        job.change("{\"executors\": {\"max\": 9}, \"suspend\": true, \"activeDeadlineSeconds\": 900}");
 
         eventually("the operator to see the change")
                 .untilAsserted(() -> assertThat(job.status())
@@ -55,9 +55,5 @@ class AdmissionTest {
 
     private void assertRefused(String spec, String words) {
         assertThatThrownBy(() -> sandbox.submit("wrong", spec)).hasMessageContaining(words);
-    }
-
-    private static void patch(SubmittedJob job, String spec) {
-        job.resource().patch(PatchContext.of(PatchType.JSON_MERGE), "{\"spec\": " + spec + "}");
     }
 }

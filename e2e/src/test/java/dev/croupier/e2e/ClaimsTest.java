@@ -1,6 +1,7 @@
 package dev.croupier.e2e;
 
 import static dev.croupier.e2e.Installation.CLIENT;
+import static dev.croupier.e2e.Installation.nodes;
 import static dev.croupier.e2e.SubmittedJob.label;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -40,8 +41,8 @@ class ClaimsTest {
         sandbox.createClaim("ReadWriteMany");
         sandbox.shell(WRITE_WORDS);
         String mapNode = nodes().get(0);
-        keepOff(mapNode, requirement("role", "In", "executor"), requirement("volume", "DoesNotExist"));
-        nodes().stream().skip(1).forEach(node -> keepOff(node, requirement("volume", "Exists")));
+        sandbox.keepOff(mapNode, requirement("role", "In", "executor"), requirement("volume", "DoesNotExist"));
+        nodes().stream().skip(1).forEach(node -> sandbox.keepOff(node, requirement("volume", "Exists")));
         // Besides those guards: the driver, the server and one executor. So a reducer must wait for the map pod to end.
         sandbox.limitPods(nodes().size() + 3);
 
@@ -58,8 +59,8 @@ class ClaimsTest {
         sandbox.createClaim("ReadWriteMany");
         sandbox.shell(WRITE_WORDS);
         String serverNode = nodes().get(0);
-        keepOff(serverNode, requirement("role", "In", "executor"));
-        nodes().stream().skip(1).forEach(node -> keepOff(node, requirement("role", "In", "shuffle-server")));
+        sandbox.keepOff(serverNode, requirement("role", "In", "executor"));
+        nodes().stream().skip(1).forEach(node -> sandbox.keepOff(node, requirement("role", "In", "shuffle-server")));
 
         SubmittedJob job =
                 count("shuffle: {accessMode: ReadWriteMany, storageClassName: " + Installation.SHARED_CLASS + "}");
@@ -99,40 +100,12 @@ class ClaimsTest {
         return job;
     }
 
-    /** Puts a guard on the node, whose anti-affinity repels the matching pods of this namespace alone. */
-    private void keepOff(String node, LabelSelectorRequirement... pods) {
-        sandbox.start(
-                "sleep 3600",
-                guard -> guard.editSpec()
-                        .withNodeName(node)
-                        .withNewAffinity()
-                        .withNewPodAntiAffinity()
-                        .addNewRequiredDuringSchedulingIgnoredDuringExecution()
-                        .withTopologyKey("kubernetes.io/hostname")
-                        .withNewLabelSelector()
-                        .withMatchExpressions(pods)
-                        .endLabelSelector()
-                        .endRequiredDuringSchedulingIgnoredDuringExecution()
-                        .endPodAntiAffinity()
-                        .endAffinity()
-                        .endSpec());
-    }
-
     private static Predicate<Pod> role(String role) {
         return pod -> role.equals(label(pod, "role"));
     }
 
     private static LabelSelectorRequirement requirement(String label, String operator, String... values) {
         return new LabelSelectorRequirement("croupier.dev/" + label, operator, List.of(values));
-    }
-
-    private static List<String> nodes() {
-        List<String> nodes = CLIENT.nodes().list().getItems().stream()
-                .filter(node -> node.getSpec().getTaints().isEmpty())
-                .map(node -> node.getMetadata().getName())
-                .toList();
-        assertThat(nodes).as("untainted nodes").hasSizeGreaterThan(1);
-        return nodes;
     }
 
     private static List<String> nodesOf(SubmittedJob job, Predicate<Pod> kind) {

@@ -5,16 +5,25 @@ import static dev.croupier.e2e.Installation.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.croupier.crd.ShuffleJob;
+import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.LabelSelectorRequirement;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.client.Watch;
 import io.fabric8.kubernetes.client.Watcher;
 import io.fabric8.kubernetes.client.WatcherException;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.UnaryOperator;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
@@ -117,20 +126,7 @@ final class Sandbox implements BeforeEachCallback, AfterEachCallback {
 
     /** Runs a script in the root of the claim {@code data}, and returns what it printed. */
     String shell(String script) {
-        Pod pod = start(
-                "cd /data && " + script,
-                builder -> builder.editSpec()
-                        .addNewVolume()
-                        .withName("data")
-                        .withNewPersistentVolumeClaim("data", false)
-                        .endVolume()
-                        .editFirstContainer()
-                        .addNewVolumeMount()
-                        .withName("data")
-                        .withMountPath("/data")
-                        .endVolumeMount()
-                        .endContainer()
-                        .endSpec());
+        Pod pod = start("cd /data && " + script, Sandbox::mountingData);
         String phase = eventually("the script to end")
                 .until(
                         () -> CLIENT.resource(pod).get().getStatus().getPhase(),
@@ -159,6 +155,63 @@ final class Sandbox implements BeforeEachCallback, AfterEachCallback {
                 .create();
     }
 
+    /** Puts a guard on the node, whose anti-affinity repels the matching pods of this namespace alone. */
+    Pod keepOff(String node, LabelSelectorRequirement... pods) {
+        return start(
+                "sleep 3600",
+                guard -> guard.editSpec()
+                        .withNodeName(node)
+                        .withNewAffinity()
+                        .withNewPodAntiAffinity()
+                        .addNewRequiredDuringSchedulingIgnoredDuringExecution()
+                        .withTopologyKey("kubernetes.io/hostname")
+                        .withNewLabelSelector()
+                        .withMatchExpressions(pods)
+                        .endLabelSelector()
+                        .endRequiredDuringSchedulingIgnoredDuringExecution()
+                        .endPodAntiAffinity()
+                        .endAffinity()
+                        .endSpec());
+    }
+
+    static PodBuilder mountingData(PodBuilder builder) {
+        return builder.editSpec()
+                .addNewVolume()
+                .withName("data")
+                .withNewPersistentVolumeClaim("data", false)
+                .endVolume()
+                .editFirstContainer()
+                .addNewVolumeMount()
+                .withName("data")
+                .withMountPath("/data")
+                .endVolumeMount()
+                .endContainer()
+                .endSpec();
+    }
+
+    /** Packs a class as {@code program.jar} in a ConfigMap, and returns the name of that. */
+    String jarOf(Class<?> program) {
+        String entry = program.getName().replace('.', '/') + ".class";
+        ByteArrayOutputStream jar = new ByteArrayOutputStream();
+        try (JarOutputStream out = new JarOutputStream(jar);
+                InputStream in = program.getResourceAsStream("/" + entry)) {
+            out.putNextEntry(new JarEntry(entry));
+            in.transferTo(out);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return CLIENT.resource(new ConfigMapBuilder()
+                        .withNewMetadata()
+                        .withNamespace(namespace)
+                        .withGenerateName("jar-")
+                        .endMetadata()
+                        .addToBinaryData("program.jar", Base64.getEncoder().encodeToString(jar.toByteArray()))
+                        .build())
+                .create()
+                .getMetadata()
+                .getName();
+    }
+
     private void printEvidence() {
         CLIENT.resources(ShuffleJob.class)
                 .inNamespace(namespace)
@@ -167,7 +220,7 @@ final class Sandbox implements BeforeEachCallback, AfterEachCallback {
                 .forEach(job -> System.err.println(job.getMetadata().getName() + ": " + job.getStatus()));
         for (Pod pod : CLIENT.pods().inNamespace(namespace).list().getItems()) {
             String phase = pod.getStatus().getPhase();
-            String detail = phase.equals("Pending")
+            String detail = phase.equals("Pending") || pod.isMarkedForDeletion()
                     ? pod.getStatus().toString()
                     : CLIENT.pods().resource(pod).tailingLines(40).getLog();
             System.err.println("--- " + pod.getMetadata().getName() + " (" + phase + ")\n" + detail);

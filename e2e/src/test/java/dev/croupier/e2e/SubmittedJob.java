@@ -7,14 +7,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.croupier.crd.JobCondition;
 import dev.croupier.crd.ShuffleJob;
 import dev.croupier.crd.ShuffleJobStatus;
+import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.dsl.Resource;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -44,6 +48,49 @@ record SubmittedJob(Sandbox sandbox, String name) {
 
     ShuffleJobStatus status() {
         return resource().get().getStatus();
+    }
+
+    /** Merges JSON into the spec. */
+    void change(String spec) {
+        resource().patch(PatchContext.of(PatchType.JSON_MERGE), "{\"spec\": " + spec + "}");
+    }
+
+    List<Pod> pods() {
+        return CLIENT.pods()
+                .inNamespace(sandbox.namespace())
+                .withLabel(JOB_LABEL, name)
+                .list()
+                .getItems();
+    }
+
+    /** A pod of this role that is not being deleted. */
+    Pod awaitPod(String role) {
+        return eventually("a pod for the " + role)
+                .until(
+                        () -> pods().stream()
+                                .filter(pod -> !pod.isMarkedForDeletion() && role.equals(label(pod, "role")))
+                                .findFirst(),
+                        Optional::isPresent)
+                .orElseThrow();
+    }
+
+    /** Deletes a pod of this role, with hardly any grace. */
+    void kill(String role) {
+        CLIENT.resource(awaitPod(role)).withGracePeriod(1).delete();
+    }
+
+    /** The reasons of the job's events. */
+    List<String> events() {
+        return CLIENT
+                .v1()
+                .events()
+                .inNamespace(sandbox.namespace())
+                .withField("involvedObject.name", name)
+                .list()
+                .getItems()
+                .stream()
+                .map(Event::getReason)
+                .toList();
     }
 
     ShuffleJobStatus awaitComplete() {

@@ -1,6 +1,8 @@
 package dev.croupier.operator;
 
 import dev.croupier.coordinator.Coordinator;
+import dev.croupier.coordinator.Hold;
+import dev.croupier.coordinator.Inheritance;
 import dev.croupier.coordinator.Job;
 import dev.croupier.coordinator.JobDefinition;
 import dev.croupier.coordinator.PodState;
@@ -12,6 +14,8 @@ import dev.croupier.operator.pods.Children;
 import dev.croupier.operator.pods.Image;
 import dev.croupier.operator.pods.InvalidJobException;
 import dev.croupier.operator.pods.PodStates;
+import dev.croupier.operator.pods.Survivors;
+import dev.croupier.operator.security.JobCredentials;
 import dev.croupier.proto.FailureReason;
 import dev.croupier.protocol.JobIdentity;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
@@ -22,6 +26,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,32 +35,71 @@ final class ActiveJob implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ActiveJob.class);
     private static final Duration DRIVER_GRACE = Duration.ofSeconds(60);
 
+    /** What all jobs share. */
+    record Surroundings(Coordinator coordinator, OperatorSettings settings, Turns turns) {}
+
+    private final JobCluster cluster;
     private final Children children;
+    private final Turns turns;
     private final Image image;
-    private final StatusWriter statusWriter;
+    private final StatusWriter statusWriter = new StatusWriter();
+    private final Timeouts timeouts = new Timeouts();
+    private final Announcer announcer;
     private final PodLauncher launcher;
     private final Job job;
+    private @Nullable ShuffleJobStatus stored;
     private int maxExecutors;
+    private Optional<Hold> hold;
 
+    /**
+     * Opens the job, with whatever an earlier operator has left of it. Its Secret is made before its first pod. Without
+     * one that this release can use, no pod that it may have could be heard, so it starts over as a new job would.
+     */
     ActiveJob(
-            ShuffleJob resource,
             JobCluster cluster,
-            Coordinator coordinator,
-            OperatorSettings settings,
+            List<Pod> pods,
+            List<PersistentVolumeClaim> claims,
+            Surroundings surroundings,
             Runnable onChange) {
-        children = new Children(resource);
-        image = settings.imageOf(resource);
-        statusWriter = new StatusWriter(cluster::writeStatus);
-        JobIdentity identity = cluster.identity();
-        launcher = new PodLauncher(cluster, identity.token(), image, settings.service());
+        this.cluster = cluster;
+        children = cluster.children();
+        turns = surroundings.turns();
+        ShuffleJob resource = children.job();
+        stored = resource.getStatus();
+        Optional<JobIdentity> known = cluster.storedIdentity();
+        Optional<ShuffleJobStatus> begun = known.flatMap(identity -> Optional.ofNullable(resource.getStatus()));
+        JobIdentity identity = known.orElseGet(
+                () -> JobCredentials.create(resource.getMetadata().getUid()));
+        Inheritance inheritance =
+                begun.map(status -> Survivors.of(status, pods, claims)).orElse(Inheritance.NONE);
+
+        image = surroundings.settings().imageOf(resource, begun.map(ShuffleJobStatus::image));
+        announcer = new Announcer(cluster::announce, stored);
+        launcher = new PodLauncher(
+                cluster, identity, image, surroundings.settings().service(), inheritance);
         maxExecutors = resource.getSpec().maxExecutors();
-        Instant startTime = Optional.ofNullable(resource.getStatus())
+        hold = holdFor(
+                resource, new Turns.Standing(inheritance.driverId().isPresent(), false, false, Optional.empty()));
+        Instant startTime = Optional.ofNullable(stored)
                 .map(ShuffleJobStatus::startTime)
                 .map(Instant::parse)
                 .orElseGet(() -> Instant.now().truncatedTo(ChronoUnit.SECONDS));
         String name = resource.getMetadata().getName();
-        job = coordinator.open(new JobDefinition(identity, name, resource.getSpec(), startTime), onChange);
+        job = surroundings
+                .coordinator()
+                .open(new JobDefinition(identity, name, resource.getSpec(), startTime, inheritance, hold), onChange);
         LOG.info("Opened {}/{}", children.namespace(), name);
+        if (!pods.isEmpty() || !claims.isEmpty()) {
+            cluster.announce(
+                    begun.isPresent()
+                            ? new Announcer.News(
+                                    false, "Adopted", "A new operator carries on with the job's pods and volumes.")
+                            : new Announcer.News(
+                                    true,
+                                    "StartedOver",
+                                    "The job starts over with the image " + image.name()
+                                            + ": its Secret was deleted, or was made by a release without TLS."));
+        }
     }
 
     boolean isFor(ShuffleJob resource) {
@@ -70,21 +114,31 @@ final class ActiveJob implements AutoCloseable {
      * @return the job's final status, once that is stored
      */
     Optional<ShuffleJobStatus> advance(ShuffleJob resource, List<Pod> pods, List<PersistentVolumeClaim> claims) {
-        if (resource.getSpec().maxExecutors() != maxExecutors) {
-            maxExecutors = resource.getSpec().maxExecutors();
-            job.setMaxExecutors(maxExecutors);
-        }
+        Instant now = Instant.now();
         Snapshot snapshot = job.snapshot();
-        ShuffleJobStatus status = complete(snapshot, resource.getMetadata().getGeneration());
-        // The first status is never held back, so the image is on record before any pod exists.
-        statusWriter.offer(status, Instant.now());
-        if (status.finished()) {
-            return Optional.of(status);
+        follow(resource, standing(snapshot, pods));
+        ShuffleJobStatus status = Conditions.complete(
+                snapshot.status(),
+                stored,
+                resource.getMetadata().getGeneration(),
+                image.name(),
+                snapshot.wanted().held()
+                        ? null
+                        : children.name(snapshot.wanted().driverId()));
+        announcer.noticed(snapshot.notices(), now);
+        if (statusWriter.offer(status, now, due -> cluster.writeStatus(resource, due))) {
+            stored = status;
+            announcer.stored(status, now);
         }
-        try {
-            job.observe(launcher.seeing(pods, claims).converge(snapshot.wanted()));
-        } catch (InvalidJobException invalid) {
-            job.fail(FailureReason.INVALID_JOB, Objects.requireNonNull(invalid.getMessage()));
+        if (status.finished()) {
+            turns.leave(resource.getMetadata());
+            return Optional.ofNullable(stored).filter(ShuffleJobStatus::finished);
+        }
+        // The image must be on record before any pod exists.
+        if (statusWriter.hasWritten()) {
+            timeouts.check(resource.getSpec(), status, now)
+                    .ifPresent(expiry -> job.fail(expiry.reason(), expiry.message()));
+            converge(snapshot, pods, claims);
         }
         return Optional.empty();
     }
@@ -104,34 +158,51 @@ final class ActiveJob implements AutoCloseable {
     @Override
     public void close() {
         job.close();
+        turns.leave(children.job().getMetadata());
         LOG.info(
                 "Closed {}/{}",
                 children.namespace(),
                 children.job().getMetadata().getName());
     }
 
-    /** Adds what only the operator knows. */
-    private ShuffleJobStatus complete(Snapshot snapshot, Long generation) {
-        ShuffleJobStatus status = snapshot.status();
-        List<JobCondition> conditions =
-                Objects.requireNonNullElse(status.conditions(), List.<JobCondition>of()).stream()
-                        .map(each -> new JobCondition(
-                                each.type(),
-                                each.status(),
-                                each.reason(),
-                                each.message(),
-                                each.lastTransitionTime(),
-                                generation))
-                        .toList();
-        return new ShuffleJobStatus(
-                conditions,
-                generation,
-                image.name(),
-                children.name(snapshot.wanted().driverId()),
-                status.startTime(),
-                status.completionTime(),
-                status.stages(),
-                status.outputs(),
-                status.summary());
+    private void converge(Snapshot snapshot, List<Pod> pods, List<PersistentVolumeClaim> claims) {
+        try {
+            job.observe(launcher.seeing(pods, claims).converge(snapshot.wanted()));
+        } catch (InvalidJobException invalid) {
+            job.fail(FailureReason.INVALID_JOB, Objects.requireNonNull(invalid.getMessage()));
+        }
+    }
+
+    /** Passes on what may change while a job runs. */
+    private void follow(ShuffleJob resource, Turns.Standing standing) {
+        if (resource.getSpec().maxExecutors() != maxExecutors) {
+            maxExecutors = resource.getSpec().maxExecutors();
+            job.setMaxExecutors(maxExecutors);
+        }
+        Optional<Hold> next = holdFor(resource, standing);
+        if (!next.equals(hold)) {
+            hold = next;
+            job.hold(next);
+        }
+    }
+
+    private Optional<Hold> holdFor(ShuffleJob resource, Turns.Standing standing) {
+        if (resource.getSpec().suspended()) {
+            turns.leave(resource.getMetadata());
+            return Optional.of(new Hold.Suspended());
+        }
+        return turns.ask(resource.getMetadata(), standing, Instant.now()).map(Hold.class::cast);
+    }
+
+    /** No room is a shortage, which another job's end can mend. A node selector that matches nothing is not. */
+    private static Turns.Standing standing(Snapshot snapshot, List<Pod> pods) {
+        Optional<String> shortage = Conditions.waitingFor(snapshot.status(), "QuotaExceeded", "Unschedulable")
+                .map(JobCondition::message)
+                .filter(words -> PodStates.SHORTAGE.matcher(words).find());
+        return new Turns.Standing(
+                !pods.isEmpty(),
+                snapshot.totals().attemptsSucceeded() > 0,
+                shortage.isPresent() && snapshot.starvedSince().isPresent(),
+                shortage);
     }
 }

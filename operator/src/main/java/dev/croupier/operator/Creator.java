@@ -66,6 +66,11 @@ final class Creator {
         }
     }
 
+    /** Counts a child of an earlier operator as created, so that it is never made again once it has gone. */
+    void adopt(String id) {
+        created.add(id);
+    }
+
     boolean hasCreated(String id) {
         return created.contains(id);
     }

@@ -5,6 +5,7 @@ import dev.croupier.crd.ShuffleJob;
 import dev.croupier.crd.ShuffleJobStatus;
 import dev.croupier.operator.pods.Children;
 import dev.croupier.operator.pods.PodStates;
+import dev.croupier.operator.security.JobCredentials;
 import dev.croupier.protocol.JobIdentity;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.EventBuilder;
@@ -16,6 +17,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.net.HttpURLConnection;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -42,12 +44,14 @@ record JobCluster(KubernetesClient client, Children children) {
                 .get());
     }
 
-    /** The token that the job's pods already have, or else a new one. */
-    JobIdentity identity() {
-        return get(Secret.class, children.secretName())
-                .filter(children::includes)
-                .map(secret -> new JobIdentity(uid(), Children.tokenOf(secret)))
-                .orElseGet(() -> JobIdentity.withNewToken(uid()));
+    /** The credentials that the job's pods already have. A Secret that holds none is removed, to make way for new ones. */
+    Optional<JobIdentity> storedIdentity() {
+        Optional<Secret> secret = get(Secret.class, children.secretName()).filter(children::includes);
+        Optional<JobIdentity> identity = secret.flatMap(found -> JobCredentials.read(uid(), found));
+        if (identity.isEmpty()) {
+            secret.ifPresent(this::delete);
+        }
+        return identity;
     }
 
     /** Succeeds if the child exists already: the client retries, so a call can collide with its own first try. */
@@ -84,16 +88,32 @@ record JobCluster(KubernetesClient client, Children children) {
         claims.forEach(this::delete);
     }
 
-    /** Replaces the whole status, and fails if another job has taken this one's name. */
-    void writeStatus(ShuffleJobStatus status) {
+    /**
+     * Replaces the whole status, unless the job has changed since it was {@code seen}. So a former leader's write, however
+     * long it was on its way, never undoes a later one, nor lands on another job of the same name.
+     */
+    boolean writeStatus(ShuffleJob seen, ShuffleJobStatus status) {
         List<Map<String, Object>> patch = List.of(
-                Map.of("op", "test", "path", "/metadata/uid", "value", uid()),
+                Map.of(
+                        "op",
+                        "replace",
+                        "path",
+                        "/metadata/resourceVersion",
+                        "value",
+                        seen.getMetadata().getResourceVersion()),
                 Map.of("op", "add", "path", "/status", "value", status));
-        client.resource(children.job())
+        return unlessChanged(() -> client.resource(seen)
                 .subresource("status")
                 .patch(
                         PatchContext.of(PatchType.JSON),
-                        client.getKubernetesSerialization().asJson(patch));
+                        client.getKubernetesSerialization().asJson(patch)));
+    }
+
+    /** Deletes the job, unless it has changed since it was {@code seen}: its time to live may have been raised. */
+    boolean deleteJob(ShuffleJob seen) {
+        return unlessChanged(() -> client.resource(seen)
+                .lockResourceVersion(seen.getMetadata().getResourceVersion())
+                .delete());
     }
 
     List<Event> eventsAbout(HasMetadata resource) {
@@ -106,12 +126,12 @@ record JobCluster(KubernetesClient client, Children children) {
     }
 
     /** Records an event on the job. That is a courtesy, and never worth failing for. */
-    void announce(String reason, String message) {
+    void announce(Announcer.News news) {
         String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
         Event event = new EventBuilder()
                 .withNewMetadata()
                 .withNamespace(children.namespace())
-                .withGenerateName(name() + "-")
+                .withGenerateName(name().replace('.', '-') + "-")
                 .endMetadata()
                 .withNewInvolvedObject()
                 .withApiVersion(children.job().getApiVersion())
@@ -123,9 +143,9 @@ record JobCluster(KubernetesClient client, Children children) {
                 .withNewSource()
                 .withComponent("croupier")
                 .endSource()
-                .withType("Normal")
-                .withReason(reason)
-                .withMessage(message)
+                .withType(news.warning() ? "Warning" : "Normal")
+                .withReason(news.reason())
+                .withMessage(news.message())
                 .withFirstTimestamp(now)
                 .withLastTimestamp(now)
                 .withCount(1)
@@ -133,7 +153,25 @@ record JobCluster(KubernetesClient client, Children children) {
         try {
             client.resource(event).create();
         } catch (KubernetesClientException refusal) {
-            LOG.warn("Could not record {} on {}/{}: {}", reason, children.namespace(), name(), refusal.getMessage());
+            LOG.warn(
+                    "Could not record {} on {}/{}: {}",
+                    news.reason(),
+                    children.namespace(),
+                    name(),
+                    refusal.getMessage());
+        }
+    }
+
+    private static boolean unlessChanged(Runnable write) {
+        try {
+            write.run();
+            return true;
+        } catch (KubernetesClientException refusal) {
+            if (refusal.getCode() != HttpURLConnection.HTTP_CONFLICT
+                    && refusal.getCode() != HttpURLConnection.HTTP_NOT_FOUND) {
+                throw refusal;
+            }
+            return false;
         }
     }
 

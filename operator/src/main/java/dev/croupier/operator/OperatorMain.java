@@ -3,34 +3,54 @@ package dev.croupier.operator;
 import com.sun.net.httpserver.HttpServer;
 import dev.croupier.coordinator.Coordinator;
 import dev.croupier.protocol.Address;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.RuntimeInfo;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.InetSocketAddress;
-import java.time.Duration;
+import org.slf4j.LoggerFactory;
 
 /** The entry point of the operator's image. */
 public final class OperatorMain {
-    private static final Duration SHUTDOWN_GRACE = Duration.ofSeconds(5);
-
     private OperatorMain() {}
 
-    public static void main(String[] args) throws IOException {
-        OperatorSettings settings = OperatorSettings.fromEnvironment(System.getenv());
-        Coordinator coordinator = Coordinator.start(new Address("0.0.0.0", OperatorSettings.GRPC_PORT));
-        Operator operator = new Operator();
-        operator.register(new ShuffleJobReconciler(operator.getKubernetesClient(), coordinator, settings));
-        operator.installShutdownHook(SHUTDOWN_GRACE);
-        operator.start();
-        serveHealth(operator.getRuntimeInfo());
+    public static void main(String[] args) {
+        try {
+            run(OperatorSettings.fromEnvironment(System.getenv()));
+        } catch (IOException | RuntimeException e) {
+            // The threads that have started would keep the Lease for an operator that does nothing.
+            LoggerFactory.getLogger(OperatorMain.class).error("Cannot start", e);
+            Runtime.getRuntime().halt(1);
+        }
     }
 
+    private static void run(OperatorSettings settings) throws IOException {
+        Leadership leadership = new Leadership(new KubernetesClientBuilder().build(), settings.replica());
+        KubernetesClient client = new KubernetesClientBuilder()
+                .withHttpClientBuilderConsumer(http -> http.addOrReplaceInterceptor("fence", leadership.fence()))
+                .build();
+        Coordinator coordinator = Coordinator.startWithTls(new Address("0.0.0.0", OperatorSettings.GRPC_PORT));
+        Operator operator = new Operator(configuration -> configuration.withKubernetesClient(client));
+        operator.register(
+                new ShuffleJobReconciler(client, coordinator, settings),
+                controller -> controller.settingNamespaces(settings.namespaces()));
+        serveHealth(operator.getRuntimeInfo());
+
+        leadership.awaitElection();
+        // Nothing needs saving: the next leader finds all there is to know in the cluster and in the jobs' pods.
+        Runtime.getRuntime().addShutdownHook(new Thread(leadership::resign));
+        operator.start();
+        leadership.takeTraffic();
+    }
+
+    /** A standby is healthy and ready, though it watches nothing. */
     private static void serveHealth(RuntimeInfo runtime) throws IOException {
         HttpServer server = HttpServer.create(new InetSocketAddress(OperatorSettings.HEALTH_PORT), 0);
         server.createContext("/healthz", exchange -> {
             try (exchange) {
-                boolean healthy = runtime.allEventSourcesAreHealthy();
+                boolean healthy = !runtime.isStarted() || runtime.allEventSourcesAreHealthy();
                 exchange.sendResponseHeaders(
                         healthy ? HttpURLConnection.HTTP_OK : HttpURLConnection.HTTP_UNAVAILABLE, -1);
             }

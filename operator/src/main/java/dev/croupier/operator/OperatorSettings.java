@@ -1,36 +1,46 @@
 package dev.croupier.operator;
 
 import dev.croupier.crd.ShuffleJob;
-import dev.croupier.crd.ShuffleJobStatus;
 import dev.croupier.operator.pods.Image;
 import dev.croupier.protocol.Address;
+import io.javaoperatorsdk.operator.api.reconciler.Constants;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * What the chart tells the operator.
  *
  * @param service where a job's pods find the coordinator
+ * @param namespaces where it looks for jobs, as the Operator SDK takes them
  */
-record OperatorSettings(Image defaultImage, Address service) {
+record OperatorSettings(Image defaultImage, Address service, Replica replica, Set<String> namespaces) {
     static final int GRPC_PORT = 7077;
     static final int HEALTH_PORT = 8080;
 
+    /** This process's own pod, and the Lease beside it that all replicas contend for. */
+    record Replica(String namespace, String pod, String lease) {}
+
     static OperatorSettings fromEnvironment(Map<String, String> environment) {
+        String namespaces = environment.getOrDefault("CROUPIER_WATCH_NAMESPACES", "");
         return new OperatorSettings(
                 new Image(
                         required(environment, "CROUPIER_EXECUTOR_IMAGE"),
                         required(environment, "CROUPIER_IMAGE_PULL_POLICY")),
-                new Address(required(environment, "CROUPIER_SERVICE_HOST"), GRPC_PORT));
+                new Address(required(environment, "CROUPIER_SERVICE_HOST"), GRPC_PORT),
+                new Replica(
+                        required(environment, "CROUPIER_NAMESPACE"),
+                        required(environment, "CROUPIER_POD_NAME"),
+                        required(environment, "CROUPIER_LEASE_NAME")),
+                namespaces.isEmpty() ? Constants.WATCH_ALL_NAMESPACE_SET : Set.copyOf(List.of(namespaces.split(","))));
     }
 
-    /** A job that has begun keeps its image when the chart is upgraded. */
-    Image imageOf(ShuffleJob job) {
-        String name = Optional.ofNullable(job.getStatus())
-                .map(ShuffleJobStatus::image)
-                .or(() -> Optional.ofNullable(job.getSpec().image()))
-                .orElse(defaultImage.name());
+    /** @param begunWith the image that the job's pods have had so far, which an upgrade of the chart does not change */
+    Image imageOf(ShuffleJob job, Optional<String> begunWith) {
+        String name =
+                begunWith.or(() -> Optional.ofNullable(job.getSpec().image())).orElse(defaultImage.name());
         return new Image(name, Objects.toString(job.getSpec().imagePullPolicy(), defaultImage.pullPolicy()));
     }
 

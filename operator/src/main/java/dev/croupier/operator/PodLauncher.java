@@ -1,5 +1,6 @@
 package dev.croupier.operator;
 
+import dev.croupier.coordinator.Inheritance;
 import dev.croupier.coordinator.Launcher;
 import dev.croupier.coordinator.PodState;
 import dev.croupier.coordinator.PodState.Blocked;
@@ -13,6 +14,7 @@ import dev.croupier.operator.pods.Labels;
 import dev.croupier.operator.pods.Placement;
 import dev.croupier.operator.pods.PodStates;
 import dev.croupier.protocol.Address;
+import dev.croupier.protocol.JobIdentity;
 import dev.croupier.status.WaitReason;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
@@ -49,14 +51,35 @@ final class PodLauncher {
     /** Null until the job's own claims exist, since they decide where its pods may go. */
     private @Nullable JobPods builder;
 
-    PodLauncher(JobCluster cluster, String token, Image image, Address coordinator) {
+    PodLauncher(JobCluster cluster, JobIdentity identity, Image image, Address coordinator, Inheritance inheritance) {
         this.cluster = cluster;
         this.children = cluster.children();
-        this.token = children.secret(token);
+        this.token = children.secret(identity);
         this.image = image;
         this.coordinator = coordinator;
         this.creator = new Creator(cluster::create);
         this.stalls = new StallDetector(cluster);
+        inheritance.driverId().ifPresent(creator::adopt);
+        inheritance.executors().forEach(executor -> creator.adopt(executor.id()));
+        for (Inheritance.Volume volume : inheritance.volumes()) {
+            creator.adopt(volume.id());
+            volume.serverId().ifPresent(creator::adopt);
+            placedVolumes.add(volume.id());
+        }
+    }
+
+    /** The wanted volumes whose claims somebody else has deleted. */
+    List<String> lostVolumes(Wanted wanted, List<PersistentVolumeClaim> claims) {
+        return wanted.volumes().stream()
+                .map(Wanted.Volume::id)
+                .filter(id -> creator.hasCreated(id)
+                        && claims.stream()
+                                .filter(claim -> Children.idOf(claim).equals(id))
+                                .findAny()
+                                .or(() -> cluster.get(PersistentVolumeClaim.class, children.name(id)))
+                                .map(HasMetadata::isMarkedForDeletion)
+                                .orElse(true))
+                .toList();
     }
 
     /** The launcher for one pass, in which the informers hold these of the job's children. */
@@ -66,10 +89,6 @@ final class PodLauncher {
 
     private Map<String, PodState> converge(Wanted wanted, List<Pod> pods, List<PersistentVolumeClaim> claims) {
         Instant now = Instant.now();
-        Optional<Blocked> obstacle = prepare().or(() -> creator.create(token, now));
-        if (obstacle.isPresent()) {
-            return Map.of(wanted.driverId(), obstacle.get());
-        }
         Map<String, PodState> states = new HashMap<>();
         for (Pod pod : pods) {
             states.put(Children.idOf(pod), PodStates.of(pod));
@@ -79,15 +98,27 @@ final class PodLauncher {
             }
         }
         removeUnwanted(wanted, pods, claims);
+        if (wanted.held()) {
+            return states;
+        }
+        Optional<Blocked> obstacle = prepare().or(() -> creator.create(token, now));
+        if (obstacle.isPresent()) {
+            states.putIfAbsent(wanted.driverId(), obstacle.get());
+            return states;
+        }
         startWanted(wanted, states, now.plus(CREATION_TIME_PER_PASS));
         states.putAll(stalls.explain(pods, now));
         return states;
     }
 
     private void removeUnwanted(Wanted wanted, List<Pod> pods, List<PersistentVolumeClaim> claims) {
-        Set<String> ids = new HashSet<>(Set.of(wanted.driverId()));
-        wanted.volumes().forEach(volume -> ids.addAll(List.of(volume.id(), volume.serverId())));
-        wanted.executors().forEach(executor -> ids.add(executor.id()));
+        Set<String> ids = new HashSet<>();
+        wanted.volumes().forEach(volume -> ids.add(volume.id()));
+        if (!wanted.held()) {
+            ids.add(wanted.driverId());
+            wanted.volumes().forEach(volume -> ids.add(volume.serverId()));
+            wanted.executors().forEach(executor -> ids.add(executor.id()));
+        }
         Stream.<HasMetadata>concat(pods.stream(), claims.stream())
                 .filter(child -> !ids.contains(Children.idOf(child)))
                 .forEach(cluster::delete);
@@ -179,10 +210,11 @@ final class PodLauncher {
         builder = new JobPods(
                 children, image, coordinator, singleNodeClaims.isEmpty() ? Placement.ANY_NODE : Placement.ONE_NODE);
         if (!singleNodeClaims.isEmpty()) {
-            cluster.announce(
+            cluster.announce(new Announcer.News(
+                    false,
                     "SingleNode",
                     "All pods run on one node, because the claim " + singleNodeClaims.get(0)
-                            + " is ReadWriteOnce. Use a ReadWriteMany claim or S3 to spread the job.");
+                            + " is ReadWriteOnce. Use a ReadWriteMany claim or S3 to spread the job."));
         }
         return Optional.empty();
     }

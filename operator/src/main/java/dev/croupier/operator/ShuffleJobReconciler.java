@@ -21,10 +21,12 @@ import io.javaoperatorsdk.operator.processing.event.source.inbound.SimpleInbound
 import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
 import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /**
  * Opens each ShuffleJob in the coordinator, advances it whenever it or a child changes, and cleans up after it. A pass
@@ -38,20 +40,20 @@ final class ShuffleJobReconciler implements Reconciler<ShuffleJob> {
     private static final Duration RECHECK = Duration.ofSeconds(1);
 
     private final KubernetesClient client;
-    private final Coordinator coordinator;
-    private final OperatorSettings settings;
+    private final ActiveJob.Surroundings surroundings;
     private final SimpleInboundEventSource<ShuffleJob> coordinatorEvents = new SimpleInboundEventSource<>();
     private final Map<ResourceID, ActiveJob> open = new ConcurrentHashMap<>();
 
     ShuffleJobReconciler(KubernetesClient client, Coordinator coordinator, OperatorSettings settings) {
         this.client = client;
-        this.coordinator = coordinator;
-        this.settings = settings;
+        this.surroundings = new ActiveJob.Surroundings(coordinator, settings, new Turns());
     }
 
     @Override
     public List<EventSource<?, ShuffleJob>> prepareEventSources(EventSourceContext<ShuffleJob> context) {
-        return List.of(coordinatorEvents, informer(Pod.class, context), informer(PersistentVolumeClaim.class, context));
+        InformerEventSource<Pod, ShuffleJob> pods = informer(Pod.class, context);
+        Reaper.start(client, () -> pods.isRunning() ? pods.list() : Stream.empty());
+        return List.of(coordinatorEvents, pods, informer(PersistentVolumeClaim.class, context));
     }
 
     @Override
@@ -82,10 +84,10 @@ final class ShuffleJobReconciler implements Reconciler<ShuffleJob> {
                 open.put(
                         id,
                         new ActiveJob(
-                                current.get(),
-                                cluster,
-                                coordinator,
-                                settings,
+                                new JobCluster(client, new Children(current.get())),
+                                pods,
+                                claims,
+                                surroundings,
                                 () -> coordinatorEvents.propagateEvent(id)));
             }
         }
@@ -97,11 +99,39 @@ final class ShuffleJobReconciler implements Reconciler<ShuffleJob> {
             return UpdateControl.<ShuffleJob>noUpdate().rescheduleAfter(RECHECK);
         }
         cluster.cleanUp(finalStatus.get().driverPod(), pods, claims);
-        if (job != null && job.awaitsItsDriver(pods)) {
-            return UpdateControl.<ShuffleJob>noUpdate().rescheduleAfter(RECHECK);
+        if (job == null || !job.awaitsItsDriver(pods)) {
+            close(id);
         }
-        close(id);
-        return UpdateControl.noUpdate();
+        Optional<Duration> wait = tendFinished(resource, cluster);
+        return (open.containsKey(id) ? Optional.of(RECHECK) : wait)
+                .map(UpdateControl.<ShuffleJob>noUpdate()::rescheduleAfter)
+                .orElseGet(UpdateControl::noUpdate);
+    }
+
+    /** Follows what can change in a finished job, and says when to look at it again. */
+    private static Optional<Duration> tendFinished(ShuffleJob resource, JobCluster cluster) {
+        ShuffleJobStatus status = resource.getStatus();
+        if (status == null || !status.finished()) {
+            // The cache has yet to see the final status.
+            return Optional.of(RECHECK);
+        }
+        Long generation = resource.getMetadata().getGeneration();
+        if (!generation.equals(status.observedGeneration())) {
+            // kubectl wait passes over a condition of an earlier generation.
+            cluster.writeStatus(
+                    resource, Conditions.complete(status, status, generation, status.image(), status.driverPod()));
+            return Optional.of(RECHECK);
+        }
+        Integer seconds = resource.getSpec().ttlSecondsAfterFinished();
+        if (seconds == null || status.completionTime() == null) {
+            return Optional.empty();
+        }
+        Duration left = Duration.between(
+                Instant.now(), Instant.parse(status.completionTime()).plusSeconds(seconds));
+        if (left.isNegative()) {
+            return cluster.deleteJob(resource) ? Optional.empty() : Optional.of(RECHECK);
+        }
+        return Optional.of(left.plusMillis(1));
     }
 
     private void close(ResourceID id) {
@@ -119,11 +149,12 @@ final class ShuffleJobReconciler implements Reconciler<ShuffleJob> {
                 .toList();
     }
 
-    private static <T extends HasMetadata> EventSource<T, ShuffleJob> informer(
+    private static <T extends HasMetadata> InformerEventSource<T, ShuffleJob> informer(
             Class<T> type, EventSourceContext<ShuffleJob> context) {
         return new InformerEventSource<>(
                 InformerEventSourceConfiguration.from(type, ShuffleJob.class)
                         .withLabelSelector(Labels.JOB_UID)
+                        .withNamespacesInheritedFromController()
                         .build(),
                 context);
     }

@@ -4,7 +4,7 @@ import dev.croupier.crd.ShuffleJobStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
-import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Spares the API server a write for each task. The first status and the final one are written at once. */
@@ -14,21 +14,26 @@ final class StatusWriter {
     /** For a job of which only the duration moves, as when it waits in a queue for hours. */
     private static final Duration IDLE_INTERVAL = Duration.ofSeconds(10);
 
-    private final Consumer<ShuffleJobStatus> store;
     private @Nullable ShuffleJobStatus written;
     private Instant writtenAt = Instant.EPOCH;
 
-    StatusWriter(Consumer<ShuffleJobStatus> store) {
-        this.store = store;
+    /**
+     * Writes the status if it is due. The caller offers the latest one again soon, so none is kept here.
+     *
+     * @param store says whether it succeeded
+     * @return whether this status was stored just now
+     */
+    boolean offer(ShuffleJobStatus status, Instant now, Predicate<ShuffleJobStatus> store) {
+        if ((written != null && !isDue(written, status, now)) || !store.test(status)) {
+            return false;
+        }
+        written = status;
+        writtenAt = now;
+        return true;
     }
 
-    /** Writes the status if it is due. The caller offers the latest one again soon, so none is kept here. */
-    void offer(ShuffleJobStatus status, Instant now) {
-        if (written == null || isDue(written, status, now)) {
-            store.accept(status);
-            written = status;
-            writtenAt = now;
-        }
+    boolean hasWritten() {
+        return written != null;
     }
 
     private boolean isDue(ShuffleJobStatus old, ShuffleJobStatus status, Instant now) {

@@ -12,8 +12,7 @@ import org.junit.jupiter.api.Test;
 
 class StatusWriterTest {
     private final List<String> written = new ArrayList<>();
-    private final StatusWriter writer =
-            new StatusWriter(status -> written.add(status.summary().duration()));
+    private final StatusWriter writer = new StatusWriter();
 
     @Test
     void progressIsWrittenOnceASecondAndTheEndingAtOnce() {
@@ -36,14 +35,29 @@ class StatusWriterTest {
 
     @Test
     void theSameStatusIsNeverWrittenAgain() {
-        writer.offer(status(JobCondition.RUNNING, "", 0), Instant.EPOCH);
-        writer.offer(status(JobCondition.RUNNING, "", 0), Instant.EPOCH.plusSeconds(3_600));
+        writer.offer(status(JobCondition.RUNNING, "", 0), Instant.EPOCH, this::store);
+        writer.offer(status(JobCondition.RUNNING, "", 0), Instant.EPOCH.plusSeconds(3_600), this::store);
 
         assertThat(written).hasSize(1);
     }
 
+    @Test
+    void aWriteThatLostARaceIsTriedAgainAtOnce() {
+        assertThat(writer.offer(status(JobCondition.RUNNING, "", 0), Instant.EPOCH, status -> false))
+                .isFalse();
+        assertThat(writer.hasWritten()).isFalse();
+
+        offer(JobCondition.RUNNING, "", 0);
+
+        assertThat(written).containsExactly("0");
+    }
+
     private void offer(String type, String message, int millis) {
-        writer.offer(status(type, message, millis), Instant.ofEpochMilli(millis));
+        writer.offer(status(type, message, millis), Instant.ofEpochMilli(millis), this::store);
+    }
+
+    private boolean store(ShuffleJobStatus status) {
+        return written.add(status.summary().duration());
     }
 
     private static ShuffleJobStatus status(String type, String message, int millis) {

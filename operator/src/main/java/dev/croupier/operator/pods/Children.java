@@ -1,11 +1,11 @@
 package dev.croupier.operator.pods;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.croupier.crd.Quantities;
 import dev.croupier.crd.ShuffleJob;
 import dev.croupier.crd.ShuffleJobSpec;
 import dev.croupier.crd.ShuffleSettings;
+import dev.croupier.operator.security.JobCredentials;
+import dev.croupier.protocol.JobIdentity;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
@@ -15,12 +15,11 @@ import io.fabric8.kubernetes.api.model.PersistentVolumeClaimBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
-import java.util.Base64;
 import java.util.Optional;
 
 /** Names, labels and owns what a job creates, so that deleting the job deletes it all. */
 public record Children(ShuffleJob job) {
-    static final String TOKEN_KEY = "token";
+    private static final String SECRET_ID = "token";
 
     private static final int UID_LENGTH = 8;
     private static final int MAX_ID_LENGTH = 16;
@@ -32,8 +31,9 @@ public record Children(ShuffleJob job) {
         return child.getMetadata().getLabels().getOrDefault(Labels.ID, "");
     }
 
-    public static String tokenOf(Secret secret) {
-        return new String(Base64.getDecoder().decode(secret.getData().get(TOKEN_KEY)), UTF_8);
+    public static boolean belongsToAJob(HasMetadata child) {
+        return child.getMetadata().getOwnerReferences().stream()
+                .anyMatch(owner -> HasMetadata.getKind(ShuffleJob.class).equals(owner.getKind()));
     }
 
     public String namespace() {
@@ -47,7 +47,7 @@ public record Children(ShuffleJob job) {
     }
 
     public String secretName() {
-        return name(TOKEN_KEY);
+        return name(SECRET_ID);
     }
 
     /** Goes by the owner, since anyone can copy a label. */
@@ -55,11 +55,11 @@ public record Children(ShuffleJob job) {
         return resource.hasOwnerReferenceFor(uid());
     }
 
-    public Secret secret(String token) {
+    public Secret secret(JobIdentity identity) {
         return new SecretBuilder()
-                .withMetadata(metadata(TOKEN_KEY))
+                .withMetadata(metadata(SECRET_ID))
                 .withImmutable(true)
-                .addToData(TOKEN_KEY, Base64.getEncoder().encodeToString(token.getBytes(UTF_8)))
+                .withData(JobCredentials.write(identity))
                 .build();
     }
 

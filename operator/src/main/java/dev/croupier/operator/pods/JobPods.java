@@ -32,7 +32,6 @@ public final class JobPods {
     private final Address coordinator;
     private final PodTemplate template;
     private final MemoryBudget driverBudget;
-    private final MemoryBudget executorBudget;
 
     /**
      * Prepares to build a job's pods.
@@ -46,9 +45,8 @@ public final class JobPods {
         this.template = new PodTemplate(children, image, placement);
         this.driverBudget =
                 budget("driver.memory", () -> MemoryBudget.forDriver(spec.driverMemoryBytes(), spec.runsProgram()));
-        this.executorBudget = budget(
-                "executors.memory",
-                () -> MemoryBudget.forExecutor(spec.executorMemoryBytes(), spec.executorCores(), spec.runsProgram()));
+        // Refused now, before the driver has started for nothing.
+        executorBudget(spec.executorMemoryBytes());
     }
 
     public Pod driver(String id) {
@@ -65,7 +63,7 @@ public final class JobPods {
         Mounts mounts = new Mounts();
         Optional<ShuffleFolder> shuffle = executor.volumeId().map(volumeId -> mountShuffle(volumeId, mounts));
         ProcessSettings settings = new ProcessSettings.Executor(
-                common(executor.id(), spec.executorMemoryBytes()),
+                common(executor.id(), executor.memoryBytes()),
                 spec.executorCores(),
                 mounts.scratch(),
                 mounts.jobVolumes(spec.volumesOrEmpty()),
@@ -74,7 +72,8 @@ public final class JobPods {
         Map<String, String> labels = executor.volumeId()
                 .map(volumeId -> Map.of(Labels.STAGE, stage, Labels.VOLUME, volumeId))
                 .orElse(Map.of(Labels.STAGE, stage));
-        return template.pod(settings, executorBudget, spec.executorCores() * 1000, mounts, labels);
+        return template.pod(
+                settings, executorBudget(executor.memoryBytes()), spec.executorCores() * 1000, mounts, labels);
     }
 
     public Pod server(Wanted.Volume volume) {
@@ -102,11 +101,17 @@ public final class JobPods {
         return limited;
     }
 
+    private MemoryBudget executorBudget(long memoryBytes) {
+        return budget(
+                "executors.memory",
+                () -> MemoryBudget.forExecutor(memoryBytes, spec.executorCores(), spec.runsProgram()));
+    }
+
     private ShuffleFolder mountShuffle(String volumeId, Mounts mounts) {
         return new ShuffleFolder(volumeId, mounts.shuffle(children.name(volumeId)));
     }
 
-    /** The token is left blank: a pod takes it from the job's Secret. */
+    /** The credentials are left blank: a pod takes them from the job's Secret. */
     private Common common(String id, long memoryBytes) {
         return new Common(coordinator, new JobIdentity(children.uid(), ""), id, memoryBytes, spec.runsProgram());
     }

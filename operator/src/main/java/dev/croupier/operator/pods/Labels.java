@@ -1,6 +1,6 @@
 package dev.croupier.operator.pods;
 
-/** The labels on a job's children. */
+/** The labels that the operator sets, all but one on a job's children. */
 public final class Labels {
     public static final String JOB = "croupier.dev/job";
 
@@ -17,6 +17,9 @@ public final class Labels {
 
     /** The coordinator's name for a pod or a volume. */
     public static final String ID = "croupier.dev/id";
+
+    /** On the operator's own pods: "true" on the leader's, which the chart's Service selects. */
+    public static final String LEADER = "croupier.dev/leader";
 
     private Labels() {}
 }

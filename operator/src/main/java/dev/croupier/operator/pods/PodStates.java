@@ -11,17 +11,25 @@ import io.fabric8.kubernetes.api.model.ContainerState;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
 import io.fabric8.kubernetes.api.model.PodStatus;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a pod's status, keeping the cluster's words. It goes by our container: a sidecar can outlive it. */
 public final class PodStates {
     public static final Ended DELETED = new Ended(Cause.DISRUPTED, "the pod was deleted");
+
+    /** How the API server and the scheduler say that there is no quota or no room. */
+    public static final Pattern SHORTAGE =
+            Pattern.compile("exceeded quota|Insufficient |Too many pods|max volume count");
 
     /** What a JVM exits with under {@code -XX:+ExitOnOutOfMemoryError}. */
     private static final int HEAP_EXHAUSTED = 3;
@@ -29,7 +37,19 @@ public final class PodStates {
     /** What a kubelet says of a container that it lost, as when its node restarts. */
     private static final Set<String> UNSEEN_ENDINGS = Set.of("Unknown", "ContainerStatusUnknown");
 
+    /** A kubelet that is alive has killed and reported a pod well within this time after its grace period. */
+    private static final Duration OVERDUE = Duration.ofSeconds(10);
+
     private PodStates() {}
+
+    /** Whether a deleted pod is still there only because its node does not say that it has stopped. */
+    public static boolean hasOutstayedItsGrace(Pod pod, Instant now) {
+        ObjectMeta metadata = pod.getMetadata();
+        // The timestamp is the end of the grace period. With no grace left, only a finalizer holds the pod.
+        return pod.isMarkedForDeletion()
+                && requireNonNullElse(metadata.getDeletionGracePeriodSeconds(), 0L) > 0
+                && now.isAfter(Instant.parse(metadata.getDeletionTimestamp()).plus(OVERDUE));
+    }
 
     public static PodState of(Pod pod) {
         PodStatus status = requireNonNullElse(pod.getStatus(), new PodStatus());
@@ -46,7 +66,10 @@ public final class PodStates {
                     .orElse(new Ended(Cause.EXITED, "the pod failed before its container started"));
         }
         if (container.getRunning() != null) {
-            return new PodState.Running();
+            return pod.isMarkedForDeletion()
+                    ? new PodState.Stopping(
+                            disruption(pod, status).orElse(DELETED).message())
+                    : new PodState.Running();
         }
         if (pod.isMarkedForDeletion()) {
             return DELETED;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.croupier.crd.PodSettings;
 import dev.croupier.crd.Quantities;
+import dev.croupier.operator.security.JobCredentials;
 import dev.croupier.protocol.MemoryBudget;
 import dev.croupier.protocol.ProcessSettings;
 import io.fabric8.kubernetes.api.model.Container;
@@ -16,6 +17,7 @@ import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.PodSecurityContext;
 import io.fabric8.kubernetes.api.model.PodSecurityContextBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.Toleration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,6 +31,12 @@ final class PodTemplate {
 
     /** The image's group. Without one, a new shuffle volume would be writable only by root. */
     private static final long DEFAULT_FS_GROUP = 65532;
+
+    /**
+     * How long a pod stays on a node that Kubernetes has declared lost. By default that is five minutes, for which a pod
+     * that had yet to start there would hold its job up: it has no heartbeat to miss.
+     */
+    private static final long LOST_NODE_SECONDS = 10;
 
     private static final PodSettings NO_SETTINGS =
             new PodSettings(null, null, null, null, null, null, null, null, null, null, null);
@@ -56,7 +64,7 @@ final class PodTemplate {
                 .withSecurityContext(securityContext())
                 .withServiceAccountName(users.serviceAccountName())
                 .withNodeSelector(users.nodeSelector())
-                .withTolerations(users.tolerations())
+                .withTolerations(tolerations())
                 .withAffinity(placement.affinity(children, volumeId, users.affinity()))
                 .withPriorityClassName(users.priorityClassName())
                 .withImagePullSecrets(users.imagePullSecrets())
@@ -125,6 +133,7 @@ final class PodTemplate {
                 ProcessSettings.JOB_NAME_VARIABLE,
                 children.job().getMetadata().getNamespace() + "/"
                         + children.job().getMetadata().getName());
+        JobCredentials.SECRET_KEYS.keySet().forEach(name -> ours.put(name, ""));
         // With no CPU limit, the JVM would size its thread pools and buffers for the whole node.
         int processors = Math.max(2, millicores / 1000);
         ours.put("JDK_JAVA_OPTIONS", String.join(" ", budget.jvmFlags()) + " -XX:ActiveProcessorCount=" + processors);
@@ -137,17 +146,26 @@ final class PodTemplate {
 
     private EnvVar variable(String name, String value) {
         EnvVarSourceBuilder source = new EnvVarSourceBuilder();
-        return switch (name) {
-            case ProcessSettings.TOKEN_VARIABLE ->
-                new EnvVar(
-                        name,
-                        null,
-                        source.withNewSecretKeyRef(Children.TOKEN_KEY, children.secretName(), false)
-                                .build());
-            case ProcessSettings.HOST_VARIABLE ->
-                new EnvVar(
-                        name, null, source.withNewFieldRef("v1", "status.podIP").build());
-            default -> new EnvVar(name, value, null);
-        };
+        String secretKey = JobCredentials.SECRET_KEYS.get(name);
+        if (secretKey != null) {
+            return new EnvVar(
+                    name,
+                    null,
+                    source.withNewSecretKeyRef(secretKey, children.secretName(), false)
+                            .build());
+        }
+        return name.equals(ProcessSettings.HOST_VARIABLE)
+                ? new EnvVar(
+                        name, null, source.withNewFieldRef("v1", "status.podIP").build())
+                : new EnvVar(name, value, null);
+    }
+
+    /** The user's, and an early end to waiting for a lost node, unless one of the user's says how long to wait. */
+    private List<Toleration> tolerations() {
+        List<Toleration> given = requireNonNullElse(users.tolerations(), List.of());
+        Stream<Toleration> ours = Stream.of("node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable")
+                .filter(taint -> given.stream().noneMatch(each -> taint.equals(each.getKey())))
+                .map(taint -> new Toleration("NoExecute", taint, "Exists", LOST_NODE_SECONDS, null));
+        return Stream.concat(given.stream(), ours).toList();
     }
 }

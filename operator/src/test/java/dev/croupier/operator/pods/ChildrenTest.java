@@ -2,6 +2,8 @@ package dev.croupier.operator.pods;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.croupier.operator.security.JobCredentials;
+import dev.croupier.protocol.JobIdentity;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaimSpec;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -25,9 +27,11 @@ class ChildrenTest {
     @Test
     void aJobDoesNotOwnTheChildrenOfAnEarlierJobOfItsName() {
         Children earlier = new Children(Jobs.job("counts", OTHER_UID, ""));
-        Secret secret = earlier.secret("open sesame");
+        JobIdentity identity = JobCredentials.create(Jobs.UID);
+        Secret secret = earlier.secret(identity);
 
-        assertThat(Children.tokenOf(secret)).isEqualTo("open sesame");
+        assertThat(JobCredentials.read(Jobs.UID, secret).map(JobIdentity::token))
+                .contains(identity.token());
         assertThat(earlier.includes(secret)).isTrue();
         assertThat(new Children(Jobs.job("")).includes(secret)).isFalse();
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.croupier.coordinator.Wanted;
+import dev.croupier.operator.security.JobCredentials;
 import dev.croupier.protocol.Address;
 import dev.croupier.protocol.ProcessSettings;
 import io.fabric8.kubernetes.api.model.Container;
@@ -38,9 +39,11 @@ class JobPodsTest {
                     .isTrue();
             assertThat(container(pod).getSecurityContext().getCapabilities().getDrop())
                     .containsExactly("ALL");
-            EnvVar token = variable(pod, ProcessSettings.TOKEN_VARIABLE);
-            assertThat(token.getValue()).isNull();
-            assertThat(token.getValueFrom().getSecretKeyRef().getName()).isEqualTo("counts-3f2a9c1e-token");
+            for (String name : JobCredentials.SECRET_KEYS.keySet()) {
+                EnvVar secret = variable(pod, name);
+                assertThat(secret.getValue()).isNull();
+                assertThat(secret.getValueFrom().getSecretKeyRef().getName()).isEqualTo("counts-3f2a9c1e-token");
+            }
             assertThat(pod.getMetadata().getFinalizers()).isEmpty();
         });
     }
@@ -51,6 +54,9 @@ class JobPodsTest {
                 .executor(MAPPER);
         ProcessSettings.Executor settings =
                 (ProcessSettings.Executor) ProcessSettings.fromEnvironment(container(pod).getEnv().stream()
+                        .filter(variable -> !List.of(
+                                        ProcessSettings.CERTIFICATE_VARIABLE, ProcessSettings.PRIVATE_KEY_VARIABLE)
+                                .contains(variable.getName()))
                         .collect(Collectors.toMap(
                                 EnvVar::getName, variable -> Objects.toString(variable.getValue(), "indirect"))));
 

@@ -9,6 +9,7 @@ import dev.croupier.coordinator.PodState.Ended;
 import dev.croupier.status.WaitReason;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.time.Instant;
 import org.junit.jupiter.api.Test;
 
 class PodStatesTest {
@@ -33,6 +34,21 @@ class PodStatesTest {
                 .isEqualTo(new Blocked(WaitReason.IMAGE_PULL_FAILED, "ErrImagePull: not found"));
         assertThat(state(container("waiting: {reason: CreateContainerConfigError, message: no keys}")))
                 .isEqualTo(new Blocked(WaitReason.POD_REJECTED, "CreateContainerConfigError: no keys"));
+    }
+
+    @Test
+    void aDeletedPodStopsInItsGracePeriodAndIsOverdueOnlyWellAfterIt() {
+        Instant end = Instant.parse("2026-01-01T00:00:30Z");
+        Pod pod = new KubernetesSerialization().unmarshal("""
+        metadata: {deletionTimestamp: '%s', deletionGracePeriodSeconds: 30}
+        status: {containerStatuses: [{name: croupier, state: {running: {}}}]}
+        """.formatted(end), Pod.class);
+
+        assertThat(PodStates.of(pod)).isEqualTo(new PodState.Stopping("the pod was deleted"));
+        assertThat(PodStates.hasOutstayedItsGrace(pod, end.plusSeconds(5))).isFalse();
+        assertThat(PodStates.hasOutstayedItsGrace(pod, end.plusSeconds(11))).isTrue();
+        pod.getMetadata().setDeletionGracePeriodSeconds(0L);
+        assertThat(PodStates.hasOutstayedItsGrace(pod, end.plusSeconds(11))).isFalse();
     }
 
     @Test

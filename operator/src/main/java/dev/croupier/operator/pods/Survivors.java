@@ -1,0 +1,72 @@
+package dev.croupier.operator.pods;
+
+import dev.croupier.coordinator.Inheritance;
+import dev.croupier.coordinator.PodState;
+import dev.croupier.coordinator.Wanted;
+import dev.croupier.crd.ShuffleJobStatus;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Quantity;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Reads from a job's pods and claims what a new operator can carry on with. */
+public final class Survivors {
+    private Survivors() {}
+
+    public static Inheritance of(ShuffleJobStatus stored, List<Pod> all, List<PersistentVolumeClaim> claims) {
+        List<Pod> pods = all.stream()
+                .filter(pod -> !pod.isMarkedForDeletion() && !(PodStates.of(pod) instanceof PodState.Ended))
+                .sorted(Comparator.comparing((Pod pod) -> pod.getMetadata().getCreationTimestamp())
+                        .reversed())
+                .toList();
+        List<String> volumes = claims.stream()
+                .filter(claim -> !claim.isMarkedForDeletion() && claim.getSpec().getVolumeName() != null)
+                .map(Children::idOf)
+                .sorted()
+                .toList();
+        return new Inheritance(
+                Optional.of(stored),
+                withRole("driver", pods).map(Children::idOf).findFirst(),
+                volumes.stream()
+                        .map(id -> new Inheritance.Volume(id, serverOf(id, pods)))
+                        .toList(),
+                withRole("executor", pods)
+                        .filter(pod -> volumeOf(pod).map(volumes::contains).orElse(true))
+                        .map(Survivors::executor)
+                        .toList());
+    }
+
+    private static Optional<String> serverOf(String volumeId, List<Pod> pods) {
+        return withRole("shuffle-server", pods)
+                .filter(pod -> volumeOf(pod).equals(Optional.of(volumeId)))
+                .map(Children::idOf)
+                .findFirst();
+    }
+
+    private static Wanted.Executor executor(Pod pod) {
+        Quantity memory = pod.getSpec().getContainers().stream()
+                .filter(container -> PodTemplate.CONTAINER.equals(container.getName()))
+                .map(container -> Objects.requireNonNull(
+                        container.getResources().getLimits().get("memory")))
+                .findFirst()
+                .orElseThrow();
+        return new Wanted.Executor(
+                Children.idOf(pod),
+                Integer.parseInt(pod.getMetadata().getLabels().getOrDefault(Labels.STAGE, "0")),
+                volumeOf(pod),
+                memory.getNumericalAmount().longValue());
+    }
+
+    private static Optional<String> volumeOf(Pod pod) {
+        return Optional.ofNullable(pod.getMetadata().getLabels().get(Labels.VOLUME));
+    }
+
+    private static Stream<Pod> withRole(String role, List<Pod> pods) {
+        return pods.stream()
+                .filter(pod -> role.equals(pod.getMetadata().getLabels().get(Labels.ROLE)));
+    }
+}
