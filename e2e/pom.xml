@@ -15,6 +15,16 @@
   <dependencies>
     <dependency>
       <groupId>dev.croupier</groupId>
+      <artifactId>croupier-proto</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.croupier</groupId>
+      <artifactId>croupier-api</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.croupier</groupId>
       <artifactId>croupier-crds</artifactId>
       <scope>test</scope>
     </dependency>
