@@ -50,8 +50,8 @@ class JobPodsTest {
 
     @Test
     void anExecutorIsToldWhatItsPodHas() {
-        Pod pod = pods("executors: {cores: 2, memory: 1Gi}\nvolumes: [{name: data, claimName: mine}]")
-                .executor(MAPPER);
+        Pod pod = pods("executors: {cores: 2, memory: 640Mi}\nvolumes: [{name: data, claimName: mine}]")
+                .executor(new Wanted.Executor("exec-a", 0, Optional.of("shuffle-a"), 1L << 30));
         ProcessSettings.Executor settings =
                 (ProcessSettings.Executor) ProcessSettings.fromEnvironment(container(pod).getEnv().stream()
                         .filter(variable -> !List.of(
