@@ -114,7 +114,7 @@ public final class Codec {
             case INTEGER -> Integer.valueOf(input.readVarInt(false));
             case LONG -> Long.valueOf(input.readVarLong(false));
             case DOUBLE -> Double.valueOf(input.readDouble());
-            case PAIR -> Pair.of(read(), read());
+            case PAIR -> new Pair<>(read(), read());
             case NULL -> null;
             default -> {
                 if (reader == null) {

@@ -72,7 +72,7 @@ final class ObjectSize {
         } else if (object == null || object instanceof Enum || object instanceof Class) {
             return 0;
         } else if (object instanceof byte[] bytes) {
-            return HEADER + bytes.length;
+            return (long) HEADER + bytes.length;
         }
         return isFixed(object) ? HEADER + REFERENCE : -1;
     }
