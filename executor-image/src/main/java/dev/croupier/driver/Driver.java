@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import dev.croupier.commit.JobOutputs;
 import dev.croupier.crd.JobVolume;
 import dev.croupier.crd.ShuffleJobSpec;
+import dev.croupier.failure.ResultsTooLarge;
 import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.process.CoordinatorLink;
 import dev.croupier.process.Disruption;
@@ -45,7 +46,7 @@ public final class Driver implements JobProcess {
     private final long engineMemory;
     private final CoordinatorLink coordinator;
     private final Context.CancellableContext calls = Context.ROOT.withCancellation();
-    private final Results results = new Results();
+    private final Results results;
     private boolean failedTheJob;
 
     public Driver(ProcessSettings.Driver settings, DriverProgram program) {
@@ -54,6 +55,7 @@ public final class Driver implements JobProcess {
         engineMemory = MemoryBudget.forDriver(
                         settings.common().memoryBytes(), settings.common().program())
                 .engine();
+        results = new Results(ResultsTooLarge.limit(engineMemory));
         coordinator = new CoordinatorLink(settings.common());
     }
 

@@ -1,12 +1,14 @@
 package dev.croupier.driver;
 
 import com.google.protobuf.ByteString;
+import dev.croupier.failure.ResultsTooLarge;
 import dev.croupier.proto.Acknowledged;
 import dev.croupier.proto.HeldResult;
 import dev.croupier.proto.ResultChunk;
 import dev.croupier.proto.ResultServiceGrpc;
 import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,8 +20,18 @@ final class Results extends ResultServiceGrpc.ResultServiceImplBase {
 
     private final Map<String, Map<String, Result>> actions = new ConcurrentHashMap<>();
 
+    private final Map<String, Sizes> sizes = new ConcurrentHashMap<>();
+
+    private final long mostBytes;
+
+    /** Refuses the results of an action once they pass {@code mostBytes} together. */
+    Results(long mostBytes) {
+        this.mostBytes = mostBytes;
+    }
+
     /** Starts to take an action's results, which appear in the map. */
     Map<String, Result> open(String actionId) {
+        sizes.putIfAbsent(actionId, new Sizes());
         return actions.computeIfAbsent(actionId, id -> new ConcurrentHashMap<>());
     }
 
@@ -29,6 +41,7 @@ final class Results extends ResultServiceGrpc.ResultServiceImplBase {
 
     void close(String actionId) {
         actions.remove(actionId);
+        sizes.remove(actionId);
     }
 
     @Override
@@ -37,6 +50,7 @@ final class Results extends ResultServiceGrpc.ResultServiceImplBase {
             private String actionId = "";
             private HeldResult origin = HeldResult.getDefaultInstance();
             private ByteString value = ByteString.EMPTY;
+            private boolean tooLarge;
 
             @Override
             public void onNext(ResultChunk chunk) {
@@ -48,7 +62,13 @@ final class Results extends ResultServiceGrpc.ResultServiceImplBase {
                             .setStamp(chunk.getStamp())
                             .build();
                 }
-                value = value.concat(chunk.getData());
+                Sizes held = sizes.get(actionId);
+                tooLarge |= held != null
+                        && held.total(
+                                        origin.getPartition(),
+                                        (long) value.size() + chunk.getData().size())
+                                > mostBytes;
+                value = tooLarge ? ByteString.EMPTY : value.concat(chunk.getData());
             }
 
             @Override
@@ -65,10 +85,28 @@ final class Results extends ResultServiceGrpc.ResultServiceImplBase {
                             .asException());
                     return;
                 }
+                if (tooLarge) {
+                    reply.onError(Status.OUT_OF_RANGE
+                            .withDescription(ResultsTooLarge.message(mostBytes))
+                            .asException());
+                    return;
+                }
                 results.put(origin.getAttemptId(), new Result(origin, value));
                 reply.onNext(Acknowledged.getDefaultInstance());
                 reply.onCompleted();
             }
         };
+    }
+
+    /** Counts the largest result of each partition, so that a retry adds nothing. */
+    private static final class Sizes {
+        private final Map<Integer, Long> largest = new HashMap<>();
+        private long total;
+
+        synchronized long total(int partition, long size) {
+            long before = largest.getOrDefault(partition, 0L);
+            total += largest.merge(partition, size, Math::max) - before;
+            return total;
+        }
     }
 }

@@ -3,6 +3,7 @@ package dev.croupier.executor;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.protobuf.UnsafeByteOperations;
+import dev.croupier.failure.JobFailure;
 import dev.croupier.process.Disruption;
 import dev.croupier.process.Peers;
 import dev.croupier.proto.Acknowledged;
@@ -12,6 +13,7 @@ import dev.croupier.proto.ResultServiceGrpc;
 import dev.croupier.proto.Task;
 import dev.croupier.protocol.Chunks;
 import io.grpc.ManagedChannel;
+import io.grpc.Status;
 import io.grpc.StatusException;
 import io.grpc.stub.BlockingClientCall;
 import java.util.concurrent.TimeoutException;
@@ -44,6 +46,10 @@ final class ResultSender {
             }
         } catch (StatusException | TimeoutException | InterruptedException e) {
             call.cancel("given up", e);
+            Status status = Status.fromThrowable(e);
+            if (status.getCode() == Status.Code.OUT_OF_RANGE) {
+                throw new JobFailure(JobFailure.Reason.PROGRAM_FAILED, String.valueOf(status.getDescription()));
+            }
             throw new Disruption("cannot send a result to the driver at " + driver + ": " + e, e);
         }
     }

@@ -1,17 +1,17 @@
 package dev.croupier.rdd;
 
 import dev.croupier.failure.JobFailure;
+import dev.croupier.failure.ResultsTooLarge;
 import dev.croupier.rdd.records.Encoded;
 import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;
 
-/** How much one action may bring to the driver, counted as serialized. As objects it takes several times that. */
+/** Holds the values that an action brings to the driver to their limit, before any is decoded. */
 record ResultLimit(String call, long bytes) implements Serializable {
-    private static final long MOST_BYTES = 1L << 30;
 
     ResultLimit(Call call) {
-        this(call.toString(), Math.min(call.job().environment().driverMemory() / 2, MOST_BYTES));
+        this(call.toString(), ResultsTooLarge.limit(call.job().environment().driverMemory()));
     }
 
     Encoded encode(Iterator<?> values, Task task) {
@@ -24,10 +24,7 @@ record ResultLimit(String call, long bytes) implements Serializable {
 
     private void check(long size) {
         if (size > bytes) {
-            throw new JobFailure(
-                    JobFailure.Reason.PROGRAM_FAILED,
-                    call + ": the result is larger than " + (bytes >> 20) + " MiB, the most that this driver takes."
-                            + " Use saveAsTextFile or take" + (bytes < MOST_BYTES ? ", or raise driver.memory" : ""));
+            throw new JobFailure(JobFailure.Reason.PROGRAM_FAILED, call + ": " + ResultsTooLarge.message(bytes));
         }
     }
 }
