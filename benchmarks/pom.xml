@@ -14,6 +14,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.croupier</groupId>
+      <artifactId>croupier-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.13</artifactId>
       <version>4.3.0</version>

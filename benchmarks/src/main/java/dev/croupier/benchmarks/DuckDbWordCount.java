@@ -16,7 +16,7 @@ public final class DuckDbWordCount {
         Files.createDirectory(Path.of(args[0], "counts"));
         try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
                 Statement statement = connection.createStatement()) {
-            statement.execute("SET threads = " + WordCountBenchmark.CORES);
+            statement.execute("SET threads = " + Peer.CORES);
             statement.execute("""
                     COPY (SELECT word, count(*) AS total
                           FROM (SELECT unnest(string_split(line, ' ')) AS word

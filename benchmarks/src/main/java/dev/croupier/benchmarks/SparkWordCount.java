@@ -9,7 +9,7 @@ public final class SparkWordCount {
 
     public static void main(String[] args) {
         Path data = Path.of(args[0]);
-        SparkSession spark = LocalSpark.start(WordCountBenchmark.CORES, data);
+        SparkSession spark = LocalSpark.start(Peer.CORES, data);
         spark.read()
                 .text(data.resolve("words.txt").toString())
                 .selectExpr("explode(split(value, ' ')) AS word")
