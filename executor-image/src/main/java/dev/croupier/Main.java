@@ -46,7 +46,7 @@ public final class Main {
     /** The process that {@code settings} describe. A driver prints its program's output on {@code out}. */
     public static JobProcess process(ProcessSettings settings, PrintStream out) {
         if (settings instanceof ProcessSettings.Driver driver) {
-            return new Driver(driver, driver.common().program() ? new JavaProgram() : new Steps(out));
+            return new Driver(driver, driver.common().program() ? new JavaProgram(out) : new Steps(out));
         }
         if (settings instanceof ProcessSettings.Executor executor) {
             return new Executor(executor);

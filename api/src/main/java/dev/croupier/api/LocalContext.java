@@ -2,7 +2,10 @@ package dev.croupier.api;
 
 import java.util.ServiceLoader;
 
-/** A {@link JobContext} for unit tests. It runs in this JVM, and really serializes functions and shuffles records. */
+/**
+ * A {@link JobContext} for unit tests. It really serializes functions and shuffles records, and runs each task once, on
+ * the calling thread. Its paths are this machine's own, absolute or from the working directory.
+ */
 public interface LocalContext extends JobContext, AutoCloseable {
     /** How the engine, which is a test dependency, makes itself known. Programs have no use for it. */
     interface Provider {
@@ -13,7 +16,8 @@ public interface LocalContext extends JobContext, AutoCloseable {
     static LocalContext create() {
         return ServiceLoader.load(Provider.class)
                 .findFirst()
-                .orElseThrow(() -> new IllegalStateException("LocalContext needs Croupier's engine on the class path"))
+                .orElseThrow(() -> new IllegalStateException(
+                        "LocalContext needs the test dependency dev.croupier:croupier-executor-image"))
                 .create();
     }
 

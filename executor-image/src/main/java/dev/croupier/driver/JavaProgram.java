@@ -2,6 +2,7 @@ package dev.croupier.driver;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.croupier.api.JobContext;
 import dev.croupier.crd.ProgramSettings;
 import dev.croupier.crd.ShuffleJobSpec;
 import dev.croupier.failure.JobFailure;
@@ -10,8 +11,10 @@ import dev.croupier.program.ClassPath;
 import dev.croupier.program.ProgramClass;
 import dev.croupier.program.ProgramLoader;
 import dev.croupier.proto.PublishedOutput;
+import dev.croupier.rdd.RddContext;
 import dev.croupier.storage.Parameters;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.util.List;
 
 /** The program of a job that has {@code spec.program}. */
@@ -22,6 +25,13 @@ public final class JavaProgram implements DriverProgram {
         public void close() throws IOException {
             loader.close();
         }
+    }
+
+    private final PrintStream out;
+
+    /** Makes {@code out} the JVM's standard output while the program runs. */
+    public JavaProgram(PrintStream out) {
+        this.out = out;
     }
 
     /** Does all that can be done without running any of the program's code. */
@@ -47,6 +57,19 @@ public final class JavaProgram implements DriverProgram {
         // The loader stays open, for the program's shutdown hooks and for the stack trace of what it throws.
         Checked program = check(spec, environment);
         actions.share(program.loader());
-        throw JobFailure.invalidJob("ENGINE");
+        JobContext context = new RddContext(
+                environment,
+                actions,
+                program.loader(),
+                program.loader().classPath().digest());
+        PrintStream before = System.out;
+        System.setOut(out);
+        try {
+            program.type().run(context, program.args());
+        } finally {
+            out.flush();
+            System.setOut(before);
+        }
+        return environment.outputs().published().stream().map(Steps::message).toList();
     }
 }

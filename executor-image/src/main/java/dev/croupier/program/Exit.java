@@ -11,6 +11,7 @@ public final class Exit extends Error {
     }
 
     /** Is called in place of {@link System#exit}: see {@link ExitCalls}. */
+    @SuppressWarnings("DoNotCallSuggester") // No source calls it.
     public static void exit(int status) {
         throw new Exit(status);
     }

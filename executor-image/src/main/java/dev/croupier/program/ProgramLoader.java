@@ -63,12 +63,6 @@ public final class ProgramLoader extends URLClassLoader {
         }
     }
 
-    /** Whether a class of that name has been loaded from the jars. */
-    boolean hasDefined(String name) {
-        Class<?> loaded = findLoadedClass(name);
-        return loaded != null && loaded.getClassLoader() == this;
-    }
-
     /** The names of the classes in the jars. */
     Stream<String> classNames() {
         return jars.stream()

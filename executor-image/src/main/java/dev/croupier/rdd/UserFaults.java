@@ -5,30 +5,37 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Finds the user's line in a stack. */
+/** Words an exception from a user's code, and finds the user's line in a stack. */
 public final class UserFaults {
     private static final int MOST_CAUSES = 5;
 
     /** The engine, and the libraries that it calls while it computes records. */
     private static final Pattern OURS = Pattern.compile(
-            "dev\\.croupier\\.(api|rdd|program|lineage|lines|shuffle|storage|commit|driver|executor|process|failure)\\..*|com\\.esotericsoftware\\..*");
+            "dev\\.croupier\\.(api|rdd|program|local|lineage|lines|shuffle|storage|commit|driver|executor|process|failure)\\..*|com\\.esotericsoftware\\..*");
+
+    private static final Pattern CLASS_VERSION = Pattern.compile("class file version (\\d+)");
+
+    /** A class file's major version is its Java release plus this. */
+    private static final int VERSION_OFFSET = 44;
 
     private UserFaults() {}
 
     /** The exception and its causes, and the line of the user's code where it came from, with no stack trace. */
     public static String describe(Throwable thrown) {
         Throwable real = thrown;
-        while (real instanceof Calls.Checked && real.getCause() != null) {
+        while ((real instanceof Calls.Checked || real instanceof ExceptionInInitializerError)
+                && real.getCause() != null) {
             real = real.getCause();
         }
         Optional<StackTraceElement> frame = usersFrame(real.getStackTrace());
         StringBuilder text = new StringBuilder(
                 frame.isEmpty() && real.getClass() == IOException.class
                         ? String.valueOf(real.getMessage())
-                        : real.toString());
+                        : explain(real));
         frame.ifPresent(at -> text.append(", at " + at.getClassName() + "." + at.getMethodName() + "("
                 + at.getFileName() + ":" + at.getLineNumber() + ")"));
         Stream.iterate(real.getCause(), Objects::nonNull, Throwable::getCause)
@@ -36,6 +43,23 @@ public final class UserFaults {
                 .filter(cause -> text.indexOf(String.valueOf(cause.getMessage())) < 0)
                 .forEach(cause -> text.append(", caused by ").append(cause));
         return text.toString();
+    }
+
+    /** What an exception says, and for one about a class, what to do about it. */
+    public static String explain(Throwable thrown) {
+        String message = String.valueOf(thrown.getMessage());
+        Matcher version = CLASS_VERSION.matcher(message);
+        if (thrown instanceof UnsupportedClassVersionError && version.find()) {
+            int running = Runtime.version().feature();
+            return message.split(" ", 2)[0].replace('/', '.') + " was compiled for Java "
+                    + (Integer.parseInt(version.group(1)) - VERSION_OFFSET) + ", but this is Java " + running
+                    + ". Compile it with --release " + running;
+        }
+        if (thrown instanceof NoClassDefFoundError && thrown.getCause() instanceof ClassNotFoundException) {
+            return "the class " + message.replace('/', '.') + " is in none of the jars. A program sees only its own"
+                    + " jars, the API and the JDK: add the library to program.jars";
+        }
+        return thrown.toString();
     }
 
     /** The file and line from which the program called the API. */
