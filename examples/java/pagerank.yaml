@@ -1,0 +1,15 @@
+# Ranks the pages of data/links.txt into data/ranks. README.md says how to run it.
+apiVersion: croupier.dev/v1alpha1
+kind: ShuffleJob
+metadata:
+  name: pagerank
+spec:
+  parameters: {rounds: "20"}
+  volumes:
+    - {name: data, claimName: data}
+  # Each round is a stage. With reuse, its pods go on to the next, and none has to start.
+  executors: {max: 2, memory: 512Mi, reuse: true}
+  program:
+    className: com.example.PageRank
+    jars: [data/jars]
+    args: [data/links.txt, data/ranks, "${rounds}"]
