@@ -347,6 +347,13 @@
         <excludedGroups/>
       </properties>
     </profile>
+    <!-- Builds and tests the project that users copy. -->
+    <profile>
+      <id>examples</id>
+      <modules>
+        <module>examples/java</module>
+      </modules>
+    </profile>
     <!-- Adds the module that needs Spark. -->
     <profile>
       <id>benchmarks</id>
