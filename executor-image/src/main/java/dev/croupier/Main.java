@@ -8,6 +8,7 @@ import dev.croupier.driver.Steps;
 import dev.croupier.executor.Executor;
 import dev.croupier.process.Disruption;
 import dev.croupier.process.JobProcess;
+import dev.croupier.process.MarkedErrors;
 import dev.croupier.process.PodLog;
 import dev.croupier.process.Termination;
 import dev.croupier.protocol.ProcessSettings;
@@ -62,6 +63,7 @@ public final class Main {
                 throw new IllegalArgumentException("the environment is that of the command " + settings.role());
             }
             if (settings instanceof ProcessSettings.Driver) {
+                MarkedErrors.installInPod();
                 Preload.forDriver();
             }
             if (!(settings instanceof ProcessSettings.ShuffleServer)

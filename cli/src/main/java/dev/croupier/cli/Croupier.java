@@ -3,9 +3,11 @@ package dev.croupier.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.croupier.Preload;
+import dev.croupier.cli.cluster.ClusterFault;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.process.Faults;
 import dev.croupier.protocol.Transport;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.PrintWriter;
@@ -35,7 +37,9 @@ public final class Croupier {
     private Croupier() {}
 
     public static void main(String[] arguments) {
-        Preload.forDriver();
+        if (plansAJob(arguments)) {
+            Preload.forDriver();
+        }
         // Java can tell only whether standard input and output are a terminal, so the script says it of standard error.
         Terminal terminal = new Terminal(
                 new PrintStream(System.out, true, UTF_8),
@@ -49,10 +53,19 @@ public final class Croupier {
     /** Runs a command, and returns its exit status. */
     public static int execute(Terminal terminal, String... arguments) {
         Croupier croupier = new Croupier();
-        return new CommandLine(croupier)
+        CommandLine commands = new CommandLine(croupier)
+                .setCommandName(System.getProperty("croupier.name", "croupier"))
                 .addSubcommand(new RunCommand(terminal))
-                .addSubcommand(new ExplainCommand(terminal.out()))
-                .setExpandAtFiles(false)
+                .addSubcommand(new ExplainCommand(terminal.out()));
+        // Reading a command's annotations takes time, which a small local job would notice.
+        if (!plansAJob(arguments)) {
+            commands.addSubcommand(new SubmitCommand(terminal))
+                    .addSubcommand(new WatchCommand(terminal))
+                    .addSubcommand(new ReportCommand(terminal))
+                    .addSubcommand(new CopyCommand(terminal))
+                    .addSubcommand(new CompletionCommand(terminal.out()));
+        }
+        return commands.setExpandAtFiles(false)
                 .setOut(new PrintWriter(terminal.out(), true, UTF_8))
                 .setErr(new PrintWriter(terminal.err(), true, UTF_8))
                 .setExecutionStrategy(parsed -> {
@@ -61,6 +74,10 @@ public final class Croupier {
                 })
                 .setExecutionExceptionHandler((thrown, command, parsed) -> report(thrown, terminal.err()))
                 .execute(arguments);
+    }
+
+    private static boolean plansAJob(String[] arguments) {
+        return arguments.length > 0 && (arguments[0].equals("run") || arguments[0].equals("explain"));
     }
 
     /** Comes before the first logger is made, which is when the level is read. */
@@ -78,6 +95,17 @@ public final class Croupier {
         if (thrown instanceof IOException || thrown instanceof UncheckedIOException) {
             err.println("croupier: " + Faults.message(thrown));
             return Ending.FAILED;
+        }
+        if (thrown instanceof KubernetesClientException refusal) {
+            return report(ClusterFault.of(refusal), err);
+        }
+        if (thrown instanceof ClusterFault fault) {
+            err.println("croupier: " + fault.getMessage());
+            return switch (fault.kind()) {
+                case REFUSED -> Ending.WRONG_CALL;
+                case NO_CONTACT -> Ending.CONTACT_LOST;
+                case FAILED -> Ending.FAILED;
+            };
         }
         throw thrown;
     }

@@ -17,6 +17,7 @@ final class Ending {
     static final int COMPLETE = 0;
     static final int FAILED = 1;
     static final int WRONG_CALL = 2;
+    static final int CONTACT_LOST = 3;
 
     private Ending() {}
 
@@ -25,7 +26,15 @@ final class Ending {
         String reason = Arrays.stream(failure.reason().name().split("_"))
                 .map(word -> word.charAt(0) + word.substring(1).toLowerCase(Locale.ROOT))
                 .collect(Collectors.joining());
-        String message = String.valueOf(failure.getMessage());
+        return failed(reason, String.valueOf(failure.getMessage()));
+    }
+
+    /** The status of a job that a signal cancelled. */
+    static ShuffleJobStatus cancelled() {
+        return failed("ProgramFailed", "the job was cancelled");
+    }
+
+    private static ShuffleJobStatus failed(String reason, String message) {
         String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
         List<JobCondition> conditions = List.of(
                 new JobCondition(JobCondition.FAILED, "True", reason, message, now, null),
@@ -41,7 +50,7 @@ final class Ending {
         }
         String reason = failed.get().reason();
         err.println("Failed (" + reason + "): " + failed.get().message());
-        if (reason.equals("OutOfMemory")) {
+        if (reason.equals("OutOfMemory") && status.driverPod() == null) {
             err.println("On this machine, a task gets more memory from a larger --memory or fewer --cores.");
         }
         return reason.equals("InvalidJob") ? WRONG_CALL : FAILED;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croupier.crd.JobCondition;
+import dev.croupier.crd.JobSummary;
 import dev.croupier.crd.OutputStatus;
 import dev.croupier.crd.ShuffleJobStatus;
 import dev.croupier.crd.StageStatus;
@@ -30,18 +31,39 @@ final class Progress {
     private static final int MOST_BARS = 10;
 
     private final Terminal terminal;
+    private final boolean onCluster;
     private final Set<Integer> ended = new HashSet<>();
     private final long startNanos = System.nanoTime();
     private long shownNanos = startNanos;
     private int bars;
     private boolean resultLineOpen;
+    private String obstacle = "";
 
     Progress(Terminal terminal) {
+        this(terminal, false);
+    }
+
+    private Progress(Terminal terminal, boolean onCluster) {
         this.terminal = terminal;
+        this.onCluster = onCluster;
+    }
+
+    /** Also says why the job waits, and times it by the cluster's clock. */
+    static Progress onCluster(Terminal terminal) {
+        return new Progress(terminal, true);
     }
 
     /** Standard output, which moves the bars out of its way. */
     PrintStream results() {
+        return around(terminal.out());
+    }
+
+    /** Standard error, likewise. */
+    PrintStream notes() {
+        return around(terminal.err());
+    }
+
+    private PrintStream around(PrintStream stream) {
         OutputStream results = new OutputStream() {
             @Override
             public void write(int b) {
@@ -50,7 +72,7 @@ final class Progress {
 
             @Override
             public void write(byte[] bytes, int offset, int length) {
-                printResult(bytes, offset, length);
+                print(stream, bytes, offset, length);
             }
         };
         return new PrintStream(results, true, UTF_8);
@@ -61,6 +83,9 @@ final class Progress {
             return;
         }
         showEnded(status);
+        if (onCluster) {
+            showObstacle(status);
+        }
         Duration interval = terminal.redraws() ? REDRAW_INTERVAL : LOG_INTERVAL;
         if (System.nanoTime() - shownNanos < interval.toNanos() && !(terminal.redraws() && bars == 0)) {
             return;
@@ -87,15 +112,37 @@ final class Progress {
                             + count(output.files(), "file") + ", " + count(output.bytes(), "byte"));
         }
         if (status.holding(JobCondition.COMPLETE).isPresent()) {
-            terminal.err().printf(Locale.ROOT, "Complete in %.1f s%n", (System.nanoTime() - startNanos) / 1e9);
+            JobSummary summary = status.summary();
+            terminal.err()
+                    .println("Complete in "
+                            + (onCluster && summary != null
+                                    ? summary.duration()
+                                    : String.format(Locale.ROOT, "%.1f s", (System.nanoTime() - startNanos) / 1e9)));
         }
     }
 
-    private synchronized void printResult(byte[] bytes, int offset, int length) {
+    /** A job that runs has a message too, when a part of it is held up. */
+    private void showObstacle(ShuffleJobStatus status) {
+        for (JobCondition condition : requireNonNullElse(status.conditions(), List.<JobCondition>of())) {
+            if (condition.type().equals(JobCondition.RUNNING)) {
+                String message = requireNonNullElse(condition.message(), "");
+                String now = !condition.holds()
+                        ? "Waiting (" + condition.reason() + "): " + message
+                        : message.isEmpty() ? "" : "Running: " + message;
+                if (!now.isEmpty() && !now.equals(obstacle)) {
+                    eraseBars();
+                    terminal.err().println(now);
+                }
+                obstacle = now;
+            }
+        }
+    }
+
+    private synchronized void print(PrintStream stream, byte[] bytes, int offset, int length) {
         if (length > 0) {
             eraseBars();
-            terminal.out().write(bytes, offset, length);
-            terminal.out().flush();
+            stream.write(bytes, offset, length);
+            stream.flush();
             resultLineOpen = bytes[offset + length - 1] != '\n';
         }
     }

@@ -25,6 +25,7 @@ import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.schema.CoreSchema;
 
@@ -68,6 +69,14 @@ public record JobFile(String name, ShuffleJobSpec spec, Map<String, Map<String, 
             throw top.wrong(jobs.get(1), "a second " + KIND + " starts here. Give each job a file of its own.");
         }
         return job(jobs.get(0), top, configMaps);
+    }
+
+    /** Every object of a file that {@link #read} accepts, with all its fields, as kubectl would send it. */
+    public static List<Map<String, Object>> objects(Path file) {
+        Place top = new Place(file.toString(), "", "");
+        return documents(file).stream()
+                .map(document -> Trees.map((MappingNode) document, top))
+                .toList();
     }
 
     /**

@@ -1,8 +1,10 @@
 package dev.croupier.cli.jobfile;
 
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
@@ -13,6 +15,8 @@ final class Scalars {
     private static final Pattern TRUE = Pattern.compile("y|Y|yes|Yes|YES|on|On|ON|true|True|TRUE");
     private static final Pattern FALSE = Pattern.compile("n|N|no|No|NO|off|Off|OFF|false|False|FALSE");
     private static final Pattern WHOLE_NUMBER = Pattern.compile("0|-?[1-9][0-9_]*");
+    private static final Pattern OCTAL = Pattern.compile("0[0-7]{1,9}");
+    private static final Pattern DECIMAL = Pattern.compile("-?[0-9]*[.][0-9]+");
     private static final Pattern NUMBER = Pattern.compile("[-+]?(0[xX][0-9a-fA-F_]+|0[oO][0-7_]+|0[bB][01_]+"
             + "|([0-9][0-9_]*([.][0-9_]*)?|[.][0-9]+)([eE][-+]?[0-9]+)?|[.](inf|Inf|INF|nan|NaN|NAN))");
 
@@ -71,6 +75,22 @@ final class Scalars {
             // Too long even for a long.
         }
         throw place.wrong(node, describe(node) + " is too large.");
+    }
+
+    /** The value of a field whose type is not known here. */
+    static @Nullable Object untyped(Node node, Place place) {
+        if (isNull(node)) {
+            return null;
+        } else if (isPlain(node, TRUE) || isPlain(node, FALSE)) {
+            return isPlain(node, TRUE);
+        } else if (isPlain(node, WHOLE_NUMBER)) {
+            long number = wholeNumber(node, Long.MAX_VALUE, place);
+            // As JSON is read back, so that the two compare equal.
+            return number == (int) number ? (Object) (int) number : (Object) number;
+        } else if (isPlain(node, OCTAL)) {
+            return Integer.parseInt(((ScalarNode) node).getValue(), 8);
+        }
+        return isPlain(node, DECIMAL) ? new BigDecimal(((ScalarNode) node).getValue()) : text(node, place);
     }
 
     static Object choice(Node node, Object[] choices, Place place) {

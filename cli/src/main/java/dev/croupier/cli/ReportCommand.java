@@ -1,0 +1,55 @@
+package dev.croupier.cli;
+
+import dev.croupier.cli.cluster.Cluster;
+import dev.croupier.cli.cluster.RemoteJob;
+import dev.croupier.cli.report.Report;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code croupier report}. */
+@Command(
+        name = "report",
+        description = "Writes one HTML file on a job on the cluster: the stage graph, a timeline, skew.")
+final class ReportCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Parameters(paramLabel = "NAME", description = "The ShuffleJob, which may still run.")
+    String name = "";
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            description = "By default, NAME.html. - is standard output.")
+    @Nullable
+    Path file;
+
+    @Mixin
+    ClusterOptions clusterOptions = new ClusterOptions();
+
+    ReportCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        try (Cluster cluster = clusterOptions.open()) {
+            String page = new Report(name, new RemoteJob(cluster, name).status(), Instant.now()).html();
+            Path target = file == null ? Path.of(name + ".html") : file;
+            if (target.toString().equals("-")) {
+                terminal.out().print(page);
+            } else {
+                Files.writeString(target, page);
+                terminal.err().println("Wrote " + target);
+            }
+            return Ending.COMPLETE;
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package dev.croupier.cli.cluster;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.NamedContext;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.utils.URLUtils;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One namespace of a cluster, found as kubectl finds it. */
+public record Cluster(KubernetesClient client, String namespace) implements AutoCloseable {
+    private static final Pattern NAME = Pattern.compile("(?=.{1,253}$)[a-z0-9]([-.a-z0-9]*[a-z0-9])?");
+
+    /** Those of Kubernetes' own suffixes, which spell no words. */
+    private static final String SUFFIX_LETTERS = "bcdfghjklmnpqrstvwxz2456789";
+
+    private static final int SUFFIX_LENGTH = 5;
+    private static final int LONGEST_PREFIX = 63 - SUFFIX_LENGTH - 1;
+
+    /** Reads the kubeconfig, and makes no call yet. */
+    public static Cluster open(@Nullable Path kubeconfig, @Nullable String context, @Nullable String namespace) {
+        Config config = read(kubeconfig, context);
+        NamedContext chosen = config.getCurrentContext();
+        // Left to itself, the client would take the current context for a misspelt one, and guess a server for none.
+        if (context != null && (chosen == null || !context.equals(chosen.getName()))) {
+            List<String> known =
+                    config.getContexts().stream().map(NamedContext::getName).toList();
+            throw ClusterFault.refused("the kubeconfig has no context " + context + ". It has: " + known);
+        }
+        if (chosen == null && (kubeconfig != null || System.getenv("KUBERNETES_SERVICE_HOST") == null)) {
+            throw ClusterFault.refused("no cluster is chosen. Set KUBECONFIG, or pass --kubeconfig or --context.");
+        }
+        String name = checkName(
+                "namespace", namespace != null ? namespace : requireNonNullElse(config.getNamespace(), "default"));
+        config.setNamespace(name);
+        config.setRequestRetryBackoffLimit(3);
+        config.setOnlyHttpWatches(true);
+        return new Cluster(new KubernetesClientBuilder().withConfig(config).build(), name);
+    }
+
+    /** Returns the name, if an object can have it. */
+    public static String checkName(String what, String name) {
+        if (!NAME.matcher(name).matches()) {
+            throw ClusterFault.refused("\"" + name + "\" cannot be the name of a " + what
+                    + ": use lower-case letters, digits and hyphens.");
+        }
+        return name;
+    }
+
+    /** A name of at most 63 characters. Unlike a server's, it is known even if the answer to a create is lost. */
+    public static String freshName(String prefix) {
+        String start = prefix.substring(0, Math.min(prefix.length(), LONGEST_PREFIX));
+        return ThreadLocalRandom.current()
+                .ints(SUFFIX_LENGTH, 0, SUFFIX_LETTERS.length())
+                .mapToObj(index -> SUFFIX_LETTERS.substring(index, index + 1))
+                .collect(Collectors.joining("", start.replaceFirst("[-.]+$", "") + "-", ""));
+    }
+
+    /** The address of a pod's subresource, such as {@code log?follow=true}. */
+    public URI podUri(String pod, String subresource) {
+        return URI.create(
+                URLUtils.pathJoin(client.getMasterUrl().toString(), "api/v1/namespaces", namespace, "pods", pod) + "/"
+                        + subresource);
+    }
+
+    @Override
+    public void close() {
+        client.close();
+    }
+
+    private static Config read(@Nullable Path kubeconfig, @Nullable String context) {
+        if (kubeconfig != null && !Files.isRegularFile(kubeconfig)) {
+            throw ClusterFault.refused("--kubeconfig: there is no file " + kubeconfig);
+        }
+        try {
+            return kubeconfig == null
+                    ? Config.autoConfigure(context)
+                    : Config.fromKubeconfig(context, kubeconfig.toFile());
+        } catch (RuntimeException e) {
+            throw ClusterFault.refused("cannot read the kubeconfig: " + e.getMessage());
+        }
+    }
+}

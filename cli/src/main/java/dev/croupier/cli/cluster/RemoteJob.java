@@ -1,0 +1,71 @@
+package dev.croupier.cli.cluster;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.croupier.crd.ShuffleJob;
+import dev.croupier.crd.ShuffleJobStatus;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.client.dsl.FieldValidateable;
+import io.fabric8.kubernetes.client.dsl.Resource;
+import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
+import java.util.Map;
+import java.util.Optional;
+
+/** A ShuffleJob on a cluster. It is read loosely, since the cluster's Croupier may be newer than this one. */
+public record RemoteJob(Cluster cluster, String name) {
+    private static final ResourceDefinitionContext TYPE = ResourceDefinitionContext.fromResourceType(ShuffleJob.class);
+    private static final ObjectMapper MAPPER =
+            new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+
+    public RemoteJob {
+        Cluster.checkName("job", name);
+    }
+
+    /** The status as it is now. It is empty until the operator has seen the job. */
+    public ShuffleJobStatus status() {
+        return statusOf(require());
+    }
+
+    /** Deletes the job, which stops its pods. */
+    public void cancel() {
+        resource().delete();
+    }
+
+    @Override
+    public String toString() {
+        return cluster.namespace() + "/" + name;
+    }
+
+    static ShuffleJobStatus statusOf(GenericKubernetesResource job) {
+        return MAPPER.convertValue(
+                requireNonNullElse(job.getAdditionalProperties().get("status"), Map.of()), ShuffleJobStatus.class);
+    }
+
+    Optional<GenericKubernetesResource> find() {
+        return Optional.ofNullable(resource().get());
+    }
+
+    GenericKubernetesResource require() {
+        return find().orElseThrow(() ->
+                ClusterFault.refused("there is no ShuffleJob " + name + " in the namespace " + cluster.namespace()));
+    }
+
+    /** Fails on a field that the cluster does not know, which it would otherwise drop. */
+    GenericKubernetesResource create(GenericKubernetesResource job) {
+        return cluster.client()
+                .genericKubernetesResources(TYPE)
+                .inNamespace(cluster.namespace())
+                .resource(job)
+                .fieldValidation(FieldValidateable.Validation.STRICT)
+                .create();
+    }
+
+    Resource<GenericKubernetesResource> resource() {
+        return cluster.client()
+                .genericKubernetesResources(TYPE)
+                .inNamespace(cluster.namespace())
+                .withName(name);
+    }
+}
