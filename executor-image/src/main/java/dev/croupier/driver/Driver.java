@@ -2,6 +2,7 @@ package dev.croupier.driver;
 
 import com.google.protobuf.ByteString;
 import dev.croupier.commit.JobOutputs;
+import dev.croupier.commit.PublishedOutput;
 import dev.croupier.crd.JobVolume;
 import dev.croupier.crd.ShuffleJobSpec;
 import dev.croupier.failure.ResultsTooLarge;
@@ -127,7 +128,7 @@ public final class Driver implements JobProcess {
         FinishJobRequest.Builder ending = FinishJobRequest.newBuilder().setDriverId(id());
         Optional<Throwable> fault = Optional.empty();
         try (JobOutputs unused = environment.outputs()) {
-            ending.addAllOutputs(program.run(spec, environment, actions));
+            program.run(spec, environment, actions);
         } catch (Throwable thrown) {
             fault = Optional.of(thrown);
         }
@@ -139,9 +140,16 @@ public final class Driver implements JobProcess {
             ending.setStartOver(reasonToRunAgain.get());
             LOG.warn("The program must start over: {}", reasonToRunAgain.get());
         } else if (fault.isPresent()) {
-            environment.outputs().published().forEach(output -> ending.addOutputs(Steps.message(output)));
+
             ending.setFailure(failure(fault.get()));
             LOG.error("The job failed: {}", ending.getFailure().getMessage());
+        }
+        for (PublishedOutput output : environment.outputs().published()) {
+            ending.addOutputsBuilder()
+                    .setPath(output.path())
+                    .setRows(output.rows())
+                    .setFiles(output.files())
+                    .setBytes(output.bytes());
         }
         return ending.build();
     }

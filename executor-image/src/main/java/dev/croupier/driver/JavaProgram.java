@@ -10,7 +10,6 @@ import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.program.ClassPath;
 import dev.croupier.program.ProgramClass;
 import dev.croupier.program.ProgramLoader;
-import dev.croupier.proto.PublishedOutput;
 import dev.croupier.rdd.RddContext;
 import dev.croupier.storage.Parameters;
 import java.io.IOException;
@@ -52,8 +51,7 @@ public final class JavaProgram implements DriverProgram {
     }
 
     @Override
-    public List<PublishedOutput> run(ShuffleJobSpec spec, JobEnvironment environment, DriverActions actions)
-            throws IOException {
+    public void run(ShuffleJobSpec spec, JobEnvironment environment, DriverActions actions) throws IOException {
         // The loader stays open, for the program's shutdown hooks and for the stack trace of what it throws.
         Checked program = check(spec, environment);
         actions.share(program.loader());
@@ -70,6 +68,5 @@ public final class JavaProgram implements DriverProgram {
             out.flush();
             System.setOut(before);
         }
-        return environment.outputs().published().stream().map(Steps::message).toList();
     }
 }

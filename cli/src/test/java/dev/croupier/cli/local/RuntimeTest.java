@@ -199,7 +199,6 @@ class RuntimeTest {
                     "driver",
                     () -> new Driver(driver, (spec, environment, actions) -> {
                         program.run(actions, scratch);
-                        return List.of();
                     }));
         }
         return executorJvms && settings instanceof ProcessSettings.Executor
