@@ -36,7 +36,7 @@
     <jspecify.version>1.0.1</jspecify.version>
     <protobuf.version>4.36.2</protobuf.version>
     <slf4j.version>2.0.20</slf4j.version>
-    <excludedGroups>s3</excludedGroups>
+    <excludedGroups>s3,slow</excludedGroups>
     <image.base>eclipse-temurin:25-jre</image.base>
     <image.build>${project.version}+${maven.build.timestamp}</image.build>
     <image.registry>localhost</image.registry>
@@ -344,6 +344,14 @@
     <profile>
       <id>s3</id>
       <properties>
+        <excludedGroups>slow</excludedGroups>
+      </properties>
+    </profile>
+    <!-- Runs only what mvn verify leaves out: the tests tagged slow, and those tagged s3. -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <groups>s3,slow</groups>
         <excludedGroups/>
       </properties>
     </profile>

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Holds what result tasks send, by attempt, until the scheduler says which attempts count. */
 final class Results extends ResultServiceGrpc.ResultServiceImplBase {
@@ -30,8 +31,8 @@ final class Results extends ResultServiceGrpc.ResultServiceImplBase {
     }
 
     /** Starts to take an action's results, which appear in the map. */
-    Map<String, Result> open(String actionId) {
-        sizes.putIfAbsent(actionId, new Sizes());
+    Map<String, Result> open(String actionId, String name) {
+        sizes.putIfAbsent(actionId, new Sizes(name));
         return actions.computeIfAbsent(actionId, id -> new ConcurrentHashMap<>());
     }
 
@@ -50,7 +51,7 @@ final class Results extends ResultServiceGrpc.ResultServiceImplBase {
             private String actionId = "";
             private HeldResult origin = HeldResult.getDefaultInstance();
             private ByteString value = ByteString.EMPTY;
-            private boolean tooLarge;
+            private @Nullable String tooLarge;
 
             @Override
             public void onNext(ResultChunk chunk) {
@@ -63,12 +64,11 @@ final class Results extends ResultServiceGrpc.ResultServiceImplBase {
                             .build();
                 }
                 Sizes held = sizes.get(actionId);
-                tooLarge |= held != null
-                        && held.total(
-                                        origin.getPartition(),
-                                        (long) value.size() + chunk.getData().size())
-                                > mostBytes;
-                value = tooLarge ? ByteString.EMPTY : value.concat(chunk.getData());
+                value = value.concat(chunk.getData());
+                if (held != null && held.total(origin.getPartition(), value.size()) > mostBytes) {
+                    tooLarge = held.action + ": " + ResultsTooLarge.message(mostBytes);
+                    value = ByteString.EMPTY;
+                }
             }
 
             @Override
@@ -85,10 +85,8 @@ final class Results extends ResultServiceGrpc.ResultServiceImplBase {
                             .asException());
                     return;
                 }
-                if (tooLarge) {
-                    reply.onError(Status.OUT_OF_RANGE
-                            .withDescription(ResultsTooLarge.message(mostBytes))
-                            .asException());
+                if (tooLarge != null) {
+                    reply.onError(Status.OUT_OF_RANGE.withDescription(tooLarge).asException());
                     return;
                 }
                 results.put(origin.getAttemptId(), new Result(origin, value));
@@ -101,7 +99,12 @@ final class Results extends ResultServiceGrpc.ResultServiceImplBase {
     /** Counts the largest result of each partition, so that a retry adds nothing. */
     private static final class Sizes {
         private final Map<Integer, Long> largest = new HashMap<>();
+        private final String action;
         private long total;
+
+        Sizes(String action) {
+            this.action = action;
+        }
 
         synchronized long total(int partition, long size) {
             long before = largest.getOrDefault(partition, 0L);

@@ -83,7 +83,8 @@ final class ScheduledActions implements DriverActions {
                         .setCode(UnsafeByteOperations.unsafeWrap(Serialization.toBytes(code)))
                         .setMayRunInDriver(mayRunInDriver))
                 .build();
-        Map<String, Results.Result> received = results.open(action.getId());
+        Map<String, Results.Result> received =
+                results.open(action.getId(), dataset.name() + " at " + dataset.callSite());
         try (ContextLoader unused = ContextLoader.use(loader)) {
             ActionAnswer answer = ActionAnswer.parseFrom(exchange(withPreamble(action), received));
             if (answer.hasFailure()) {
