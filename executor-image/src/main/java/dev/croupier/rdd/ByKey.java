@@ -17,6 +17,7 @@ import dev.croupier.rdd.spill.Grouping;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -109,6 +110,15 @@ final class ByKey {
                 parent,
                 partitioner,
                 task -> combiner(creating.open(task), adding.open(task), merging.open(task)));
+    }
+
+    /** For a parent that has a partitioner, and so has equal records in one partition. */
+    static <T> Node<T> distinctInPlace(Call call, Node<T> parent) {
+        return call.narrow(parent, true, (records, partition, task) -> {
+            Combiner<Boolean, Boolean> once = combiner(seen -> seen, (seen, again) -> seen, (seen, again) -> seen);
+            Iterator<Pair<T, Boolean>> keyed = Iterators.map(records, record -> Pair.of(record, true));
+            return Iterators.map(CombiningMap.combine(keyed, once, task.workspace()), Pair::key);
+        });
     }
 
     /** Nothing is combined before the shuffle, as that would not make it smaller. */

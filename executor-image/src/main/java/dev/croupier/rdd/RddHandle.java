@@ -111,6 +111,9 @@ class RddHandle<T> implements Rdd<T>, DriverOnly {
     @Override
     public Rdd<T> distinct(int numPartitions) {
         Call call = call("distinct");
+        if (node.partitioner() != null && node.partitions() == numPartitions) {
+            return alike(ByKey.distinctInPlace(call, node));
+        }
         return keysOf(call, ByKey.reduce(call, asKeys(call, node), (first, second) -> first, call.hash(numPartitions)));
     }
 

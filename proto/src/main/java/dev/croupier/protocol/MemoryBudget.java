@@ -77,9 +77,9 @@ public record MemoryBudget(long heap, long direct, long engine) {
                 "-XX:+ExitOnOutOfMemoryError");
     }
 
-    /** The rest of the heap is for the user's functions, and for the collector's young generation. */
+    /** Takes back the part of the margin that was DuckDB's. The rest of the heap is for functions and for garbage. */
     private MemoryBudget asHeap(long total) {
-        long whole = heap + engine + total / 8;
+        long whole = heap + engine + total / 8 - 32 * MIB;
         return new MemoryBudget(whole, direct, whole * 2 / 5);
     }
 

@@ -9,6 +9,15 @@ class MemoryBudgetTest {
     private static final long MIB = 1L << 20;
 
     @Test
+    void aProgramGetsItsMemoryAsHeapAndSpillsWithinIt() {
+        assertThat(MemoryBudget.forExecutor(512 * MIB, 1, true))
+                .isEqualTo(new MemoryBudget(320 * MIB, 32 * MIB, 128 * MIB));
+        assertThat(MemoryBudget.forExecutor(2048 * MIB, 1, true).heap()).isEqualTo(1736 * MIB);
+        assertThat(MemoryBudget.forDriver(1024 * MIB, true))
+                .isEqualTo(new MemoryBudget(800 * MIB, 32 * MIB, 320 * MIB));
+    }
+
+    @Test
     void aSmallExecutorGetsTheDivisionThatWasMeasuredToFit() {
         MemoryBudget budget = MemoryBudget.forExecutor(512 * MIB, 1);
 

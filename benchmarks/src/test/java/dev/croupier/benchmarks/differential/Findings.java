@@ -34,8 +34,10 @@ final class Findings {
     void refusal(String name, Supplier<?> call) {
         try {
             value(name, "gave " + call.get());
-        } catch (RuntimeException e) {
-            value(name, "threw " + e.getClass().getName());
+        } catch (UnsupportedOperationException e) {
+            value(name, "is unsupported");
+        } catch (IllegalArgumentException e) {
+            value(name, "is illegal");
         }
     }
 }

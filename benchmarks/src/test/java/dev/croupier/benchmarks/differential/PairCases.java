@@ -168,7 +168,8 @@ final class PairCases {
                 dealt.union(alike),
                 context.union(dealt, alike, dealt),
                 dealt.sample(false, 1),
-                dealt.groupByKey());
+                dealt.groupByKey(),
+                dealt.union(dealt).distinct());
         placed("a partitioner goes", dealt.mapToPair(pair -> pair), dealt.union(single), context.union(dealt, right));
         placed(
                 "a partitioner is taken over",
@@ -179,6 +180,7 @@ final class PairCases {
                 dealt.subtractByKey(right));
         List<Rdd<?>> lineages = List.of(
                 dealt.partitionBy(OWN),
+                dealt.distinct(),
                 dealt.join(alike),
                 dealt.join(right),
                 left.reduceByKey(Integer::sum, 2).mapValues(value -> -value).reduceByKey(Integer::sum),
