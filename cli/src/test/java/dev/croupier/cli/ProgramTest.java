@@ -2,16 +2,13 @@ package dev.croupier.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.croupier.api.Program;
 import dev.croupier.crd.JobCondition;
 import dev.croupier.crd.StageStatus;
 import java.io.IOException;
-import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.spi.ToolProvider;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -37,29 +34,16 @@ class ProgramTest {
     private Path jar;
 
     @BeforeAll
-    static void build(@TempDir Path work) throws IOException, URISyntaxException {
-        Path api = Path.of(Program.class
-                .getProtectionDomain()
-                .getCodeSource()
-                .getLocation()
-                .toURI());
+    static void build(@TempDir Path work) throws IOException {
+
         Path classes = work.resolve("classes");
-        tool(
-                "javac",
-                "-proc:none",
-                "-cp",
-                api,
-                "-d",
-                classes,
-                SOURCE,
-                EXAMPLE.resolve("src/main/java/com/example/WordCount.java"));
+        ProgramJar.compile(classes, SOURCE, EXAMPLE.resolve("src/main/java/com/example/WordCount.java"));
         Files.delete(classes.resolve("org/casino/Programs$Absent.class"));
         Path tooNew = classes.resolve("org/casino/Programs$TooNew.class");
         byte[] bytes = Files.readAllBytes(tooNew);
         bytes[7] = 44 + 80;
         Files.write(tooNew, bytes);
-        built = work.resolve("programs.jar");
-        tool("jar", "cf", built, "-C", classes, ".");
+        built = ProgramJar.pack(classes, work.resolve("programs.jar"));
     }
 
     @BeforeEach
@@ -263,26 +247,11 @@ class ProgramTest {
     }
 
     private Path job(String program) throws IOException {
-        return Files.writeString(folder.resolve("job.yaml"), """
-                apiVersion: croupier.dev/v1alpha1
-                kind: ShuffleJob
-                metadata: {name: job}
-                spec:
-                  maxTaskAttempts: 1
-                  activeDeadlineSeconds: 300
-                  volumes: [{name: data, claimName: data}]
-                  program: {%s}
-                """.formatted(program));
+        return ProgramJar.job(folder, program);
     }
 
     private static void assertFailed(Outcome outcome, String reason, String... words) {
         assertThat(outcome.failure().message()).contains(words);
         assertThat(outcome.failure().reason()).isEqualTo(reason);
-    }
-
-    private static void tool(String name, Object... arguments) {
-        String[] texts = Stream.of(arguments).map(String::valueOf).toArray(String[]::new);
-        assertThat(ToolProvider.findFirst(name).orElseThrow().run(System.out, System.err, texts))
-                .isZero();
     }
 }

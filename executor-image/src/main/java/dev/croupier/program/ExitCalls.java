@@ -3,6 +3,7 @@ package dev.croupier.program;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.nio.ByteBuffer;
+import java.util.Optional;
 
 /**
  * Points a class's calls of {@link System#exit} at {@link Exit#exit}, since the JVM no longer has a way to refuse one.
@@ -50,23 +51,23 @@ final class ExitCalls {
     static byte[] redirect(byte[] classFile) {
         try {
             ByteBuffer file = ByteBuffer.wrap(classFile);
-            return file.getInt(0) == MAGIC ? new ExitCalls(file).redirected() : classFile;
+            return file.getInt(0) == MAGIC ? new ExitCalls(file).redirected().orElse(classFile) : classFile;
         } catch (IndexOutOfBoundsException e) {
             return classFile;
         }
     }
 
-    private byte[] redirected() {
+    private Optional<byte[]> redirected() {
         for (int start : starts) {
             if (start > 0
                     && file.get(start) == METHOD
                     && isNamed(file.getChar(start + 1), "java/lang/System")
                     && isNamed(file.getChar(start + 3), "exit")
                     && starts.length + 2 <= MOST_CONSTANTS) {
-                return withOurClassAt(start + 1);
+                return Optional.of(withOurClassAt(start + 1));
             }
         }
-        return file.array();
+        return Optional.empty();
     }
 
     /** Both a class and a name with its type begin with the index of their text. */

@@ -9,6 +9,7 @@ public final class ProgramThrew extends RuntimeException {
     }
 
     @Override
+    @SuppressWarnings("OverrideThrowableToString") // The name of this class would tell the user nothing.
     public String toString() {
         return String.valueOf(getMessage());
     }

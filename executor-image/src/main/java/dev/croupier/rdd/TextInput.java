@@ -22,9 +22,7 @@ final class TextInput {
         List<StoredFile> files = list(call, path);
         long size = Math.max(1, Math.min(totalSize(files) / call.partitions(Math.max(1, minPartitions)), BLOCK_BYTES));
         List<TextSplit> splits = new ArrayList<>();
-        List<StoredFile> filled = files.stream().filter(file -> file.size() > 0).toList();
-        // A dataset always has a partition, even if all its files are empty.
-        for (StoredFile file : filled.isEmpty() ? files.subList(0, 1) : filled) {
+        for (StoredFile file : files) {
             long start = 0;
             for (; TextSplit.canCut(file) && (double) (file.size() - start) / (double) size > SLOP; start += size) {
                 splits.add(new TextSplit(file, start, start + size));

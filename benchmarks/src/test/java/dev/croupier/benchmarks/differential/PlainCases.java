@@ -52,15 +52,12 @@ final class PlainCases {
     }
 
     private void files(String folder) {
-        for (String file : List.of("plain.txt", "mixed-ends.txt", "packed.txt.gz")) {
+        for (String file : List.of("plain.txt", "mixed-ends.txt", "empty.txt", "packed.txt.gz")) {
             for (int splits : List.of(1, 2, 3, 7, 40)) {
                 found.dataset(file + " in " + splits, ORDER, context.textFile(folder + "/texts/" + file, splits));
             }
         }
-        // Spark gives this no partition, where we give an empty one.
-        found.value(
-                "textFile of nothing",
-                context.textFile(folder + "/texts/empty.txt", 2).collect());
+
         found.dataset("textFile", ORDER, context.textFile(folder + "/texts/plain.txt"));
         found.dataset("textFile of a folder", RECORDS, context.textFile(folder + "/texts", 6));
         found.dataset("textFile of a glob", RECORDS, context.textFile(folder + "/texts/*.txt", 1));

@@ -46,6 +46,8 @@ class SparkDifferentialTest {
                 .setMaster("local[2]")
                 .setAppName("differential")
                 .set("spark.ui.enabled", "false")
+                // We split as Hadoop does, which gives an empty file a partition.
+                .set("spark.hadoopRDD.ignoreEmptySplits", "false")
                 .set("spark.driver.host", "127.0.0.1")
                 .set("spark.driver.bindAddress", "127.0.0.1"))) {
             OnSpark onSpark = new OnSpark(spark);
