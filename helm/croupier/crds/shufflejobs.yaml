@@ -1384,6 +1384,10 @@ spec:
                     id:
                       description: "The stage's number within the job."
                       type: "integer"
+                    key:
+                      description: "Names what it computes, so that it keeps its id\
+                        \ and counts when the operator restarts."
+                      type: "string"
                     longestTaskMillis:
                       description: "The milliseconds that its longest task took."
                       type: "integer"

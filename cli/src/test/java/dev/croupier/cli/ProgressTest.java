@@ -36,7 +36,8 @@ class ProgressTest {
 
     private static ShuffleJobStatus status(String state, int succeeded) {
         StageStatus.Tasks tasks = new StageStatus.Tasks(4, succeeded, 0, 0, succeeded);
-        StageStatus stage = new StageStatus(0, "count", List.of(), state, tasks, 0, 0, 0, 0, 0, null, null, null, null);
+        StageStatus stage =
+                new StageStatus(0, "count", List.of(), state, tasks, 0, 0, 0, 0, 0, null, null, null, null, null);
         return new ShuffleJobStatus(null, null, null, null, null, null, List.of(stage), null, null);
     }
 }

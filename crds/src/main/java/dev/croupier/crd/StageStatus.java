@@ -46,7 +46,12 @@ public record StageStatus(
         @JsonPropertyDescription("When it started.") @Nullable
         String startTime,
 
-        @JsonPropertyDescription("When it ended.") @Nullable String completionTime) {
+        @JsonPropertyDescription("When it ended.") @Nullable String completionTime,
+
+        @JsonPropertyDescription(
+                "Names what it computes, so that it keeps its id and counts when the operator restarts.")
+        @Nullable
+        String key) {
 
     /** Counts of a stage's tasks. */
     @JsonInclude(JsonInclude.Include.NON_NULL)

@@ -14,6 +14,23 @@ record Advice(ShuffleJobSpec spec) {
         return message + "; raise driver.memory (now " + Quantities.spell(spec.driverMemoryBytes()) + ")";
     }
 
+    String taskMemory(String message) {
+        return message + "; raise executors.maxMemory (now " + Quantities.spell(spec.executorMaxMemoryBytes())
+                + ") or executors.memory (now " + Quantities.spell(spec.executorMemoryBytes())
+                + "), or use more partitions";
+    }
+
+    String noLargerPod(long memoryBytes, String obstacle) {
+        return "ran out of memory, and no executor of " + Quantities.spell(memoryBytes)
+                + " (see executors.maxMemory) could start: " + obstacle + "; make room for one, or use more partitions";
+    }
+
+    String volumesFull(int volumes) {
+        return "has nowhere to write: all " + volumes
+                + " shuffle volumes are full of what the job still needs; raise shuffle.size (now "
+                + Quantities.spell(spec.shuffleVolumeBytes()) + ")";
+    }
+
     String disk(String message) {
         return message + "; if that is a shuffle volume, raise shuffle.size (now "
                 + Quantities.spell(spec.shuffleVolumeBytes()) + ") or shuffle.volumes";

@@ -5,6 +5,7 @@ import dev.croupier.protocol.Authentication;
 import dev.croupier.protocol.Transport;
 import io.grpc.Server;
 import java.io.IOException;
+import java.security.SecureRandom;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Map;
@@ -73,7 +74,8 @@ public final class Coordinator implements AutoCloseable {
      */
     public Job open(JobDefinition definition, Runnable onChange) {
         String uid = definition.identity().uid();
-        OpenJob job = new OpenJob(definition, threads, clock, onChange, closed -> jobs.remove(uid, closed));
+        OpenJob job = new OpenJob(
+                definition, threads, clock, new SecureRandom(), onChange, closed -> jobs.remove(uid, closed));
         if (jobs.putIfAbsent(uid, job) != null) {
             throw new IllegalStateException("the job " + uid + " is open already");
         }

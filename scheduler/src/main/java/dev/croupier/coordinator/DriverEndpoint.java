@@ -1,9 +1,7 @@
 package dev.croupier.coordinator;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
-import dev.croupier.crd.ShuffleJobSpec;
 import dev.croupier.proto.Acknowledged;
 import dev.croupier.proto.Chunk;
 import dev.croupier.proto.DriverHeartbeat;
@@ -12,20 +10,15 @@ import dev.croupier.proto.DriverServiceGrpc;
 import dev.croupier.proto.FailureReason;
 import dev.croupier.proto.FinishJobRequest;
 import dev.croupier.proto.GetJobRequest;
-import dev.croupier.proto.JobDescription;
 import dev.croupier.proto.SubmitActionRequest;
 import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.Optional;
 
 /** Serves drivers. */
 final class DriverEndpoint extends DriverServiceGrpc.DriverServiceImplBase {
     /** An action stays in the operator's memory while it is open, and twice while it is parsed. */
     static final int MAX_ACTION_BYTES = 32 << 20;
-
-    private static final ObjectMapper JSON = new ObjectMapper();
 
     private final Router router;
 
@@ -35,15 +28,7 @@ final class DriverEndpoint extends DriverServiceGrpc.DriverServiceImplBase {
 
     @Override
     public void getJob(GetJobRequest request, StreamObserver<Chunk> observer) {
-        Reply<Chunk> reply = new Reply<>(observer);
-        router.admit(reply).ifPresent(job -> {
-            ByteString description = describe(job.definition()).toByteString();
-            job.post(state -> {
-                if (isCurrent(state, request.getDriverId(), reply)) {
-                    Reply.sendChunks(reply, description);
-                }
-            });
-        });
+        router.defer(observer, (job, reply) -> job.getJob(request, reply));
     }
 
     @Override
@@ -54,48 +39,12 @@ final class DriverEndpoint extends DriverServiceGrpc.DriverServiceImplBase {
 
     @Override
     public void heartbeat(DriverHeartbeat request, StreamObserver<DriverHeartbeatReply> observer) {
-        router.answer(
-                observer,
-                job -> DriverHeartbeatReply.newBuilder()
-                        .setExit(!job.hearDriver(request.getDriverId()) || job.ended())
-                        .build());
+        router.answer(observer, job -> job.heartbeat(request));
     }
 
     @Override
     public void finishJob(FinishJobRequest request, StreamObserver<Acknowledged> observer) {
-        router.defer(observer, (job, reply) -> {
-            if (isCurrent(job, request.getDriverId(), reply)) {
-                job.finish(request);
-                reply.send(Acknowledged.getDefaultInstance());
-            }
-        });
-    }
-
-    private static boolean isCurrent(JobState job, String driverId, Reply<?> reply) {
-        boolean current = job.hearDriver(driverId);
-        if (!current) {
-            reply.refuse(Status.FAILED_PRECONDITION, "this driver has been replaced");
-        }
-        return current;
-    }
-
-    /** Leaves out the pod settings, whose environment may hold secrets and whose types are slow to load. */
-    private static JobDescription describe(JobDefinition job) {
-        ShuffleJobSpec spec = job.spec();
-        Map<String, Object> program = new LinkedHashMap<>();
-        program.put("steps", spec.stepsOrEmpty());
-        if (spec.program() != null) {
-            program.put("program", spec.program());
-        }
-        program.put("parameters", spec.parametersOrEmpty());
-        program.put("volumes", spec.volumesOrEmpty());
-        return JobDescription.newBuilder()
-                .setStartTimeMillis(job.startTime().toEpochMilli())
-                .setTaskSlots(spec.maxExecutors() * spec.executorCores())
-                .setExecutorCores(spec.executorCores())
-                .setExecutorMemoryBytes(spec.executorMemoryBytes())
-                .setProgramJson(JSON.valueToTree(program).toString())
-                .build();
+        router.defer(observer, (job, reply) -> job.finish(request, reply));
     }
 
     /** Gathers an action's chunks, and parses them outside the job's mailbox. */
@@ -112,8 +61,8 @@ final class DriverEndpoint extends DriverServiceGrpc.DriverServiceImplBase {
         @Override
         public void onNext(Chunk chunk) {
             if (received.size() + chunk.getData().size() > MAX_ACTION_BYTES) {
-                String message = "the job's plan, with its list of input files, is over the limit of "
-                        + (MAX_ACTION_BYTES >> 20) + " MiB: read fewer files in one job";
+                String message = "the job's plan, with its code and its list of input files, is over the limit of "
+                        + (MAX_ACTION_BYTES >> 20) + " MiB: read fewer files in one job, or broadcast large values";
                 Reply.sendChunks(
                         reply,
                         Messages.failed(FailureReason.INVALID_JOB, message).toByteString());
@@ -131,11 +80,7 @@ final class DriverEndpoint extends DriverServiceGrpc.DriverServiceImplBase {
             try {
                 SubmitActionRequest request = SubmitActionRequest.parseFrom(received);
                 if (reply.isOpen()) {
-                    Router.post(job.orElseThrow(), reply, (state, answer) -> {
-                        if (isCurrent(state, request.getDriverId(), answer)) {
-                            state.submit(request, answer);
-                        }
-                    });
+                    Router.post(job.orElseThrow(), reply, (state, answer) -> state.submit(request, answer));
                 }
             } catch (InvalidProtocolBufferException e) {
                 reply.refuse(Status.INVALID_ARGUMENT, "the chunks are not an action");

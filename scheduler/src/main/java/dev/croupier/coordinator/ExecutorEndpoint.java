@@ -10,7 +10,6 @@ import dev.croupier.proto.PullTaskReply;
 import dev.croupier.proto.PullTaskRequest;
 import dev.croupier.proto.ShuffleVersion;
 import dev.croupier.proto.TaskReport;
-import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
 
 /** Serves executors. */
@@ -23,41 +22,26 @@ final class ExecutorEndpoint extends ExecutorServiceGrpc.ExecutorServiceImplBase
 
     @Override
     public void pullTask(PullTaskRequest request, StreamObserver<PullTaskReply> observer) {
-        router.defer(observer, (job, reply) -> job.executors.pull(request.getExecutorId(), reply));
+        router.defer(observer, (job, reply) -> job.pull(request, reply));
     }
 
     @Override
     public void getCode(GetCodeRequest request, StreamObserver<Chunk> observer) {
-        router.defer(
-                observer,
-                (job, reply) -> job.actions
-                        .code(request.getCodeId())
-                        .ifPresentOrElse(
-                                code -> Reply.sendChunks(reply, code),
-                                () -> reply.refuse(Status.NOT_FOUND, "no open action has this code")));
+        router.defer(observer, (job, reply) -> job.getCode(request, reply));
     }
 
     @Override
     public void getMapOutputs(ShuffleVersion request, StreamObserver<Chunk> observer) {
-        router.defer(
-                observer,
-                (job, reply) -> job.actions
-                        .locations(Messages.version(request))
-                        .ifPresentOrElse(
-                                locations -> Reply.sendChunks(reply, locations),
-                                () -> reply.refuse(Status.NOT_FOUND, "the shuffle has changed")));
+        router.defer(observer, (job, reply) -> job.getMapOutputs(request, reply));
     }
 
     @Override
     public void reportTask(TaskReport request, StreamObserver<Acknowledged> observer) {
-        router.answer(observer, job -> {
-            job.report(request);
-            return Acknowledged.getDefaultInstance();
-        });
+        router.acknowledge(observer, job -> job.report(request));
     }
 
     @Override
     public void heartbeat(ExecutorHeartbeat request, StreamObserver<ExecutorHeartbeatReply> observer) {
-        router.answer(observer, job -> job.executors.heartbeat(request));
+        router.answer(observer, job -> job.heartbeat(request));
     }
 }

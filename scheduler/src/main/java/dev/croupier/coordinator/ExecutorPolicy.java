@@ -3,36 +3,38 @@ package dev.croupier.coordinator;
 import dev.croupier.scheduler.RunnableStage;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * Which executors a job should have, and what each may run. Lists of executors come with the most useful first: busy,
  * then idle, then those that have yet to start.
  */
 sealed interface ExecutorPolicy {
-    boolean mayRun(ExecutorPod executor, RunnableStage stage);
+    record Launch(RunnableStage stage, long memoryBytes) {}
+
+    boolean mayRun(ExecutorPod executor, Demand demand);
 
     /** Whether an executor that is launched for a result stage may go on to run maps. */
     boolean outlivesItsStage();
 
     /** The idle executors that are of no more use. */
-    List<ExecutorPod> surplus(List<ExecutorPod> executors, List<RunnableStage> stages);
+    List<ExecutorPod> surplus(List<ExecutorPod> executors, List<Demand> demands);
 
-    /** The stage of each executor to launch, at most {@code room} of them. */
-    List<RunnableStage> launches(List<ExecutorPod> executors, List<RunnableStage> stages, int room);
+    /** The executors to launch, at most {@code room} of them. */
+    List<Launch> launches(List<ExecutorPod> executors, List<Demand> demands, int room);
 
-    private static int enoughFor(int tasks, int cores) {
-        return (tasks + cores - 1) / cores;
+    private static List<Demand> waiting(List<Demand> demands) {
+        return demands.stream().filter(Demand::waiting).toList();
     }
 
     /** Each executor serves the one stage that it was launched for. */
-    record PerStage(int cores) implements ExecutorPolicy {
+    record PerStage() implements ExecutorPolicy {
         @Override
-        public boolean mayRun(ExecutorPod executor, RunnableStage stage) {
-            return executor.wanted.stageId() == stage.id();
+        public boolean mayRun(ExecutorPod executor, Demand demand) {
+            return executor.wanted.stageId() == demand.stage().id() && executor.suits(demand);
         }
 
         @Override
@@ -41,49 +43,50 @@ sealed interface ExecutorPolicy {
         }
 
         @Override
-        public List<ExecutorPod> surplus(List<ExecutorPod> executors, List<RunnableStage> stages) {
-            Map<Integer, Integer> places = new HashMap<>();
-            stages.stream()
-                    .filter(stage -> stage.pendingTasks() > 0)
-                    .forEach(stage -> places.put(stage.id(), enoughFor(stage.unfinishedTasks(), cores)));
-            List<ExecutorPod> surplus = new ArrayList<>();
-            for (ExecutorPod executor : executors) {
-                int left = places.getOrDefault(executor.wanted.stageId(), 0);
-                places.put(executor.wanted.stageId(), left - 1);
-                if (left <= 0 && executor.idle()) {
-                    surplus.add(executor);
-                }
-            }
-            return surplus;
+        public List<ExecutorPod> surplus(List<ExecutorPod> executors, List<Demand> demands) {
+            Set<String> useful = waiting(demands).stream()
+                    .flatMap(demand -> executors.stream()
+                            .filter(executor -> mayRun(executor, demand))
+                            .limit(demand.executors()))
+                    .map(executor -> executor.pod.id)
+                    .collect(Collectors.toSet());
+            return executors.stream()
+                    .filter(executor -> executor.idle() && !useful.contains(executor.pod.id))
+                    .toList();
         }
 
         /** Each goes to the stage that has the fewest, so that independent stages run side by side. */
         @Override
-        public List<RunnableStage> launches(List<ExecutorPod> executors, List<RunnableStage> stages, int room) {
-            Map<Integer, Integer> counts = executors.stream()
-                    .collect(Collectors.toMap(executor -> executor.wanted.stageId(), executor -> 1, Integer::sum));
-            List<RunnableStage> launches = new ArrayList<>();
+        public List<Launch> launches(List<ExecutorPod> executors, List<Demand> demands, int room) {
+            List<Demand> waiting = room > 0 ? waiting(demands) : List.of();
+            long[] counts = waiting.stream()
+                    .mapToLong(demand -> executors.stream()
+                            .filter(executor -> mayRun(executor, demand))
+                            .count())
+                    .toArray();
+            List<Launch> launches = new ArrayList<>();
             while (launches.size() < room) {
-                RunnableStage neediest = stages.stream()
-                        .filter(stage -> stage.pendingTasks() > 0
-                                && counts.getOrDefault(stage.id(), 0) < enoughFor(stage.unfinishedTasks(), cores))
-                        .min(Comparator.comparingInt(stage -> counts.getOrDefault(stage.id(), 0)))
+                Integer neediest = IntStream.range(0, counts.length)
+                        .filter(index -> counts[index] < waiting.get(index).executors())
+                        .boxed()
+                        .min(Comparator.comparingLong(index -> counts[index]))
                         .orElse(null);
                 if (neediest == null) {
                     break;
                 }
-                counts.merge(neediest.id(), 1, Integer::sum);
-                launches.add(neediest);
+                counts[neediest]++;
+                launches.add(new Launch(
+                        waiting.get(neediest).stage(), waiting.get(neediest).memoryBytes()));
             }
             return launches;
         }
     }
 
     /** {@code executors.reuse}: any executor serves any stage, and stays through the gaps between actions. */
-    record Shared(int cores) implements ExecutorPolicy {
+    record Shared() implements ExecutorPolicy {
         @Override
-        public boolean mayRun(ExecutorPod executor, RunnableStage stage) {
-            return executor.canRun(stage);
+        public boolean mayRun(ExecutorPod executor, Demand demand) {
+            return executor.suits(demand);
         }
 
         @Override
@@ -91,32 +94,35 @@ sealed interface ExecutorPolicy {
             return true;
         }
 
-        /** A pod cannot mount a volume later, so one from before the first shuffle makes way for one that can write. */
+        /** A pod cannot grow or mount a volume later, so it makes way for one that suits every stage that waits. */
         @Override
-        public List<ExecutorPod> surplus(List<ExecutorPod> executors, List<RunnableStage> stages) {
-            List<RunnableStage> waiting = waiting(stages);
+        public List<ExecutorPod> surplus(List<ExecutorPod> executors, List<Demand> demands) {
+            List<Demand> waiting = waiting(demands);
             return executors.stream()
-                    .filter(executor -> executor.idle() && !waiting.stream().allMatch(executor::canRun))
+                    .filter(executor -> executor.idle() && !waiting.stream().allMatch(executor::suits))
                     .toList();
         }
 
         @Override
-        public List<RunnableStage> launches(List<ExecutorPod> executors, List<RunnableStage> stages, int room) {
+        public List<Launch> launches(List<ExecutorPod> executors, List<Demand> demands, int room) {
             // Maps first: what is launched for them can run anything.
-            List<RunnableStage> waiting = waiting(stages).stream()
-                    .sorted(Comparator.comparing(stage -> !stage.writesShuffle()))
+            List<Demand> waiting = waiting(demands).stream()
+                    .sorted(Comparator.comparing(demand -> !demand.stage().writesShuffle()))
                     .toList();
-            int tasks = stages.stream().mapToInt(RunnableStage::unfinishedTasks).sum();
-            int count = waiting.isEmpty() ? 0 : Math.min(room, enoughFor(tasks, cores) - executors.size());
-            List<RunnableStage> launches = new ArrayList<>();
-            while (launches.size() < count) {
-                launches.add(waiting.get(launches.size() % waiting.size()));
+            if (waiting.isEmpty()) {
+                return List.of();
             }
-            return launches;
-        }
-
-        private static List<RunnableStage> waiting(List<RunnableStage> stages) {
-            return stages.stream().filter(stage -> stage.pendingTasks() > 0).toList();
+            long slots = demands.stream().mapToLong(Demand::slots).sum();
+            int enough = waiting.stream()
+                    .mapToInt(Demand::executors)
+                    .reduce(waiting.get(0).executorsFor(slots), Math::max);
+            long present =
+                    executors.stream().filter(executor -> !executor.draining()).count();
+            long memory = waiting.stream().mapToLong(Demand::memoryBytes).max().orElseThrow();
+            return IntStream.range(0, (int) Math.min(room, enough - present))
+                    .mapToObj(index ->
+                            new Launch(waiting.get(index % waiting.size()).stage(), memory))
+                    .toList();
         }
     }
 }

@@ -1,7 +1,11 @@
 package dev.croupier.coordinator;
 
 import dev.croupier.crd.ShuffleJobStatus;
+import dev.croupier.crd.StageStatus;
+import dev.croupier.scheduler.StageKey;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -21,4 +25,22 @@ public record Inheritance(
 
     /** A shuffle volume, and its newest server. */
     public record Volume(String id, Optional<String> serverId) {}
+
+    Map<StageKey, Integer> stageIds() {
+        Map<StageKey, Integer> ids = new HashMap<>();
+        for (StageStatus stage : stages()) {
+            if (stage.key() != null) {
+                ids.put(new StageKey(stage.key()), stage.id());
+            }
+        }
+        return ids;
+    }
+
+    int nextStageId() {
+        return stages().stream().mapToInt(stage -> stage.id() + 1).max().orElse(0);
+    }
+
+    private List<StageStatus> stages() {
+        return status.map(ShuffleJobStatus::stages).orElse(List.of());
+    }
 }

@@ -14,6 +14,9 @@ public interface Job extends AutoCloseable {
     /** Follows a change of {@code executors.max}. */
     void setMaxExecutors(int max);
 
+    /** Gives up a shuffle volume at once, because it has been deleted. */
+    void volumeLost(String volumeId);
+
     /**
      * Takes all of the job's pods away, or with nothing lets it go on: a new driver then finds the finished stages. It
      * may be repeated, and one hold may follow another.

@@ -16,6 +16,11 @@ interface JobContext {
 
     List<RunnableStage> runnableStages();
 
+    /** {@code executors.max}, as it is now. */
+    int maxExecutors();
+
+    Journal journal();
+
     /** Has the job fail once the current step is over. */
     void doom(Failure failure);
 }

@@ -1,77 +1,104 @@
 package dev.croupier.coordinator;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.protobuf.ByteString;
 import dev.croupier.crd.OutputStatus;
 import dev.croupier.crd.ShuffleJobSpec;
 import dev.croupier.crd.ShuffleJobStatus;
+import dev.croupier.proto.Acknowledged;
 import dev.croupier.proto.ActionAnswer;
 import dev.croupier.proto.Chunk;
+import dev.croupier.proto.DriverHeartbeat;
+import dev.croupier.proto.DriverHeartbeatReply;
+import dev.croupier.proto.ExecutorHeartbeat;
+import dev.croupier.proto.ExecutorHeartbeatReply;
 import dev.croupier.proto.Failure;
 import dev.croupier.proto.FailureReason;
 import dev.croupier.proto.FinishJobRequest;
+import dev.croupier.proto.GetCodeRequest;
+import dev.croupier.proto.GetJobRequest;
+import dev.croupier.proto.Inventory;
+import dev.croupier.proto.PullTaskReply;
+import dev.croupier.proto.PullTaskRequest;
+import dev.croupier.proto.ResolveVolumeReply;
+import dev.croupier.proto.ResolveVolumeRequest;
+import dev.croupier.proto.ServerHeartbeat;
+import dev.croupier.proto.ServerHeartbeatReply;
+import dev.croupier.proto.ShuffleVersion;
 import dev.croupier.proto.SubmitActionRequest;
 import dev.croupier.proto.TaskReport;
 import dev.croupier.scheduler.Attempt;
 import dev.croupier.scheduler.DAGScheduler;
 import dev.croupier.scheduler.Decision;
-import dev.croupier.scheduler.Ending;
 import dev.croupier.scheduler.Event;
 import dev.croupier.scheduler.RunnableStage;
 import dev.croupier.status.StatusTracker;
-import java.security.SecureRandom;
+import io.grpc.Status;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** One job's life: it joins the scheduler to the job's pods, actions and status. Only the job's mailbox touches it. */
+/**
+ * One job's life: it joins the scheduler to the job's pods, actions and status. Only the job's mailbox touches it. The
+ * same calls, times and random numbers always give the same answers.
+ */
 final class JobState implements JobContext {
-    static final int DRIVER_CRASH_LIMIT = 3;
+    private static final Duration STRAGGLER_CHECKS = Duration.ofSeconds(1);
 
-    private static final Logger LOG = LoggerFactory.getLogger(JobState.class);
-
-    final Volumes volumes;
-    final ExecutorPool executors;
-    final OpenActions actions;
-
-    private final String name;
+    private final JobDefinition definition;
     private final InstantSource clock;
     private final InstantSource wakingClock;
-    private final Advice advice;
-    private final Ids ids;
+    private final Journal journal;
     private final DAGScheduler scheduler;
     private final StatusTracker status;
-    private final Restarts driverRestarts;
+    private final OpenActions actions;
+    private final Drivers drivers;
+    private final Volumes volumes;
+    private final MemoryLadder ladder;
+    private final ExecutorPool executors;
+    private final Dispatcher dispatcher;
+    private final Recovery recovery;
     private final RunningCondition running;
-    Optional<Hold> hold = Optional.empty();
-    private Pod driver;
-    private String driverNews = "the driver is starting";
+    private int maxExecutors;
+    private Instant nextStragglerCheck = Instant.MIN;
+    private @Nullable Hold hold;
+    private boolean podsGone;
     private @Nullable Failure doom;
-
     /** What any action is answered once the job has ended, and null until then. */
     private @Nullable ActionAnswer lastAnswer;
 
-    JobState(JobDefinition definition, InstantSource clock) {
+    JobState(JobDefinition definition, InstantSource clock, RandomGenerator random) {
         ShuffleJobSpec spec = definition.spec();
-        SecureRandom random = new SecureRandom();
+        Inheritance inheritance = definition.inheritance();
+        this.definition = definition;
         this.clock = clock;
         wakingClock = new WakingClock(clock);
-        name = definition.name();
-        advice = new Advice(spec);
-        ids = new Ids(random);
-        scheduler = new DAGScheduler(spec.taskAttempts(), random);
+        journal = new Journal(definition.name());
+        maxExecutors = spec.maxExecutors();
+        scheduler = new DAGScheduler(spec.taskAttempts(), random, inheritance.stageIds(), inheritance.nextStageId());
         status = new StatusTracker(definition.startTime());
-        driver = new Pod(ids.next("driver"));
-        driverRestarts =
-                new Restarts("the driver", DRIVER_CRASH_LIMIT, FailureReason.PROGRAM_FAILED, advice::driverMemory);
-        volumes = new Volumes(this, ids, spec.shuffleVolumes());
-        executors = new ExecutorPool(this, ids, volumes, spec);
+        inheritance.status().ifPresent(status::inherit);
+        Advice advice = new Advice(spec);
+        Ids ids = new Ids(random);
         actions = new OpenActions(this, scheduler.mapOutputs());
-        running = new RunningCondition(this, volumes, executors, status);
+        drivers = new Drivers(this, ids, actions, advice, inheritance.driverId());
+        volumes = new Volumes(this, ids, spec);
+        inheritance.volumes().forEach(volumes::inherit);
+        ladder = new MemoryLadder(this, spec);
+        executors = new ExecutorPool(this, volumes, ladder, advice);
+        inheritance.executors().forEach(executor -> executors.add(executor, Pod.inherited(executor.id())));
+        dispatcher = new Dispatcher(this, ids, executors, volumes, ladder, advice);
+        recovery = new Recovery(this, drivers, volumes, executors, inheritance);
+        running = new RunningCondition(this, drivers, volumes, executors, recovery, status);
+        hold(definition.hold());
+        advance();
     }
 
     @Override
@@ -84,9 +111,10 @@ final class JobState implements JobContext {
         if (ended()) {
             return;
         }
-        Instant now = clock.instant();
-        for (Decision decision : scheduler.handle(event, now)) {
-            status.record(decision, now);
+        Instant time = clock.instant();
+        for (Decision decision : scheduler.handle(event, now())) {
+            status.record(decision, time);
+            journal.record(decision);
             carryOut(decision);
         }
     }
@@ -97,10 +125,18 @@ final class JobState implements JobContext {
     }
 
     @Override
+    public int maxExecutors() {
+        return maxExecutors;
+    }
+
+    @Override
+    public Journal journal() {
+        return journal;
+    }
+
+    @Override
     public void doom(Failure failure) {
-        if (doom == null) {
-            doom = failure;
-        }
+        doom = requireNonNullElse(doom, failure);
     }
 
     boolean ended() {
@@ -108,47 +144,128 @@ final class JobState implements JobContext {
     }
 
     Wanted wanted() {
-        return new Wanted(driver.id, volumes.wanted(), executors.wanted(), hold.isPresent());
-    }
-
-    Snapshot snapshot() {
-        return new Snapshot(
-                status(), wanted(), Optional.empty(), new Snapshot.Totals(0, 0, 0, 0, 0, 0, 0, 0), List.of());
+        return new Wanted(drivers.pod().id, volumes.wanted(), executors.wanted(), hold != null);
     }
 
     ShuffleJobStatus status() {
         return status.status(clock.instant());
     }
 
-    /** Notes a sign of life, and says whether it comes from the driver that counts. */
-    boolean hearDriver(String driverId) {
-        boolean current = driver.id.equals(driverId);
-        if (current) {
-            driver.heard(now());
+    Snapshot snapshot() {
+        Snapshot.Totals totals = journal.totals(executors.runningAttempts().count());
+        return new Snapshot(
+                status(), wanted(), running.starvedSince().filter(since -> !ended()), totals, journal.notices());
+    }
+
+    void getJob(GetJobRequest request, Reply<Chunk> reply) {
+        if (admitDriver(request.getDriverId(), reply)) {
+            Reply.sendChunks(reply, Messages.description(definition).toByteString());
         }
-        return current;
     }
 
     void submit(SubmitActionRequest request, Reply<Chunk> reply) {
+        if (!admitDriver(request.getDriverId(), reply)) {
+            return;
+        }
         if (lastAnswer == null) {
+            recovery.submitted(request.getAction().getId());
             actions.submit(request, reply);
         } else {
             Reply.sendChunks(reply, lastAnswer.toByteString());
         }
     }
 
+    DriverHeartbeatReply heartbeat(DriverHeartbeat heartbeat) {
+        boolean current = drivers.hear(heartbeat.getDriverId());
+        if (current) {
+            recovery.driverHasOpen(heartbeat.getOpenActionIdsList());
+        }
+        return DriverHeartbeatReply.newBuilder().setExit(!current || ended()).build();
+    }
+
+    void finish(FinishJobRequest request, Reply<Acknowledged> reply) {
+        if (!admitDriver(request.getDriverId(), reply)) {
+            return;
+        }
+        List<OutputStatus> outputs =
+                request.getOutputsList().stream().map(Messages::output).toList();
+        if (request.hasFailure()) {
+            Failure failure = request.getFailure();
+            fail(Messages.reason(failure, FailureReason.PROGRAM_FAILED), failure.getMessage(), outputs);
+        } else if (!ended() && !request.getStartOver().isEmpty()) {
+            drivers.startOver(request.getStartOver());
+        } else if (!ended()) {
+            status.complete(outputs, clock.instant());
+            hangUp();
+        }
+        reply.send(Acknowledged.getDefaultInstance());
+    }
+
+    void pull(PullTaskRequest request, Reply<PullTaskReply> reply) {
+        executors.pull(request.getExecutorId(), reply);
+    }
+
+    void getCode(GetCodeRequest request, Reply<Chunk> reply) {
+        sendOrRefuse(actions.code(request.getCodeId()), reply, "no open action has this code");
+    }
+
+    void getMapOutputs(ShuffleVersion request, Reply<Chunk> reply) {
+        sendOrRefuse(actions.locations(Messages.version(request)), reply, "the shuffle has changed");
+    }
+
     void report(TaskReport report) {
-        executors.hear(report.getExecutorId());
         actions.stopped(report.getAttemptId());
-        tell(Messages.ended(report, advice));
+        executors.report(report, recovery.isUnderWay());
+    }
+
+    ExecutorHeartbeatReply heartbeat(ExecutorHeartbeat heartbeat) {
+        return executors.heartbeat(heartbeat, recovery.isUnderWay());
+    }
+
+    ServerHeartbeatReply heartbeat(ServerHeartbeat heartbeat) {
+        return volumes.heartbeat(heartbeat);
+    }
+
+    void inventory(Inventory page) {
+        volumes.inventory(page);
+    }
+
+    void resolve(ResolveVolumeRequest request, Reply<ResolveVolumeReply> reply) {
+        volumes.resolve(request.getVolumeId(), reply);
     }
 
     void observe(Map<String, PodState> seen) {
         Instant now = now();
-        Stream.of(Stream.of(driver), volumes.pods(), executors.pods())
+        executors.observe(seen);
+        podsGone = seen.values().stream()
+                .allMatch(pod -> pod instanceof PodState.Ended || pod instanceof PodState.Blocked);
+        Stream.of(Stream.of(drivers.pod()), volumes.pods(), executors.pods())
                 .flatMap(pods -> pods)
                 .forEach(pod -> pod.observe(seen.get(pod.id), now));
-        executors.observe(seen);
+    }
+
+    void setMaxExecutors(int max) {
+        maxExecutors = max;
+    }
+
+    void volumeLost(String volumeId) {
+        volumes.lose(volumeId, "was deleted");
+    }
+
+    void hold(Optional<Hold> next) {
+        if (ended()) {
+            return;
+        }
+        if (hold == null && next.isPresent()) {
+            drivers.replace();
+            executors.all().forEach(executors::dismiss);
+            volumes.dismissServers();
+            podsGone = false;
+        }
+        hold = next.orElse(null);
+        if (hold == null) {
+            status.suspended(false, clock.instant());
+        }
     }
 
     /** Draws the consequences of a batch of messages, and of the time that has passed. */
@@ -156,7 +273,13 @@ final class JobState implements JobContext {
         if (ended()) {
             return;
         }
-        superviseDriver();
+        if (hold != null) {
+            volumes.rest(!(hold instanceof Hold.Queued queued) || queued.keepsVolumes());
+            recovery.postpone();
+            running.held(hold, podsGone, clock.instant());
+            return;
+        }
+        drivers.supervise();
         volumes.supervise(executors);
         executors.supervise();
         actions.supervise();
@@ -164,20 +287,17 @@ final class JobState implements JobContext {
             fail(doom.getReason(), doom.getMessage());
             return;
         }
-        executors.schedule();
-        running.update(driver, driverNews, clock.instant());
-    }
-
-    void finish(FinishJobRequest request) {
-        List<OutputStatus> outputs =
-                request.getOutputsList().stream().map(Messages::output).toList();
-        if (request.hasFailure()) {
-            Failure failure = request.getFailure();
-            fail(Messages.reason(failure, FailureReason.PROGRAM_FAILED), failure.getMessage(), outputs);
-        } else if (!ended()) {
-            status.complete(outputs, clock.instant());
-            hangUp();
+        if (recovery.conclude()) {
+            status.recovered(clock.instant());
         }
+        if (now().isAfter(nextStragglerCheck)) {
+            nextStragglerCheck = now().plus(STRAGGLER_CHECKS);
+            tell(new Event.TimePassed());
+        }
+        if (!recovery.isUnderWay()) {
+            dispatcher.dispatch();
+        }
+        running.update(clock.instant());
     }
 
     void fail(FailureReason reason, String message) {
@@ -188,6 +308,24 @@ final class JobState implements JobContext {
     void hangUp() {
         if (!ended()) {
             end(Messages.failed(FailureReason.PROGRAM_FAILED, "the job has ended"));
+        }
+    }
+
+    private boolean admitDriver(String driverId, Reply<?> reply) {
+        boolean current = drivers.hear(driverId);
+        if (!current) {
+            reply.refuse(Status.FAILED_PRECONDITION, "this driver has been replaced");
+        }
+        return current;
+    }
+
+    private void sendOrRefuse(Optional<ByteString> bytes, Reply<Chunk> reply, String missing) {
+        if (bytes.isPresent()) {
+            Reply.sendChunks(reply, bytes.get());
+        } else if (recovery.isUnderWay() && hold == null && !ended()) {
+            reply.refuse(Status.UNAVAILABLE, "the job's pods have not all reported yet");
+        } else {
+            reply.refuse(Status.NOT_FOUND, missing);
         }
     }
 
@@ -207,38 +345,29 @@ final class JobState implements JobContext {
 
     private void carryOut(Decision decision) {
         if (decision instanceof Decision.AttemptLaunched launched) {
-            executors.launched(launched.attempt(), actions.launched(launched.attempt()));
+            Attempt attempt = launched.attempt();
+            volumes.started(attempt);
+            executors.launched(
+                    attempt,
+                    actions.started(attempt)
+                            .setAlone(ladder.runsAlone(attempt.stageId()))
+                            .build());
+        } else if (decision instanceof Decision.AttemptResumed resumed) {
+            volumes.started(resumed.attempt());
+            actions.started(resumed.attempt());
+            executors.resumed(resumed.attempt());
         } else if (decision instanceof Decision.AttemptClosed closed) {
+            volumes.closed(closed);
             executors.closed(closed);
             if (closed instanceof Decision.AttemptAccepted) {
-                closed.attempt().output().ifPresent(volumes::accepted);
-            }
-            if (closed instanceof Decision.AttemptFailed failed) {
-                actions.stopped(failed.attempt().id());
-                log(failed.attempt(), failed.ending());
+                drivers.progressed();
+            } else if (closed instanceof Decision.AttemptFailed) {
+                actions.stopped(closed.attempt().id());
             }
         } else if (decision instanceof Decision.DeleteOutput delete) {
             volumes.discard(delete.output());
         } else if (decision instanceof Decision.ActionEnded ended) {
             actions.ended(ended);
         }
-    }
-
-    /** A retry that succeeds leaves only a count in the status, so this is the one record of its cause. */
-    private void log(Attempt attempt, Ending ending) {
-        if (!(ending instanceof Ending.Fatal)) {
-            LOG.info("Job {}, stage {}, task {}: {}", name, attempt.stageId(), attempt.partition(), ending);
-        }
-    }
-
-    /** A new driver runs the program from its start, and finds the finished shuffles by their fingerprints. */
-    private void superviseDriver() {
-        driver.ending(now())
-                .ifPresent(ended -> driverRestarts.charge(ended).ifPresentOrElse(this::doom, () -> {
-                    LOG.info("Job {}: starting another driver, because {} ended: {}", name, driver.id, ended.message());
-                    actions.cancelAll();
-                    driver = new Pod(ids.next("driver"));
-                    driverNews = "the driver is starting again, because the last one ended: " + ended.message();
-                }));
     }
 }

@@ -1,35 +1,44 @@
 package dev.croupier.coordinator;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.croupier.crd.OutputStatus;
+import dev.croupier.crd.ShuffleJobSpec;
 import dev.croupier.proto.Action;
 import dev.croupier.proto.ActionAnswer;
 import dev.croupier.proto.AttemptMetrics;
 import dev.croupier.proto.Failure;
 import dev.croupier.proto.FailureReason;
 import dev.croupier.proto.FetchFailure;
+import dev.croupier.proto.JobDescription;
 import dev.croupier.proto.LineageNode;
 import dev.croupier.proto.MapLocation;
 import dev.croupier.proto.MapOutputs;
-import dev.croupier.proto.MaterializedShuffle;
 import dev.croupier.proto.PublishedOutput;
 import dev.croupier.proto.RunTasks;
 import dev.croupier.proto.ShuffleDefinition;
 import dev.croupier.proto.ShuffleDescriptor;
+import dev.croupier.proto.Task;
 import dev.croupier.proto.TaskReport;
 import dev.croupier.scheduler.Ending;
 import dev.croupier.scheduler.Event;
 import dev.croupier.scheduler.Goal;
+import dev.croupier.scheduler.Leftover;
 import dev.croupier.scheduler.Lineage;
 import dev.croupier.scheduler.MapOutputId;
 import dev.croupier.scheduler.MapStatus;
 import dev.croupier.scheduler.ShuffleHandle;
 import dev.croupier.scheduler.ShuffleVersion;
+import dev.croupier.scheduler.StageKey;
 import dev.croupier.scheduler.TaskMetrics;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Translates between the wire's messages and the scheduler's records. */
 final class Messages {
+    private static final ObjectMapper JSON = new ObjectMapper();
+
     private Messages() {}
 
     static Event.ActionSubmitted submitted(Action action) {
@@ -37,26 +46,58 @@ final class Messages {
                 action.getNodesList().stream().map(Messages::node).toList(),
                 action.getShufflesList().stream().map(Messages::shuffle).toList());
         RunTasks run = action.getRun();
-        Goal goal = action.hasRun()
-                ? new Goal.RunTasks(run.getNode(), run.getPartitionsList(), run.getMayRunInDriver())
-                : new Goal.Materialize(action.getMaterialize().getShuffleIdsList());
+        Goal goal = new Goal(run.getNode(), run.getPartitionsList(), run.getMayRunInDriver());
         return new Event.ActionSubmitted(action.getId(), lineage, goal);
     }
 
-    static Event.AttemptEnded ended(TaskReport report, Advice advice) {
-        AttemptMetrics metrics = report.getMetrics();
-        return new Event.AttemptEnded(
-                report.getAttemptId(),
-                ending(report, advice),
-                new TaskMetrics(
-                        metrics.getRecordsRead(),
-                        metrics.getBytesRead(),
-                        metrics.getRecordsWritten(),
-                        metrics.getBytesWritten(),
-                        metrics.getBytesSpilled()));
+    /** Leaves out the pod settings, whose environment may hold secrets and whose types are slow to load. */
+    static JobDescription description(JobDefinition job) {
+        ShuffleJobSpec spec = job.spec();
+        Map<String, Object> program = new LinkedHashMap<>();
+        program.put("steps", spec.stepsOrEmpty());
+        if (spec.program() != null) {
+            program.put("program", spec.program());
+        }
+        program.put("parameters", spec.parametersOrEmpty());
+        program.put("volumes", spec.volumesOrEmpty());
+        return JobDescription.newBuilder()
+                .setStartTimeMillis(job.startTime().toEpochMilli())
+                .setTaskSlots(spec.maxExecutors() * spec.executorCores())
+                .setExecutorCores(spec.executorCores())
+                .setExecutorMemoryBytes(spec.executorMemoryBytes())
+                .setProgramJson(JSON.valueToTree(program).toString())
+                .build();
     }
 
-    static List<MapOutputId> lostOutputs(FetchFailure failure) {
+    static Leftover leftover(dev.croupier.proto.MapStatus status) {
+        return Leftover.ofMap(status(status), status.getStamp());
+    }
+
+    /** The result that this task has delivered. */
+    static Leftover leftover(Task task) {
+        return Leftover.ofResult(
+                task.getResult().getActionId(), task.getPartition(), task.getAttemptId(), task.getStamp());
+    }
+
+    static Event.AttemptFound found(Task task, Wanted.Executor executor) {
+        StageKey stage = task.hasShuffle()
+                ? StageKey.ofShuffle(task.getShuffle().getId())
+                : StageKey.ofAction(task.getResult().getActionId());
+        return new Event.AttemptFound(
+                task.getAttemptId(), stage, task.getPartition(), task.getStamp(), executor.id(), executor.volumeId());
+    }
+
+    static TaskMetrics metrics(TaskReport report) {
+        AttemptMetrics metrics = report.getMetrics();
+        return new TaskMetrics(
+                metrics.getRecordsRead(),
+                metrics.getBytesRead(),
+                metrics.getRecordsWritten(),
+                metrics.getBytesWritten(),
+                metrics.getBytesSpilled());
+    }
+
+    private static List<MapOutputId> lostOutputs(FetchFailure failure) {
         return failure.getKind() == FetchFailure.Kind.MISSING_OR_CORRUPT
                 ? failure.getOutputsList().stream()
                         .map(location -> outputId(failure.getShuffleId(), location))
@@ -106,15 +147,6 @@ final class Messages {
         return locations.build();
     }
 
-    static MaterializedShuffle materialized(ShuffleVersion version, List<MapStatus> outputs) {
-        return MaterializedShuffle.newBuilder()
-                .setVersion(version(version))
-                .setBytes(outputs.stream().mapToLong(MapStatus::bytes).sum())
-                .setRecords(outputs.stream().mapToLong(MapStatus::records).sum())
-                .setOutputs(locations(outputs))
-                .build();
-    }
-
     static ActionAnswer failed(FailureReason reason, String message) {
         return ActionAnswer.newBuilder()
                 .setFailure(Failure.newBuilder().setReason(reason).setMessage(message))
@@ -136,7 +168,7 @@ final class Messages {
                 new ShuffleHandle(shuffle.getId(), shuffle.getMaps(), shuffle.getBuckets()), definition.getNode());
     }
 
-    private static Ending ending(TaskReport report, Advice advice) {
+    static Ending ending(TaskReport report, Advice advice) {
         return switch (report.getEndingCase()) {
             case MAP_STATUS -> new Ending.MapWritten(status(report.getMapStatus()));
             case RESULT_DELIVERED -> new Ending.ResultDelivered();

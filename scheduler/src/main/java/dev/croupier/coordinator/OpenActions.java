@@ -6,8 +6,7 @@ import com.google.protobuf.ByteString;
 import dev.croupier.proto.AcceptedResults;
 import dev.croupier.proto.ActionAnswer;
 import dev.croupier.proto.Chunk;
-import dev.croupier.proto.FetchFailure;
-import dev.croupier.proto.MaterializedShuffles;
+import dev.croupier.proto.FailureReason;
 import dev.croupier.proto.ResultTarget;
 import dev.croupier.proto.RunInDriver;
 import dev.croupier.proto.ShuffleDefinition;
@@ -16,6 +15,7 @@ import dev.croupier.proto.Task;
 import dev.croupier.scheduler.Attempt;
 import dev.croupier.scheduler.Decision;
 import dev.croupier.scheduler.Event;
+import dev.croupier.scheduler.Leftover;
 import dev.croupier.scheduler.MapOutputTracker;
 import dev.croupier.scheduler.ShuffleVersion;
 import io.grpc.Status;
@@ -39,6 +39,9 @@ final class OpenActions {
      */
     private static final Duration WIND_DOWN = Duration.ofSeconds(4);
 
+    /** One job must not be able to fill the operator's memory. */
+    private static final int MAX_OPEN_BYTES = 2 * DriverEndpoint.MAX_ACTION_BYTES;
+
     private final JobContext job;
     private final MapOutputTracker mapOutputs;
     private final Map<String, Open> open = new LinkedHashMap<>();
@@ -49,7 +52,11 @@ final class OpenActions {
 
     /** @param unreported the result attempts that have been launched and not heard of since */
     private record Open(
-            Reply<Chunk> reply, String driverAddress, Map<String, ByteString> code, Set<String> unreported) {}
+            Reply<Chunk> reply,
+            String driverAddress,
+            Map<String, ByteString> code,
+            long bytes,
+            Set<String> unreported) {}
 
     private record HeldFailure(Open action, ActionAnswer answer, Instant deadline) {}
 
@@ -62,16 +69,26 @@ final class OpenActions {
         String id = request.getAction().getId();
         // A driver whose call broke may send its action again before the break is noticed here.
         job.tell(new Event.ActionCancelled(id));
-        for (FetchFailure failure : request.getAction().getFetchFailuresList()) {
-            job.tell(new Event.OutputsLost(Messages.lostOutputs(failure), failure.getMessage()));
-        }
         Map<String, ByteString> code = new HashMap<>();
         code.put(resultCodeId(id), request.getAction().getRun().getCode());
         for (ShuffleDefinition shuffle : request.getAction().getShufflesList()) {
             code.put(mapCodeId(shuffle.getShuffle().getId()), shuffle.getCode());
         }
-        open.put(id, new Open(reply, request.getDriverAddress(), code, new HashSet<>()));
+        long bytes = request.getSerializedSize();
+        if (bytes + open.values().stream().mapToLong(Open::bytes).sum() > MAX_OPEN_BYTES) {
+            String message = "the plans of the actions that are open at once are over the limit of "
+                    + (MAX_OPEN_BYTES >> 20) + " MiB: run fewer side by side";
+            Reply.sendChunks(
+                    reply, Messages.failed(FailureReason.INVALID_JOB, message).toByteString());
+            return;
+        }
+        open.put(id, new Open(reply, request.getDriverAddress(), code, bytes, new HashSet<>()));
         job.tell(Messages.submitted(request.getAction()));
+        if (request.getHeldCount() > 0 && open.containsKey(id)) {
+            job.tell(new Event.LeftoversFound(request.getHeldList().stream()
+                    .map(held -> Leftover.ofResult(id, held.getPartition(), held.getAttemptId(), held.getStamp()))
+                    .toList()));
+        }
     }
 
     Optional<ByteString> code(String codeId) {
@@ -89,12 +106,13 @@ final class OpenActions {
                         version, key -> Messages.locations(outputs).toByteString()));
     }
 
-    /** Notes a launch, and describes it for the executor. */
-    Task launched(Attempt attempt) {
+    /** Notes that an attempt runs, and describes it for its executor. */
+    Task.Builder started(Attempt attempt) {
         Task.Builder task = Task.newBuilder()
                 .setAttemptId(attempt.id())
                 .setStageId(attempt.stageId())
-                .setPartition(attempt.partition());
+                .setPartition(attempt.partition())
+                .setStamp(attempt.stamp());
         attempt.inputs().forEach(input -> task.addInputs(Messages.version(input)));
         if (attempt.target() instanceof Attempt.ToShuffle map) {
             task.setCodeId(mapCodeId(map.shuffle().id())).setShuffle(Messages.descriptor(map.shuffle()));
@@ -106,7 +124,7 @@ final class OpenActions {
                             .setActionId(result.actionId())
                             .setDriverAddress(action.driverAddress()));
         }
-        return task.build();
+        return task;
     }
 
     void stopped(String attemptId) {
@@ -121,12 +139,10 @@ final class OpenActions {
         if (ended instanceof Decision.ResultsAccepted results) {
             send(
                     action,
-                    answer.setResults(AcceptedResults.newBuilder().addAllAttemptIds(results.attemptIds()))
+                    answer.setResults(AcceptedResults.newBuilder()
+                                    .addAllAttemptIds(results.attemptIds())
+                                    .putAllSources(results.sources()))
                             .build());
-        } else if (ended instanceof Decision.ShufflesMaterialized materialized) {
-            send(
-                    action,
-                    answer.setMaterialized(describe(materialized.shuffles())).build());
         } else if (ended instanceof Decision.RunInDriver) {
             send(action, answer.setRunInDriver(RunInDriver.getDefaultInstance()).build());
         } else if (ended instanceof Decision.ActionFailed failed) {
@@ -162,15 +178,6 @@ final class OpenActions {
         held.forEach(failure -> send(failure.action(), failure.answer()));
         open.clear();
         held.clear();
-    }
-
-    private MaterializedShuffles describe(List<ShuffleVersion> shuffles) {
-        MaterializedShuffles.Builder all = MaterializedShuffles.newBuilder();
-        for (ShuffleVersion shuffle : shuffles) {
-            all.addShuffles(
-                    Messages.materialized(shuffle, mapOutputs.outputs(shuffle).orElseThrow()));
-        }
-        return all.build();
     }
 
     private static void send(Open action, ActionAnswer answer) {

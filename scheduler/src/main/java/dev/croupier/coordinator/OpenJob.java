@@ -10,6 +10,7 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,13 +37,14 @@ final class OpenJob implements Job {
             JobDefinition definition,
             ScheduledExecutorService threads,
             InstantSource clock,
+            RandomGenerator random,
             Runnable onChange,
             Consumer<OpenJob> onClose) {
         this.definition = definition;
         this.threads = threads;
         this.onChange = onChange;
         this.onClose = onClose;
-        state = new JobState(definition, clock);
+        state = new JobState(definition, clock, random);
         snapshot = state.snapshot();
         mailbox = new Mailbox(threads, this::afterBatch);
     }
@@ -54,10 +56,6 @@ final class OpenJob implements Job {
 
     JobIdentity identity() {
         return definition.identity();
-    }
-
-    JobDefinition definition() {
-        return definition;
     }
 
     /** The build of the first pod that called, which every later one must share. */
@@ -83,12 +81,17 @@ final class OpenJob implements Job {
 
     @Override
     public void setMaxExecutors(int max) {
-        post(job -> job.executors.setMax(max));
+        post(job -> job.setMaxExecutors(max));
     }
 
     @Override
     public void hold(Optional<Hold> hold) {
-        post(job -> job.hold = hold);
+        post(job -> job.hold(hold));
+    }
+
+    @Override
+    public void volumeLost(String volumeId) {
+        post(job -> job.volumeLost(volumeId));
     }
 
     @Override

@@ -41,6 +41,11 @@ final class Restarts {
                 : failure(reason, message);
     }
 
+    /** The job is getting on in spite of them. */
+    void forgiveDisruptions() {
+        disruptions = 0;
+    }
+
     void reset() {
         crashes = 0;
         disruptions = 0;

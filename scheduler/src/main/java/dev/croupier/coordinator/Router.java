@@ -1,10 +1,12 @@
 package dev.croupier.coordinator;
 
+import dev.croupier.proto.Acknowledged;
 import dev.croupier.protocol.Authentication;
 import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Takes a call to the job whose token it carries. */
@@ -38,6 +40,13 @@ interface Router {
 
     default <T> void answer(StreamObserver<T> observer, Function<JobState, T> handler) {
         defer(observer, (job, reply) -> reply.send(handler.apply(job)));
+    }
+
+    default void acknowledge(StreamObserver<Acknowledged> observer, Consumer<JobState> handler) {
+        answer(observer, job -> {
+            handler.accept(job);
+            return Acknowledged.getDefaultInstance();
+        });
     }
 
     static <T> void post(OpenJob job, Reply<T> reply, BiConsumer<JobState, Reply<T>> handler) {

@@ -1,5 +1,7 @@
 package dev.croupier.coordinator;
 
+import dev.croupier.proto.Acknowledged;
+import dev.croupier.proto.Inventory;
 import dev.croupier.proto.ResolveVolumeReply;
 import dev.croupier.proto.ResolveVolumeRequest;
 import dev.croupier.proto.ServerHeartbeat;
@@ -17,11 +19,16 @@ final class VolumeEndpoint extends VolumeServiceGrpc.VolumeServiceImplBase {
 
     @Override
     public void heartbeat(ServerHeartbeat request, StreamObserver<ServerHeartbeatReply> observer) {
-        router.answer(observer, job -> job.volumes.heartbeat(request));
+        router.answer(observer, job -> job.heartbeat(request));
+    }
+
+    @Override
+    public void reportInventory(Inventory request, StreamObserver<Acknowledged> observer) {
+        router.acknowledge(observer, job -> job.inventory(request));
     }
 
     @Override
     public void resolveVolume(ResolveVolumeRequest request, StreamObserver<ResolveVolumeReply> observer) {
-        router.defer(observer, (job, reply) -> job.volumes.resolve(request.getVolumeId(), reply));
+        router.defer(observer, (job, reply) -> job.resolve(request, reply));
     }
 }

@@ -1,161 +1,164 @@
 package dev.croupier.coordinator;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.croupier.coordinator.PodState.Blocked;
-import dev.croupier.proto.DiscardedOutput;
-import dev.croupier.proto.FailureReason;
+import dev.croupier.crd.ShuffleJobSpec;
+import dev.croupier.proto.Inventory;
+import dev.croupier.proto.MapStatus;
 import dev.croupier.proto.ResolveVolumeReply;
 import dev.croupier.proto.ServerHeartbeat;
 import dev.croupier.proto.ServerHeartbeatReply;
+import dev.croupier.scheduler.Attempt;
+import dev.croupier.scheduler.Decision;
 import dev.croupier.scheduler.Event;
 import dev.croupier.scheduler.MapOutputId;
-import dev.croupier.status.WaitReason;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayDeque;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** A job's shuffle volumes, and the server of each. */
+/** A job's shuffle volumes: which to open, which to write to, and which to give up. */
 final class Volumes {
     /** Long enough for a server to be replaced, or for a node to reboot, before finished work is given up. */
     static final Duration RETIRE_AFTER = Duration.ofMinutes(2);
 
-    static final int SERVER_CRASH_LIMIT = 5;
-
-    /** At about 70 bytes each, far below the limit of a message. */
-    private static final int DELETIONS_IN_A_REPLY = 10_000;
+    /** Each eviction follows a wasted attempt, so it frees a good part of the volume: one in this many. */
+    private static final int EVICTED_PART = 4;
 
     private static final ResolveVolumeReply RETIRED =
             ResolveVolumeReply.newBuilder().setRetired(true).build();
 
     private final JobContext job;
     private final Ids ids;
-    private final int limit;
+    private final ShuffleJobSpec spec;
     private final Map<String, Volume> volumes = new LinkedHashMap<>();
-
     /** Whether an executor has found no room. Another volume would then only be one more that needs a server. */
     private boolean crowded;
 
-    private static final class Volume {
-        final String id;
-        final Restarts restarts;
-        final Polls<ResolveVolumeReply> resolvers = new Polls<>();
-        final Deque<MapOutputId> discarded = new ArrayDeque<>();
-        Pod server;
-        /** Null while it has no server that has called. */
-        @Nullable
-        String address;
-
-        boolean holdsOutput;
-        /** When it was last served, written to, or excused. */
-        Instant lastUsable = Instant.EPOCH;
-        /** When an executor last gave up waiting for room beside it, unless one has written to it since. */
-        Instant lastCrowded = Instant.EPOCH;
-
-        Volume(String id, Pod server) {
-            this.id = id;
-            this.server = server;
-            restarts = new Restarts(
-                    "the server of " + id, SERVER_CRASH_LIMIT, FailureReason.TASK_FAILED, UnaryOperator.identity());
-        }
-    }
-
-    Volumes(JobContext job, Ids ids, int limit) {
+    Volumes(JobContext job, Ids ids, ShuffleJobSpec spec) {
         this.job = job;
         this.ids = ids;
-        this.limit = limit;
+        this.spec = spec;
     }
 
-    boolean isEmpty() {
-        return volumes.isEmpty();
+    void inherit(Inheritance.Volume found) {
+        Volume volume =
+                new Volume(found.id(), found.serverId().map(Pod::inherited).orElseGet(this::newServer), job.now());
+        volume.placed = true;
+        volume.holdsOutput = true;
+        volume.owesInventory = true;
+        volumes.put(volume.id, volume);
     }
 
-    boolean contains(String volumeId) {
-        return volumes.containsKey(volumeId);
+    Optional<Volume> find(String volumeId) {
+        return Optional.ofNullable(volumes.get(volumeId));
     }
 
-    /** The volume for a new executor. Each is opened for its first executor, which decides its node. */
-    String assign(ToLongFunction<String> executorsOn) {
-        if (volumes.isEmpty() || (!crowded && volumes.size() < limit)) {
-            Volume volume = new Volume(ids.next("shuffle"), new Pod(ids.next("server")));
-            volumes.put(volume.id, volume);
-            return volume.id;
+    int count() {
+        return volumes.size();
+    }
+
+    boolean anyHasRoom() {
+        return withRoom().findAny().isPresent();
+    }
+
+    /** The volume for a new executor, unless all are full. Each is opened for its first executor, which places it. */
+    Optional<Volume> assign(ToLongFunction<Volume> executorsOn) {
+        if (!anyHasRoom()) {
+            volumes.values().forEach(volume -> volume.full = !evictFrom(volume));
         }
-        String chosen = volumes.values().stream()
-                .min(Comparator.<Volume, Instant>comparing(volume -> volume.lastCrowded)
-                        .thenComparingLong(volume -> executorsOn.applyAsLong(volume.id)))
-                .orElseThrow()
-                .id;
+        if (withRoom().count() < (crowded ? 1 : spec.shuffleVolumes()) && mayOpen()) {
+            return Optional.of(open());
+        }
+        Optional<Volume> chosen = withRoom()
+                .min(Comparator.comparing((Volume volume) -> volume.lastCrowded)
+                        .thenComparing(volume -> volume.isInDoubt(job.now()))
+                        .thenComparingLong(executorsOn));
         // To the back of the line, so that ties go round and no volume fills up alone.
-        volumes.put(chosen, volumes.remove(chosen));
+        chosen.ifPresent(volume -> volumes.put(volume.id, requireNonNull(volumes.remove(volume.id))));
         return chosen;
     }
 
-    /** Steers new executors away from a volume, if another is served. Says whether there is one. */
-    boolean avoid(String volumeId) {
-        Volume volume = volumes.get(volumeId);
-        if (volume == null
-                || volumes.values().stream().noneMatch(other -> !other.id.equals(volumeId) && other.address != null)) {
-            return false;
-        }
+    /**
+     * Steers new executors away from a volume that has no room beside it, and says whether they have anywhere else to go.
+     * Once every volume has been tried it opens another, which can go to any node: but only one such at a time.
+     */
+    boolean avoid(Volume volume) {
         crowded = true;
         volume.lastCrowded = job.now();
-        return true;
+        if (withRoom().allMatch(each -> each.placed && each.lastCrowded.isAfter(Instant.EPOCH)) && mayOpen()) {
+            open();
+        }
+        return withRoom()
+                .anyMatch(
+                        other -> !other.equals(volume) && (!other.placed ? volume.placed : other.isServed(job.now())));
     }
 
-    void accepted(MapOutputId output) {
-        Volume volume = volumes.get(output.volumeId());
-        if (volume != null) {
-            volume.holdsOutput = true;
-            volume.lastUsable = job.now();
-            volume.lastCrowded = Instant.EPOCH;
+    /** An attempt has found its volume full. */
+    void overflowed(Volume volume, String attemptId) {
+        if (volume.recentWriters.contains(attemptId) && !volume.full && !evictFrom(volume)) {
+            volume.full = true;
+            job.journal()
+                    .notice("VolumeFull", "the shuffle volume " + volume.id + " is full, and takes no more output");
+        }
+    }
+
+    void started(Attempt attempt) {
+        volumeOf(attempt).ifPresent(volume -> volume.recentWriters.add(attempt.id()));
+    }
+
+    void closed(Decision.AttemptClosed closed) {
+        Optional<Volume> written = volumeOf(closed.attempt());
+        written.ifPresent(volume -> volume.recentWriters.remove(closed.attempt().id()));
+        if (closed instanceof Decision.AttemptAccepted) {
+            volumes.values().forEach(volume -> volume.restarts.forgiveDisruptions());
+            written.ifPresent(volume -> {
+                volume.holdsOutput = true;
+                volume.placed = true;
+                volume.lastUsable = job.now();
+                volume.lastCrowded = Instant.EPOCH;
+            });
         }
     }
 
     void discard(MapOutputId output) {
-        Volume volume = volumes.get(output.volumeId());
-        if (volume != null) {
-            volume.discarded.add(output);
-        }
+        find(output.volumeId()).ifPresent(volume -> volume.discarded.add(output));
+    }
+
+    /** Offers the scheduler outputs that an earlier one had written, but for those that are about to be deleted. */
+    void found(Volume volume, List<MapStatus> outputs) {
+        job.tell(new Event.LeftoversFound(outputs.stream()
+                .map(Messages::leftover)
+                .filter(leftover -> leftover.output()
+                        .filter(output ->
+                                output.id().volumeId().equals(volume.id) && !volume.discarded.contains(output.id()))
+                        .isPresent())
+                .toList()));
     }
 
     ServerHeartbeatReply heartbeat(ServerHeartbeat heartbeat) {
-        ServerHeartbeatReply.Builder reply = ServerHeartbeatReply.newBuilder();
-        Volume volume = volumes.get(heartbeat.getVolumeId());
-        if (volume == null || !volume.server.id.equals(heartbeat.getServerId())) {
-            return reply.setExit(true).build();
-        }
-        volume.server.heard(job.now());
-        volume.lastUsable = job.now();
-        volume.address = heartbeat.getAddress();
-        volume.resolvers.answerAll(at(heartbeat.getAddress()));
-        while (!volume.discarded.isEmpty() && reply.getDeleteCount() < DELETIONS_IN_A_REPLY) {
-            MapOutputId output = volume.discarded.remove();
-            reply.addDelete(DiscardedOutput.newBuilder()
-                    .setShuffleId(output.shuffleId())
-                    .setMapIndex(output.mapIndex())
-                    .setAttemptId(output.attemptId()));
-        }
-        return reply.build();
+        return served(heartbeat.getVolumeId(), heartbeat.getServerId())
+                .map(volume -> volume.heartbeat(heartbeat.getAddress(), job.now()))
+                .orElseGet(() -> ServerHeartbeatReply.newBuilder().setExit(true).build());
+    }
+
+    void inventory(Inventory page) {
+        served(page.getVolumeId(), page.getServerId())
+                .filter(volume -> volume.owesInventory)
+                .ifPresent(volume -> {
+                    volume.owesInventory = !page.getLast();
+                    found(volume, page.getOutputsList());
+                });
     }
 
     void resolve(String volumeId, Reply<ResolveVolumeReply> reply) {
-        Volume volume = volumes.get(volumeId);
-        if (volume == null) {
-            reply.send(RETIRED);
-        } else if (volume.address == null) {
-            volume.resolvers.add(reply, job.now());
-        } else {
-            reply.send(at(volume.address));
-        }
+        find(volumeId).ifPresentOrElse(volume -> volume.resolve(reply, job.now()), () -> reply.send(RETIRED));
     }
 
     /** Replaces servers that have ended, and retires volumes that are too long without one, or empty and stuck. */
@@ -163,21 +166,47 @@ final class Volumes {
         Instant now = job.now();
         for (Volume volume : List.copyOf(volumes.values())) {
             volume.resolvers.expire(ResolveVolumeReply.getDefaultInstance(), now);
-            volume.server.ending(now).ifPresent(ended -> {
+            volume.server.ending(now).or(volume.server::stopping).ifPresent(ended -> {
+                job.journal().podLost();
                 volume.restarts.charge(ended).ifPresent(job::doom);
-                volume.server = new Pod(ids.next("server"));
-                volume.address = null;
+                volume.replaceServer(newServer());
             });
-            if (awaitsItsTurn(volume.server) || executors.isWritingTo(volume.id)) {
+            // A server is not started before its volume has a place.
+            volume.placed |= volume.server.blocked().isPresent();
+            if (Volume.awaitsItsTurn(volume.server) || executors.isWritingTo(volume)) {
                 volume.lastUsable = now;
             }
-            boolean useless = volume.holdsOutput
-                    ? now.isAfter(volume.lastUsable.plus(RETIRE_AFTER))
-                    : volume.server.blocked().isPresent() && executors.countOn(volume.id) == 0;
-            if (useless) {
-                volumes.remove(volume.id);
-                volume.resolvers.answerAll(RETIRED);
-                job.tell(new Event.VolumeLost(volume.id));
+            if (volume.holdsOutput && now.isAfter(volume.lastUsable.plus(RETIRE_AFTER))) {
+                lose(volume.id, "has had no server for " + RETIRE_AFTER.toSeconds() + " s");
+            } else if (!volume.holdsOutput
+                    && !volume.full
+                    && volume.server.blocked().isPresent()
+                    && executors.countOn(volume) == 0) {
+                retire(volume);
+            }
+        }
+    }
+
+    void lose(String volumeId, String how) {
+        find(volumeId).ifPresent(volume -> {
+            job.journal()
+                    .volumeLost("the shuffle volume " + volumeId + " " + how
+                            + ": what is needed of it will be computed again");
+            retire(volume);
+        });
+    }
+
+    /** Lets the servers go, and names the next ones. */
+    void dismissServers() {
+        volumes.values().forEach(volume -> volume.replaceServer(newServer()));
+    }
+
+    /** While a job is held, no volume is late for want of a server. */
+    void rest(boolean keep) {
+        for (Volume volume : List.copyOf(volumes.values())) {
+            volume.lastUsable = job.now();
+            if (!keep || !volume.holdsOutput) {
+                retire(volume);
             }
         }
     }
@@ -186,9 +215,17 @@ final class Volumes {
         return volumes.values().stream().map(volume -> volume.server);
     }
 
-    /** The servers that a reader needs. */
-    Stream<Pod> serversOfOutputs() {
-        return volumes.values().stream().filter(volume -> volume.holdsOutput).map(volume -> volume.server);
+    Stream<Pod> serversOwingInventory() {
+        return volumes.values().stream().filter(volume -> volume.owesInventory).map(volume -> volume.server);
+    }
+
+    /** Those that a reader needs. */
+    Stream<Volume> withOutputs() {
+        return volumes.values().stream().filter(volume -> volume.holdsOutput);
+    }
+
+    boolean allOutputsAreServed() {
+        return withOutputs().allMatch(volume -> volume.isServed(job.now()));
     }
 
     Optional<Blocked> blocked() {
@@ -207,15 +244,53 @@ final class Volumes {
         volumes.clear();
     }
 
-    /** Waiting for quota or a turn says nothing against the volume, and a new one would wait as well. */
-    private static boolean awaitsItsTurn(Pod server) {
-        return server.blocked()
-                .filter(blocked ->
-                        blocked.reason() == WaitReason.QUOTA_EXCEEDED || blocked.reason() == WaitReason.QUEUED)
-                .isPresent();
+    private Optional<Volume> served(String volumeId, String serverId) {
+        return find(volumeId).filter(volume -> volume.server.id.equals(serverId));
     }
 
-    private static ResolveVolumeReply at(String address) {
-        return ResolveVolumeReply.newBuilder().setAddress(address).build();
+    private Optional<Volume> volumeOf(Attempt attempt) {
+        return attempt.output().flatMap(output -> find(output.volumeId()));
+    }
+
+    private Stream<Volume> withRoom() {
+        return volumes.values().stream().filter(volume -> !volume.full);
+    }
+
+    /** Even a job with one executor gets a second chance. */
+    private boolean mayOpen() {
+        return volumes.size() < Math.max(job.maxExecutors(), spec.shuffleVolumes() + 1);
+    }
+
+    private Volume open() {
+        Volume volume = new Volume(ids.next("shuffle"), newServer(), job.now());
+        volumes.put(volume.id, volume);
+        return volume;
+    }
+
+    private Pod newServer() {
+        return new Pod(ids.next("server"));
+    }
+
+    /** Says whether there was anything to evict. */
+    private boolean evictFrom(Volume volume) {
+        int before = volume.discarded.size();
+        job.tell(new Event.RoomNeeded(volume.id, spec.shuffleVolumeBytes() / EVICTED_PART));
+        int evicted = volume.discarded.size() - before;
+        if (evicted > 0) {
+            volume.clearing = true;
+            volume.recentWriters.clear();
+            job.journal()
+                    .notice(
+                            "ShufflesEvicted",
+                            "the shuffle volume " + volume.id + " is full: deleting " + evicted
+                                    + " map outputs that no unfinished stage reads");
+        }
+        return evicted > 0;
+    }
+
+    private void retire(Volume volume) {
+        volumes.remove(volume.id);
+        volume.resolvers.answerAll(RETIRED);
+        job.tell(new Event.VolumeLost(volume.id));
     }
 }

@@ -8,7 +8,7 @@ import java.util.Optional;
  * One try at one task.
  *
  * @param task its index within the stage
- * @param inputs its stamp: what it reads, as it was at launch
+ * @param inputs what it reads, as it was at launch
  */
 public record Attempt(
         String id,
@@ -26,6 +26,15 @@ public record Attempt(
     public record ToShuffle(ShuffleHandle shuffle, String volumeId) implements Target {}
 
     public record ToDriver(String actionId) implements Target {}
+
+    /** Stands for the versions that it reads. Its output counts only while a new attempt would get the same. */
+    public String stamp() {
+        return stamp(inputs);
+    }
+
+    static String stamp(List<ShuffleVersion> inputs) {
+        return Hashes.hex(inputs.stream().map(ShuffleVersion::version), 16);
+    }
 
     /** What it writes, if it is a map. */
     public Optional<MapOutputId> output() {

@@ -34,20 +34,32 @@ final class Attempts {
     void launch(Stage stage, String executorId, Attempt.Target target, Instant now) {
         // Random, because a counter would repeat after a restart and name an old attempt's files.
         String id = HexFormat.of().toHexDigits(random.nextLong());
-        int task = stage.tasks.nextPending();
+        int task = stage.tasks.next();
         Attempt attempt = new Attempt(id, stage.id, task, stage.partition(task), executorId, stage.inputs, target, now);
-        stage.tasks.start(attempt);
-        running.put(id, new Running(attempt, stage));
+        start(stage, attempt);
         decide.accept(new AttemptLaunched(attempt));
     }
 
+    void resume(Stage stage, int task, Event.AttemptFound found, Attempt.Target target, Instant now) {
+        Attempt attempt = new Attempt(
+                found.attemptId(), stage.id, task, found.partition(), found.executorId(), stage.inputs, target, now);
+        start(stage, attempt);
+        decide.accept(new Decision.AttemptResumed(attempt));
+    }
+
     void accept(Stage stage, AttemptAccepted accepted) {
-        running.remove(accepted.attempt().id());
-        stage.tasks.accept(accepted.attempt());
+        Attempt winner = accepted.attempt();
+        for (Attempt twin : stage.tasks.runningAttempts(winner.task())) {
+            if (!twin.equals(winner)) {
+                reject(stage, new AttemptCancelled(twin));
+            }
+        }
+        running.remove(winner.id());
+        stage.tasks.accept(winner, accepted.duration());
         decide.accept(accepted);
     }
 
-    /** Makes the task pending again, and discards whatever the attempt wrote. */
+    /** Makes the task pending again, unless a twin runs, and discards whatever the attempt wrote. */
     void reject(Stage stage, AttemptClosed closed) {
         Attempt attempt = closed.attempt();
         running.remove(attempt.id());
@@ -66,5 +78,10 @@ final class Attempts {
                         && map.volumeId().equals(volumeId))
                 .toList()
                 .forEach(each -> reject(each.stage(), new AttemptCancelled(each.attempt())));
+    }
+
+    private void start(Stage stage, Attempt attempt) {
+        stage.tasks.start(attempt);
+        running.put(attempt.id(), new Running(attempt, stage));
     }
 }

@@ -12,7 +12,6 @@ import dev.croupier.scheduler.Decision.AttemptFailed;
 import dev.croupier.scheduler.Decision.DeleteOutput;
 import dev.croupier.scheduler.Decision.ResultsAccepted;
 import dev.croupier.scheduler.Decision.RunInDriver;
-import dev.croupier.scheduler.Decision.ShufflesMaterialized;
 import dev.croupier.scheduler.Stage.MapStage;
 import dev.croupier.scheduler.Stage.ResultStage;
 import java.time.Duration;
@@ -21,6 +20,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 
@@ -33,17 +33,31 @@ import java.util.stream.IntStream;
 public final class DAGScheduler {
     private final int maxTaskAttempts;
     private final List<Decision> decisions = new ArrayList<>();
-    private final Map<String, Action> actions = new HashMap<>();
+    private final Map<String, ResultStage> actions = new HashMap<>();
     private final MapOutputTracker tracker = new MapOutputTracker();
     private final Attempts attempts;
     private final StageGraph graph;
     private final StageFactory stages;
+    private final Leftovers leftovers;
+    private final Eviction eviction;
 
     public DAGScheduler(int maxTaskAttempts, RandomGenerator random) {
+        this(maxTaskAttempts, random, Map.of(), 0);
+    }
+
+    /**
+     * For a job that has had another scheduler.
+     *
+     * @param stageIds the ids that stages keep
+     * @param nextStageId above all that have been used
+     */
+    public DAGScheduler(int maxTaskAttempts, RandomGenerator random, Map<StageKey, Integer> stageIds, int nextStageId) {
         this.maxTaskAttempts = maxTaskAttempts;
         attempts = new Attempts(random, decisions::add);
         graph = new StageGraph(tracker, attempts, decisions::add);
-        stages = new StageFactory(graph, tracker, decisions::add);
+        stages = new StageFactory(graph, tracker, decisions::add, stageIds, nextStageId);
+        leftovers = new Leftovers(graph, tracker, attempts, decisions::add);
+        eviction = new Eviction(graph, stages, tracker, leftovers);
     }
 
     public List<Decision> handle(Event event, Instant now) {
@@ -56,24 +70,32 @@ public final class DAGScheduler {
             launch(offer, now);
         } else if (event instanceof Event.AttemptEnded ended) {
             attemptEnded(ended, now);
-        } else if (event instanceof Event.OutputsLost lost) {
-            lose(lost.outputs(), lost.message());
+        } else if (event instanceof Event.LeftoversFound found) {
+            found.leftovers().forEach(leftovers::add);
+        } else if (event instanceof Event.AttemptFound found) {
+            resume(found, now);
         } else if (event instanceof Event.VolumeLost lost) {
             attempts.cancelWritersOf(lost.volumeId());
+            leftovers.forgetVolume(lost.volumeId());
             lose(tracker.onVolume(lost.volumeId()), "the volume " + lost.volumeId() + " was lost");
+        } else if (event instanceof Event.RoomNeeded room) {
+            eviction.free(room.volumeId(), room.bytes());
+        } else if (event instanceof Event.StageStuck stuck) {
+            giveUp(stuck);
+        } else if (event instanceof Event.TimePassed) {
+            graph.runnable().forEach(stage -> stage.tasks.findStragglers(now));
         }
-        graph.settle().forEach(action -> end(answer(action)));
-        // An action that has ended no longer needs its stages.
-        graph.settle();
+        do {
+            graph.settle().forEach(stage -> end(answer(stage)));
+            // An action that has ended no longer needs its stages.
+            graph.settle();
+        } while (leftovers.adoptSome());
         return List.copyOf(decisions);
     }
 
     /** In the order of their ids. */
     public List<RunnableStage> runnableStages() {
-        return graph.runnable().stream()
-                .map(stage -> new RunnableStage(
-                        stage.id, stage instanceof MapStage, stage.tasks.pendingCount(), stage.tasks.runningCount()))
-                .toList();
+        return graph.runnable().stream().map(Stage::describe).toList();
     }
 
     public MapOutputTracker mapOutputs() {
@@ -82,25 +104,18 @@ public final class DAGScheduler {
 
     private void submit(Event.ActionSubmitted submitted) {
         String id = submitted.actionId();
+        Goal goal = submitted.goal();
         Invariants.check(!actions.containsKey(id), "an action is submitted while it is open");
         decisions.add(new ActionStarted(id));
         StagePlan plan = new StagePlan(submitted.lineage());
         try {
-            if (submitted.goal() instanceof Goal.RunTasks run) {
-                StagePlan.Outline outline = plan.resultStage(run);
-                if (run.mayRunInDriver()
-                        && run.partitions().size() == 1
-                        && outline.parents().isEmpty()) {
-                    decisions.add(new RunInDriver(id));
-                } else {
-                    open(new Action(id, List.of(stages.resultStage(id, plan, outline, run.partitions()))));
-                }
-            } else if (submitted.goal() instanceof Goal.Materialize materialize) {
-                if (materialize.shuffleIds().isEmpty()) {
-                    decisions.add(new ShufflesMaterialized(id, List.of()));
-                } else {
-                    open(new Action(id, stages.mapStages(plan, materialize.shuffleIds())));
-                }
+            StagePlan.Outline outline = plan.resultStage(goal);
+            if (goal.mayRunInDriver()
+                    && goal.partitions().size() == 1
+                    && outline.parents().isEmpty()) {
+                decisions.add(new RunInDriver(id));
+            } else {
+                actions.put(id, stages.resultStage(id, plan, outline, goal.partitions()));
             }
         } catch (StagePlan.Refusal refusal) {
             decisions.add(
@@ -108,45 +123,42 @@ public final class DAGScheduler {
         }
     }
 
-    private void open(Action action) {
-        actions.put(action.id(), action);
-        graph.open(action);
-    }
-
     private void end(ActionEnded ending) {
-        Action action = actions.remove(ending.actionId());
-        if (action != null) {
-            graph.close(action);
+        ResultStage stage = actions.remove(ending.actionId());
+        if (stage != null) {
+            graph.close(stage);
+            leftovers.forget(stage.key);
             decisions.add(ending);
         }
     }
 
-    private ActionEnded answer(Action action) {
-        if (action.targets().get(0) instanceof ResultStage stage) {
-            return new ResultsAccepted(
-                    action.id(),
-                    IntStream.range(0, stage.tasks.size())
-                            .mapToObj(task -> requireNonNull(stage.tasks.acceptedAttempt(task)))
-                            .toList());
-        }
-        return new ShufflesMaterialized(
-                action.id(),
-                action.targets().stream()
-                        .map(stage -> tracker.version(((MapStage) stage).shuffle.id()))
-                        .toList());
+    private ResultsAccepted answer(ResultStage stage) {
+        Map<String, String> sources = new TreeMap<>();
+        stage.ancestors().forEach(map -> sources.put(map.shuffle.id(), tracker.lastVersion(map.shuffle.id())));
+        return new ResultsAccepted(
+                stage.actionId,
+                IntStream.range(0, stage.tasks.size())
+                        .mapToObj(task -> requireNonNull(stage.tasks.acceptedAttempt(task)))
+                        .toList(),
+                sources);
     }
 
     private void launch(Event.SlotOffered offer, Instant now) {
         Stage stage = graph.runnable(offer.stageId());
-        if (stage == null || stage.tasks.pendingCount() == 0) {
-            return;
+        if (stage != null && stage.describe().hasTaskFor(offer.executorId())) {
+            stage.target(offer.volumeId()).ifPresent(target -> attempts.launch(stage, offer.executorId(), target, now));
         }
-        if (stage instanceof ResultStage result) {
-            attempts.launch(stage, offer.executorId(), new Attempt.ToDriver(result.actionId), now);
-        } else if (stage instanceof MapStage map && offer.volumeId().isPresent()) {
-            Attempt.Target target =
-                    new Attempt.ToShuffle(map.shuffle, offer.volumeId().get());
-            attempts.launch(stage, offer.executorId(), target, now);
+    }
+
+    private void resume(Event.AttemptFound found, Instant now) {
+        for (Stage stage : graph.runnable()) {
+            if (stage.key.equals(found.stage()) && Attempt.stamp(stage.inputs).equals(found.stamp())) {
+                Integer task = stage.pendingByPartition().get(found.partition());
+                if (task != null && attempts.find(found.attemptId()) == null) {
+                    stage.target(found.volumeId())
+                            .ifPresent(target -> attempts.resume(stage, task, found, target, now));
+                }
+            }
         }
     }
 
@@ -156,7 +168,7 @@ public final class DAGScheduler {
         if (running == null) {
             // A repeat of the report that was accepted, or an attempt that was given up and finished all the same.
             if (ending instanceof Ending.MapWritten late
-                    && !tracker.holds(late.status().id())) {
+                    && !leftovers.keeps(late.status().id())) {
                 decisions.add(new DeleteOutput(late.status().id()));
             }
         } else if (ending instanceof Ending.MapWritten || ending instanceof Ending.ResultDelivered) {
@@ -167,7 +179,7 @@ public final class DAGScheduler {
     }
 
     private void succeed(Stage stage, Attempt attempt, Event.AttemptEnded ended, Instant now) {
-        Invariants.check(versions(attempt.inputs()).equals(versions(stage.inputs)), "an attempt outlived its input");
+        Invariants.check(attempt.stamp().equals(Attempt.stamp(stage.inputs)), "an attempt outlived its input");
         long shuffleBytes = 0;
         if (stage instanceof MapStage map && ended.ending() instanceof Ending.MapWritten written) {
             MapStatus status = written.status();
@@ -175,9 +187,7 @@ public final class DAGScheduler {
             Invariants.check(output.equals(status.id()), "a map reports another's output");
             shuffleBytes = status.bytes();
             // The attempt's id shares its strings with all the others, where the report's has copies.
-            if (tracker.accept(new MapStatus(output, status.bytes(), status.records(), status.digest()))) {
-                graph.invalidateDescendants(map);
-            }
+            graph.accept(map, new MapStatus(output, status.bytes(), status.records(), status.digest()));
         } else {
             Invariants.check(
                     stage instanceof ResultStage && ended.ending() instanceof Ending.ResultDelivered,
@@ -212,27 +222,33 @@ public final class DAGScheduler {
         for (MapOutputId output : outputs) {
             if (tracker.holds(output)) {
                 MapStage stage = stages.mapStage(output.shuffleId());
-                tracker.remove(output);
-                graph.reopen(stage, output.mapIndex());
-                decisions.add(new DeleteOutput(output));
-                charge(stage, output.mapIndex(), Setback.LOST_OUTPUT, FailureReason.TASK_FAILED, message);
+                graph.remove(stage, output);
+                if (stage.isRead()) {
+                    charge(stage, output.mapIndex(), Setback.LOST_OUTPUT, FailureReason.TASK_FAILED, message);
+                }
             }
         }
     }
 
+    /** While its twin still runs, an attempt that fails has cost its task nothing. */
     private void charge(Stage stage, int task, Setback setback, FailureReason reason, String message) {
-        int count = stage.charge(task, setback);
+        int count = stage.tasks.runningAttempts(task).isEmpty() ? stage.charge(task, setback) : 0;
         if (count >= setback.limit(maxTaskAttempts)) {
-            String which = "task " + stage.partition(task) + " of stage " + stage.id + " (" + stage.name + ")";
-            fail(stage, reason, which + " " + setback.describe(count) + ": " + message);
+            fail(
+                    stage,
+                    reason,
+                    "task " + stage.partition(task) + " of " + stage + " " + setback.describe(count) + ": " + message);
+        }
+    }
+
+    private void giveUp(Event.StageStuck stuck) {
+        Stage stage = graph.runnable(stuck.stageId());
+        if (stage != null) {
+            fail(stage, stuck.reason(), stage + " " + stuck.message());
         }
     }
 
     private void fail(Stage stage, FailureReason reason, String message) {
-        graph.fail(stage).forEach(action -> end(new ActionFailed(action.id(), reason, message)));
-    }
-
-    private static List<String> versions(List<ShuffleVersion> inputs) {
-        return inputs.stream().map(ShuffleVersion::version).toList();
+        graph.fail(stage).forEach(doomed -> end(new ActionFailed(doomed.actionId, reason, message)));
     }
 }

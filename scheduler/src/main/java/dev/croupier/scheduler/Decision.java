@@ -3,6 +3,8 @@ package dev.croupier.scheduler;
 import dev.croupier.proto.FailureReason;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** What the {@link DAGScheduler} concludes from an event: things to do, and the record from which status derives. */
 public sealed interface Decision {
@@ -13,10 +15,13 @@ public sealed interface Decision {
         String actionId();
     }
 
-    /** Names the attempt that counts for each partition asked for, in that order. */
-    record ResultsAccepted(String actionId, List<String> attemptIds) implements ActionEnded {}
-
-    record ShufflesMaterialized(String actionId, List<ShuffleVersion> shuffles) implements ActionEnded {}
+    /**
+     * Names the attempt that counts for each partition asked for, in that order.
+     *
+     * @param sources the version of each shuffle upstream of them, by its id
+     */
+    record ResultsAccepted(String actionId, List<String> attemptIds, Map<String, String> sources)
+            implements ActionEnded {}
 
     record RunInDriver(String actionId) implements ActionEnded {}
 
@@ -24,8 +29,8 @@ public sealed interface Decision {
 
     record ActionAbandoned(String actionId) implements ActionEnded {}
 
-    /** A new stage, which is {@link StageState#WAITING}. */
-    record StageCreated(int stageId, String name, List<Integer> parents, int tasks) implements Decision {}
+    /** A stage with nothing done, which is {@link StageState#WAITING}. One whose key has had an id keeps it. */
+    record StageCreated(int stageId, String name, List<Integer> parents, int tasks, StageKey key) implements Decision {}
 
     /** An action finds all the outputs of {@code reusedStageId} there. {@code stageId} names the run that is spared. */
     record StageSkipped(int stageId, int reusedStageId) implements Decision {}
@@ -34,7 +39,13 @@ public sealed interface Decision {
 
     record AttemptLaunched(Attempt attempt) implements Decision {}
 
-    /** Each launched attempt gets exactly one of these. From then on it should not be running. */
+    /** An attempt that an earlier scheduler launched runs on, and may count. */
+    record AttemptResumed(Attempt attempt) implements Decision {}
+
+    /** A {@link Leftover} counts for this task. */
+    record TaskAdopted(int stageId, int task, Optional<MapStatus> output) implements Decision {}
+
+    /** Each launched or resumed attempt gets exactly one of these. From then on it should not be running. */
     sealed interface AttemptClosed extends Decision {
         Attempt attempt();
     }
@@ -47,7 +58,7 @@ public sealed interface Decision {
 
     record AttemptCancelled(Attempt attempt) implements AttemptClosed {}
 
-    /** What was accepted for this task no longer counts: it is lost, or its input has changed. */
+    /** What was accepted for this task no longer counts: it is lost and needed, or its input has changed. */
     record TaskReopened(int stageId, int task) implements Decision {}
 
     /** Nobody will ask for this output. It may never have been written. */

@@ -24,4 +24,7 @@ public sealed interface Ending {
 
     /** Nobody's fault: an eviction, a lost node, a lost message. */
     record Disrupted(String message) implements Ending {}
+
+    /** Costs the task nothing: the sender is removing the cause, and has its own bound on how often it does. */
+    record Excused(String message) implements Ending {}
 }

@@ -1,5 +1,6 @@
 package dev.croupier.scheduler;
 
+import dev.croupier.proto.FailureReason;
 import java.util.List;
 import java.util.Optional;
 
@@ -19,8 +20,22 @@ public sealed interface Event {
 
     record AttemptEnded(String attemptId, Ending ending, TaskMetrics metrics) implements Event {}
 
-    /** These outputs are missing or corrupt. */
-    record OutputsLost(List<MapOutputId> outputs, String message) implements Event {}
+    /** Finished work that this scheduler may not know of. It is adopted when and if it proves current. */
+    record LeftoversFound(List<Leftover> leftovers) implements Event {}
+
+    /** An attempt that an earlier scheduler launched still runs. It is resumed if it could be launched now. */
+    record AttemptFound(
+            String attemptId, StageKey stage, int partition, String stamp, String executorId, Optional<String> volumeId)
+            implements Event {}
+
+    /** A volume is full. The decisions delete this much from it, or all that can be spared. */
+    record RoomNeeded(String volumeId, long bytes) implements Event {}
+
+    /** No executor will ever run this stage. The message follows the stage's name. */
+    record StageStuck(int stageId, FailureReason reason, String message) implements Event {}
+
+    /** Time to look for stragglers. */
+    record TimePassed() implements Event {}
 
     /** Nothing on this volume can be read again. */
     record VolumeLost(String volumeId) implements Event {}

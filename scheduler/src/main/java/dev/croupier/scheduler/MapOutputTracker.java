@@ -1,14 +1,9 @@
 package dev.croupier.scheduler;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +25,9 @@ public final class MapOutputTracker {
         /** Null while any output is missing. */
         @Nullable
         ShuffleVersion version;
+
+        @Nullable
+        String lastVersion;
 
         Outputs(int maps) {
             statuses = new MapStatus[maps];
@@ -65,13 +63,20 @@ public final class MapOutputTracker {
         Outputs outputs = of(shuffleId);
         List<MapStatus> all = present(outputs).toList();
         Invariants.check(all.size() == outputs.statuses.length, "a shuffle is sealed with an output missing");
-        byte[] contents = hash(Stream.concat(
-                inputs.stream().map(ShuffleVersion::version), all.stream().map(MapStatus::digest)));
-        byte[] attempts = hash(all.stream().map(status -> status.id().attemptId()));
+        String contents = Hashes.hex(
+                Stream.concat(
+                        inputs.stream().map(ShuffleVersion::version),
+                        all.stream().map(MapStatus::digest)),
+                VERSION_BYTES);
+        byte[] attempts = Hashes.of(all.stream().map(status -> status.id().attemptId()));
         outputs.version = new ShuffleVersion(
-                shuffleId,
-                HexFormat.of().formatHex(contents, 0, VERSION_BYTES),
-                ByteBuffer.wrap(attempts).getLong());
+                shuffleId, contents, ByteBuffer.wrap(attempts).getLong());
+        outputs.lastVersion = contents;
+    }
+
+    /** The version that a shuffle's readers have read, even if some of its outputs have been lost since. */
+    String lastVersion(String shuffleId) {
+        return requireNonNull(of(shuffleId).lastVersion, "a shuffle was read before it was complete");
     }
 
     ShuffleVersion version(String shuffleId) {
@@ -102,14 +107,16 @@ public final class MapOutputTracker {
     }
 
     List<MapOutputId> onVolume(String volumeId) {
-        List<MapOutputId> found = new ArrayList<>();
-        for (Outputs outputs : shuffles.values()) {
-            present(outputs)
-                    .map(MapStatus::id)
-                    .filter(id -> id.volumeId().equals(volumeId))
-                    .forEach(found::add);
-        }
-        return found;
+        return shuffles.keySet().stream()
+                .flatMap(shuffleId -> onVolume(shuffleId, volumeId).stream())
+                .map(MapStatus::id)
+                .toList();
+    }
+
+    List<MapStatus> onVolume(String shuffleId, String volumeId) {
+        return present(of(shuffleId))
+                .filter(status -> status.id().volumeId().equals(volumeId))
+                .toList();
     }
 
     private Outputs of(String shuffleId) {
@@ -118,15 +125,5 @@ public final class MapOutputTracker {
 
     private static Stream<MapStatus> present(Outputs outputs) {
         return Arrays.stream(outputs.statuses).filter(Objects::nonNull);
-    }
-
-    private static byte[] hash(Stream<String> parts) {
-        try {
-            MessageDigest digest = MessageDigest.getInstance("SHA-256");
-            parts.forEachOrdered(part -> digest.update((part + "\n").getBytes(UTF_8)));
-            return digest.digest();
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
     }
 }

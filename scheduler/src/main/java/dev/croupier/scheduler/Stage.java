@@ -1,21 +1,22 @@
 package dev.croupier.scheduler;
 
-import java.util.ArrayList;
+import java.util.ArrayDeque;
+import java.util.BitSet;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Tasks that run the same code on different partitions, and their place in the {@link StageGraph}. */
 abstract sealed class Stage {
     final int id;
+    final StageKey key;
     final String name;
     final List<MapStage> parents;
     final TaskSet tasks;
-
-    /** The open actions that wait for this stage itself. */
-    final List<Action> actions = new ArrayList<>();
 
     StageState state = StageState.WAITING;
 
@@ -25,7 +26,6 @@ abstract sealed class Stage {
     /** Whether it was complete when its children last heard. */
     boolean settledComplete;
 
-    int activeChildren;
     int missingParents;
 
     /** The parents' versions when the stage last became runnable. Every attempt is stamped with them. */
@@ -35,14 +35,50 @@ abstract sealed class Stage {
 
     private record Charge(int task, Setback setback) {}
 
-    private Stage(int id, String name, List<MapStage> parents, int tasks) {
+    private Stage(int id, StageKey key, String name, List<MapStage> parents, int tasks) {
         this.id = id;
+        this.key = key;
         this.name = name;
         this.parents = parents;
         this.tasks = new TaskSet(tasks);
     }
 
     abstract int partition(int task);
+
+    /** Whether an open action would wait for it, if it had tasks to do. */
+    abstract boolean isRead();
+
+    /** Where an attempt's output goes if its executor has this volume, unless such an executor is of no use. */
+    abstract Optional<Attempt.Target> target(Optional<String> volumeId);
+
+    RunnableStage describe() {
+        return new RunnableStage(
+                id,
+                this instanceof MapStage,
+                tasks.pendingCount(),
+                tasks.runningCount(),
+                tasks.executorsOfStragglers());
+    }
+
+    Map<Integer, Integer> pendingByPartition() {
+        Map<Integer, Integer> pending = new HashMap<>();
+        tasks.pending().forEach(task -> pending.putIfAbsent(partition(task), task));
+        return pending;
+    }
+
+    Set<MapStage> ancestors() {
+        Set<MapStage> ancestors = new LinkedHashSet<>(parents);
+        Deque<MapStage> stack = new ArrayDeque<>(parents);
+        while (!stack.isEmpty()) {
+            stack.pop().parents.stream().filter(ancestors::add).forEach(stack::push);
+        }
+        return ancestors;
+    }
+
+    @Override
+    public String toString() {
+        return "stage " + id + " (" + name + ")";
+    }
 
     /** Counts a setback, and returns how many of its kind the task has had. */
     int charge(int task, Setback setback) {
@@ -58,14 +94,17 @@ abstract sealed class Stage {
         final ShuffleHandle shuffle;
         final Set<Stage> children = new LinkedHashSet<>();
 
-        /** Whether any stage has ever had this one as a parent. */
-        boolean hasHadReader;
+        int activeChildren;
+        /** When a child last became runnable or an output was accepted, as a count of such moments in the job. */
+        long lastUse;
+        /** The tasks whose outputs went while nothing needed them, which nobody has been told yet. */
+        final BitSet unannounced = new BitSet();
 
         /** Whether a child has been runnable since this stage's contents last changed. */
         boolean read;
 
         MapStage(int id, String name, List<MapStage> parents, ShuffleHandle shuffle) {
-            super(id, name, parents, shuffle.maps());
+            super(id, StageKey.ofShuffle(shuffle.id()), name, parents, shuffle.maps());
             this.shuffle = shuffle;
         }
 
@@ -73,15 +112,26 @@ abstract sealed class Stage {
         int partition(int task) {
             return task;
         }
+
+        @Override
+        boolean isRead() {
+            return activeChildren > 0;
+        }
+
+        @Override
+        Optional<Attempt.Target> target(Optional<String> volumeId) {
+            return volumeId.map(volume -> new Attempt.ToShuffle(shuffle, volume));
+        }
     }
 
     /** Computes an action's results, and ends with it. */
     static final class ResultStage extends Stage {
         final String actionId;
+        boolean open = true;
         private final List<Integer> partitions;
 
         ResultStage(int id, String name, List<MapStage> parents, String actionId, List<Integer> partitions) {
-            super(id, name, parents, partitions.size());
+            super(id, StageKey.ofAction(actionId), name, parents, partitions.size());
             this.actionId = actionId;
             this.partitions = partitions;
         }
@@ -89,6 +139,16 @@ abstract sealed class Stage {
         @Override
         int partition(int task) {
             return partitions.get(task);
+        }
+
+        @Override
+        boolean isRead() {
+            return open;
+        }
+
+        @Override
+        Optional<Attempt.Target> target(Optional<String> volumeId) {
+            return Optional.of(new Attempt.ToDriver(actionId));
         }
     }
 }

@@ -9,7 +9,9 @@ import dev.croupier.scheduler.Stage.ResultStage;
 import dev.croupier.scheduler.StagePlan.MapOutline;
 import dev.croupier.scheduler.StagePlan.Outline;
 import dev.croupier.scheduler.StagePlan.Refusal;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -24,32 +26,40 @@ final class StageFactory {
     private final StageGraph graph;
     private final MapOutputTracker tracker;
     private final Consumer<Decision> decide;
-    private final Map<String, MapStage> mapStages = new HashMap<>();
+    private final Map<String, MapStage> mapStages = new LinkedHashMap<>();
+    private final Map<StageKey, Integer> ids;
     private long mapTasks;
     private int nextId;
 
-    StageFactory(StageGraph graph, MapOutputTracker tracker, Consumer<Decision> decide) {
+    StageFactory(
+            StageGraph graph,
+            MapOutputTracker tracker,
+            Consumer<Decision> decide,
+            Map<StageKey, Integer> ids,
+            int nextId) {
         this.graph = graph;
         this.tracker = tracker;
         this.decide = decide;
+        this.ids = new HashMap<>(ids);
+        this.nextId = nextId;
     }
 
     MapStage mapStage(String shuffleId) {
         return requireNonNull(mapStages.get(shuffleId), shuffleId);
     }
 
+    Collection<MapStage> mapStages() {
+        return mapStages.values();
+    }
+
     ResultStage resultStage(String actionId, StagePlan plan, Outline outline, List<Integer> partitions) throws Refusal {
-        makeMapStages(plan, outline.parents(), partitions.size());
-        List<MapStage> parents = parents(outline);
-        return add(new ResultStage(nextId++, outline.name(), parents, actionId, partitions));
+        StageKey key = StageKey.ofAction(actionId);
+        makeMapStages(plan, outline.parents(), partitions.size(), ids.containsKey(key));
+        return add(new ResultStage(id(key), outline.name(), parents(outline), actionId, partitions));
     }
 
-    List<Stage> mapStages(StagePlan plan, List<String> shuffleIds) throws Refusal {
-        makeMapStages(plan, shuffleIds, 0);
-        return shuffleIds.stream().<Stage>map(this::mapStage).toList();
-    }
-
-    private void makeMapStages(StagePlan plan, List<String> shuffleIds, int resultTasks) throws Refusal {
+    /** @param again whether the action has been submitted before, and so is spared nothing by what it has had run */
+    private void makeMapStages(StagePlan plan, List<String> shuffleIds, int resultTasks, boolean again) throws Refusal {
         List<MapOutline> upstream = plan.mapStages(shuffleIds);
         for (MapOutline wanted : upstream) {
             MapStage known = mapStages.get(wanted.shuffle().id());
@@ -69,18 +79,27 @@ final class StageFactory {
 
         Set<String> read = new LinkedHashSet<>(shuffleIds);
         fresh.forEach(map -> read.addAll(map.outline().parents()));
-        read.forEach(this::skipIfReused);
+        if (!again) {
+            read.forEach(this::skipIfReused);
+        }
         for (MapOutline map : fresh) {
             tracker.register(map.shuffle());
-            MapStage stage = new MapStage(nextId++, map.outline().name(), parents(map.outline()), map.shuffle());
+            MapStage stage = new MapStage(
+                    id(StageKey.ofShuffle(map.shuffle().id())),
+                    map.outline().name(),
+                    parents(map.outline()),
+                    map.shuffle());
             mapStages.put(map.shuffle().id(), add(stage));
         }
     }
 
-    /** The first reader of a shuffle that was materialized ahead is the one it ran for, and is spared nothing. */
+    private int id(StageKey key) {
+        return ids.computeIfAbsent(key, unused -> nextId++);
+    }
+
     private void skipIfReused(String shuffleId) {
         MapStage known = mapStages.get(shuffleId);
-        if (known != null && known.hasHadReader && known.tasks.complete()) {
+        if (known != null && known.tasks.complete()) {
             decide.accept(new StageSkipped(nextId++, known.id));
         }
     }
@@ -92,8 +111,8 @@ final class StageFactory {
     private <S extends Stage> S add(S stage) {
         List<Integer> parentIds =
                 stage.parents.stream().map(parent -> parent.id).toList();
-        decide.accept(new StageCreated(stage.id, stage.name, parentIds, stage.tasks.size()));
-        stage.parents.forEach(parent -> parent.hasHadReader = true);
+        decide.accept(new StageCreated(stage.id, stage.name, parentIds, stage.tasks.size(), stage.key));
+
         graph.add(stage);
         return stage;
     }

@@ -4,6 +4,7 @@ import dev.croupier.scheduler.Decision.DeleteOutput;
 import dev.croupier.scheduler.Decision.StageChanged;
 import dev.croupier.scheduler.Decision.TaskReopened;
 import dev.croupier.scheduler.Stage.MapStage;
+import dev.croupier.scheduler.Stage.ResultStage;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -29,6 +30,7 @@ final class StageGraph {
     private final Consumer<Decision> decide;
     private final Map<Integer, Stage> runnable = new TreeMap<>();
     private final Deque<Stage> unsettled = new ArrayDeque<>();
+    private long uses;
 
     StageGraph(MapOutputTracker tracker, Attempts attempts, Consumer<Decision> decide) {
         this.tracker = tracker;
@@ -53,21 +55,28 @@ final class StageGraph {
         touch(stage);
     }
 
-    void open(Action action) {
-        for (Stage target : action.targets()) {
-            target.actions.add(action);
-            touch(target);
+    /** Its action has ended. */
+    void close(ResultStage stage) {
+        stage.open = false;
+        stage.parents.forEach(parent -> parent.children.remove(stage));
+        touch(stage);
+    }
+
+    /** Records a map's output. If it differs from one that was lost, all that came from that one is void. */
+    void accept(MapStage stage, MapStatus output) {
+        stage.lastUse = ++uses;
+        if (tracker.accept(output)) {
+            invalidateDescendants(stage);
         }
     }
 
-    void close(Action action) {
-        for (Stage target : action.targets()) {
-            target.actions.remove(action);
-            if (target instanceof Stage.ResultStage) {
-                target.parents.forEach(parent -> parent.children.remove(target));
-            }
-            touch(target);
-        }
+    /** Gives up an output that counts. Its stage goes on looking finished for as long as nothing needs it. */
+    void remove(MapStage stage, MapOutputId output) {
+        tracker.remove(output);
+        stage.tasks.reopen(output.mapIndex());
+        stage.unannounced.set(output.mapIndex());
+        decide.accept(new DeleteOutput(output));
+        touch(stage);
     }
 
     /** Notes that a stage's tasks have changed. */
@@ -75,9 +84,9 @@ final class StageGraph {
         unsettled.add(stage);
     }
 
-    /** Spreads all changes through the graph, and returns the actions that are now complete. */
-    Set<Action> settle() {
-        Set<Action> complete = new LinkedHashSet<>();
+    /** Spreads all changes through the graph, and returns the stages of the actions that are now complete. */
+    Set<ResultStage> settle() {
+        Set<ResultStage> complete = new LinkedHashSet<>();
         Set<Stage> touched = new LinkedHashSet<>();
         while (!unsettled.isEmpty()) {
             Stage stage = unsettled.remove();
@@ -88,22 +97,23 @@ final class StageGraph {
         // Only now are the counts final: a state taken from them any earlier might be one that never held.
         for (Stage stage : touched) {
             updateState(stage);
-            if (stage.tasks.complete()) {
-                stage.actions.stream().filter(Action::complete).forEach(complete::add);
+            if (stage instanceof ResultStage result && result.open && result.tasks.complete()) {
+                complete.add(result);
             }
         }
         return complete;
     }
 
-    /** Marks a stage as failed, and returns the actions that cannot do without it. */
-    Set<Action> fail(Stage failed) {
-        Set<Action> doomed = new LinkedHashSet<>();
+    /** Marks a stage as failed, and returns the stages of the actions that cannot do without it. */
+    Set<ResultStage> fail(Stage failed) {
+        Set<ResultStage> doomed = new LinkedHashSet<>();
         Set<Stage> visited = new HashSet<>();
         Deque<Stage> stack = new ArrayDeque<>(List.of(failed));
         while (!stack.isEmpty()) {
             Stage stage = stack.pop();
-            doomed.addAll(stage.actions);
-            if (stage instanceof MapStage map) {
+            if (stage instanceof ResultStage result) {
+                doomed.add(result);
+            } else if (stage instanceof MapStage map) {
                 map.children.stream()
                         .filter(child -> child.active && visited.add(child))
                         .forEach(stack::push);
@@ -118,7 +128,7 @@ final class StageGraph {
      * Discards all that was computed from a stage whose contents have changed, down the whole graph and in finished
      * stages too. Stopping at its children would let the two sides of a diamond each keep a different version.
      */
-    void invalidateDescendants(MapStage changed) {
+    private void invalidateDescendants(MapStage changed) {
         Deque<MapStage> stack = new ArrayDeque<>(List.of(changed));
         while (!stack.isEmpty()) {
             MapStage stage = stack.pop();
@@ -134,7 +144,7 @@ final class StageGraph {
         }
     }
 
-    void reopen(Stage stage, int task) {
+    private void reopen(Stage stage, int task) {
         stage.tasks.reopen(task);
         decide.accept(new TaskReopened(stage.id, task));
         touch(stage);
@@ -167,7 +177,7 @@ final class StageGraph {
     }
 
     private void tellParents(Stage stage) {
-        boolean active = !stage.tasks.complete() && (stage.activeChildren > 0 || !stage.actions.isEmpty());
+        boolean active = !stage.tasks.complete() && stage.isRead();
         if (active != stage.active) {
             stage.active = active;
             for (MapStage parent : stage.parents) {
@@ -178,6 +188,10 @@ final class StageGraph {
     }
 
     private void updateState(Stage stage) {
+        if (stage.active && stage instanceof MapStage map) {
+            map.unannounced.stream().forEach(task -> decide.accept(new TaskReopened(map.id, task)));
+            map.unannounced.clear();
+        }
         if (stage.active && stage.missingParents == 0) {
             if (runnable.put(stage.id, stage) == null) {
                 stamp(stage);
@@ -203,7 +217,10 @@ final class StageGraph {
         stage.inputs = stage.parents.stream()
                 .map(parent -> tracker.version(parent.shuffle.id()))
                 .toList();
-        stage.parents.forEach(parent -> parent.read = true);
+        for (MapStage parent : stage.parents) {
+            parent.read = true;
+            parent.lastUse = ++uses;
+        }
     }
 
     private void setState(Stage stage, StageState state) {

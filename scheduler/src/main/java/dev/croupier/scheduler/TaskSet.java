@@ -1,16 +1,31 @@
 package dev.croupier.scheduler;
 
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The tasks of one stage, by index. Each is pending, or running as one attempt, or done by one attempt. */
+/** The tasks of one stage, by index. Each is pending, or running as one attempt or two, or done by one attempt. */
 final class TaskSet {
+    /** A task straggles once three quarters of its stage are done and it has run this many times their median. */
+    private static final int STRAGGLER_FACTOR = 3;
+
+    /** A second attempt needs a pod, and could not catch up with a shorter task than this. */
+    private static final Duration STRAGGLER_MINIMUM = Duration.ofSeconds(10);
+
     private final @Nullable String[] accepted;
     private final BitSet pending = new BitSet();
-    private final Map<Integer, Attempt> running = new LinkedHashMap<>();
+    private final Map<Integer, List<Attempt>> running = new LinkedHashMap<>();
+    private final Map<Integer, Attempt> stragglers = new LinkedHashMap<>();
+    /** The tasks that have been taken for stragglers since they were last pending. */
+    private final BitSet suspected = new BitSet();
+
+    private final List<Duration> durations = new ArrayList<>();
     private int done;
     /** No task below this is pending. */
     private int firstPending;
@@ -36,14 +51,29 @@ final class TaskSet {
         return done == size();
     }
 
-    /** The lowest pending task, so a retry goes first and a task that cannot succeed fails its action early. */
-    int nextPending() {
+    IntStream pending() {
+        return pending.stream();
+    }
+
+    /** The lowest pending task, so a retry goes first and one that cannot succeed fails early; or else a straggler. */
+    int next() {
+        if (pendingCount() == 0) {
+            return stragglers.keySet().iterator().next();
+        }
         firstPending = pending.nextSetBit(firstPending);
         return firstPending;
     }
 
     List<Attempt> runningAttempts() {
-        return List.copyOf(running.values());
+        return running.values().stream().flatMap(List::stream).toList();
+    }
+
+    List<Attempt> runningAttempts(int task) {
+        return List.copyOf(running.getOrDefault(task, List.of()));
+    }
+
+    List<String> executorsOfStragglers() {
+        return stragglers.values().stream().map(Attempt::executorId).toList();
     }
 
     @Nullable
@@ -53,18 +83,30 @@ final class TaskSet {
 
     void start(Attempt attempt) {
         pending.clear(attempt.task());
-        running.put(attempt.task(), attempt);
+        stragglers.remove(attempt.task());
+        running.computeIfAbsent(attempt.task(), task -> new ArrayList<>()).add(attempt);
     }
 
-    void accept(Attempt attempt) {
-        stop(attempt);
-        accepted[attempt.task()] = attempt.id();
+    void accept(Attempt attempt, Duration duration) {
+        Invariants.check(stop(attempt), "an attempt is accepted while its twin runs");
+        durations.add(duration);
+        adopt(attempt.task(), attempt.id());
+        if (complete()) {
+            durations.clear();
+        }
+    }
+
+    void adopt(int task, String attemptId) {
+        Invariants.check(accepted[task] == null, "a task is done twice");
+        pending.clear(task);
+        accepted[task] = attemptId;
         done++;
     }
 
     void reject(Attempt attempt) {
-        stop(attempt);
-        queue(attempt.task());
+        if (stop(attempt)) {
+            queue(attempt.task());
+        }
     }
 
     void reopen(int task) {
@@ -74,12 +116,32 @@ final class TaskSet {
         queue(task);
     }
 
-    private void stop(Attempt attempt) {
-        Invariants.check(running.remove(attempt.task(), attempt), "an attempt ends that was not running");
+    void findStragglers(Instant now) {
+        if (pendingCount() > 0 || durations.isEmpty() || 4L * done < 3L * size()) {
+            return;
+        }
+        durations.sort(null);
+        Duration usual = durations.get(durations.size() / 2).multipliedBy(STRAGGLER_FACTOR);
+        Instant overdue = now.minus(usual.compareTo(STRAGGLER_MINIMUM) > 0 ? usual : STRAGGLER_MINIMUM);
+        for (Attempt attempt : runningAttempts()) {
+            if (attempt.launchTime().isBefore(overdue) && !suspected.get(attempt.task())) {
+                suspected.set(attempt.task());
+                stragglers.put(attempt.task(), attempt);
+            }
+        }
+    }
+
+    /** Says whether it was its task's last attempt. */
+    private boolean stop(Attempt attempt) {
+        List<Attempt> twins = running.get(attempt.task());
+        Invariants.check(twins != null && twins.remove(attempt), "an attempt ends that was not running");
+        stragglers.remove(attempt.task());
+        return running.remove(attempt.task(), List.of());
     }
 
     private void queue(int task) {
         pending.set(task);
+        suspected.clear(task);
         firstPending = Math.min(firstPending, task);
     }
 }

@@ -3,40 +3,59 @@ package dev.croupier.status;
 import dev.croupier.crd.StageStatus;
 import dev.croupier.scheduler.Decision;
 import dev.croupier.scheduler.Decision.AttemptAccepted;
+import dev.croupier.scheduler.MapStatus;
 import dev.croupier.scheduler.StageState;
 import dev.croupier.scheduler.TaskMetrics;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntToLongFunction;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One stage's share of the status. Its records, bytes and task times are those of the attempts that count. */
 final class StageProgress {
-    final int id;
-    final String name;
-    final int tasks;
-    private final List<StageProgress> parents;
+    private final Decision.StageCreated stage;
+    private final String name;
+    /** Its status before the scheduler made it anew: the only record of what adopted tasks read, and how long it took. */
+    private final Optional<StageStatus> earlier;
+
     private final Map<Integer, Done> done = new HashMap<>();
     private StageState state = StageState.WAITING;
+    private long shuffleBytes;
     private int running;
     private int failed;
-    private int attempts;
+    private int launched;
+    private int inherited;
     private @Nullable Instant start;
     private @Nullable Instant end;
     private @Nullable StageStatus built;
 
-    private record Done(long millis, TaskMetrics metrics, long shuffleBytes) {}
+    /** @param time absent if the task was adopted */
+    private record Done(Optional<Duration> time, TaskMetrics metrics, long shuffleBytes) {}
 
-    StageProgress(int id, String name, List<StageProgress> parents, int tasks) {
-        this.id = id;
-        this.name = Texts.cut(name, StatusLimits.STAGE_NAME_BYTES);
-        this.parents = parents;
-        this.tasks = tasks;
+    StageProgress(Decision.StageCreated stage, Optional<StageStatus> earlier) {
+        this.stage = stage;
+        this.earlier = earlier;
+        name = Texts.cut(stage.name(), StatusLimits.STAGE_NAME_BYTES);
+        failed = earlier.map(old -> old.tasks().failed()).orElse(0);
+        start = earlier.map(StageStatus::startTime).map(Instant::parse).orElse(null);
+    }
+
+    boolean writesShuffle() {
+        return stage.key().writesShuffle();
     }
 
     StageState state() {
         return state;
+    }
+
+    StageTable.Share share() {
+        return new StageTable.Share(state == StageState.SUCCEEDED, stage.tasks(), done.size(), shuffleBytes);
     }
 
     void change(StageState newState, Instant now) {
@@ -59,33 +78,72 @@ final class StageProgress {
     void launched() {
         built = null;
         running++;
-        attempts++;
+        launched++;
+    }
+
+    void resumed() {
+        built = null;
+        running++;
+        inherited++;
+    }
+
+    void adopted(Decision.TaskAdopted task) {
+        inherited++;
+        long bytes = task.output().map(MapStatus::bytes).orElse(0L);
+        long records = task.output().map(MapStatus::records).orElse(average(StageStatus::recordsOut));
+        TaskMetrics metrics = new TaskMetrics(
+                stage.parents().isEmpty() ? average(StageStatus::recordsIn) : 0,
+                average(StageStatus::bytesIn),
+                records,
+                writesShuffle() ? bytes : average(StageStatus::bytesOut),
+                average(StageStatus::spillBytes));
+        count(task.task(), new Done(Optional.empty(), metrics, bytes));
     }
 
     void closed(Decision.AttemptClosed closed) {
         built = null;
         running--;
         if (closed instanceof AttemptAccepted accepted) {
-            done.put(
+            count(
                     accepted.attempt().task(),
-                    new Done(accepted.duration().toMillis(), accepted.metrics(), accepted.shuffleBytes()));
+                    new Done(Optional.of(accepted.duration()), accepted.metrics(), accepted.shuffleBytes()));
         } else if (closed instanceof Decision.AttemptFailed) {
             failed++;
         }
     }
 
-    /** Returns the shuffle bytes that no longer count. */
-    long reopen(int task) {
+    void reopen(int task) {
         built = null;
         Done undone = done.remove(task);
-        return undone == null ? 0 : undone.shuffleBytes();
+        shuffleBytes -= undone == null ? 0 : undone.shuffleBytes();
     }
 
-    StageStatus status() {
+    long recordsOut() {
+        return total().recordsOut();
+    }
+
+    /** @param recordsOut of another stage, by its id */
+    StageStatus status(IntToLongFunction recordsOut) {
         if (built == null) {
-            built = build();
+            built = earlier.filter(this::isAsItWas).orElseGet(() -> build(recordsOut));
         }
         return built;
+    }
+
+    private void count(int task, Done result) {
+        built = null;
+        done.put(task, result);
+        shuffleBytes += result.shuffleBytes();
+    }
+
+    private long average(ToLongFunction<StageStatus> figure) {
+        return earlier.map(
+                        old -> figure.applyAsLong(old) / Math.max(1, old.tasks().succeeded()))
+                .orElse(0L);
+    }
+
+    private boolean isAsItWas(StageStatus old) {
+        return state == StageState.SUCCEEDED && launched == 0 && StageTable.is(old, StageState.SUCCEEDED);
     }
 
     private boolean unfinished() {
@@ -96,30 +154,39 @@ final class StageProgress {
         return done.values().stream().map(Done::metrics).reduce(TaskMetrics.NONE, TaskMetrics::plus);
     }
 
-    private StageStatus build() {
+    private StageStatus build(IntToLongFunction recordsOut) {
         TaskMetrics total = total();
         // A task sees buckets as bytes, so the records that it fetched are known only from those who wrote them.
         long recordsFetched = state == StageState.SUCCEEDED
-                ? parents.stream().mapToLong(each -> each.total().recordsOut()).sum()
+                ? stage.parents().stream().mapToLong(recordsOut::applyAsLong).sum()
                 : 0;
-        long[] millis = done.values().stream().mapToLong(Done::millis).sorted().toArray();
+        List<Long> millis = done.values().stream()
+                .flatMap(each -> each.time().stream())
+                .map(Duration::toMillis)
+                .sorted()
+                .toList();
+        // A stored status may be a moment behind the attempts that are found.
+        int before =
+                Math.max(inherited, earlier.map(old -> old.tasks().attempts()).orElse(0));
         return new StageStatus(
-                id,
+                stage.stageId(),
                 name,
-                parents.stream()
-                        .limit(StatusLimits.STAGE_PARENTS)
-                        .map(parent -> parent.id)
-                        .toList(),
+                stage.parents().stream().limit(StatusLimits.STAGE_PARENTS).toList(),
                 Texts.camelCase(state),
-                new StageStatus.Tasks(tasks, done.size(), running, failed, attempts),
+                new StageStatus.Tasks(stage.tasks(), done.size(), running, failed, before + launched),
                 total.recordsIn() + recordsFetched,
                 total.bytesIn(),
                 total.recordsOut(),
                 total.bytesOut(),
                 total.spillBytes(),
-                millis.length == 0 ? null : millis[millis.length / 2],
-                millis.length == 0 ? null : millis[millis.length - 1],
-                start == null ? null : Texts.time(start),
-                end == null ? null : Texts.time(end));
+                millis.isEmpty()
+                        ? earlier.map(StageStatus::medianTaskMillis).orElse(null)
+                        : millis.get(millis.size() / 2),
+                Stream.concat(millis.stream(), earlier.map(StageStatus::longestTaskMillis).stream())
+                        .max(Long::compare)
+                        .orElse(null),
+                start == null ? null : Texts.preciseTime(start),
+                end == null ? null : Texts.preciseTime(end),
+                stage.key().text());
     }
 }

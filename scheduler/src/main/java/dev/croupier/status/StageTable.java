@@ -5,88 +5,177 @@ import static java.util.Objects.requireNonNull;
 import dev.croupier.crd.JobSummary;
 import dev.croupier.crd.StageStatus;
 import dev.croupier.scheduler.Decision;
+import dev.croupier.scheduler.StageKey;
 import dev.croupier.scheduler.StageState;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Follows the scheduler's decisions. The totals cover every stage, and the list those that run or changed last. */
 final class StageTable {
-    private final Map<Integer, StageProgress> stages = new HashMap<>();
-    private final Set<StageProgress> shown = new LinkedHashSet<>();
-    private int stagesDone;
-    private long tasks;
-    private long tasksDone;
-    private long shuffledBytes;
+    /** What one stage adds to the summary. */
+    record Share(boolean done, int tasks, int tasksDone, long shuffleBytes) {}
+
+    private final Map<Integer, StageProgress> live = new HashMap<>();
+    /** The stages that the scheduler does not hold: skipped ones, finished results, and those of an earlier one. */
+    private final Map<Integer, StageStatus> settled = new HashMap<>();
+
+    private final Set<Integer> shown = new LinkedHashSet<>();
+
+    static boolean is(StageStatus stage, StageState state) {
+        return stage.state().equals(Texts.camelCase(state));
+    }
+
+    void inherit(List<StageStatus> stored) {
+        for (StageStatus stage : stored) {
+            settled.put(stage.id(), is(stage, StageState.RUNNING) ? idle(stage, StageState.WAITING, null) : stage);
+            show(stage.id());
+        }
+    }
+
+    /** Gives up the inherited stages that no action has asked for again. */
+    void abandonInherited(Instant now) {
+        settled.replaceAll((id, stage) ->
+                is(stage, StageState.WAITING) ? idle(stage, StageState.CANCELLED, Texts.preciseTime(now)) : stage);
+    }
 
     void record(Decision decision, Instant now) {
         if (decision instanceof Decision.StageCreated created) {
-            List<StageProgress> parents =
-                    created.parents().stream().map(this::stage).toList();
-            stages.put(
-                    created.stageId(), new StageProgress(created.stageId(), created.name(), parents, created.tasks()));
-            show(created.stageId());
-            tasks += created.tasks();
+            int id = created.stageId();
+            Optional<StageStatus> earlier =
+                    live.containsKey(id) ? Optional.of(status(id)) : Optional.ofNullable(settled.remove(id));
+            live.put(id, new StageProgress(created, earlier));
+            show(id);
         } else if (decision instanceof Decision.StageSkipped skipped) {
-            StageProgress reused = stage(skipped.reusedStageId());
-            StageProgress spared = new StageProgress(skipped.stageId(), reused.name, List.of(reused), reused.tasks);
-            spared.change(StageState.SKIPPED, now);
-            stages.put(spared.id, spared);
-            show(spared.id);
-            stagesDone++;
+            settled.put(skipped.stageId(), spared(skipped.stageId(), status(skipped.reusedStageId()), now));
+            show(skipped.stageId());
         } else if (decision instanceof Decision.StageChanged changed) {
-            StageProgress stage = show(changed.stageId());
-            stagesDone -= stage.state() == StageState.SUCCEEDED ? 1 : 0;
-            stagesDone += changed.state() == StageState.SUCCEEDED ? 1 : 0;
+            int id = changed.stageId();
+            StageProgress stage = changing(id);
             stage.change(changed.state(), now);
-        } else if (decision instanceof Decision.AttemptLaunched launched) {
-            show(launched.attempt().stageId()).launched();
-        } else if (decision instanceof Decision.AttemptClosed closed) {
-            show(closed.attempt().stageId()).closed(closed);
-            if (closed instanceof Decision.AttemptAccepted accepted) {
-                tasksDone++;
-                shuffledBytes += accepted.shuffleBytes();
+            // A program may have any number of actions, so their tasks are not kept.
+            if (changed.state() == StageState.SUCCEEDED && !stage.writesShuffle()) {
+                settled.put(id, status(id));
+                live.remove(id);
             }
+        } else if (decision instanceof Decision.AttemptLaunched launched) {
+            changing(launched.attempt().stageId()).launched();
+        } else if (decision instanceof Decision.AttemptResumed resumed) {
+            changing(resumed.attempt().stageId()).resumed();
+        } else if (decision instanceof Decision.AttemptClosed closed) {
+            changing(closed.attempt().stageId()).closed(closed);
+        } else if (decision instanceof Decision.TaskAdopted adopted) {
+            changing(adopted.stageId()).adopted(adopted);
         } else if (decision instanceof Decision.TaskReopened reopened) {
-            tasksDone--;
-            shuffledBytes -= stage(reopened.stageId()).reopen(reopened.task());
+            requireNonNull(live.get(reopened.stageId())).reopen(reopened.task());
         }
     }
 
     void abandon(Instant now) {
-        shown.forEach(stage -> stage.abandon(now));
+        live.values().forEach(stage -> stage.abandon(now));
+        abandonInherited(now);
     }
 
     List<StageStatus> list() {
-        return shown.stream()
-                .map(StageProgress::status)
-                .sorted(Comparator.comparingInt(StageStatus::id))
-                .toList();
+        return shown.stream().sorted().map(this::status).toList();
     }
 
     JobSummary summary(String state, String duration) {
+        List<Share> shares = Stream.concat(
+                        live.values().stream().map(StageProgress::share),
+                        settled.values().stream().map(StageTable::share))
+                .toList();
         return new JobSummary(
-                state, stagesDone + "/" + stages.size(), tasksDone + "/" + tasks, Texts.size(shuffledBytes), duration);
+                state,
+                shares.stream().filter(Share::done).count() + "/" + shares.size(),
+                shares.stream().mapToLong(Share::tasksDone).sum() + "/"
+                        + shares.stream().mapToLong(Share::tasks).sum(),
+                Texts.size(shares.stream().mapToLong(Share::shuffleBytes).sum()),
+                duration);
     }
 
-    private StageProgress stage(int id) {
-        return requireNonNull(stages.get(id));
+    private StageStatus status(int id) {
+        StageProgress stage = live.get(id);
+        return stage == null
+                ? requireNonNull(settled.get(id))
+                : stage.status(parent -> requireNonNull(live.get(parent)).recordsOut());
     }
 
-    private StageProgress show(int id) {
-        StageProgress stage = stage(id);
-        shown.remove(stage);
+    private StageProgress changing(int id) {
+        show(id);
+        return requireNonNull(live.get(id));
+    }
+
+    private void show(int id) {
+        shown.remove(id);
         if (shown.size() == StatusLimits.STAGES) {
-            shown.remove(shown.stream()
-                    .filter(each -> each.state() != StageState.RUNNING && each.state() != StageState.FAILED)
-                    .findFirst()
-                    .orElseGet(shown.iterator()::next));
+            shown.remove(
+                    shown.stream().filter(each -> !matters(each)).findFirst().orElseGet(shown.iterator()::next));
         }
-        shown.add(stage);
-        return stage;
+        shown.add(id);
+    }
+
+    private boolean matters(int id) {
+        StageProgress stage = live.get(id);
+        return stage != null && (stage.state() == StageState.RUNNING || stage.state() == StageState.FAILED);
+    }
+
+    private static Share share(StageStatus stage) {
+        if (is(stage, StageState.SKIPPED)) {
+            return new Share(true, 0, 0, 0);
+        }
+        boolean shuffle = stage.key() != null && new StageKey(stage.key()).writesShuffle();
+        return new Share(
+                is(stage, StageState.SUCCEEDED),
+                stage.tasks().total(),
+                stage.tasks().succeeded(),
+                shuffle ? stage.bytesOut() : 0);
+    }
+
+    private static StageStatus spared(int id, StageStatus reused, Instant now) {
+        StageStatus.Tasks tasks = new StageStatus.Tasks(reused.tasks().total(), 0, 0, 0, 0);
+        String state = Texts.camelCase(StageState.SKIPPED);
+        return new StageStatus(
+                id,
+                reused.name(),
+                List.of(reused.id()),
+                state,
+                tasks,
+                0,
+                0,
+                0,
+                0,
+                0,
+                null,
+                null,
+                null,
+                Texts.preciseTime(now),
+                null);
+    }
+
+    private static StageStatus idle(StageStatus stage, StageState state, @Nullable String end) {
+        StageStatus.Tasks tasks = stage.tasks();
+        return new StageStatus(
+                stage.id(),
+                stage.name(),
+                stage.parents(),
+                Texts.camelCase(state),
+                new StageStatus.Tasks(tasks.total(), tasks.succeeded(), 0, tasks.failed(), tasks.attempts()),
+                stage.recordsIn(),
+                stage.bytesIn(),
+                stage.recordsOut(),
+                stage.bytesOut(),
+                stage.spillBytes(),
+                stage.medianTaskMillis(),
+                stage.longestTaskMillis(),
+                stage.startTime(),
+                end,
+                stage.key());
     }
 }

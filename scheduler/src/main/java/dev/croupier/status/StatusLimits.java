@@ -7,7 +7,7 @@ package dev.croupier.status;
 final class StatusLimits {
     static final int STAGES = 60;
     static final int STAGE_NAME_BYTES = 128;
-    static final int STAGE_PARENTS = 24;
+    static final int STAGE_PARENTS = 20;
     static final int OUTPUTS_BYTES = 10 * 1024;
     static final int OUTPUT_PATH_BYTES = 1024;
     /** An output's field names and numbers. */

@@ -4,6 +4,7 @@ import static dev.croupier.crd.JobCondition.COMPLETE;
 import static dev.croupier.crd.JobCondition.FAILED;
 import static dev.croupier.crd.JobCondition.FINISHED;
 import static dev.croupier.crd.JobCondition.RUNNING;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.croupier.crd.JobCondition;
 import dev.croupier.crd.OutputStatus;
@@ -32,6 +33,33 @@ public final class StatusTracker {
         waiting(WaitReason.STARTING, "the driver is starting", start);
         for (String type : List.of(COMPLETE, FAILED, FINISHED)) {
             set(type, false, "InProgress", "", start);
+        }
+    }
+
+    /** Carries on from the status that an earlier tracker of the job gave. */
+    public void inherit(ShuffleJobStatus stored) {
+        stages.inherit(requireNonNullElse(stored.stages(), List.of()));
+        for (JobCondition old : requireNonNullElse(stored.conditions(), List.<JobCondition>of())) {
+            if (old.type().equals(JobCondition.SUSPENDED) || (old.type().equals(RUNNING) && !old.holds())) {
+                set(
+                        old.type(),
+                        old.holds(),
+                        old.reason(),
+                        requireNonNullElse(old.message(), ""),
+                        old.lastTransitionTime());
+            }
+        }
+    }
+
+    /** All that an earlier scheduler left has been heard of. */
+    public void recovered(Instant now) {
+        stages.abandonInherited(now);
+    }
+
+    /** A job gets the condition when it is first suspended. */
+    public void suspended(boolean suspended, Instant now) {
+        if (suspended || conditions.containsKey(JobCondition.SUSPENDED)) {
+            set(JobCondition.SUSPENDED, suspended, suspended ? JobCondition.SUSPENDED : "Resumed", "", now);
         }
     }
 
@@ -84,6 +112,9 @@ public final class StatusTracker {
         end = now;
         stages.abandon(now);
         set(RUNNING, false, FINISHED, "", now);
+        if (conditions.containsKey(JobCondition.SUSPENDED)) {
+            set(JobCondition.SUSPENDED, false, FINISHED, "", now);
+        }
         set(FINISHED, true, ending, "", now);
         int room = StatusLimits.OUTPUTS_BYTES;
         for (OutputStatus output : published) {
@@ -98,7 +129,15 @@ public final class StatusTracker {
 
     private void set(String type, boolean holds, String reason, String message, Instant now) {
         JobCondition old = conditions.get(type);
-        String since = old != null && old.holds() == holds ? old.lastTransitionTime() : Texts.time(now);
+        set(
+                type,
+                holds,
+                reason,
+                message,
+                old != null && old.holds() == holds ? old.lastTransitionTime() : Texts.time(now));
+    }
+
+    private void set(String type, boolean holds, String reason, String message, String since) {
         String cut = Texts.cut(message, StatusLimits.MESSAGE_BYTES);
         conditions.put(type, new JobCondition(type, holds ? "True" : "False", reason, cut, since, null));
     }

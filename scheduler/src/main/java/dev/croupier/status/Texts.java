@@ -6,7 +6,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 
 /** How status spells things. */
-final class Texts {
+public final class Texts {
     private static final String GAP = " ... ";
     private static final int ESCAPE_BYTES = 6;
 
@@ -23,6 +23,11 @@ final class Texts {
 
     static String time(Instant instant) {
         return instant.truncatedTo(ChronoUnit.SECONDS).toString();
+    }
+
+    /** For a stage, which may well take less than a second. */
+    static String preciseTime(Instant instant) {
+        return instant.truncatedTo(ChronoUnit.MILLIS).toString();
     }
 
     /** Coarser as it grows, like kubectl's ages, so that a long job's status is not rewritten each second. */
@@ -46,7 +51,7 @@ final class Texts {
     }
 
     /** Fits text into a number of bytes of JSON. It keeps both ends: a message ends with what to change. */
-    static String cut(String text, int maxBytes) {
+    public static String cut(String text, int maxBytes) {
         if (text.length() <= maxBytes && jsonBytes(text) <= maxBytes) {
             return text;
         }

@@ -8,5 +8,6 @@ public enum WaitReason {
     UNSCHEDULABLE,
     IMAGE_PULL_FAILED,
     VOLUME_NOT_READY,
-    POD_REJECTED
+    POD_REJECTED,
+    SUSPENDED
 }

@@ -12,13 +12,11 @@ import dev.croupier.proto.Action;
 import dev.croupier.proto.ActionAnswer;
 import dev.croupier.proto.Failure;
 import dev.croupier.proto.FailureReason;
-import dev.croupier.proto.FetchFailure;
 import dev.croupier.proto.FinishJobRequest;
 import dev.croupier.proto.GetCodeRequest;
 import dev.croupier.proto.GetJobRequest;
 import dev.croupier.proto.JobDescription;
 import dev.croupier.proto.MapOutputs;
-import dev.croupier.proto.MaterializedShuffle;
 import dev.croupier.proto.PublishedOutput;
 import dev.croupier.proto.ResolveVolumeRequest;
 import dev.croupier.proto.Task;
@@ -148,31 +146,6 @@ class JobRunTest extends CoordinatorFixture {
 
         assertThat(failure.getReason()).isEqualTo(FailureReason.INVALID_JOB);
         assertThat(failure.getMessage()).contains("32 MiB");
-    }
-
-    @Test
-    void aDriverLearnsAShufflesSizeAndCanHaveADamagedOutputRecomputed() throws Exception {
-        FakeJob job = open("{'executors': {'max': 1, 'reuse': true}}");
-        Action.Builder action = action(1, 2);
-        action.getMaterializeBuilder().addShuffleIds("shuffle0");
-        Future<ActionAnswer> answer = job.submit(action);
-        Wanted.Executor executor = job.awaitExecutors(0).get(0);
-        job.work(executor);
-        Task damaged = job.work(executor);
-        MaterializedShuffle shuffle = answer.get().getMaterialized().getShuffles(0);
-        assertThat(List.of(shuffle.getBytes(), shuffle.getRecords())).containsExactly(2048L, 10L);
-
-        answer = job.submit(action.addFetchFailures(FetchFailure.newBuilder()
-                .setKind(FetchFailure.Kind.MISSING_OR_CORRUPT)
-                .setShuffleId("shuffle0")
-                .addOutputs(shuffle.getOutputs().getLocations(1))));
-        Task again = job.work(executor);
-
-        assertThat(answer.get().getMaterialized().getShuffles(0).getOutputs().getLocationsList())
-                .containsExactly(shuffle.getOutputs().getLocations(0), FakeJob.location(executor, again));
-        assertThat(job.serve(job.wanted().volumes().get(0)).getDeleteList())
-                .extracting(output -> output.getAttemptId())
-                .containsExactly(damaged.getAttemptId());
     }
 
     @Test

@@ -43,7 +43,7 @@ class LostPodsTest extends CoordinatorFixture {
 
     @Test
     void aTaskThatKillsItsPodEachTimeFailsNamingTheStageAndTheLimit() throws Exception {
-        FakeJob job = open("{'executors': {'max': 1, 'memory': '512Mi'}, 'maxTaskAttempts': 2}");
+        FakeJob job = open("{'executors': {'max': 1, 'memory': '512Mi', 'maxMemory': '512Mi'}, 'maxTaskAttempts': 2}");
         Future<ActionAnswer> answer = job.submit(action(1));
         Wanted.Executor first = job.awaitExecutors(0).get(0);
         job.pull(first);
@@ -139,7 +139,7 @@ class LostPodsTest extends CoordinatorFixture {
     @Test
     void aDriverIsStartedABoundedNumberOfTimes() throws Exception {
         FakeJob job = open("{}");
-        for (int crashes = 1; crashes < JobState.DRIVER_CRASH_LIMIT; crashes++) {
+        for (int crashes = 1; crashes < Drivers.CRASH_LIMIT; crashes++) {
             String id = job.wanted().driverId();
             job.see(id, new Ended(OUT_OF_MEMORY, "OOMKilled"));
             job.awaitWanted(wanted -> !wanted.driverId().equals(id));

@@ -114,7 +114,10 @@ class WantedExecutorsTest extends CoordinatorFixture {
         job.see(stuck.id(), NO_ROOM);
         job.drain(executors.get(0));
 
-        pass(ExecutorPool.MOVE_AFTER.plusSeconds(1));
+        pass(Dispatcher.MOVE_AFTER.plusSeconds(1));
+        job.wanted().volumes().stream()
+                .filter(volume -> !stuck.volumeId().orElseThrow().equals(volume.id()))
+                .forEach(job::serve);
 
         assertThat(job.awaitReplacement(stuck).volumeId())
                 .isEqualTo(executors.get(0).volumeId());

@@ -79,11 +79,12 @@ class RecoveryTest {
         for (int i = 1; i < depth; i++) {
             story.shuffle("" + i, 1, "" + (i - 1));
         }
-        story.submit("chain", new Goal.Materialize(List.of("" + (depth - 1))));
+        story.collect("chain", 1, "" + (depth - 1));
         Attempt root = story.run("0").get(0);
         for (int i = 1; i < depth; i++) {
             story.run("" + i);
         }
+        story.run("chain");
         story.collect("other", 1, "0");
         story.failFetch(story.launch("other"), root);
 
@@ -178,7 +179,7 @@ class RecoveryTest {
         Attempt first = story.run("first").get(0);
         story.run("second");
 
-        story.tell(new Event.OutputsLost(List.of(output(first)), "evicted"));
+        story.failFetch(story.launch("end"), first);
 
         assertThat(story.runnable()).containsExactly("end");
     }

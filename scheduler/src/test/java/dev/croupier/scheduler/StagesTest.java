@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.croupier.proto.FailureReason;
 import dev.croupier.scheduler.Decision.ActionFailed;
 import dev.croupier.scheduler.Decision.AttemptCancelled;
-import dev.croupier.scheduler.Decision.ShufflesMaterialized;
 import dev.croupier.scheduler.Decision.StageCreated;
 import dev.croupier.scheduler.Decision.StageSkipped;
 import java.util.List;
@@ -49,10 +48,10 @@ class StagesTest {
         story.collect("join", 1, "left", "right");
         assertThat(story.all(StageCreated.class))
                 .containsExactly(
-                        new StageCreated(0, "top", List.of(), 2),
-                        new StageCreated(1, "left", List.of(0), 2),
-                        new StageCreated(2, "right", List.of(0), 2),
-                        new StageCreated(3, "join", List.of(1, 2), 1));
+                        new StageCreated(0, "top", List.of(), 2, StageKey.ofShuffle("top")),
+                        new StageCreated(1, "left", List.of(0), 2, StageKey.ofShuffle("left")),
+                        new StageCreated(2, "right", List.of(0), 2, StageKey.ofShuffle("right")),
+                        new StageCreated(3, "join", List.of(1, 2), 1, StageKey.ofAction("join")));
 
         story.run("top");
         assertThat(story.runnable()).containsExactly("left", "right");
@@ -75,20 +74,6 @@ class StagesTest {
 
         assertThat(story.all(StageSkipped.class)).containsExactly(new StageSkipped(2, story.id("words")));
         assertThat(story.runnable()).containsExactly("second");
-    }
-
-    @Test
-    void aShuffleCanBeMaterializedBeforeItsReaderIsKnown() {
-        story.shuffle("words", 2);
-        story.submit("sizes", new Goal.Materialize(List.of("words")));
-        story.run("words");
-
-        story.collect("counts", 1, "words");
-
-        assertThat(story.ending("sizes"))
-                .isEqualTo(
-                        new ShufflesMaterialized("sizes", story.launch("counts").inputs()));
-        assertThat(story.all(StageSkipped.class)).isEmpty();
     }
 
     @Test
@@ -133,19 +118,19 @@ class StagesTest {
         int lines = story.narrow("map", story.dataset("lines", 4));
         int counts = story.narrow("map", story.dataset("counts", 4, "words"));
 
-        story.submit("first", new Goal.RunTasks(lines, List.of(0), true));
+        story.submit("first", new Goal(lines, List.of(0), true));
         assertThat(story.ending("first")).isEqualTo(new Decision.RunInDriver("first"));
         assertThat(story.all(StageCreated.class)).isEmpty();
 
-        story.submit("two partitions", new Goal.RunTasks(lines, List.of(1, 2), true));
-        story.submit("a shuffle", new Goal.RunTasks(counts, List.of(0), true));
-        story.submit("not allowed", new Goal.RunTasks(lines, List.of(0), false));
+        story.submit("two partitions", new Goal(lines, List.of(1, 2), true));
+        story.submit("a shuffle", new Goal(counts, List.of(0), true));
+        story.submit("not allowed", new Goal(lines, List.of(0), false));
         assertThat(story.all(Decision.ActionEnded.class)).hasSize(1);
     }
 
     @Test
     void resultsComeInTheOrderAskedFor() {
-        story.submit("take", new Goal.RunTasks(story.dataset("lines", 9), List.of(7, 2), false));
+        story.submit("take", new Goal(story.dataset("lines", 9), List.of(7, 2), false));
         Attempt seventh = story.launch("lines");
         Attempt second = story.launch("lines");
 
@@ -170,7 +155,7 @@ class StagesTest {
         assertRefused(story.collect("c", 1, "huge"), "200001 tasks, and the limit is 200000");
         assertRefused(story.collect("d", 1, "bent"), "three has 3 partitions, but its shuffle has 5 maps");
         assertRefused(story.collect("e", 1, "astray"), "no dataset numbered 99");
-        assertRefused(story.submit("f", new Goal.RunTasks(0, List.of(1), true)), "none numbered 1");
+        assertRefused(story.submit("f", new Goal(0, List.of(1), true)), "none numbered 1");
         assertThat(story.all(StageCreated.class)).isEmpty();
     }
 

@@ -50,7 +50,7 @@ final class Story {
     List<Decision> collectNode(String actionId, int node) {
         List<Integer> all =
                 IntStream.range(0, nodes.get(node).partitions()).boxed().toList();
-        return submit(actionId, new Goal.RunTasks(node, all, false));
+        return submit(actionId, new Goal(node, all, false));
     }
 
     List<Decision> submit(String actionId, Goal goal) {
@@ -134,9 +134,12 @@ final class Story {
                 .toList();
     }
 
-    /** Null while the action is open. */
+    /** Null while the action is open. Results come without their sources. */
     ActionEnded ending(String actionId) {
-        return endings.get(actionId);
+        ActionEnded ended = endings.get(actionId);
+        return ended instanceof Decision.ResultsAccepted results
+                ? new Decision.ResultsAccepted(actionId, results.attemptIds(), Map.of())
+                : ended;
     }
 
     <T extends Decision> List<T> all(Class<T> type) {
@@ -153,6 +156,6 @@ final class Story {
 
     static Decision.ResultsAccepted results(String actionId, List<Attempt> attempts) {
         return new Decision.ResultsAccepted(
-                actionId, attempts.stream().map(Attempt::id).toList());
+                actionId, attempts.stream().map(Attempt::id).toList(), Map.of());
     }
 }

@@ -14,6 +14,7 @@ import dev.croupier.proto.FailureReason;
 import dev.croupier.scheduler.Attempt;
 import dev.croupier.scheduler.Decision;
 import dev.croupier.scheduler.Ending;
+import dev.croupier.scheduler.StageKey;
 import dev.croupier.scheduler.StageState;
 import dev.croupier.scheduler.TaskMetrics;
 import java.time.Duration;
@@ -58,7 +59,7 @@ class StatusTrackerTest {
     @Test
     void aStageCountsOnlyTheAttemptsThatCount() {
         tracker.running("", START);
-        record(new Decision.StageCreated(0, "words", List.of(), 5));
+        record(new Decision.StageCreated(0, "words", List.of(), 5, StageKey.ofShuffle("a")));
         record(new Decision.StageChanged(0, StageState.RUNNING));
         record(new Decision.AttemptFailed(launch(0, 0), new Ending.Disrupted("evicted")));
         for (int task = 0; task < 4; task++) {
@@ -85,8 +86,9 @@ class StatusTrackerTest {
                         15,
                         2000L,
                         3000L,
-                        status.startTime(),
-                        null));
+                        START.toString(),
+                        null,
+                        StageKey.ofShuffle("a").text()));
         assertThat(status.summary()).isEqualTo(new JobSummary("Running", "0/1", "3/5", "3.0Mi", "12s"));
     }
 
@@ -98,7 +100,7 @@ class StatusTrackerTest {
             List<Integer> parents = IntStream.range(Math.max(0, id - 50), id)
                     .mapToObj(parent -> 100_000 + parent)
                     .toList();
-            record(new Decision.StageCreated(100_000 + id, awkward, parents, 500_000));
+            record(new Decision.StageCreated(100_000 + id, awkward, parents, 500_000, StageKey.ofShuffle("a")));
             record(new Decision.StageChanged(100_000 + id, StageState.RUNNING));
             TaskMetrics metrics = new TaskMetrics(large, large, large, large, large);
             record(new Decision.AttemptAccepted(launch(100_000 + id, 0), Duration.ofDays(99), metrics, large));

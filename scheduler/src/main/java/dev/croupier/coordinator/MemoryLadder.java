@@ -1,0 +1,61 @@
+package dev.croupier.coordinator;
+
+import dev.croupier.crd.Quantities;
+import dev.croupier.crd.ShuffleJobSpec;
+import dev.croupier.proto.FailureReason;
+import dev.croupier.scheduler.Ending;
+import dev.croupier.scheduler.RunnableStage;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * Gives a stage more memory each time one of its tasks runs out: first an executor to itself, then executors of twice the
+ * size, up to {@code executors.maxMemory}. The whole stage climbs, since its other tasks are likely to need the same.
+ */
+final class MemoryLadder {
+    /** @param alone whether a task leaves the other slots of its executor empty */
+    record Rung(long memoryBytes, boolean alone) {}
+
+    private final JobContext job;
+    private final ShuffleJobSpec spec;
+    private final Map<Integer, Rung> rungs = new HashMap<>();
+
+    MemoryLadder(JobContext job, ShuffleJobSpec spec) {
+        this.job = job;
+        this.spec = spec;
+    }
+
+    Demand demand(RunnableStage stage) {
+        Rung rung = rung(stage.id());
+        return new Demand(stage, rung.memoryBytes(), spec.executorCores(), rung.alone());
+    }
+
+    boolean runsAlone(int stageId) {
+        return rung(stageId).alone();
+    }
+
+    /** The ending of an attempt that had this much. It is the task's own fault only if there is no more to give. */
+    Ending ranOut(int stageId, Rung had, String message) {
+        boolean slots = spec.executorCores() > 1;
+        long memory = slots && !had.alone()
+                ? had.memoryBytes()
+                : Math.max(had.memoryBytes(), Math.min(2 * had.memoryBytes(), spec.executorMaxMemoryBytes()));
+        if (new Rung(memory, slots).equals(had)) {
+            return new Ending.Fault(FailureReason.OUT_OF_MEMORY, new Advice(spec).taskMemory(message));
+        }
+        Rung next = new Rung(Math.max(memory, rung(stageId).memoryBytes()), slots);
+        if (!next.equals(rungs.put(stageId, next))) {
+            job.journal()
+                    .notice(
+                            "MoreMemory",
+                            "stage " + stageId + " ran out of memory, and goes on with "
+                                    + (slots ? "one task at a time in " : "") + "executors of "
+                                    + Quantities.spell(next.memoryBytes()));
+        }
+        return new Ending.Excused(message);
+    }
+
+    private Rung rung(int stageId) {
+        return rungs.getOrDefault(stageId, new Rung(spec.executorMemoryBytes(), false));
+    }
+}
