@@ -74,6 +74,52 @@
   </build>
 
   <profiles>
+    <!-- Packs the command and the chart into target/release at the root. -Dquick leaves them out. -->
+    <profile>
+      <id>release</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.7.1</version>
+            <configuration>
+              <attach>false</attach>
+              <finalName>croupier-${project.version}</finalName>
+              <outputDirectory>${project.basedir}/../target/release</outputDirectory>
+              <tarLongFileMode>posix</tarLongFileMode>
+            </configuration>
+            <executions>
+              <execution>
+                <id>command</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>src/release/command.xml</descriptors>
+                </configuration>
+              </execution>
+              <execution>
+                <id>chart</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>src/release/chart.xml</descriptors>
+                  <appendAssemblyId>false</appendAssemblyId>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Gathers the jars that ./croupier runs. -->
     <profile>
       <id>launcher</id>

@@ -1,0 +1,55 @@
+#!/usr/bin/env bash
+# What a release's bin/croupier and a checkout's ./croupier share. Each sets these before it calls a function:
+#   classpath  the jars
+#   cache      the folder for DuckDB's library and the archive of classes
+# shellcheck disable=SC2154
+
+jdk=${JAVA_HOME:+$JAVA_HOME/bin/}
+
+# The JVM takes the encoding of file names, and the wording of system errors, from the locale.
+export LC_ALL=C.UTF-8
+
+# The optimizing compiler's thresholds are 20 times the usual ones. It then leaves start-up code alone, which saves
+# a core half a second, and still takes the loops that read data within moments.
+flags=(-XX:+UseSerialGC -XX:-UsePerfData -Xlog:disable -Xlog:all=error:stderr
+  -XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=12000
+  -XX:Tier4CompileThreshold=300000 -XX:Tier4BackEdgeThreshold=800000
+  "-Djava.io.tmpdir=${TMPDIR:-/tmp}")
+
+die() {
+  echo "croupier: $1" >&2
+  exit 2
+}
+
+command -v "${jdk}java" >/dev/null || die "JDK 17 or later is needed, and there is no ${jdk}java"
+
+# DuckDB's jar unpacks its library of 70 MB at every start, unless it no longer holds one. This splits the jar $1 into
+# the library and duckdb.jar, in the new folder $2.
+split_duckdb() (
+  local system=linux suffix=so machine=amd64
+  [ "$(uname -s)" != Darwin ] || system=macos suffix=dylib
+  [[ $(uname -m) != a*64 || $(uname -m) == amd64 ]] || machine=arm64
+  mkdir -p "$2/classes" && cd "$2/classes" &&
+    "${jdk}jar" xf "$1" org META-INF "libduckdb_java.so_${system}_$machine" &&
+    mv libduckdb_java.so_* "../libduckdb_java.$suffix" &&
+    "${jdk}jar" cfM ../duckdb.jar . &&
+    cd .. && rm -r classes
+)
+
+# Archives the classes that the job $1 loads, so that a start need not parse and verify them. All works without it.
+archive_classes() {
+  local work=$cache/training.$$ java=("${jdk}java" "${flags[@]}" "-Djava.library.path=$cache" -cp "$classpath")
+  mkdir "$work" &&
+    "${java[@]}" "-XX:DumpLoadedClassList=$work/classes.txt" dev.croupier.cli.Croupier \
+      run "$1" --volume "output=$work" --status "$work/status.json" &&
+    "${java[@]}" -Xshare:dump "-XX:SharedClassListFile=$work/classes.txt" "-XX:SharedArchiveFile=$work/classes.jsa" &&
+    mv -f "$work/classes.jsa" "$cache/"
+  rm -rf "$work"
+}
+
+launch() {
+  [[ ! -t 2 || ${TERM:-dumb} == dumb ]] || flags+=(-Dcroupier.terminal=true)
+  [[ ${0##*/} != kubectl-croupier ]] || flags+=("-Dcroupier.name=kubectl croupier")
+  [ ! -e "$cache/classes.jsa" ] || flags+=("-XX:SharedArchiveFile=$cache/classes.jsa")
+  exec "${jdk}java" "${flags[@]}" "-Djava.library.path=$cache" -cp "$classpath" dev.croupier.cli.Croupier "$@"
+}
