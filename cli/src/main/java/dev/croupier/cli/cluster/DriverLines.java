@@ -16,8 +16,12 @@ import java.util.zip.CRC32;
  * <p>Lines are Latin-1 here, so that any bytes pass through as they are.
  */
 final class DriverLines {
-    private static final String JVM_NOTICE = "NOTE: Picked up JDK_JAVA_OPTIONS";
-    private static final Pattern ROUTINE_LOG = Pattern.compile("\\d{4}-\\S+Z (DEBUG|INFO|WARN|ERROR) \\w+ - ");
+    /** What the JVM itself prints, which no Java code can mark. */
+    private static final Pattern JVM_NOTICE = Pattern.compile(
+            "(NOTE: )?Picked up \\w+_OPTIONS: |OpenJDK [-\\w ]+ VM warning: |Terminating due to java[.]lang[.]");
+
+    private static final Pattern ROUTINE_LOG =
+            Pattern.compile("\\d{4}-\\S+Z .{0,400}\\b(DEBUG|INFO|WARN|ERROR) \\w+ - ");
 
     private final PrintStream out;
     private final PrintStream err;
@@ -62,7 +66,7 @@ final class DriverLines {
             if (errors.advance(time) && (verbose || !ROUTINE_LOG.matcher(text).lookingAt())) {
                 err.writeBytes(text.getBytes(ISO_8859_1));
             }
-        } else if (!line.startsWith(JVM_NOTICE) && results.advance(time)) {
+        } else if (!JVM_NOTICE.matcher(line).lookingAt() && results.advance(time)) {
             result(line.getBytes(ISO_8859_1));
         }
     }

@@ -23,8 +23,16 @@ public final class Download implements Transfer {
     /** Paths reach it only as arguments. A file system's lost+found is for root alone. */
     private static final String SCRIPT = """
             [ -e "$1" ] || { printf 'there is no file or folder %s\\n' "$2" >&2; exit 1; }
+            set -- "$1"
+            if [ "$1" = . ]; then
+              set --
+              for child in ./* ./.[!.]* ./..?*; do
+                [ ! -e "$child" ] && [ ! -L "$child" ] || [ "$child" = ./lost+found ] || set -- "$@" "$child"
+              done
+              [ $# -gt 0 ] || set -- --no-recursion .
+            fi
             # GNU tar reads backslashes in an argument as escapes, unless its environment says not to.
-            TAR_OPTIONS=--no-unquote tar -chf - --exclude=./lost+found "$1"
+            TAR_OPTIONS=--no-unquote tar -chf - "$@"
             printf whole
             """;
 
@@ -79,6 +87,7 @@ public final class Download implements Transfer {
                 Files.createDirectories(path);
                 continue;
             }
+            Files.createDirectories(Objects.requireNonNull(path.getParent()));
             if (entry.isLink()) {
                 Files.copy(locate(entry.getLinkName(), content), path);
             } else if (entry.isSymbolicLink() || entry.isFIFO() || entry.isCharacterDevice() || entry.isBlockDevice()) {

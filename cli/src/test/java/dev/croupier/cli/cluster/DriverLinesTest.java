@@ -45,7 +45,7 @@ class DriverLinesTest {
         read(
                 "first",
                 "1 NOTE: Picked up JDK_JAVA_OPTIONS: -Xmx1g",
-                "3 [stderr] 2026-03-01T10:00:00.000Z INFO Driver - Started",
+                "3 [stderr] 2026-03-01T10:00:00.000Z team/job [main] INFO Driver - Started",
                 "4 [stderr] the program's own warning",
                 "2 result");
 

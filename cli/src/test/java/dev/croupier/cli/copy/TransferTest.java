@@ -78,6 +78,7 @@ class TransferTest {
 
     @Test
     void theRootComesWithItsLinksAsFiles() throws Exception {
+        assertThat(download("data:", "out")).isEqualTo(Copied.NOTHING);
         Path file = write(claim.resolve("file"), "text");
         Files.createLink(claim.resolve("hard"), file);
         Files.createSymbolicLink(claim.resolve("soft"), file);
