@@ -810,6 +810,10 @@ spec:
                       required:
                       - "with"
                       type: "object"
+                      x-kubernetes-validations:
+                      - message: "a join takes either using or match, not both"
+                        rule: "!has(self.match) || !has(self.using) || size(self.using)\
+                          \ == 0"
                     limit:
                       description: "Keeps this many rows: after a sort, the first."
                       maximum: 1.0E15
@@ -1276,6 +1280,9 @@ spec:
                       \ secret"
                     rule: "[has(self.claimName), has(self.configMap), has(self.secret)].exists_one(source,\
                       \ source)"
+                  - message: "a subPath lies within its volume: it has no leading\
+                      \ / and no .."
+                    rule: "!has(self.subPath) || !self.subPath.matches('^/|(^|/)[.][.](/|$)')"
                 maxItems: 32
                 type: "array"
             type: "object"
@@ -1285,6 +1292,8 @@ spec:
             - message: "two volumes have the same name"
               rule: "!has(self.volumes) || self.volumes.all(a, self.volumes.exists_one(b,\
                 \ a.name == b.name))"
+            - message: "a job starts with a read step"
+              rule: "!has(self.steps) || size(self.steps) == 0 || has(self.steps[0].read)"
             - message: "only executors.max, suspend, activeDeadlineSeconds and ttlSecondsAfterFinished\
                 \ can change: create a new job for anything else"
               rule: "[self.?steps] == [oldSelf.?steps] && [self.?program] == [oldSelf.?program]\

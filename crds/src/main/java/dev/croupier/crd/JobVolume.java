@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 @ValidationRule(
         value = "[has(self.claimName), has(self.configMap), has(self.secret)].exists_one(source, source)",
         message = "a volume needs exactly one of claimName, configMap and secret")
+@ValidationRule(
+        value = "!has(self.subPath) || !self.subPath.matches('^/|(^|/)[.][.](/|$)')",
+        message = "a subPath lies within its volume: it has no leading / and no ..")
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record JobVolume(
         @JsonPropertyDescription("What paths call the volume: data, for data/words.txt.")

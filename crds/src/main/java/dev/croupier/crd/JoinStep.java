@@ -6,10 +6,14 @@ import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
+import io.fabric8.generator.annotation.ValidationRule;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The verb {@code join}. */
+@ValidationRule(
+        value = "!has(self.match) || !has(self.using) || size(self.using) == 0",
+        message = "a join takes either using or match, not both")
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record JoinStep(
         @JsonPropertyDescription("The name of the step that gives the right side.")

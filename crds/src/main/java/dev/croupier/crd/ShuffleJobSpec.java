@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 @ValidationRule(
         value = "!has(self.volumes) || self.volumes.all(a, self.volumes.exists_one(b, a.name == b.name))",
         message = "two volumes have the same name")
+@ValidationRule(
+        value = "!has(self.steps) || size(self.steps) == 0 || has(self.steps[0].read)",
+        message = "a job starts with a read step")
 // The API server cannot price a comparison of bare optionals, and refuses it. It can price one of lists.
 @ValidationRule(
         value = "[self.?steps] == [oldSelf.?steps]"

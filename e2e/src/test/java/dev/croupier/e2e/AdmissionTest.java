@@ -23,6 +23,9 @@ class AdmissionTest {
         assertRefused("steps: [{read: {format: csv}}]", "either path or paths");
         assertRefused("steps: [" + "{limit: 1},".repeat(201) + "]", "at most 200");
         assertRefused("steps: [{repartition: {partitions: 10001}}]", "less than or equal to 10000");
+        assertRefused("steps: [{show: 1}]", "starts with a read step");
+        assertRefused("steps: [{read: {path: a}}, {join: {with: a, using: [b], match: c}}]", "either using or match");
+        assertRefused(STEPS + "volumes: [{name: data, secret: a, subPath: a/../..}]", "within its volume");
         assertRefused("steps: [{limit: 9223372036854775808}]", "steps[0].limit");
         assertRefused("steps: [{show: 3000000000}]", "steps[0].show");
         assertRefused(STEPS + "volumes: [{name: data}]", "exactly one of claimName");
