@@ -138,6 +138,12 @@ final class Sandbox implements BeforeEachCallback, AfterEachCallback {
 
     /** Starts a script in the executor's image, which every cluster under test must have. */
     Pod start(String script, UnaryOperator<PodBuilder> changes) {
+        return CLIENT.resource(changes.apply(helper(script)).build())
+                .inNamespace(namespace)
+                .create();
+    }
+
+    static PodBuilder helper(String script) {
         Pod pod = CLIENT.getKubernetesSerialization().unmarshal("""
                 metadata: {generateName: helper-}
                 spec:
@@ -150,9 +156,7 @@ final class Sandbox implements BeforeEachCallback, AfterEachCallback {
                 """, Pod.class);
         pod.getSpec().getContainers().get(0).setImage(Installation.executorImage());
         pod.getSpec().getContainers().get(0).setCommand(List.of("sh", "-ec", script));
-        return CLIENT.resource(changes.apply(new PodBuilder(pod)).build())
-                .inNamespace(namespace)
-                .create();
+        return new PodBuilder(pod);
     }
 
     /** Puts a guard on the node, whose anti-affinity repels the matching pods of this namespace alone. */
@@ -222,7 +226,14 @@ final class Sandbox implements BeforeEachCallback, AfterEachCallback {
             String phase = pod.getStatus().getPhase();
             String detail = phase.equals("Pending") || pod.isMarkedForDeletion()
                     ? pod.getStatus().toString()
-                    : CLIENT.pods().resource(pod).tailingLines(40).getLog();
+                    : CLIENT.pods()
+                            .resource(pod)
+                            .inContainer(pod.getSpec()
+                                    .getContainers()
+                                    .get(pod.getSpec().getContainers().size() - 1)
+                                    .getName())
+                            .tailingLines(40)
+                            .getLog();
             System.err.println("--- " + pod.getMetadata().getName() + " (" + phase + ")\n" + detail);
         }
         System.err.println("--- operator\n" + Installation.operatorLog());

@@ -16,6 +16,7 @@ import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -66,6 +67,7 @@ record SubmittedJob(Sandbox sandbox, String name) {
     /** A pod of this role that is not being deleted. */
     Pod awaitPod(String role) {
         return eventually("a pod for the " + role)
+                .failFast("the job has ended", () -> status().finished())
                 .until(
                         () -> pods().stream()
                                 .filter(pod -> !pod.isMarkedForDeletion() && role.equals(label(pod, "role")))
@@ -110,18 +112,24 @@ record SubmittedJob(Sandbox sandbox, String name) {
     }
 
     void awaitWaiting(String reason, String words) {
-        eventually(name + " to say why it waits").untilAsserted(() -> {
-            ShuffleJobStatus status = status();
-            assertThat(status).isNotNull();
-            assertThat(status.conditions())
-                    .filteredOn(condition -> condition.type().equals(JobCondition.RUNNING))
-                    .singleElement()
-                    .satisfies(running -> {
-                        assertThat(running.holds()).isFalse();
-                        assertThat(running.reason()).isEqualTo(reason);
-                        assertThat(running.message()).contains(words);
-                    });
-        });
+        Instant asked = Instant.now();
+        eventually(name + " to say why it waits")
+                .failFast("the job has ended", () -> status().finished())
+                .untilAsserted(() -> {
+                    ShuffleJobStatus status = status();
+                    assertThat(status).isNotNull();
+                    assertThat(status.conditions())
+                            .filteredOn(condition -> condition.type().equals(JobCondition.RUNNING))
+                            .singleElement()
+                            .satisfies(running -> {
+                                assertThat(running.holds()).isFalse();
+                                assertThat(running.reason()).isEqualTo(reason);
+                                assertThat(running.message()).contains(words);
+                            });
+                });
+        // Only reported: on a busy machine the cluster itself can take longer than the operator is allowed.
+        System.err.println(name + " showed " + reason + " after "
+                + Duration.between(asked, Instant.now()).toMillis() + " ms");
     }
 
     void awaitOnlyTheDriverLeft() {

@@ -1,0 +1,63 @@
+package dev.croupier.e2e;
+
+import static dev.croupier.e2e.Installation.CLIENT;
+import static dev.croupier.e2e.Installation.eventually;
+
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Changes a sandbox's new pods as a service mesh or Kueue does. It needs the API server's MutatingAdmissionPolicy. */
+final class AdmissionPolicy implements AutoCloseable {
+    private final List<GenericKubernetesResource> parts;
+
+    /** Adds {@code value}, in CEL, at {@code path} of each pod whose label {@code croupier.dev/KEY} is as given. */
+    AdmissionPolicy(Sandbox sandbox, String key, String label, String path, String value) {
+        String name = sandbox.namespace() + "-" + label;
+        parts = Stream.of("""
+                        apiVersion: admissionregistration.k8s.io/v1beta1
+                        kind: MutatingAdmissionPolicy
+                        metadata: {name: %s}
+                        spec:
+                          reinvocationPolicy: Never
+                          matchConstraints:
+                            namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: %s}}
+                            objectSelector: {matchLabels: {croupier.dev/%s: %s}}
+                            resourceRules: [{apiGroups: [''], apiVersions: [v1], operations: [CREATE], resources: [pods]}]
+                          mutations:
+                            - patchType: JSONPatch
+                              jsonPatch:
+                                expression: >-
+                                  [JSONPatch{op: 'add', path: '%s', value: %s},
+                                  JSONPatch{op: 'add', path: '/metadata/labels/changed', value: 'yes'}]
+                        """.formatted(name, sandbox.namespace(), key, label, path, value), """
+                        apiVersion: admissionregistration.k8s.io/v1beta1
+                        kind: MutatingAdmissionPolicyBinding
+                        metadata: {name: %s}
+                        spec: {policyName: %<s}
+                        """.formatted(name))
+                .map(yaml -> CLIENT.getKubernetesSerialization().unmarshal(yaml, GenericKubernetesResource.class))
+                .map(part -> CLIENT.resource(part).create())
+                .toList();
+        Pod trial = Sandbox.helper("true")
+                .editMetadata()
+                .addToLabels("croupier.dev/" + key, label)
+                .endMetadata()
+                .build();
+        eventually("the policy to take effect")
+                .until(() -> CLIENT.pods()
+                        .inNamespace(sandbox.namespace())
+                        .resource(trial)
+                        .dryRun()
+                        .create()
+                        .getMetadata()
+                        .getLabels()
+                        .containsKey("changed"));
+    }
+
+    @Override
+    public void close() {
+        parts.forEach(part -> CLIENT.resource(part).delete());
+    }
+}
