@@ -167,6 +167,7 @@ final class ActiveJob implements AutoCloseable {
 
     private void converge(Snapshot snapshot, List<Pod> pods, List<PersistentVolumeClaim> claims) {
         try {
+            launcher.lostVolumes(snapshot.wanted(), claims).forEach(job::volumeLost);
             job.observe(launcher.seeing(pods, claims).converge(snapshot.wanted()));
         } catch (InvalidJobException invalid) {
             job.fail(FailureReason.INVALID_JOB, Objects.requireNonNull(invalid.getMessage()));
