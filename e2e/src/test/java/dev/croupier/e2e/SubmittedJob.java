@@ -117,8 +117,8 @@ record SubmittedJob(Sandbox sandbox, String name) {
                 .failFast("the job has ended", () -> status().finished())
                 .untilAsserted(() -> {
                     ShuffleJobStatus status = status();
-                    assertThat(status).isNotNull();
                     assertThat(status.conditions())
+                            .isNotNull()
                             .filteredOn(condition -> condition.type().equals(JobCondition.RUNNING))
                             .singleElement()
                             .satisfies(running -> {
