@@ -9,8 +9,9 @@ import org.jspecify.annotations.Nullable;
  * A dataset of pairs, which can be grouped, joined and sorted by key. All of that spills to disk when memory is short.
  *
  * <p>Keys are hashed and compared by value. Enums go by their name, arrays and collections by their elements, records
- * by their components, and other classes by their fields that are not {@code transient}. A class's own {@code equals}
- * and {@code hashCode} are used if its fields cannot hold an enum, whose {@code hashCode} differs from JVM to JVM.
+ * by their components, and other classes by their fields that are not {@code transient}. A class that has its own
+ * {@code equals} is compared with that. If it can hold an enum, whose {@code hashCode} differs from JVM to JVM, the
+ * fields that its {@code equals} compares are hashed in place of its {@code hashCode}.
  *
  * <p>A method that is given neither a partitioner nor a number takes the partitioner of an input, and otherwise hashes
  * into as many partitions as the largest input has. An input that already has that partitioner is not shuffled.

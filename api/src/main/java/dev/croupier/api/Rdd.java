@@ -33,6 +33,14 @@ public interface Rdd<T extends @Nullable Object> {
     <R extends @Nullable Object> Rdd<R> mapPartitions(
             FlatMapFunction<Iterator<T>, R> function, boolean preservesPartitioning);
 
+    /** As {@link #mapPartitions(FlatMapFunction)}, for a function that gives pairs. */
+    <K2 extends @Nullable Object, V2 extends @Nullable Object> PairRdd<K2, V2> mapPartitionsToPair(
+            PairFlatMapFunction<Iterator<T>, K2, V2> function);
+
+    /** As {@link #mapPartitions(FlatMapFunction, boolean)}, for a function that gives pairs. */
+    <K2 extends @Nullable Object, V2 extends @Nullable Object> PairRdd<K2, V2> mapPartitionsToPair(
+            PairFlatMapFunction<Iterator<T>, K2, V2> function, boolean preservesPartitioning);
+
     /** As {@link #mapPartitions(FlatMapFunction)}, with the partition's number. */
     <R extends @Nullable Object> Rdd<R> mapPartitionsWithIndex(Function2<Integer, Iterator<T>, Iterator<R>> function);
 
@@ -169,6 +177,12 @@ public interface Rdd<T extends @Nullable Object> {
 
     /** How often each record occurs. */
     Map<T, Long> countByValue();
+
+    /** Whether there is no record. See {@link #take}. */
+    boolean isEmpty();
+
+    /** Calls the function for each record, and again if its task is retried. */
+    void foreach(VoidFunction<T> function);
 
     /** Calls the function once for each partition, and again if that task is retried. */
     void foreachPartition(VoidFunction<Iterator<T>> function);

@@ -27,7 +27,7 @@ public final class JobOutputs implements AutoCloseable {
     private final Function<Location, Storage> storages;
     private final Duration lease;
     private final List<OutputCommitter> committers = new ArrayList<>();
-    private final Map<Integer, PublishedOutput> published = new LinkedHashMap<>();
+    private final Map<Location, PublishedOutput> published = new LinkedHashMap<>();
     private final Map<String, String> versions = new TreeMap<>();
     private final Map<Location, Map<String, String>> recordedVersions = new HashMap<>();
     private @Nullable String spoilt;
@@ -43,7 +43,7 @@ public final class JobOutputs implements AutoCloseable {
         this.lease = lease;
     }
 
-    /** The committer of one output, whose number is the same in every run, and no other output's. */
+    /** The committer of one output, whose number is the same in every run. */
     public synchronized OutputCommitter committer(Location output, WriteMode mode, int outputNumber) {
         OutputCommitter committer = new OutputCommitter(this, storages.apply(output), output, mode, outputNumber);
         committers.add(committer);
@@ -109,7 +109,7 @@ public final class JobOutputs implements AutoCloseable {
     synchronized PublishedOutput completed(Location output, CommitRecord record) {
         recorded(output, record);
         PublishedOutput result = record.published(output);
-        published.put(record.output(), result);
+        published.put(output, result);
         return result;
     }
 

@@ -24,13 +24,13 @@ public final class TaskSlot implements AutoCloseable {
 
     private final Path folder;
     private final Storages storages;
-    private long nativeMemory;
+    private long engineMemory;
     private final Map<Class<?>, AutoCloseable> resources = new LinkedHashMap<>();
 
-    public TaskSlot(Path folder, Storages storages, long nativeMemory) {
+    public TaskSlot(Path folder, Storages storages, long engineMemory) {
         this.folder = folder;
         this.storages = storages;
-        this.nativeMemory = nativeMemory;
+        this.engineMemory = engineMemory;
     }
 
     public <T> T run(Attempt attempt, ShuffleReader shuffles, Work<T> work) throws IOException {
@@ -48,9 +48,9 @@ public final class TaskSlot implements AutoCloseable {
 
     /** Changes the memory of later attempts, and closes the resources that were made for the former amount. */
     void resize(long memory) {
-        if (memory != nativeMemory) {
+        if (memory != engineMemory) {
             close();
-            nativeMemory = memory;
+            engineMemory = memory;
         }
     }
 
@@ -104,8 +104,8 @@ public final class TaskSlot implements AutoCloseable {
         }
 
         @Override
-        public long nativeMemory() {
-            return nativeMemory;
+        public long engineMemory() {
+            return engineMemory;
         }
 
         @Override

@@ -10,8 +10,8 @@ import java.time.Instant;
  *
  * @param startTime the one instant that {@code now()} means
  * @param taskSlots how many tasks can run at once
- * @param taskMemory a task's {@link TaskContext#nativeMemory}
- * @param driverMemory the bytes that the driver's engine may hold outside the Java heap
+ * @param taskMemory a task's {@link TaskContext#engineMemory}
+ * @param driverMemory as much for the driver's engine
  * @param scratch a folder of this driver's own
  * @param outputs gives the committer of each output, and belongs to one run of the program
  */

@@ -18,8 +18,8 @@ public interface TaskContext {
 
     TaskMetrics metrics();
 
-    /** The bytes that the task's engine may hold outside the Java heap before it spills. */
-    long nativeMemory();
+    /** The bytes that the task's engine may hold before it spills: DuckDB outside the heap, or a program's records on it. */
+    long engineMemory();
 
     /** An empty folder inside {@link #slotFolder}, removed when the attempt ends. */
     Path scratch();

@@ -10,18 +10,20 @@ import dev.croupier.shuffle.ShuffleHandle;
 import dev.croupier.shuffle.ShuffleReader;
 import dev.croupier.shuffle.ShuffleWriter;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.util.Objects;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.util.Enumeration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A map task's output. A bucket is one segment: the names of its records' classes, and then the records in blocks. */
+/** A map task's output. A bucket is one segment: the names of its records' classes, a {@link HashWitness}, and the records. */
 final class Buckets {
     private final Task task;
     private final Sorter sorter;
-    private long records;
+    private long records; private byte @Nullable [] witness;
 
     Buckets(Task task) {
         this.task = task;
@@ -44,7 +46,7 @@ final class Buckets {
                     return null;
                 }
                 task.codec().classes().learn(segment);
-                blocks.continueWith(segment);
+                blocks.continueWith(segment); HashWitness.check(Objects.requireNonNull(blocks.next()), task.codec());
             }
             metrics.addRead(1, 0);
             return entry;
@@ -56,14 +58,21 @@ final class Buckets {
         sorter.add(task.codec().encode(key, value).withPrefix(bucket));
     }
 
+    /** Takes the first key that was dealt by its hash as the witness. */
+    void noteHashed(@Nullable Object key) {
+        if (witness == null && key != null) {
+            witness = HashWitness.of(key).toBlock(task.codec());
+        }
+    }
+
     void writeTo(ShuffleWriter writer) throws IOException {
         Blocks blocks = new Blocks(sorter.sorted());
-        byte[] classes = task.codec().classes().toBytes();
+        ByteArrayOutputStream head = new ByteArrayOutputStream(); head.write(task.codec().classes().toBytes()); head.write(witness == null ? HashWitness.NONE.toBlock(task.codec()) : witness);
         while (blocks.entry != null) {
             blocks.bucket = blocks.entry.prefix();
             writer.addSegment(
                     (int) blocks.bucket,
-                    new SequenceInputStream(new ByteArrayInputStream(classes), new SequenceInputStream(blocks)));
+                    new SequenceInputStream(new ByteArrayInputStream(head.toByteArray()), new SequenceInputStream(blocks)));
         }
         writer.addRecords(records);
     }

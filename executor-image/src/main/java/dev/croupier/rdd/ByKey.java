@@ -12,6 +12,7 @@ import dev.croupier.lineage.NarrowDependency;
 import dev.croupier.lineage.ShuffleDependency;
 import dev.croupier.rdd.records.Encoded;
 import dev.croupier.rdd.spill.Combiner;
+import dev.croupier.rdd.spill.Combining;
 import dev.croupier.rdd.spill.CombiningMap;
 import dev.croupier.rdd.spill.Grouping;
 import java.io.Serializable;
@@ -57,7 +58,7 @@ final class ByKey {
             Partitioner dealer = closure.open(task);
             while (pairs.hasNext()) {
                 Pair<K, V> pair = pairs.next();
-                buckets.add(bucketOf(pair.key(), dealer, count), pair.key(), pair.value());
+                deal(pair.key(), pair.value(), dealer, count, buckets);
             }
         });
     }
@@ -117,7 +118,7 @@ final class ByKey {
         return call.narrow(parent, true, (records, partition, task) -> {
             Combiner<Boolean, Boolean> once = combiner(seen -> seen, (seen, again) -> seen, (seen, again) -> seen);
             Iterator<Pair<T, Boolean>> keyed = Iterators.map(records, record -> Pair.of(record, true));
-            return Iterators.map(CombiningMap.combine(keyed, once, task.workspace()), Pair::key);
+            return Iterators.map(new Combining<>(keyed, once, task.workspace()), Pair::key);
         });
     }
 
@@ -139,7 +140,7 @@ final class ByKey {
             return call.narrow(
                     parent,
                     true,
-                    (pairs, partition, task) -> CombiningMap.combine(pairs, combiners.open(task), task.workspace()));
+                    (pairs, partition, task) -> new Combining<>(pairs, combiners.open(task), task.workspace()));
         }
         Closure<Partitioner> closure = call.closure(partitioner);
         int count = call.partitions(partitioner.numPartitions());
@@ -149,14 +150,14 @@ final class ByKey {
             CombiningMap<K, V, C> table = new CombiningMap<>(
                     task.workspace(),
                     combiners.open(task),
-                    (key, combined) -> buckets.add(bucketOf(key, dealer, count), key, combined));
+                    (key, combined) -> deal(key, combined, dealer, count, buckets));
             table.addAll(pairs);
             table.spill();
         });
         return call.node(
                 partitioner,
                 List.of(shuffle),
-                (partition, inputs, task) -> CombiningMap.combine(
+                (partition, inputs, task) -> new Combining<>(
                         inputs.<Pair<K, C>>records(0, partition),
                         combiners.open(task).ofCombiners(),
                         task.workspace()));
@@ -170,7 +171,7 @@ final class ByKey {
                 (first, second) -> Calls.apply(merge, first, second));
     }
 
-    private static int bucketOf(@Nullable Object key, Partitioner partitioner, int count) {
+    private static void deal(@Nullable Object key, @Nullable Object value, Partitioner partitioner, int count, Buckets buckets) {
         int bucket = partitioner.getPartition(key);
         if (bucket < 0 || bucket >= count) {
             throw new JobFailure(
@@ -178,6 +179,6 @@ final class ByKey {
                     partitioner.getClass().getName() + " gave partition " + bucket + " for the key " + key
                             + ", but has only 0 to " + (count - 1));
         }
-        return bucket;
+        if (partitioner instanceof HashPartitioner) { buckets.noteHashed(key); } buckets.add(bucket, key, value);
     }
 }

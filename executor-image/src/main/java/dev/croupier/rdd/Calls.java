@@ -2,7 +2,9 @@ package dev.croupier.rdd;
 
 import dev.croupier.api.Function;
 import dev.croupier.api.Function2;
+import dev.croupier.failure.JobFailure;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 
 /** Calls functions that may throw anything from iterators that may not. */
 final class Calls {
@@ -31,6 +33,14 @@ final class Calls {
         } catch (Exception e) {
             throw carry(e);
         }
+    }
+
+    /** Refuses null where a function had to give a pair or an iterator, as no line of the user's would be in the trace. */
+    static <R> R given(@Nullable R result, String call) {
+        if (result == null) {
+            throw new JobFailure(JobFailure.Reason.PROGRAM_FAILED, call + ": the function returned null");
+        }
+        return result;
     }
 
     static <R> R unchecked(Callable<R> callable) {

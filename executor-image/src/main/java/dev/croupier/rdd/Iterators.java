@@ -5,7 +5,6 @@ import dev.croupier.rdd.records.Pull;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
-import java.util.Objects;
 import java.util.stream.IntStream;
 
 /** Lazy operations on records, any of which may be null. */
@@ -36,8 +35,7 @@ final class Iterators {
                     if (!records.hasNext()) {
                         return false;
                     }
-                    current = Objects.requireNonNull(
-                            Calls.apply(function, records.next()), "a function returned null for an iterator");
+                    current = Calls.apply(function, records.next());
                 }
                 return true;
             }

@@ -8,7 +8,6 @@ import dev.croupier.rdd.records.Pull;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
 import java.util.SplittableRandom;
 
 /** The transformations that work on one partition at a time. */
@@ -23,7 +22,8 @@ final class Mapping {
 
     static <T, R> Node<R> flatMap(
             Call call, Node<T> parent, boolean keepsPartitioner, Function<T, Iterator<R>> function) {
-        Closure<Function<T, Iterator<R>>> closure = call.closure(function);
+        String place = call.toString();
+        Closure<Function<T, Iterator<R>>> closure = call.closure(record -> Calls.given(function.call(record), place));
         return call.narrow(
                 parent, keepsPartitioner, (records, partition, task) -> Iterators.flatMap(records, closure.open(task)));
     }
@@ -38,13 +38,12 @@ final class Mapping {
             Node<T> parent,
             boolean keepsPartitioner,
             Function2<Integer, Iterator<T>, Iterator<R>> function) {
+        String place = call.toString();
         Closure<Function2<Integer, Iterator<T>, Iterator<R>>> closure = call.closure(function);
         return call.narrow(
                 parent,
                 keepsPartitioner,
-                (records, partition, task) -> Objects.requireNonNull(
-                        Calls.apply(closure.open(task), partition, records),
-                        "a function returned null for an iterator"));
+                (records, partition, task) -> Calls.given(Calls.apply(closure.open(task), partition, records), place));
     }
 
     static <T> Node<T> sample(Call call, Node<T> parent, boolean withReplacement, double fraction, long seed) {

@@ -27,10 +27,6 @@ final class Pipeline<T> implements Serializable {
 
     private record Fetched(ShuffleHandle shuffle) implements Source {}
 
-    /**
-     * The number keeps apart two datasets that were made alike, and so their shuffles: a function may give other records
-     * each time, and its accumulators count each time.
-     */
     private record Step(int number, Operator<?> operator, List<Source> sources) implements Serializable {}
 
     private final List<Step> steps = new ArrayList<>();
@@ -113,7 +109,7 @@ final class Pipeline<T> implements Serializable {
                     return null;
                 }
                 Pair<?, ?> pair = pairs.next();
-                return task.codec().encode(pair.key(), pair.value());
+                return task.codec().encodeToKeep(pair.key(), pair.value());
             };
         }
     }

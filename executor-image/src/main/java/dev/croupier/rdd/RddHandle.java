@@ -62,6 +62,21 @@ class RddHandle<T> implements Rdd<T>, DriverOnly {
     }
 
     @Override
+    public <K2, V2> PairRdd<K2, V2> mapPartitionsToPair(PairFlatMapFunction<Iterator<T>, K2, V2> function) {
+        return mapPartitionsToPair(function, false);
+    }
+
+    @Override
+    public <K2, V2> PairRdd<K2, V2> mapPartitionsToPair(
+            PairFlatMapFunction<Iterator<T>, K2, V2> function, boolean preservesPartitioning) {
+        return pairs(Mapping.mapPartitions(
+                call("mapPartitionsToPair"),
+                node,
+                preservesPartitioning,
+                (partition, records) -> function.call(records)));
+    }
+
+    @Override
     public <R> Rdd<R> mapPartitionsWithIndex(Function2<Integer, Iterator<T>, Iterator<R>> function) {
         return mapPartitionsWithIndex(function, false);
     }
@@ -74,7 +89,9 @@ class RddHandle<T> implements Rdd<T>, DriverOnly {
 
     @Override
     public <K2, V2> PairRdd<K2, V2> mapToPair(PairFunction<T, K2, V2> function) {
-        return pairs(Mapping.map(call("mapToPair"), node, false, function::call));
+        Call call = call("mapToPair");
+        String place = call.toString();
+        return pairs(Mapping.map(call, node, false, record -> Calls.given(function.call(record), place)));
     }
 
     @Override
@@ -263,6 +280,22 @@ class RddHandle<T> implements Rdd<T>, DriverOnly {
     @Override
     public Map<T, Long> countByValue() {
         return countBy(call("countByValue"), record -> record);
+    }
+
+    @Override
+    public boolean isEmpty() {
+        Call call = call("isEmpty");
+        return Results.take(call, Mapping.map(call, node, false, record -> true), 1)
+                .isEmpty();
+    }
+
+    @Override
+    public void foreach(VoidFunction<T> function) {
+        Results.foreachPartition(call("foreach"), node, records -> {
+            while (records.hasNext()) {
+                function.call(records.next());
+            }
+        });
     }
 
     @Override

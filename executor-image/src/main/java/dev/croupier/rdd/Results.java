@@ -3,6 +3,7 @@ package dev.croupier.rdd;
 import dev.croupier.api.Function2;
 import dev.croupier.api.Pair;
 import dev.croupier.api.VoidFunction;
+import dev.croupier.api.internal.ValueMap;
 import dev.croupier.rdd.records.Codec;
 import dev.croupier.rdd.records.Encoded;
 import dev.croupier.rdd.spill.KeyOrder;
@@ -105,8 +106,12 @@ final class Results {
     }
 
     static <K, V> Map<K, V> toMap(Call call, Node<Pair<K, V>> node) {
-        Map<K, V> map = new LinkedHashMap<>();
-        collect(call, node).forEach(pair -> map.put(pair.key(), pair.value()));
+        List<Pair<K, V>> pairs = collect(call, node);
+        boolean plain = pairs.stream()
+                .map(Pair::key)
+                .allMatch(key -> key instanceof String || key instanceof Number || key instanceof Enum);
+        Map<K, V> map = plain ? new LinkedHashMap<>() : new ValueMap<>();
+        pairs.forEach(pair -> map.put(pair.key(), pair.value()));
         return map;
     }
 

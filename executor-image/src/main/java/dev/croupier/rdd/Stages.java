@@ -55,7 +55,9 @@ final class Stages {
                         Stream.concat(parent.dependencies().stream(), broadcasts.stream())
                                 .toList());
         ShuffleDependency shuffle = new ShuffleDependency(
-                root, tallies ? count + 1 : count, new MapTask<>(call.job().jars(), pipeline, dealer, count));
+                root,
+                tallies ? count + 1 : count,
+                new MapTask<>(call.job().jars(), call.job().nextDatasetNumber(), pipeline, dealer, count));
         if (tallies) {
             call.job().accumulators().expect(shuffle.handle());
         }
@@ -99,8 +101,12 @@ final class Stages {
                 .toList();
     }
 
-    /** The jars are here only to be part of the shuffle's fingerprint. */
-    private record MapTask<T>(String jars, Pipeline<T> pipeline, Dealer<T> dealer, int tallyBucket) implements MapCode {
+    /**
+     * The jars and the number are here only for the shuffle's fingerprint. The number keeps apart two shuffles that were
+     * asked for alike: a function may give other records each time, and its accumulators count each time.
+     */
+    private record MapTask<T>(String jars, int number, Pipeline<T> pipeline, Dealer<T> dealer, int tallyBucket)
+            implements MapCode {
         @Override
         public void run(TaskContext context, ShuffleWriter writer) throws IOException {
             Task.run(context, task -> {

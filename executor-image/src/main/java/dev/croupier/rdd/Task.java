@@ -35,7 +35,7 @@ final class Task implements Closeable {
 
     private Task(TaskContext context) {
         this.context = context;
-        workspace = new Workspace(context.nativeMemory(), codec, context.scratch());
+        workspace = new Workspace(context.engineMemory(), codec, context.scratch());
     }
 
     /** Words whatever goes wrong for the user. */

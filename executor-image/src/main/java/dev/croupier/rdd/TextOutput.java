@@ -23,14 +23,11 @@ final class TextOutput {
     static void save(Call call, Node<?> node, String path, WriteMode mode) {
         try {
             Location output = new Location(path);
-            // A number that comes from the path is the same in each run of a program, however its threads race.
+            // A job writes a path once, so one number does for all, and is the same however the program's threads race.
             OutputCommitter committer = call.job()
                     .environment()
                     .outputs()
-                    .committer(
-                            output,
-                            dev.croupier.crd.WriteMode.valueOf(mode.name()),
-                            output.toString().hashCode() & Integer.MAX_VALUE);
+                    .committer(output, dev.croupier.crd.WriteMode.valueOf(mode.name()), 0);
             committer.check();
             call.job().claimOutput(output);
             if (committer.isPublished()) {

@@ -47,7 +47,7 @@ class SlotsTest {
         return slots.use(index, alone, slot -> {
             try {
                 return slot.run(new Attempt("attempt", 0), null, task -> {
-                    task.slotResource(Engine.class, () -> new Engine(task.nativeMemory()));
+                    task.slotResource(Engine.class, () -> new Engine(task.engineMemory()));
                     return List.copyOf(open);
                 });
             } catch (IOException e) {

@@ -270,7 +270,7 @@ public final class InlineRuntime implements Actions, AutoCloseable {
         }
 
         @Override
-        public long nativeMemory() {
+        public long engineMemory() {
             return taskMemory;
         }
 

@@ -58,7 +58,12 @@ class FaultsTest extends ProgramTestBase {
     }
 
     @Test
-    void aCollectPastTheLimitSaysWhatToDo() {
+    void aNullPairOrIteratorNamesItsCall() {
+        assertThatThrownBy(() -> numbers(1, 1).mapToPair(number -> null).groupByKey().count()).hasMessageContainingAll("mapToPair at FaultsTest.java:", "returned null");
+        assertThatThrownBy(() -> numbers(1, 1).flatMap(number -> null).count()).hasMessageContainingAll("flatMap at FaultsTest.java:", "returned null");
+    }
+
+    @Test void aCollectPastTheLimitSaysWhatToDo() {
         assertThatThrownBy(
                         () -> numbers(130, 2).map(number -> new byte[1 << 20]).collect())
                 .hasMessageContainingAll("collect at FaultsTest.java:", "larger than 128 MiB", "driver.memory");

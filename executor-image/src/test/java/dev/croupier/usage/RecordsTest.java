@@ -53,6 +53,7 @@ class RecordsTest extends ProgramTestBase {
     static class Plain {
         private final String name;
         Plain next;
+        Object owner;
 
         Plain(String name) {
             this.name = name;
@@ -83,7 +84,10 @@ class RecordsTest extends ProgramTestBase {
                 Map.entry(1, Optional.of(2L)),
                 EnumSet.noneOf(Suit.class),
                 new EnumMap<>(Map.of(Suit.HEARTS, new Card(Suit.HEARTS, 2, List.of()))),
-                ZonedDateTime.parse("2026-03-29T02:30:00.123456789+02:00[Africa/Cairo]"),
+                List.of(ZonedDateTime.parse("2026-10-25T02:30:00.123456789+01:00[Europe/Berlin]")),
+                List.of(Locale.forLanguageTag("zh-Hant-TW"), new java.util.SimpleTimeZone(5_000, "odd"), java.util.Date.from(Instant.EPOCH)),
+                List.of(java.time.LocalDateTime.MAX, java.time.LocalTime.MAX, java.time.OffsetDateTime.MIN, java.time.ZoneOffset.MAX),
+                List.of(java.util.OptionalLong.of(1), java.util.OptionalInt.empty(), java.util.OptionalDouble.of(2), Suit.class),
                 List.of(LocalDate.of(2026, 1, 2), Duration.ofNanos(-1), DayOfWeek.MONDAY, Instant.MAX),
                 Timestamp.valueOf("2026-01-02 03:04:05.123456789"),
                 List.of(new BigDecimal("1.50"), BigInteger.TEN.pow(30), new UUID(1, 2), Locale.GERMANY, new BitSet(3)),
@@ -161,60 +165,38 @@ class RecordsTest extends ProgramTestBase {
         assertThat(reused.repartition(1).map(box -> box[0]).collect()).containsExactly(1, 2, 3);
     }
 
-    static final class Caseless {
-        final String text;
-
-        Caseless(String text) {
-            this.text = text;
-        }
-
+    record Cents(long amount) {
         @Override
-        public boolean equals(Object other) {
-            return other instanceof Caseless that && text.equalsIgnoreCase(that.text);
-        }
-
-        @Override
-        public int hashCode() {
-            return text.toLowerCase(Locale.ROOT).hashCode();
-        }
-    }
-
-    record Labelled(Suit suit, int label) {
-        @Override
-        public boolean equals(Object other) {
-            return other instanceof Labelled that && suit == that.suit;
-        }
-
-        @Override
-        public int hashCode() {
-            return suit.hashCode();
+        public long amount() {
+            return amount / 100;
         }
     }
 
     @Test
-    void aKeyGoesByItsOwnEqualsIfItCanBeTrustedAndOtherwiseByItsFields() {
-        Rdd<String> words = context.parallelize(List.of("Aa", "BB", "aa", "Aa"), 4);
+    void whatKryosOwnSerializersWouldLoseIsKept() {
+        Map<String, Integer> caseless = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        caseless.put("a", 1);
+        Map<Integer, Integer> byUse = new java.util.LinkedHashMap<>(4, 1, true);
+        List.of(1, 2).forEach(key -> byUse.put(key, key));
+        Map<Integer, Integer> used = shuffled(byUse);
+        used.put(1, 1);
+        long[] shared = {1};
 
-        assertThat(words.map(Caseless::new).distinct(5).count()).isEqualTo(2);
-        assertThat(words.map(Plain::new).distinct(5).count()).isEqualTo(3);
-        assertThat(words.map(word -> word.getBytes(StandardCharsets.UTF_8))
-                        .distinct(5)
-                        .count())
-                .isEqualTo(3);
+        assertThat(shuffled(new Cents(123_456))).isEqualTo(new Cents(123_456));
+        assertThat(shuffled(Collections.unmodifiableMap(caseless))).containsEntry("A", 1);
+        assertThat(used.keySet()).containsExactly(2, 1);
+        assertThat(shuffled(List.of(shared, shared))).satisfies(both -> assertThat(both.get(0)).isSameAs(both.get(1)));
+        assertThat(shuffled(java.util.stream.IntStream.of(1, 5).summaryStatistics()).getAverage()).isEqualTo(3);
+        assertThat(shuffled(new Object())).isExactlyInstanceOf(Object.class);
     }
 
     @Test
-    void aKeyWhoseEqualsWouldBePassedOverIsRefused() {
-        assertThatThrownBy(() -> numbers(2, 1)
-                        .map(number -> new Labelled(Suit.HEARTS, number))
-                        .distinct()
-                        .count())
-                .hasMessageContaining("Labelled cannot be a key");
-        assertThatThrownBy(() -> numbers(2, 1)
-                        .map(number -> new StringBuilder())
-                        .distinct()
-                        .count())
-                .hasMessageContaining("StringBuilder cannot be a key");
+    void aCycleThatCannotBeRebuiltIsRefused() {
+        Bag bag = new Bag();
+        bag.add(new Plain("a"));
+        bag.get(0).owner = bag;
+
+        assertThatThrownBy(() -> shuffled(bag)).hasMessageContaining("Bag is in a cycle");
     }
 
     private <T> T shuffled(T value) {

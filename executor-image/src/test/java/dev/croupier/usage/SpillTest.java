@@ -1,6 +1,7 @@
 package dev.croupier.usage;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.croupier.api.Pair;
 import dev.croupier.api.PairRdd;
@@ -61,7 +62,7 @@ class SpillTest extends ProgramTestBase {
 
         assertThat(lists.collect()).hasSize(grouped(pairs).size());
         assertThat(lists.collectAsMap()).isEqualTo(grouped(pairs));
-        assertThat(input.groupByKey(2).collectAsMap()).isEqualTo(grouped(pairs));
+        assertThat(input.groupByKey(2).mapValues(ProgramTestBase::list).collectAsMap()).isEqualTo(grouped(pairs));
         assertThat(runtime.metrics().bytesSpilled() > 0).isEqualTo(memory != ROOMY);
     }
 
@@ -114,7 +115,14 @@ class SpillTest extends ProgramTestBase {
     }
 
     @Test
-    void theOrderOfCombinedKeysDoesNotDependOnMemory() {
+    void aGroupOnDiskIsJoinedThereAndIsRefusedAsOneRecord() {
+        PairRdd<String, Iterable<Integer>> groups = within(20_000, pairs(6_000, 6)).groupByKey(2);
+
+        assertThat(groups.join(context.parallelizePairs(List.of(Pair.of("hot", 0)))).map(both -> list(both.value().key()).size()).collect()).containsExactly(2_000);
+        assertThatThrownBy(() -> groups.cache().count()).hasMessageContaining("a group of 2000 values");
+    }
+
+    @Test void theOrderOfCombinedKeysDoesNotDependOnMemory() {
         PairRdd<String, Integer> sums = within(ROOMY, pairs(5_000, 5)).reduceByKey(Integer::sum, 1);
         List<Pair<String, Integer>> roomy = sums.collect();
         runtime.withTaskMemory(10_000);

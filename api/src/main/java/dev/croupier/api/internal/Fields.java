@@ -1,7 +1,9 @@
 package dev.croupier.api.internal;
 
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -28,6 +30,18 @@ public final class Fields {
         }
         fields.forEach(field -> field.setAccessible(true));
         return fields;
+    }
+
+    public static Constructor<?> canonicalConstructor(Class<?> record) {
+        try {
+            Constructor<?> constructor = record.getDeclaredConstructor(Arrays.stream(record.getRecordComponents())
+                    .map(RecordComponent::getType)
+                    .toArray(Class<?>[]::new));
+            constructor.setAccessible(true);
+            return constructor;
+        } catch (NoSuchMethodException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     public static @Nullable Object read(Field field, Object owner) {

@@ -9,12 +9,12 @@ import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
@@ -31,11 +31,13 @@ final class KeyShape {
         BYTES,
         ARRAY,
         LIST,
-        /** A set, a map, or a collection with no order that is its own. */
+        /** A set, a map or a heap. */
         UNORDERED,
         ENTRY,
         OPTIONAL,
-        FIELDS
+        FIELDS,
+        /** Whatever its {@code equals} says. Its {@code hashCode} may take in an enum's, so fields are hashed instead. */
+        COMPARED_FIELDS
     }
 
     private static final int WITNESSES = 1024;
@@ -50,13 +52,24 @@ final class KeyShape {
     private final Kind kind;
     private final List<Field> fields;
 
-    /** The first keys seen of a class whose own {@code equals} is passed over. */
-    private final @Nullable Map<Object, Object> witnesses;
+    private final boolean refinesEquals;
+
+    /** The hashes that we gave to the first keys of a class whose own {@code hashCode} is passed over. */
+    private final @Nullable Map<Object, Integer> witnesses;
 
     private KeyShape(Class<?> type) {
         kind = kindOf(type);
-        fields = kind == Kind.FIELDS ? valueFields(type) : List.of();
-        witnesses = kind == Kind.FIELDS && hasOwnEquals(type) ? new ConcurrentHashMap<>() : null;
+        fields = switch (kind) {
+            case FIELDS -> valueFields(type);
+            case COMPARED_FIELDS -> ComparedFields.of(type);
+            default -> List.of();
+        };
+        if (kind == Kind.COMPARED_FIELDS && fields.isEmpty()) {
+            throw unhashable(type);
+        }
+        refinesEquals = (kind == Kind.LIST || kind == Kind.UNORDERED)
+                && !Fields.isOfTheJdk(method(type, "equals", Object.class).getDeclaringClass());
+        witnesses = kind == Kind.COMPARED_FIELDS ? new ConcurrentHashMap<>() : null;
     }
 
     static KeyShape of(Class<?> type) {
@@ -65,6 +78,11 @@ final class KeyShape {
 
     Kind kind() {
         return kind;
+    }
+
+    /** Whether it is a collection of the user's whose {@code equals} may ask for more than equal elements. */
+    boolean refinesEquals() {
+        return refinesEquals;
     }
 
     /** The values that a key consists of, in a list that is quick to index. */
@@ -78,7 +96,7 @@ final class KeyShape {
                 new ArrayList<>(key instanceof Map<?, ?> map ? map.entrySet() : (Collection<?>) key);
             case ENTRY -> Arrays.asList(((Map.Entry<?, ?>) key).getKey(), ((Map.Entry<?, ?>) key).getValue());
             case OPTIONAL -> ((Optional<?>) key).stream().toList();
-            case FIELDS -> {
+            case FIELDS, COMPARED_FIELDS -> {
                 @Nullable Object[] values = new Object[fields.size()];
                 Arrays.setAll(values, i -> Fields.read(fields.get(i), key));
                 yield Arrays.asList(values);
@@ -87,17 +105,20 @@ final class KeyShape {
         };
     }
 
-    /** Refuses a class that is seen to call two keys equal though their fields differ, since they would not meet. */
-    void checkAgainstOwnEquals(Object key) {
-        if (witnesses == null) {
-            return;
+    /** A second look at what {@link ComparedFields} found, which refuses a class that is seen to part equal keys. */
+    void checkAgainstEarlierKeys(Object key, int hash) {
+        if (witnesses != null) {
+            Integer earlier = witnesses.size() < WITNESSES ? witnesses.putIfAbsent(key, hash) : witnesses.get(key);
+            if (earlier != null && earlier != hash) {
+                throw unhashable(key.getClass());
+            }
         }
-        Object earlier = witnesses.size() < WITNESSES ? witnesses.putIfAbsent(key, key) : witnesses.get(key);
-        if (earlier != null && !Keys.equal(earlier, key)) {
-            throw new IllegalArgumentException(key.getClass().getName()
-                    + " cannot be a key: its equals does not compare each field as it is, and its hashCode may differ"
-                    + " between JVMs, since a field can hold an enum. Key by a record of the values that matter");
-        }
+    }
+
+    private static IllegalArgumentException unhashable(Class<?> type) {
+        return new IllegalArgumentException(type.getName()
+                + " cannot be a key: a field can hold an enum, so its hashCode may differ between JVMs, and its equals"
+                + " does not compare fields as they are. Key by a record of the values that matter");
     }
 
     private static Kind kindOf(Class<?> type) {
@@ -105,16 +126,16 @@ final class KeyShape {
             return type == byte[].class ? Kind.BYTES : Kind.ARRAY;
         } else if (Enum.class.isAssignableFrom(type) || type == Class.class) {
             return Kind.NAME;
-        } else if (List.class.isAssignableFrom(type) || Deque.class.isAssignableFrom(type)) {
-            return Kind.LIST;
-        } else if (Collection.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type)) {
+        } else if (Stream.of(Set.class, Map.class, PriorityQueue.class).anyMatch(each -> each.isAssignableFrom(type))) {
             return Kind.UNORDERED;
+        } else if (Collection.class.isAssignableFrom(type)) {
+            return Kind.LIST;
         } else if (Map.Entry.class.isAssignableFrom(type)) {
             return Kind.ENTRY;
         } else if (type == Optional.class) {
             return Kind.OPTIONAL;
-        } else if (hasOwnEquals(type) && !canHoldAnEnum(type, new HashSet<>())) {
-            return Kind.OWN;
+        } else if (hasOwnEquals(type)) {
+            return canHoldAnEnum(type, new HashSet<>()) ? Kind.COMPARED_FIELDS : Kind.OWN;
         } else if (hidesState(type)) {
             throw new IllegalArgumentException(type.getName() + " cannot be a key, as it has no value to compare");
         }
@@ -137,11 +158,20 @@ final class KeyShape {
 
     /** The compiler makes the {@code equals} of a record final. */
     private static boolean hasOwnEquals(Class<?> type) {
+        Method equals = method(type, "equals", Object.class);
+        if (equals.getDeclaringClass() == Object.class
+                || (type.isRecord() && Modifier.isFinal(equals.getModifiers()))) {
+            return false;
+        }
+        if (method(type, "hashCode").getDeclaringClass() == Object.class) {
+            throw new IllegalArgumentException(type.getName() + " cannot be a key: it has an equals but no hashCode");
+        }
+        return true;
+    }
+
+    private static Method method(Class<?> type, String name, Class<?>... parameters) {
         try {
-            Method equals = type.getMethod("equals", Object.class);
-            return equals.getDeclaringClass() != Object.class
-                    && type.getMethod("hashCode").getDeclaringClass() != Object.class
-                    && !(type.isRecord() && Modifier.isFinal(equals.getModifiers()));
+            return type.getMethod(name, parameters);
         } catch (NoSuchMethodException e) {
             throw new IllegalStateException(e);
         }
@@ -149,8 +179,7 @@ final class KeyShape {
 
     /** A field of a class that is not final may hold a subclass, and so anything. */
     private static boolean canHoldAnEnum(Class<?> type, Set<Class<?>> seen) {
-        return seen.add(type)
-                && valueFields(type).stream().anyMatch(field -> canBeAnEnum(field.getGenericType(), seen));
+        return seen.add(type) && Fields.of(type).stream().anyMatch(field -> canBeAnEnum(field.getGenericType(), seen));
     }
 
     private static boolean canBeAnEnum(Type declared, Set<Class<?>> seen) {

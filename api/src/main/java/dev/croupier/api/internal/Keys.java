@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 public final class Keys {
     private Keys() {}
 
-    /** For text and numbers this is their {@code hashCode}, which Java specifies. */
     public static int hash(@Nullable Object key) {
         if (key instanceof String text) {
             return text.hashCode();
@@ -18,20 +17,25 @@ public final class Keys {
         if (key == null) {
             return 0;
         }
+        if (key instanceof Long || key instanceof Double) {
+            // Their hashCode folds the halves together, and two ints packed into one would collide by the thousand.
+            long bits = key instanceof Double number ? Double.doubleToLongBits(number) : (Long) key;
+            return (int) ((bits ^ bits >>> 29) * 0x9E3779B97F4A7C15L >>> Integer.SIZE);
+        }
         KeyShape shape = KeyShape.of(key.getClass());
         return switch (shape.kind()) {
             case OWN -> key.hashCode();
             case NAME -> (key instanceof Enum<?> constant ? constant.name() : ((Class<?>) key).getName()).hashCode();
             case BYTES -> Arrays.hashCode((byte[]) key);
             case UNORDERED -> shape.parts(key).stream().mapToInt(Keys::hash).sum();
-            case ARRAY, LIST, ENTRY, OPTIONAL, FIELDS -> {
-                shape.checkAgainstOwnEquals(key);
+            case ARRAY, LIST, ENTRY, OPTIONAL, FIELDS, COMPARED_FIELDS -> {
                 int hash = 1;
                 for (Object part : shape.parts(key)) {
                     // With a small factor, (1, 31) and (2, 0) would collide, and so would most of a grid.
                     hash = hash * 0x01000193 + hash(part);
                     hash ^= hash >>> 15;
                 }
+                shape.checkAgainstEarlierKeys(key, hash);
                 yield hash;
             }
         };
@@ -47,11 +51,11 @@ public final class Keys {
         }
         KeyShape shape = KeyShape.of(first.getClass());
         KeyShape other = KeyShape.of(second.getClass());
-        if (shape.kind() != other.kind()) {
+        if (shape.kind() != other.kind() || (shape == other && shape.refinesEquals() && !first.equals(second))) {
             return false;
         }
         return switch (shape.kind()) {
-            case OWN -> first.equals(second);
+            case OWN, COMPARED_FIELDS -> first.equals(second);
             case NAME -> false;
             case BYTES -> Arrays.equals((byte[]) first, (byte[]) second);
             case UNORDERED ->
@@ -84,17 +88,5 @@ public final class Keys {
         Map<ByValue, Integer> counts = new HashMap<>();
         parts.forEach(part -> counts.merge(new ByValue(part), 1, Integer::sum));
         return counts;
-    }
-
-    private record ByValue(@Nullable Object key) {
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof ByValue that && equal(key, that.key);
-        }
-
-        @Override
-        public int hashCode() {
-            return hash(key);
-        }
     }
 }

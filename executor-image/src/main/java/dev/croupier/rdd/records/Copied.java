@@ -8,7 +8,9 @@ import dev.croupier.api.internal.Fields;
 import java.lang.reflect.Modifier;
 import java.util.AbstractMap;
 import java.util.ArrayList;
+import java.io.Serializable;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.LinkedList;
@@ -28,9 +30,9 @@ import java.util.stream.Stream;
 final class Copied extends Serializer<Object> {
     static boolean isFor(Class<?> type) {
         boolean hidden = Fields.isOfTheJdk(type) && !Modifier.isPublic(type.getModifiers());
-        return StoredValues.class.isAssignableFrom(type)
-                || (hidden
-                        && Stream.of(Collection.class, Map.class, Map.Entry.class)
+        // A wrapper does not show how the set or map inside it compares keys, and only Java's serialization gets there.
+boolean hidesAnOrder = type.getEnclosingClass() == Collections.class && Serializable.class.isAssignableFrom(type) && (Set.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type));
+return StoredValues.class.isAssignableFrom(type) || (hidden && !hidesAnOrder && Stream.of(Collection.class, Map.class, Map.Entry.class)
                                 .anyMatch(kind -> kind.isAssignableFrom(type)));
     }
 
@@ -54,7 +56,7 @@ final class Copied extends Serializer<Object> {
 
     @SuppressWarnings("JdkObsolete") // Only a LinkedList is every kind of queue and takes null.
     private static Object copy(Object object) {
-        if (object instanceof SortedMap<?, ?> map) {
+        if (object instanceof StoredValues<?> group) { return group.load(); } else if (object instanceof SortedMap<?, ?> map) {
             return new TreeMap<>(map);
         } else if (object instanceof Map<?, ?> map) {
             return new LinkedHashMap<>(map);

@@ -8,12 +8,16 @@ import com.esotericsoftware.kryo.io.Output;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 
 /** Java's own serialization, for classes that only it can take apart. What they hold that it refuses goes by Kryo. */
 final class JavaSerialized extends Serializer<Object> {
-    @Override
-    public void write(Kryo kryo, Output output, Object object) {
+    private final Set<Object> open = Collections.newSetFromMap(new IdentityHashMap<>(2));
+
+@Override public void write(Kryo kryo, Output output, Object object) {
         if (!(object instanceof Serializable)) {
             throw new KryoException(
                     object.getClass().isHidden()
@@ -28,7 +32,11 @@ final class JavaSerialized extends Serializer<Object> {
         } catch (IOException e) {
             throw new KryoException(e);
         }
-        kryo.writeClassAndObject(output, setAside);
+        // The parts are read before their owner exists, and so could not point back at it.
+        if (!open.add(object)) {
+            throw new KryoException("a " + object.getClass().getName() + " is in a cycle with objects that are not Serializable. Make them so");
+        }
+        try { kryo.writeClassAndObject(output, setAside); } finally { open.remove(object); }
         output.writeVarInt(bytes.length, true);
         output.writeBytes(bytes);
     }

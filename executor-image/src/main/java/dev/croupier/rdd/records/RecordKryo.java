@@ -8,6 +8,9 @@ import com.esotericsoftware.kryo.SerializerFactory.FieldSerializerFactory;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
 import com.esotericsoftware.kryo.serializers.ClosureSerializer;
+import com.esotericsoftware.kryo.serializers.CollectionSerializer;
+import com.esotericsoftware.kryo.serializers.FieldSerializer;
+import com.esotericsoftware.kryo.serializers.MapSerializer;
 import com.esotericsoftware.kryo.util.DefaultClassResolver;
 import com.esotericsoftware.kryo.util.DefaultInstantiatorStrategy;
 import com.esotericsoftware.kryo.util.MapReferenceResolver;
@@ -15,23 +18,9 @@ import dev.croupier.api.internal.Fields;
 import java.io.Serializable;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
-import java.util.Date;
 import java.util.EnumSet;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
-import java.util.LinkedList;
-import java.util.Map;
-import java.util.PriorityQueue;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.concurrent.ConcurrentHashMap;
 import org.objenesis.strategy.StdInstantiatorStrategy;
 
 /**
@@ -39,19 +28,6 @@ import org.objenesis.strategy.StdInstantiatorStrategy;
  * are used only for classes that they give back whole: the one for collections, say, drops a subclass's fields.
  */
 final class RecordKryo extends Kryo {
-    private static final Set<Class<?>> STOCK_COLLECTIONS = Set.of(
-            ArrayList.class,
-            LinkedList.class,
-            ArrayDeque.class,
-            PriorityQueue.class,
-            HashSet.class,
-            LinkedHashSet.class,
-            TreeSet.class,
-            HashMap.class,
-            LinkedHashMap.class,
-            TreeMap.class,
-            ConcurrentHashMap.class);
-
     private static final Set<String> JAVA_HOOKS =
             Set.of("writeObject", "readObject", "writeReplace", "readResolve", "writeExternal");
 
@@ -83,22 +59,21 @@ final class RecordKryo extends Kryo {
         if (type.isArray()
                 || Enum.class.isAssignableFrom(type)
                 || EnumSet.class.isAssignableFrom(type)
-                || STOCK_COLLECTIONS.contains(type)) {
+                || JdkValues.STOCK_COLLECTIONS.contains(type)) {
             return super.getDefaultSerializer(type);
         }
         if (Copied.isFor(type)) {
             return new Copied();
         }
         if (Fields.isOfTheJdk(type)) {
-            boolean lossy = Collection.class.isAssignableFrom(type)
-                    || Map.class.isAssignableFrom(type)
-                    || Date.class.isAssignableFrom(type);
-            return lossy ? new JavaSerialized() : super.getDefaultSerializer(type);
+            return JdkValues.STOCK_VALUES.contains(type)
+                    ? super.getDefaultSerializer(type)
+                    : JdkValues.serializer(type);
         }
         if (needsJavaSerialization(type)) {
             return new JavaSerialized();
         }
-        return type.isRecord() ? super.getDefaultSerializer(type) : byFields.newSerializer(this, type);
+        return type.isRecord() ? new Components(type) : byFields.newSerializer(this, type);
     }
 
     /** Reached only for a class of the JDK that Kryo does not know. */
@@ -117,7 +92,7 @@ final class RecordKryo extends Kryo {
                             .anyMatch(JAVA_HOOKS::contains);
             boolean hasClosedFields = Fields.isOfTheJdk(owner)
                     && Arrays.stream(owner.getDeclaredFields())
-                            .anyMatch(field -> (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0);
+                            .anyMatch(field -> !Modifier.isStatic(field.getModifiers()));
             if (hasHooks || hasClosedFields) {
                 return true;
             }
@@ -145,18 +120,17 @@ final class RecordKryo extends Kryo {
         }
     }
 
-    /** Tracks only objects that can be part of a cycle, so that equal values mostly give equal bytes. */
+    /** Tracks only objects that can be changed and are made before their parts, as those of a cycle must be. */
     private static final class Cycles extends MapReferenceResolver {
         @Override
         @SuppressWarnings("rawtypes")
         public boolean useReferences(Class raw) {
             Class<?> type = raw;
-            if (type.isArray()) {
-                return !type.getComponentType().isPrimitive();
-            }
-            return Fields.isOfTheJdk(type)
-                    ? STOCK_COLLECTIONS.contains(type)
-                    : !type.isRecord() && !Enum.class.isAssignableFrom(type);
+            Serializer<?> serializer = kryo.getRegistration(type).getSerializer();
+            return type.isArray()
+                    || serializer instanceof FieldSerializer
+                    || serializer instanceof CollectionSerializer
+                    || serializer instanceof MapSerializer;
         }
     }
 }

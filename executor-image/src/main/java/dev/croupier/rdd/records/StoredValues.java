@@ -4,6 +4,7 @@ import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
+import java.util.List;
 import java.util.ListIterator;
 import java.util.Objects;
 
@@ -14,6 +15,9 @@ import java.util.Objects;
 public abstract class StoredValues<V> extends AbstractList<V> {
     @Override
     public abstract Iterator<V> iterator();
+
+    /** A copy in memory. Throws at once if there is no room for it. */
+    protected abstract List<V> load();
 
     @Override
     public V get(int index) {
@@ -28,6 +32,6 @@ public abstract class StoredValues<V> extends AbstractList<V> {
     /** Only a copy can go backwards. */
     @Override
     public ListIterator<V> listIterator(int index) {
-        return Collections.unmodifiableList(new ArrayList<>(this)).listIterator(index);
+        return Collections.unmodifiableList(load()).listIterator(index);
     }
 }

@@ -8,7 +8,7 @@ import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
 /** Combines in a hash table while that fits. Combiners that were spilled are sorted by hash, and merged as they meet. */
-final class Combining<K, V, C> extends Pull<Pair<K, C>> {
+public final class Combining<K, V, C> extends Pull<Pair<K, C>> {
     private final Combiner<V, C> combiner;
     private final Codec codec;
     private final Sorter sorter;
@@ -16,7 +16,8 @@ final class Combining<K, V, C> extends Pull<Pair<K, C>> {
     private boolean spilled;
     private @Nullable Iterator<Pair<K, C>> merged;
 
-    Combining(Iterator<Pair<K, V>> input, Combiner<V, C> combiner, Workspace workspace) {
+    /** Reads all the input. Keys then come in the order of their hashes, whether or not any were spilled. */
+public Combining(Iterator<Pair<K, V>> input, Combiner<V, C> combiner, Workspace workspace) {
         this.combiner = combiner;
         codec = workspace.codec();
         sorter = new Sorter(workspace);
@@ -44,6 +45,6 @@ final class Combining<K, V, C> extends Pull<Pair<K, C>> {
 
     private void overflow(K key, C combined) {
         spilled = true;
-        sorter.add(codec.encode(key, combined).withPrefix(KeyGroups.prefix(Keys.hash(key), 0)));
+        sorter.add(codec.encodeToKeep(key, combined).withPrefix(KeyGroups.prefix(Keys.hash(key), 0)));
     }
 }

@@ -41,12 +41,6 @@ public final class CombiningMap<K, V, C> extends Workspace.Holder {
         this.overflow = overflow;
     }
 
-    /** One combiner for each key. They come in the order of the hashes, whether or not any were spilled. */
-    public static <K, V, C> Iterator<Pair<K, C>> combine(
-            Iterator<Pair<K, V>> input, Combiner<V, C> combiner, Workspace workspace) {
-        return new Combining<>(input, combiner, workspace);
-    }
-
     public void addAll(Iterator<Pair<K, V>> input) {
         while (input.hasNext()) {
             Pair<K, V> pair = input.next();

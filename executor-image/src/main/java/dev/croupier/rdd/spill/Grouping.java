@@ -2,6 +2,7 @@ package dev.croupier.rdd.spill;
 
 import dev.croupier.api.Pair;
 import dev.croupier.api.internal.Keys;
+import dev.croupier.failure.TaskOutOfMemory;
 import dev.croupier.rdd.records.Cursor;
 import dev.croupier.rdd.records.Entry;
 import dev.croupier.rdd.records.StoredValues;
@@ -64,10 +65,9 @@ public final class Grouping {
         private List<Object> inMemory = new ArrayList<>(4);
         private long bytes;
         private @Nullable Run onDisk;
-        private long count;
+        private long count; private long plainBytes;
 
-        void add(Entry entry) {
-            count++;
+        void add(Entry entry) { count++; plainBytes += entry.size();
             if (onDisk != null) {
                 onDisk.add(entry);
                 return;
@@ -77,7 +77,7 @@ public final class Grouping {
             if (bytes > workspace.limit() / SHARE) {
                 onDisk = new Run(workspace.file());
                 for (Object value : inMemory) {
-                    onDisk.add(workspace.codec().encode(null, value));
+                    onDisk.add(workspace.codec().encodeToKeep(null, value));
                 }
                 inMemory = List.of();
             }
@@ -96,7 +96,14 @@ public final class Grouping {
                 }
 
                 @Override
-                public int size() {
+protected List<Object> load() {
+    if (plainBytes > workspace.limit() / 2) {
+        throw new TaskOutOfMemory("a group of " + count + " values and " + (plainBytes >> 20) + " MiB must be in memory to be cached, shuffled or collected as one record. Reduce or flatten it first", null);
+    }
+    return new ArrayList<>(this);
+}
+
+@Override public int size() {
                     return (int) Math.min(count, Integer.MAX_VALUE);
                 }
             };

@@ -42,7 +42,8 @@ public record KeyOrder(@Nullable Comparator<?> comparator, boolean ascending)
         }
         throw new JobFailure(
                 JobFailure.Reason.PROGRAM_FAILED,
-                (key == null ? "null" : "a " + key.getClass().getName()) + " has no natural order. Pass a Comparator");
+                (key == null ? "null" : "a " + key.getClass().getName())
+                        + " has no natural order. Sort by a key that is Comparable, or pass sortByKey a Comparator");
     }
 
     private static long naturalPrefix(Object key) {

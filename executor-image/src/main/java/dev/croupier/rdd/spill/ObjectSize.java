@@ -105,7 +105,7 @@ final class ObjectSize {
             sample(map.values(), weight, 0);
         } else if (object instanceof Optional<?> optional) {
             add(optional.orElse(null), weight);
-        } else if (Fields.isOfTheJdk(object.getClass())) {
+        } else if (object instanceof Map.Entry<?, ?> entry) { add(entry.getKey(), weight); add(entry.getValue(), weight); } else if (object instanceof java.util.concurrent.atomic.AtomicReference<?> reference) { add(reference.get(), weight); } else if (Fields.isOfTheJdk(object.getClass())) {
             total += weight * (double) (OPAQUE + contentOf(object));
         } else {
             for (Field field : FIELDS.get(object.getClass())) {
@@ -137,7 +137,7 @@ final class ObjectSize {
             return 3L * text.length();
         } else if (object instanceof BitSet bits) {
             return bits.size() / Byte.SIZE;
-        } else if (object instanceof java.nio.Buffer buffer) {
+        } else if (object instanceof java.math.BigInteger number) { return number.bitLength() / Byte.SIZE; } else if (object instanceof java.util.concurrent.atomic.AtomicLongArray longs) { return (long) Long.BYTES * longs.length(); } else if (object instanceof java.util.concurrent.atomic.AtomicIntegerArray ints) { return (long) Integer.BYTES * ints.length(); } else if (object instanceof java.nio.Buffer buffer) {
             return buffer.capacity();
         }
         return object instanceof ByteArrayOutputStream bytes ? 2L * bytes.size() : 0;

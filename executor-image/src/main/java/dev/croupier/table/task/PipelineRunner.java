@@ -38,7 +38,7 @@ public final class PipelineRunner {
         Database database = task.slotResource(
                 Database.class,
                 () -> new Database(
-                        task.nativeMemory(), task.slotFolder(), task.storages().volumeFolders()));
+                        task.engineMemory(), task.slotFolder(), task.storages().volumeFolders()));
         try (Session session = database.connect();
                 SpillWatch spill = new SpillWatch(database.spillFolder())) {
             task.onCancel(session::cancel);

@@ -23,7 +23,7 @@ public final class Sink implements Serializable {
     /** Runs the query once and stages its rows, which nobody sees until the driver publishes the result. */
     public Staged write(String query, TaskContext task, Session session) throws IOException {
         try (StagingAttempt attempt = staging.attempt(task.attemptId(), task.storages())) {
-            PartWriter writer = new PartWriter(layout, session, task.scratch(), task.nativeMemory(), attempt::add);
+            PartWriter writer = new PartWriter(layout, session, task.scratch(), task.engineMemory(), attempt::add);
             Staged staged = attempt.finish(writer.write(query));
             task.metrics().addWritten(staged.rows(), staged.bytes());
             return staged;
