@@ -12,10 +12,10 @@ import dev.croupier.shuffle.ShuffleWriter;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.util.Objects;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.util.Enumeration;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 final class Buckets {
     private final Task task;
     private final Sorter sorter;
-    private long records; private byte @Nullable [] witness;
+    private long records;
+    private byte @Nullable [] witness;
 
     Buckets(Task task) {
         this.task = task;
@@ -46,7 +47,8 @@ final class Buckets {
                     return null;
                 }
                 task.codec().classes().learn(segment);
-                blocks.continueWith(segment); HashWitness.check(Objects.requireNonNull(blocks.next()), task.codec());
+                blocks.continueWith(segment);
+                HashWitness.check(Objects.requireNonNull(blocks.next()), task.codec());
             }
             metrics.addRead(1, 0);
             return entry;
@@ -67,12 +69,15 @@ final class Buckets {
 
     void writeTo(ShuffleWriter writer) throws IOException {
         Blocks blocks = new Blocks(sorter.sorted());
-        ByteArrayOutputStream head = new ByteArrayOutputStream(); head.write(task.codec().classes().toBytes()); head.write(witness == null ? HashWitness.NONE.toBlock(task.codec()) : witness);
+        ByteArrayOutputStream head = new ByteArrayOutputStream();
+        head.write(task.codec().classes().toBytes());
+        head.write(witness == null ? HashWitness.NONE.toBlock(task.codec()) : witness);
         while (blocks.entry != null) {
             blocks.bucket = blocks.entry.prefix();
             writer.addSegment(
                     (int) blocks.bucket,
-                    new SequenceInputStream(new ByteArrayInputStream(head.toByteArray()), new SequenceInputStream(blocks)));
+                    new SequenceInputStream(
+                            new ByteArrayInputStream(head.toByteArray()), new SequenceInputStream(blocks)));
         }
         writer.addRecords(records);
     }

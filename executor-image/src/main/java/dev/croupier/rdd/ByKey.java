@@ -171,7 +171,8 @@ final class ByKey {
                 (first, second) -> Calls.apply(merge, first, second));
     }
 
-    private static void deal(@Nullable Object key, @Nullable Object value, Partitioner partitioner, int count, Buckets buckets) {
+    private static void deal(
+            @Nullable Object key, @Nullable Object value, Partitioner partitioner, int count, Buckets buckets) {
         int bucket = partitioner.getPartition(key);
         if (bucket < 0 || bucket >= count) {
             throw new JobFailure(
@@ -179,6 +180,9 @@ final class ByKey {
                     partitioner.getClass().getName() + " gave partition " + bucket + " for the key " + key
                             + ", but has only 0 to " + (count - 1));
         }
-        if (partitioner instanceof HashPartitioner) { buckets.noteHashed(key); } buckets.add(bucket, key, value);
+        if (partitioner instanceof HashPartitioner) {
+            buckets.noteHashed(key);
+        }
+        buckets.add(bucket, key, value);
     }
 }

@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.LongConsumer;
 
 /** The transformations that work on one partition at a time. */
 final class Mapping {
@@ -85,8 +86,7 @@ final class Mapping {
                 }));
     }
 
-    private static <T> Iterator<Pair<T, Long>> numbered(
-            Iterator<T> records, long first, java.util.function.LongConsumer atEnd) {
+    private static <T> Iterator<Pair<T, Long>> numbered(Iterator<T> records, long first, LongConsumer atEnd) {
         return new Pull<>() {
             private long index = first;
 

@@ -6,6 +6,8 @@ import java.io.BufferedReader;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -61,7 +63,7 @@ final class Pipe {
             this.name = name;
             this.task = task;
             output = new BufferedReader(
-                    new java.io.InputStreamReader(process.getInputStream(), StandardCharsets.UTF_8.newDecoder()));
+                    new InputStreamReader(process.getInputStream(), StandardCharsets.UTF_8.newDecoder()));
             task.own(this);
             task.context().onCancel(this::kill);
         }
@@ -91,7 +93,7 @@ final class Pipe {
         private @Nullable String readLine() throws IOException {
             try {
                 return output.readLine();
-            } catch (java.nio.charset.CharacterCodingException e) {
+            } catch (CharacterCodingException e) {
                 throw JobFailure.badData(name + " printed bytes that are not UTF-8");
             }
         }

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.nio.charset.StandardCharsets;
 import java.util.Iterator;
+import java.util.function.Function;
 
 /** A range of a text file. As in Hadoop, it has the lines that start after its first byte and up to the byte at its end. */
 record TextSplit(StoredFile file, long start, long end) implements Serializable {
@@ -33,7 +34,7 @@ record TextSplit(StoredFile file, long start, long end) implements Serializable 
         return text.toString();
     }
 
-    private Iterator<String> read(Task task, java.util.function.Function<LineReader, String> decoder) {
+    private Iterator<String> read(Task task, Function<LineReader, String> decoder) {
         TextFile text = new TextFile(
                 FileBytes.of(file, task.context().storages()),
                 Compression.of(file.location().name()),

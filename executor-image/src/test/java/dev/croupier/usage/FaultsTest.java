@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.croupier.api.Rdd;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -35,7 +36,7 @@ class FaultsTest extends ProgramTestBase {
     @Test
     void aCheckedExceptionIsShownWithItsCause() {
         assertThatThrownBy(() -> numbers(1, 1).foreachPartition(records -> {
-                    throw new java.sql.SQLException("no table", new IOException("no disk"));
+                    throw new SQLException("no table", new IOException("no disk"));
                 }))
                 .hasMessageContainingAll(
                         "java.sql.SQLException: no table, at ",
@@ -59,11 +60,15 @@ class FaultsTest extends ProgramTestBase {
 
     @Test
     void aNullPairOrIteratorNamesItsCall() {
-        assertThatThrownBy(() -> numbers(1, 1).mapToPair(number -> null).groupByKey().count()).hasMessageContainingAll("mapToPair at FaultsTest.java:", "returned null");
-        assertThatThrownBy(() -> numbers(1, 1).flatMap(number -> null).count()).hasMessageContainingAll("flatMap at FaultsTest.java:", "returned null");
+        assertThatThrownBy(() ->
+                        numbers(1, 1).mapToPair(number -> null).groupByKey().count())
+                .hasMessageContainingAll("mapToPair at FaultsTest.java:", "returned null");
+        assertThatThrownBy(() -> numbers(1, 1).flatMap(number -> null).count())
+                .hasMessageContainingAll("flatMap at FaultsTest.java:", "returned null");
     }
 
-    @Test void aCollectPastTheLimitSaysWhatToDo() {
+    @Test
+    void aCollectPastTheLimitSaysWhatToDo() {
         assertThatThrownBy(
                         () -> numbers(130, 2).map(number -> new byte[1 << 20]).collect())
                 .hasMessageContainingAll("collect at FaultsTest.java:", "larger than 128 MiB", "driver.memory");

@@ -16,6 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -157,8 +158,8 @@ class KeysTest extends ProgramTestBase {
                 .hasMessageContaining("ByRemainder cannot be a key");
         assertThatThrownBy(() -> distinct(number -> new ByIdentity()))
                 .hasMessageContaining("another hashCode after the shuffle");
-        assertThatThrownBy(() -> distinct(number -> new StringBuilder()))
-                .hasMessageContaining("StringBuilder cannot be a key");
+        assertThatThrownBy(() -> distinct(number -> new AtomicLong()))
+                .hasMessageContaining("AtomicLong cannot be a key");
     }
 
     @Test

@@ -9,6 +9,7 @@ import dev.croupier.api.Pair;
 import dev.croupier.api.PairRdd;
 import dev.croupier.api.Partitioner;
 import dev.croupier.api.Rdd;
+import dev.croupier.rdd.RddContext;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Arrays;
@@ -95,7 +96,7 @@ class LineageTest extends ProgramTestBase {
         assertThat(program).accepts(context, newDriver());
         assertThat(runtime.shuffles()).isEqualTo(2);
         assertThat(program)
-                .accepts(new dev.croupier.rdd.RddContext(
+                .accepts(new RddContext(
                         runtime.environment(), runtime, getClass().getClassLoader(), "other"));
         assertThat(runtime.shuffles()).isEqualTo(4);
     }

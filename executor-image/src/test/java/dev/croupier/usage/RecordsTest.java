@@ -8,30 +8,40 @@ import dev.croupier.api.Rdd;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.nio.charset.StandardCharsets;
 import java.sql.Timestamp;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.Date;
 import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.Set;
+import java.util.SimpleTimeZone;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -85,9 +95,12 @@ class RecordsTest extends ProgramTestBase {
                 EnumSet.noneOf(Suit.class),
                 new EnumMap<>(Map.of(Suit.HEARTS, new Card(Suit.HEARTS, 2, List.of()))),
                 List.of(ZonedDateTime.parse("2026-10-25T02:30:00.123456789+01:00[Europe/Berlin]")),
-                List.of(Locale.forLanguageTag("zh-Hant-TW"), new java.util.SimpleTimeZone(5_000, "odd"), java.util.Date.from(Instant.EPOCH)),
-                List.of(java.time.LocalDateTime.MAX, java.time.LocalTime.MAX, java.time.OffsetDateTime.MIN, java.time.ZoneOffset.MAX),
-                List.of(java.util.OptionalLong.of(1), java.util.OptionalInt.empty(), java.util.OptionalDouble.of(2), Suit.class),
+                List.of(
+                        Locale.forLanguageTag("zh-Hant-TW"),
+                        new SimpleTimeZone(5_000, "odd"),
+                        Date.from(Instant.EPOCH)),
+                List.of(LocalDateTime.MAX, LocalTime.MAX, OffsetDateTime.MIN, ZoneOffset.MAX),
+                List.of(OptionalLong.of(1), OptionalInt.empty(), OptionalDouble.of(2), Suit.class),
                 List.of(LocalDate.of(2026, 1, 2), Duration.ofNanos(-1), DayOfWeek.MONDAY, Instant.MAX),
                 Timestamp.valueOf("2026-01-02 03:04:05.123456789"),
                 List.of(new BigDecimal("1.50"), BigInteger.TEN.pow(30), new UUID(1, 2), Locale.GERMANY, new BitSet(3)),
@@ -136,7 +149,7 @@ class RecordsTest extends ProgramTestBase {
         for (SortedSet<Integer> set :
                 List.<SortedSet<Integer>>of(new TreeSet<>(byLastDigit), new ConcurrentSkipListSet<>(byLastDigit))) {
             set.addAll(List.of(9, 11));
-            SortedSet<Integer> copy = shuffled(Collections.unmodifiableSortedSet(set));
+            SortedSet<Integer> copy = shuffled(Collections.synchronizedSortedSet(set));
             copy.add(25);
 
             assertThat(copy).containsExactly(11, 25, 9);
@@ -176,7 +189,7 @@ class RecordsTest extends ProgramTestBase {
     void whatKryosOwnSerializersWouldLoseIsKept() {
         Map<String, Integer> caseless = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         caseless.put("a", 1);
-        Map<Integer, Integer> byUse = new java.util.LinkedHashMap<>(4, 1, true);
+        Map<Integer, Integer> byUse = new LinkedHashMap<>(4, 1, true);
         List.of(1, 2).forEach(key -> byUse.put(key, key));
         Map<Integer, Integer> used = shuffled(byUse);
         used.put(1, 1);
@@ -185,8 +198,10 @@ class RecordsTest extends ProgramTestBase {
         assertThat(shuffled(new Cents(123_456))).isEqualTo(new Cents(123_456));
         assertThat(shuffled(Collections.unmodifiableMap(caseless))).containsEntry("A", 1);
         assertThat(used.keySet()).containsExactly(2, 1);
-        assertThat(shuffled(List.of(shared, shared))).satisfies(both -> assertThat(both.get(0)).isSameAs(both.get(1)));
-        assertThat(shuffled(java.util.stream.IntStream.of(1, 5).summaryStatistics()).getAverage()).isEqualTo(3);
+        assertThat(shuffled(List.of(shared, shared)))
+                .satisfies(both -> assertThat(both.get(0)).isSameAs(both.get(1)));
+        assertThat(shuffled(IntStream.of(1, 5).summaryStatistics()).getAverage())
+                .isEqualTo(3);
         assertThat(shuffled(new Object())).isExactlyInstanceOf(Object.class);
     }
 

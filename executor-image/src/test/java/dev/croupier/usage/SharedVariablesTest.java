@@ -41,7 +41,10 @@ class SharedVariablesTest extends ProgramTestBase {
     @Test
     void eachShuffleOfOneDatasetCountsWheneverItWasMade() {
         LongAccumulator seen = context.longAccumulator();
-        PairRdd<Integer, Integer> counted = numbers(5, 2).keyBy(number -> { seen.add(1); return number; });
+        PairRdd<Integer, Integer> counted = numbers(5, 2).keyBy(number -> {
+            seen.add(1);
+            return number;
+        });
         List.of(counted.groupByKey(2), counted.groupByKey(2)).forEach(Rdd::count);
         counted.groupByKey(2).count();
 
@@ -49,7 +52,8 @@ class SharedVariablesTest extends ProgramTestBase {
         assertThat(runtime.shuffles()).isEqualTo(3);
     }
 
-    @Test void aResultTaskCountsInEachActionAndCannotReadTheSum() {
+    @Test
+    void aResultTaskCountsInEachActionAndCannotReadTheSum() {
         LongAccumulator seen = context.longAccumulator("seen");
         Rdd<Integer> counted = numbers(5, 2).filter(number -> {
             seen.add(1);

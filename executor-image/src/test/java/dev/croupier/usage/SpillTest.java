@@ -62,7 +62,8 @@ class SpillTest extends ProgramTestBase {
 
         assertThat(lists.collect()).hasSize(grouped(pairs).size());
         assertThat(lists.collectAsMap()).isEqualTo(grouped(pairs));
-        assertThat(input.groupByKey(2).mapValues(ProgramTestBase::list).collectAsMap()).isEqualTo(grouped(pairs));
+        assertThat(input.groupByKey(2).mapValues(ProgramTestBase::list).collectAsMap())
+                .isEqualTo(grouped(pairs));
         assertThat(runtime.metrics().bytesSpilled() > 0).isEqualTo(memory != ROOMY);
     }
 
@@ -116,13 +117,18 @@ class SpillTest extends ProgramTestBase {
 
     @Test
     void aGroupOnDiskIsJoinedThereAndIsRefusedAsOneRecord() {
-        PairRdd<String, Iterable<Integer>> groups = within(20_000, pairs(6_000, 6)).groupByKey(2);
+        PairRdd<String, Iterable<Integer>> groups =
+                within(20_000, pairs(6_000, 6)).groupByKey(2);
 
-        assertThat(groups.join(context.parallelizePairs(List.of(Pair.of("hot", 0)))).map(both -> list(both.value().key()).size()).collect()).containsExactly(2_000);
+        assertThat(groups.join(context.parallelizePairs(List.of(Pair.of("hot", 0))))
+                        .map(both -> list(both.value().key()).size())
+                        .collect())
+                .containsExactly(2_000);
         assertThatThrownBy(() -> groups.cache().count()).hasMessageContaining("a group of 2000 values");
     }
 
-    @Test void theOrderOfCombinedKeysDoesNotDependOnMemory() {
+    @Test
+    void theOrderOfCombinedKeysDoesNotDependOnMemory() {
         PairRdd<String, Integer> sums = within(ROOMY, pairs(5_000, 5)).reduceByKey(Integer::sum, 1);
         List<Pair<String, Integer>> roomy = sums.collect();
         runtime.withTaskMemory(10_000);

@@ -1,10 +1,12 @@
 package dev.croupier.api.internal;
 
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.RecordComponent;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -83,8 +85,8 @@ final class ComparedFields {
                 List.of(Set.of("a"), Set.of("b")),
                 List.of(Map.of("a", "a"), Map.of("a", "b")),
                 List.of(Optional.of("a"), Optional.empty()),
-                List.of(new java.math.BigDecimal("1.0"), new java.math.BigDecimal("1.00")));
-        Class<?> boxed = java.lang.invoke.MethodType.methodType(declared).wrap().returnType();
+                List.of(new BigDecimal("1.0"), new BigDecimal("1.00")));
+        Class<?> boxed = MethodType.methodType(declared).wrap().returnType();
         if (declared.isEnum() && declared.getEnumConstants().length > 0) {
             return Stream.of(declared.getEnumConstants()).limit(100).toList();
         } else if (declared.isArray()) {

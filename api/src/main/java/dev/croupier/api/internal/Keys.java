@@ -20,7 +20,7 @@ public final class Keys {
         if (key instanceof Long || key instanceof Double) {
             // Their hashCode folds the halves together, and two ints packed into one would collide by the thousand.
             long bits = key instanceof Double number ? Double.doubleToLongBits(number) : (Long) key;
-            return (int) ((bits ^ bits >>> 29) * 0x9E3779B97F4A7C15L >>> Integer.SIZE);
+            return (int) (((bits ^ (bits >>> 29)) * 0x9E3779B97F4A7C15L) >>> Integer.SIZE);
         }
         KeyShape shape = KeyShape.of(key.getClass());
         return switch (shape.kind()) {

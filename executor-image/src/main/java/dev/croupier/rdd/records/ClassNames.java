@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.zip.CRC32C;
 
 /**
  * The classes that a {@link Codec} has met. An object names its class by a hash of the name, and the names go once in
@@ -73,7 +74,7 @@ public final class ClassNames {
     }
 
     private int add(String name) {
-        java.util.zip.CRC32C hash = new java.util.zip.CRC32C();
+        CRC32C hash = new CRC32C();
         hash.update(name.getBytes(StandardCharsets.UTF_8));
         int id = (int) hash.getValue();
         String earlier = names.putIfAbsent(id, name);

@@ -19,12 +19,15 @@ public final class Codec {
     private static final int LONG = 3;
     private static final int DOUBLE = 4;
     private static final int PAIR = 5;
-    private static final int KEPT = 6; private static final int OTHER = 7;
+    private static final int KEPT = 6;
+    private static final int OTHER = 7;
 
     private final ClassNames classes;
     private final Output output = new Output(256, -1);
     private final Input input = new Input();
-    private final Entry encoded = new Entry(); private final List<StoredValues<?>> kept = new ArrayList<>(); private boolean keeping;
+    private final Entry encoded = new Entry();
+    private final List<StoredValues<?>> kept = new ArrayList<>();
+    private boolean keeping;
 
     // There are two, since a group that is being encoded decodes its values from disk.
     private @Nullable Kryo writer;
@@ -52,7 +55,11 @@ public final class Codec {
     /** As {@link #encode}, for bytes that only this codec will read. A group that lies on disk then stays there. */
     public Entry encodeToKeep(@Nullable Object key, @Nullable Object value) {
         keeping = true;
-        try { return encode(key, value); } finally { keeping = false; }
+        try {
+            return encode(key, value);
+        } finally {
+            keeping = false;
+        }
     }
 
     @SuppressWarnings("TypeParameterUnusedInFormals") // The lineage knows the type, and the bytes do not.
@@ -95,8 +102,13 @@ public final class Codec {
             write(pair.value());
         } else if (object == null) {
             output.writeByte(NULL);
-        } else if (keeping && object instanceof StoredValues<?> group) { output.writeByte(KEPT); output.writeVarInt(kept.size(), true); kept.add(group);
-} else { output.writeByte(OTHER); writeWithKryo(object instanceof StoredValues<?> group ? group.load() : object);
+        } else if (keeping && object instanceof StoredValues<?> group) {
+            output.writeByte(KEPT);
+            output.writeVarInt(kept.size(), true);
+            kept.add(group);
+        } else {
+            output.writeByte(OTHER);
+            writeWithKryo(object instanceof StoredValues<?> group ? group.load() : object);
         }
     }
 
@@ -116,7 +128,9 @@ public final class Codec {
     }
 
     @SuppressWarnings("NullAway") // Either half of a pair may be null.
-    private Object readPair() { return Pair.of(read(), read()); }
+    private Object readPair() {
+        return Pair.of(read(), read());
+    }
 
     private @Nullable Object read() {
         return switch (input.readByte()) {
@@ -124,7 +138,8 @@ public final class Codec {
             case INTEGER -> Integer.valueOf(input.readVarInt(false));
             case LONG -> Long.valueOf(input.readVarLong(false));
             case DOUBLE -> Double.valueOf(input.readDouble());
-            case PAIR -> readPair(); case KEPT -> kept.get(input.readVarInt(true));
+            case PAIR -> readPair();
+            case KEPT -> kept.get(input.readVarInt(true));
             case NULL -> null;
             default -> {
                 if (reader == null) {

@@ -5,10 +5,10 @@ import com.esotericsoftware.kryo.Serializer;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
 import dev.croupier.api.internal.Fields;
+import java.io.Serializable;
 import java.lang.reflect.Modifier;
 import java.util.AbstractMap;
 import java.util.ArrayList;
-import java.io.Serializable;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -31,8 +31,13 @@ final class Copied extends Serializer<Object> {
     static boolean isFor(Class<?> type) {
         boolean hidden = Fields.isOfTheJdk(type) && !Modifier.isPublic(type.getModifiers());
         // A wrapper does not show how the set or map inside it compares keys, and only Java's serialization gets there.
-boolean hidesAnOrder = type.getEnclosingClass() == Collections.class && Serializable.class.isAssignableFrom(type) && (Set.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type));
-return StoredValues.class.isAssignableFrom(type) || (hidden && !hidesAnOrder && Stream.of(Collection.class, Map.class, Map.Entry.class)
+        boolean hidesAnOrder = type.getEnclosingClass() == Collections.class
+                && Serializable.class.isAssignableFrom(type)
+                && (Set.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type));
+        return StoredValues.class.isAssignableFrom(type)
+                || (hidden
+                        && !hidesAnOrder
+                        && Stream.of(Collection.class, Map.class, Map.Entry.class)
                                 .anyMatch(kind -> kind.isAssignableFrom(type)));
     }
 
@@ -56,7 +61,9 @@ return StoredValues.class.isAssignableFrom(type) || (hidden && !hidesAnOrder && 
 
     @SuppressWarnings("JdkObsolete") // Only a LinkedList is every kind of queue and takes null.
     private static Object copy(Object object) {
-        if (object instanceof StoredValues<?> group) { return group.load(); } else if (object instanceof SortedMap<?, ?> map) {
+        if (object instanceof StoredValues<?> group) {
+            return group.load();
+        } else if (object instanceof SortedMap<?, ?> map) {
             return new TreeMap<>(map);
         } else if (object instanceof Map<?, ?> map) {
             return new LinkedHashMap<>(map);

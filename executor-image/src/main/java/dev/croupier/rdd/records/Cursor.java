@@ -1,6 +1,7 @@
 package dev.croupier.rdd.records;
 
 import java.util.Iterator;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Entries, one after another. */
@@ -9,7 +10,7 @@ public interface Cursor {
     @Nullable
     Entry next();
 
-    default <T> Iterator<T> decode(java.util.function.Function<Entry, T> decoder) {
+    default <T> Iterator<T> decode(Function<Entry, T> decoder) {
         return new Pull<>() {
             @Override
             protected boolean pull() {

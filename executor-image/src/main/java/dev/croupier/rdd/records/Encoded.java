@@ -6,6 +6,7 @@ import java.io.Serializable;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.Objects;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +33,7 @@ public final class Encoded implements Serializable {
     }
 
     /** Tells {@code limit} the {@link #plainBytes} so far after each value, so that it can throw. */
-    public static Encoded of(Iterator<?> values, Codec codec, java.util.function.LongConsumer limit) {
+    public static Encoded of(Iterator<?> values, Codec codec, LongConsumer limit) {
         ByteArrayOutputStream blocks = new ByteArrayOutputStream();
         BlockBuilder block = new BlockBuilder(false);
         long plainBytes = 0;

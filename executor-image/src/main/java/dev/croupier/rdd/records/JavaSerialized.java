@@ -17,7 +17,8 @@ import java.util.Set;
 final class JavaSerialized extends Serializer<Object> {
     private final Set<Object> open = Collections.newSetFromMap(new IdentityHashMap<>(2));
 
-@Override public void write(Kryo kryo, Output output, Object object) {
+    @Override
+    public void write(Kryo kryo, Output output, Object object) {
         if (!(object instanceof Serializable)) {
             throw new KryoException(
                     object.getClass().isHidden()
@@ -34,9 +35,14 @@ final class JavaSerialized extends Serializer<Object> {
         }
         // The parts are read before their owner exists, and so could not point back at it.
         if (!open.add(object)) {
-            throw new KryoException("a " + object.getClass().getName() + " is in a cycle with objects that are not Serializable. Make them so");
+            throw new KryoException("a " + object.getClass().getName()
+                    + " is in a cycle with objects that are not Serializable. Make them so");
         }
-        try { kryo.writeClassAndObject(output, setAside); } finally { open.remove(object); }
+        try {
+            kryo.writeClassAndObject(output, setAside);
+        } finally {
+            open.remove(object);
+        }
         output.writeVarInt(bytes.length, true);
         output.writeBytes(bytes);
     }

@@ -40,6 +40,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 
 /** How classes of the JDK travel. One that is not named here goes by Java's serialization, which is slow but exact. */
 final class JdkValues {
@@ -105,8 +106,7 @@ final class JdkValues {
         return type == LinkedHashMap.class ? new LinkedMaps() : new JavaSerialized();
     }
 
-    private static <T> Serializer<T> parts(
-            java.util.function.Function<T, List<?>> split, java.util.function.Function<Object[], T> join) {
+    private static <T> Serializer<T> parts(Function<T, List<?>> split, Function<Object[], T> join) {
         return new Serializer<>() {
             @Override
             public void write(Kryo kryo, Output output, T value) {

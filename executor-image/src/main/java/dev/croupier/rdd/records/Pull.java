@@ -2,6 +2,7 @@ package dev.croupier.rdd.records;
 
 import java.util.Iterator;
 import java.util.NoSuchElementException;
+import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /** An iterator that is defined by how it finds its next element, which may be null. */
@@ -40,7 +41,7 @@ public abstract class Pull<T> implements Iterator<T> {
     /** For loops that may run long with no call that would notice an interrupt. */
     public static void checkNotCancelled() {
         if (Thread.currentThread().isInterrupted()) {
-            throw new java.util.concurrent.CancellationException("the task was cancelled");
+            throw new CancellationException("the task was cancelled");
         }
     }
 }

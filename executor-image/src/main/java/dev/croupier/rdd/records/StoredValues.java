@@ -1,7 +1,6 @@
 package dev.croupier.rdd.records;
 
 import java.util.AbstractList;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;

@@ -17,7 +17,7 @@ public final class Combining<K, V, C> extends Pull<Pair<K, C>> {
     private @Nullable Iterator<Pair<K, C>> merged;
 
     /** Reads all the input. Keys then come in the order of their hashes, whether or not any were spilled. */
-public Combining(Iterator<Pair<K, V>> input, Combiner<V, C> combiner, Workspace workspace) {
+    public Combining(Iterator<Pair<K, V>> input, Combiner<V, C> combiner, Workspace workspace) {
         this.combiner = combiner;
         codec = workspace.codec();
         sorter = new Sorter(workspace);

@@ -65,9 +65,12 @@ public final class Grouping {
         private List<Object> inMemory = new ArrayList<>(4);
         private long bytes;
         private @Nullable Run onDisk;
-        private long count; private long plainBytes;
+        private long count;
+        private long plainBytes;
 
-        void add(Entry entry) { count++; plainBytes += entry.size();
+        void add(Entry entry) {
+            count++;
+            plainBytes += entry.size();
             if (onDisk != null) {
                 onDisk.add(entry);
                 return;
@@ -96,14 +99,18 @@ public final class Grouping {
                 }
 
                 @Override
-protected List<Object> load() {
-    if (plainBytes > workspace.limit() / 2) {
-        throw new TaskOutOfMemory("a group of " + count + " values and " + (plainBytes >> 20) + " MiB must be in memory to be cached, shuffled or collected as one record. Reduce or flatten it first", null);
-    }
-    return new ArrayList<>(this);
-}
+                protected List<Object> load() {
+                    if (plainBytes > workspace.limit() / 2) {
+                        throw new TaskOutOfMemory(
+                                "a group of " + count + " values and " + (plainBytes >> 20)
+                                        + " MiB must be in memory to be cached, shuffled or collected as one record. Reduce or flatten it first",
+                                null);
+                    }
+                    return new ArrayList<>(this);
+                }
 
-@Override public int size() {
+                @Override
+                public int size() {
                     return (int) Math.min(count, Integer.MAX_VALUE);
                 }
             };

@@ -9,13 +9,14 @@ import dev.croupier.rdd.records.Pull;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Folds the entries of each key, given entries that are sorted by {@link #prefix}. */
 final class KeyGroups<K, A> extends Pull<Pair<K, A>> {
     private final Cursor entries;
     private final Codec codec;
-    private final java.util.function.Function<Entry, A> start;
+    private final Function<Entry, A> start;
     private final BiFunction<A, Entry, A> add;
 
     /** The keys that share the current hash. There is seldom more than one. */
@@ -23,7 +24,7 @@ final class KeyGroups<K, A> extends Pull<Pair<K, A>> {
 
     private @Nullable Entry entry;
 
-    KeyGroups(Cursor entries, Codec codec, java.util.function.Function<Entry, A> start, BiFunction<A, Entry, A> add) {
+    KeyGroups(Cursor entries, Codec codec, Function<Entry, A> start, BiFunction<A, Entry, A> add) {
         this.entries = entries;
         this.codec = codec;
         this.start = start;

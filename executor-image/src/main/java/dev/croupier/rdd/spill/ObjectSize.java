@@ -6,6 +6,8 @@ import dev.croupier.rdd.records.StoredValues;
 import java.io.ByteArrayOutputStream;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
+import java.math.BigInteger;
+import java.nio.Buffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -18,6 +20,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Estimates the heap that an object holds. It samples large collections, and errs on the high side. */
@@ -105,7 +110,12 @@ final class ObjectSize {
             sample(map.values(), weight, 0);
         } else if (object instanceof Optional<?> optional) {
             add(optional.orElse(null), weight);
-        } else if (object instanceof Map.Entry<?, ?> entry) { add(entry.getKey(), weight); add(entry.getValue(), weight); } else if (object instanceof java.util.concurrent.atomic.AtomicReference<?> reference) { add(reference.get(), weight); } else if (Fields.isOfTheJdk(object.getClass())) {
+        } else if (object instanceof Map.Entry<?, ?> entry) {
+            add(entry.getKey(), weight);
+            add(entry.getValue(), weight);
+        } else if (object instanceof AtomicReference<?> reference) {
+            add(reference.get(), weight);
+        } else if (Fields.isOfTheJdk(object.getClass())) {
             total += weight * (double) (OPAQUE + contentOf(object));
         } else {
             for (Field field : FIELDS.get(object.getClass())) {
@@ -137,7 +147,13 @@ final class ObjectSize {
             return 3L * text.length();
         } else if (object instanceof BitSet bits) {
             return bits.size() / Byte.SIZE;
-        } else if (object instanceof java.math.BigInteger number) { return number.bitLength() / Byte.SIZE; } else if (object instanceof java.util.concurrent.atomic.AtomicLongArray longs) { return (long) Long.BYTES * longs.length(); } else if (object instanceof java.util.concurrent.atomic.AtomicIntegerArray ints) { return (long) Integer.BYTES * ints.length(); } else if (object instanceof java.nio.Buffer buffer) {
+        } else if (object instanceof BigInteger number) {
+            return number.bitLength() / Byte.SIZE;
+        } else if (object instanceof AtomicLongArray longs) {
+            return (long) Long.BYTES * longs.length();
+        } else if (object instanceof AtomicIntegerArray ints) {
+            return (long) Integer.BYTES * ints.length();
+        } else if (object instanceof Buffer buffer) {
             return buffer.capacity();
         }
         return object instanceof ByteArrayOutputStream bytes ? 2L * bytes.size() : 0;
