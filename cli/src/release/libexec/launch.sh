@@ -11,10 +11,11 @@ export LC_ALL=C.UTF-8
 
 # The optimizing compiler's thresholds are 20 times the usual ones. It then leaves start-up code alone, which saves
 # a core half a second, and still takes the loops that read data within moments.
-flags=(-XX:+UseSerialGC -XX:-UsePerfData -Xlog:disable -Xlog:all=error:stderr
+# A Java program's tasks work on this heap, so it may grow to the default --memory, and all cores collect it.
+flags=(-XX:+UseParallelGC -XX:MaxRAMPercentage=50 -XX:-UsePerfData -Xlog:disable -Xlog:all=error:stderr
   -XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=12000
   -XX:Tier4CompileThreshold=300000 -XX:Tier4BackEdgeThreshold=800000
-  "-Djava.io.tmpdir=${TMPDIR:-/tmp}")
+  --enable-native-access=ALL-UNNAMED "-Djava.io.tmpdir=${TMPDIR:-/tmp}")
 
 die() {
   echo "croupier: $1" >&2
@@ -36,13 +37,20 @@ split_duckdb() (
     cd .. && rm -r classes
 )
 
-# Archives the classes that the job $1 loads, so that a start need not parse and verify them. All works without it.
+# Archives the classes that the word counts in the folder of examples $1 load, so that a start need not parse and verify
+# them. All works without it.
 archive_classes() {
   local work=$cache/training.$$ java=("${jdk}java" "${flags[@]}" "-Djava.library.path=$cache" -cp "$classpath")
-  mkdir "$work" &&
-    "${java[@]}" "-XX:DumpLoadedClassList=$work/classes.txt" dev.croupier.cli.Croupier \
-      run "$1" --volume "output=$work" --status "$work/status.json" &&
-    "${java[@]}" -Xshare:dump "-XX:SharedClassListFile=$work/classes.txt" "-XX:SharedArchiveFile=$work/classes.jsa" &&
+  mkdir "$work" || return
+  "${jdk}javac" -proc:none -cp "$classpath" -d "$work/program" "$1/java/src/main/java/com/example/WordCount.java" &&
+    "${jdk}jar" cf "$work/program.jar" -C "$work/program" . && cp "$1/java/data/words.txt" "$work" &&
+    "${java[@]}" "-XX:DumpLoadedClassList=$work/program.list" dev.croupier.cli.Croupier \
+      run "$1/java/wordcount.yaml" --volume "data=$work" --jar "$work/program.jar"
+  # Each list numbers its own classes, and those of the program's jar are of no use to another program.
+  "${java[@]}" "-XX:DumpLoadedClassList=$work/steps.list" dev.croupier.cli.Croupier \
+    run "$1/wordcount.yaml" --volume "output=$work" --status "$work/status.json" &&
+    sed -e '/ source: /d' -e '/com\/example/d' -e 's/ id: [0-9]*$//' "$work"/*.list | awk '!seen[$0]++' >"$work/all" &&
+    "${java[@]}" -Xshare:dump "-XX:SharedClassListFile=$work/all" "-XX:SharedArchiveFile=$work/classes.jsa" &&
     mv -f "$work/classes.jsa" "$cache/"
   rm -rf "$work"
 }

@@ -10,12 +10,17 @@ import java.util.List;
  * @param direct for the network buffers of gRPC
  * @param engine for DuckDB, shared evenly among an executor's task slots. In a Java program's process it is the part
  *     of the heap that records may fill before they spill.
+ * @param parallel whether several cores fill the heap, and so should collect it
  */
-public record MemoryBudget(long heap, long direct, long engine) {
+public record MemoryBudget(long heap, long direct, long engine, boolean parallel) {
     private static final long MIB = 1L << 20;
 
     /** With less, DuckDB cannot hold the blocks that it needs in order to spill. */
     private static final long LEAST_ENGINE = 96 * MIB;
+
+    MemoryBudget(long heap, long direct, long engine) {
+        this(heap, direct, engine, false);
+    }
 
     /**
      * Divides an executor's memory.
@@ -50,12 +55,12 @@ public record MemoryBudget(long heap, long direct, long engine) {
     /** As {@link #forExecutor(long, int)}. A Java {@code program} has no DuckDB, and gets that memory as heap. */
     public static MemoryBudget forExecutor(long total, int slots, boolean program) {
         MemoryBudget steps = forExecutor(total, slots);
-        return program ? steps.asHeap(total) : steps;
+        return program ? steps.asHeap(total, slots) : steps;
     }
 
     /** As {@link #forDriver(long)}. A Java {@code program} has no DuckDB, and gets that memory as heap. */
     public static MemoryBudget forDriver(long total, boolean program) {
-        return program ? forDriver(total).asHeap(total) : forDriver(total);
+        return program ? forDriver(total).asHeap(total, 1) : forDriver(total);
     }
 
     /** The memory to give a shuffle server that {@code taskSlots} tasks may fetch from at once. */
@@ -73,14 +78,14 @@ public record MemoryBudget(long heap, long direct, long engine) {
         return List.of(
                 "-Xmx" + heap / MIB + "m",
                 "-XX:MaxDirectMemorySize=" + direct / MIB + "m",
-                "-XX:+UseSerialGC",
+                parallel ? "-XX:+UseParallelGC" : "-XX:+UseSerialGC",
                 "-XX:+ExitOnOutOfMemoryError");
     }
 
     /** Takes back the part of the margin that was DuckDB's. The rest of the heap is for functions and for garbage. */
-    private MemoryBudget asHeap(long total) {
+    private MemoryBudget asHeap(long total, int slots) {
         long whole = heap + engine + total / 8 - 32 * MIB;
-        return new MemoryBudget(whole, direct, whole * 2 / 5);
+        return new MemoryBudget(whole, direct, whole * 2 / 5, slots > 1);
     }
 
     private static long margin(long total) {
