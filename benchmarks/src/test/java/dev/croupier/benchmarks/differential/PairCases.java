@@ -169,8 +169,14 @@ final class PairCases {
                 context.union(dealt, alike, dealt),
                 dealt.sample(false, 1),
                 dealt.groupByKey(),
+                dealt.mapPartitionsToPair(pairs -> pairs, true),
                 dealt.union(dealt).distinct());
-        placed("a partitioner goes", dealt.mapToPair(pair -> pair), dealt.union(single), context.union(dealt, right));
+        placed(
+                "a partitioner goes",
+                dealt.mapToPair(pair -> pair),
+                dealt.mapPartitionsToPair(pairs -> pairs),
+                dealt.union(single),
+                context.union(dealt, right));
         placed(
                 "a partitioner is taken over",
                 right.join(dealt),

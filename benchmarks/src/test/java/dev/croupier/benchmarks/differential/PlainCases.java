@@ -92,6 +92,7 @@ final class PlainCases {
         LongAccumulator calls = context.longAccumulator("calls");
         sum.add(1000);
         numbers.foreachPartition(records -> records.forEachRemaining(n -> sum.add(n)));
+        others.foreach(n -> sum.add(100L * n));
         Rdd<Integer> counted = numbers.filter(n -> {
             calls.add(1);
             return true;
@@ -196,6 +197,12 @@ final class PlainCases {
 
     private void actions() {
         found.value("count", List.of(numbers.count(), none.count()));
+        found.value(
+                "isEmpty",
+                List.of(
+                        others.isEmpty(),
+                        none.isEmpty(),
+                        numbers.filter(n -> n > 99).isEmpty()));
         found.value("collect", numbers.collect());
         found.value("first", List.of(numbers.first(), others.first()));
         found.value("take", List.of(numbers.take(0), numbers.take(3), numbers.take(12), others.take(99), none.take(1)));
