@@ -38,7 +38,12 @@ public final class ChildJvm implements Child {
     private final CompletableFuture<PodState.Ended> ending;
 
     ChildJvm(ProcessSettings settings, PrintStream out) {
+        this(settings, out, List.of());
+    }
+
+    ChildJvm(ProcessSettings settings, PrintStream out, List<String> flags) {
         ProcessBuilder builder = new ProcessBuilder(command(settings));
+        builder.command().addAll(1, flags);
         builder.environment().putAll(settings.toEnvironment());
         try {
             process = builder.start();

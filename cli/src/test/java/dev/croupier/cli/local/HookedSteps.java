@@ -1,0 +1,55 @@
+package dev.croupier.cli.local;
+
+import dev.croupier.crd.ShuffleJobSpec;
+import dev.croupier.driver.DriverActions;
+import dev.croupier.driver.DriverProgram;
+import dev.croupier.driver.Lineage;
+import dev.croupier.driver.Steps;
+import dev.croupier.lineage.Dataset;
+import dev.croupier.lineage.JobEnvironment;
+import dev.croupier.lineage.ResultCode;
+import dev.croupier.program.ProgramLoader;
+import dev.croupier.table.task.WriteCode;
+import java.io.Serializable;
+import java.util.List;
+
+/** The real program of a steps job, whose tasks that write run a hook before and after their work. */
+final class HookedSteps implements DriverProgram {
+    private final Hook before;
+    private final Hook after;
+
+    /** Those of the latest action, nearest first. */
+    volatile List<String> shuffles = List.of();
+
+    HookedSteps(Hook before, Hook after) {
+        this.before = before;
+        this.after = after;
+    }
+
+    @Override
+    public void run(ShuffleJobSpec spec, JobEnvironment environment, DriverActions actions) {
+        new Steps(System.out).run(spec, environment, new DriverActions() {
+            @Override
+            public <R extends Serializable> List<R> run(Dataset dataset, List<Integer> partitions, ResultCode<R> code) {
+                shuffles = Lineage.of(dataset).getShufflesList().stream()
+                        .map(shuffle -> shuffle.getShuffle().getId())
+                        .toList();
+                return actions.run(dataset, partitions, code instanceof WriteCode ? hooked(before, code, after) : code);
+            }
+
+            @Override
+            public void share(ProgramLoader loader) {
+                actions.share(loader);
+            }
+        });
+    }
+
+    private static <R extends Serializable> ResultCode<R> hooked(Hook before, ResultCode<R> code, Hook after) {
+        return task -> {
+            before.run(task);
+            R result = code.run(task);
+            after.run(task);
+            return result;
+        };
+    }
+}
