@@ -4,6 +4,7 @@ import dev.croupier.crd.WriteMode;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.storage.Location;
 import dev.croupier.storage.Storage;
+import dev.croupier.storage.StorageUnreachable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -18,12 +19,16 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * The driver's side of one output. Until the commit record exists, a failure leaves the old output as it was. From
  * then on the output only rolls forward, by whichever driver comes next.
  */
 public final class OutputCommitter {
+    /** Half a lease apart: five minutes, and the time that the requests take to fail. */
+    private static final int OUTAGE_RETRIES = 60;
+
     private final Storage storage;
     private final Location output;
     private final WriteMode mode;
@@ -98,9 +103,28 @@ public final class OutputCommitter {
 
     /**
      * Publishes the accepted attempts' files, numbered in this order within each folder. An attempt with no rows
-     * replaces no partition.
+     * replaces no partition. It waits out a short outage of the store, which would otherwise cost all the tasks.
      */
     public PublishedOutput publish(List<Staged> results, String extension) {
+        for (int outages = 0; ; outages++) {
+            try {
+                return publishOnce(results, extension);
+            } catch (StorageUnreachable e) {
+                if (outages == OUTAGE_RETRIES) {
+                    throw e;
+                }
+                LoggerFactory.getLogger(OutputCommitter.class).warn("Trying again: {}", e.getMessage());
+                try {
+                    Thread.sleep(outputs.lease().dividedBy(2).toMillis());
+                } catch (InterruptedException interrupt) {
+                    Thread.currentThread().interrupt();
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private PublishedOutput publishOnce(List<Staged> results, String extension) {
         List<String> others =
                 Objects.requireNonNull(abandoned, "nothing was staged").await();
         while (true) {
@@ -110,12 +134,9 @@ public final class OutputCommitter {
                 return published.get();
             }
             try {
-                CommitRecord record = plan(results, extension, others);
-                inDoubt = output.isS3();
-                log.append(record);
-                inDoubt = false;
+                append(log, plan(results, extension, others));
             } catch (JobFailure | UncheckedIOException | RunAgain e) {
-                inDoubt &= e instanceof UncheckedIOException;
+
                 // What stood in the way may be the work of another driver of this job.
                 if (!isPublished()) {
                     throw e;
@@ -143,6 +164,15 @@ public final class OutputCommitter {
 
     boolean isUnsettled() {
         return unsettled;
+    }
+
+    private void append(CommitLog log, CommitRecord record) {
+        try {
+            log.append(record);
+        } catch (UncheckedIOException e) {
+            inDoubt |= output.isS3();
+            throw e;
+        }
     }
 
     private boolean endLease() {

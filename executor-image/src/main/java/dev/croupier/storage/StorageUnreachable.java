@@ -8,7 +8,7 @@ import java.io.UncheckedIOException;
 public final class StorageUnreachable extends UncheckedIOException {
     private static final long serialVersionUID = 1L;
 
-    StorageUnreachable(String message, Throwable cause) {
+    public StorageUnreachable(String message, Throwable cause) {
         super(message, new IOException(cause));
     }
 

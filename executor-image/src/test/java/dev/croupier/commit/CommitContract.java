@@ -12,6 +12,7 @@ import dev.croupier.crd.WriteMode;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.storage.Location;
 import dev.croupier.storage.Storage;
+import dev.croupier.storage.StorageUnreachable;
 import dev.croupier.storage.Storages;
 import dev.croupier.storage.StoredFile;
 import java.io.IOException;
@@ -367,6 +368,27 @@ abstract class CommitContract {
             assertThat(parts()).containsExactly("k=2/next");
             assertNothingStaged();
             if (!next.stepped.stopped()) {
+                return;
+            }
+        }
+    }
+
+    @Test
+    void publishingWaitsOutAnOutageAtAnyStep() {
+        lease = Duration.ofMillis(20);
+        for (int step = 0; ; step++) {
+            output = root.child("out" + step);
+            Run run = new Run("job", ERROR);
+            run.stepped.freeze();
+            run.stage("k=1/").stepped.stopAfter(step, () -> {
+                throw new StorageUnreachable("no answer", new IOException());
+            });
+
+            run.publish();
+
+            assertThat(parts()).containsExactly("k=1/job");
+            assertNothingStaged();
+            if (!run.stepped.stopped()) {
                 return;
             }
         }
