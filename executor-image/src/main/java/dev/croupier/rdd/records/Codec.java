@@ -6,6 +6,7 @@ import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
 import dev.croupier.api.Pair;
 import dev.croupier.failure.JobFailure;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,8 @@ public final class Codec {
     private static final int DOUBLE = 4;
     private static final int PAIR = 5;
     private static final int KEPT = 6;
-    private static final int OTHER = 7;
+    private static final int LATIN_1 = 7;
+    private static final int OTHER = 8;
 
     private final ClassNames classes;
     private final Output output = new Output(256, -1);
@@ -85,8 +87,7 @@ public final class Codec {
 
     private void write(@Nullable Object object) {
         if (object instanceof String text) {
-            output.writeByte(STRING);
-            output.writeString(text);
+            writeText(text);
         } else if (object instanceof Integer number) {
             output.writeByte(INTEGER);
             output.writeVarInt(number, false);
@@ -112,6 +113,26 @@ public final class Codec {
         }
     }
 
+    /** The JDK copies text of one byte a character in bulk, several times as fast as Kryo's loops. */
+    private void writeText(String text) {
+        byte[] bytes = text.getBytes(StandardCharsets.ISO_8859_1);
+        if (new String(bytes, StandardCharsets.ISO_8859_1).equals(text)) {
+            output.writeByte(LATIN_1);
+            output.writeVarInt(bytes.length, true);
+            output.writeBytes(bytes);
+        } else {
+            output.writeByte(STRING);
+            output.writeString(text);
+        }
+    }
+
+    private String readLatin1() {
+        int length = input.readVarInt(true);
+        int start = input.position();
+        input.setPosition(start + length);
+        return new String(input.getBuffer(), start, length, StandardCharsets.ISO_8859_1);
+    }
+
     private void writeWithKryo(Object object) {
         if (writer == null) {
             writer = RecordKryo.create(classes);
@@ -134,6 +155,7 @@ public final class Codec {
 
     private @Nullable Object read() {
         return switch (input.readByte()) {
+            case LATIN_1 -> readLatin1();
             case STRING -> input.readString();
             case INTEGER -> Integer.valueOf(input.readVarInt(false));
             case LONG -> Long.valueOf(input.readVarLong(false));

@@ -2,8 +2,10 @@ package dev.croupier.rdd.spill;
 
 import dev.croupier.api.Pair;
 import dev.croupier.api.internal.Keys;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
+import java.util.List;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +15,7 @@ public final class CombiningMap<K, V, C> extends Workspace.Holder {
     private static final int ENTRY_BYTES = 4 * Long.BYTES + 2 * 4 * Integer.BYTES + 4 * Long.BYTES;
 
     private static final int FIRST_CAPACITY = 16;
+    private static final int BATCH = 64;
     private static final int MOST_ENTRIES = 1 << 27;
 
     private final Workspace workspace;
@@ -30,6 +33,12 @@ public final class CombiningMap<K, V, C> extends Workspace.Holder {
 
     private int count;
 
+    private final int[] hashes = new int[BATCH];
+    private final int[] likely = new int[BATCH];
+
+    @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the reads of prefetch.
+    private int touched;
+
     /** Once reading has begun, the prefix and number of each entry, in order. */
     private long @Nullable [] order;
 
@@ -42,10 +51,16 @@ public final class CombiningMap<K, V, C> extends Workspace.Holder {
     }
 
     public void addAll(Iterator<Pair<K, V>> input) {
+        List<Pair<K, V>> batch = new ArrayList<>(BATCH);
         while (input.hasNext()) {
             Pair<K, V> pair = input.next();
-            add(pair.key(), pair.value());
+            batch.add(pair);
+            // A function may change and reuse any other object once the next record is asked for.
+            if (batch.size() == BATCH || !cannotChange(pair.key()) || !ObjectSize.isFixed(pair.value())) {
+                addBatch(batch);
+            }
         }
+        addBatch(batch);
     }
 
     /** Hands on all combiners that have not been read. */
@@ -86,8 +101,44 @@ public final class CombiningMap<K, V, C> extends Workspace.Holder {
         return pair;
     }
 
-    private void add(K key, V value) {
-        int hash = Keys.hash(key);
+    private static boolean cannotChange(@Nullable Object key) {
+        return key instanceof String || ObjectSize.isFixed(key);
+    }
+
+    private void addBatch(List<Pair<K, V>> batch) {
+        int size = batch.size();
+        for (int i = 0; i < size; i++) {
+            hashes[i] = Keys.hash(batch.get(i).key());
+        }
+        if (size == BATCH) {
+            prefetch();
+        }
+        for (int i = 0; i < size; i++) {
+            add(batch.get(i).key(), batch.get(i).value(), hashes[i]);
+        }
+        batch.clear();
+    }
+
+    /**
+     * A lookup is a chain of cache misses: slot, entry, key, text. Taking each link for a whole batch at a time lets the
+     * processor wait for many at once.
+     */
+    private void prefetch() {
+        for (int i = 0; i < BATCH; i++) {
+            likely[i] = Math.max(0, (int) slots[home(hashes[i])] - 1);
+        }
+        int sum = 0;
+        for (int entry : likely) {
+            sum += objects[2 * entry] == null ? 0 : 1;
+        }
+        for (int entry : likely) {
+            sum += objects[2 * entry] instanceof String text ? text.length() : 0;
+            sum += objects[2 * entry + 1] instanceof Number ? 1 : 0;
+        }
+        touched = sum;
+    }
+
+    private void add(K key, V value, int hash) {
         int mask = slots.length - 1;
         for (int position = home(hash); ; position = (position + 1) & mask) {
             long slot = slots[position];
