@@ -1,0 +1,49 @@
+package dev.croupier.simulator;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.croupier.crd.ShuffleJobSpec;
+import dev.croupier.crd.WithoutPodSettings;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * The settings of a job and its cluster.
+ *
+ * @param sharedStorage whether any node can mount any volume
+ */
+record Settings(
+        int executors, int cores, boolean reuse, int volumes, int taskAttempts, int nodes, boolean sharedStorage) {
+    static final long MEMORY = 2L << 30;
+    static final long MAX_MEMORY = 2 * MEMORY;
+
+    private static final ObjectMapper JSON = new ObjectMapper().registerModule(new WithoutPodSettings());
+    private static final Map<Settings, ShuffleJobSpec> SPECS = new HashMap<>();
+
+    static Settings random(Dice dice) {
+        int executors = dice.between(1, 4);
+        return new Settings(
+                executors,
+                dice.between(1, 2),
+                dice.percent(50),
+                dice.between(1, executors),
+                dice.between(1, 4),
+                dice.between(1, 3),
+                dice.percent(25));
+    }
+
+    ShuffleJobSpec spec() {
+        return SPECS.computeIfAbsent(
+                this,
+                settings -> JSON.convertValue(
+                        Map.of(
+                                "executors", Map.of("max", executors, "cores", cores, "reuse", reuse),
+                                "shuffle",
+                                        Map.of(
+                                                "volumes",
+                                                volumes,
+                                                "accessMode",
+                                                sharedStorage ? "ReadWriteMany" : "ReadWriteOnce"),
+                                "maxTaskAttempts", taskAttempts),
+                        ShuffleJobSpec.class));
+    }
+}

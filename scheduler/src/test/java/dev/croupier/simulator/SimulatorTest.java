@@ -1,0 +1,35 @@
+package dev.croupier.simulator;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.EnumSet;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+class SimulatorTest {
+    private static final int USUAL_SEEDS = 2_000;
+    private static final long FIRST_SEED = Long.getLong("firstSeed", 1);
+    private static final int SEEDS = Integer.getInteger("seeds", USUAL_SEEDS);
+
+    @Test
+    void everyJobEndsAsItShouldAndRepeatsOnlyWhatWasLost() {
+        Set<Mark> reached = EnumSet.noneOf(Mark.class);
+        Set<Fault> struck = EnumSet.noneOf(Fault.class);
+        for (long seed = FIRST_SEED; seed < FIRST_SEED + SEEDS; seed++) {
+            World world = Simulation.check(seed);
+            reached.addAll(world.marks);
+            struck.addAll(world.faults.struck);
+        }
+        if (SEEDS >= USUAL_SEEDS) {
+            assertThat(struck).contains(Fault.values());
+            assertThat(reached).contains(Mark.values());
+        }
+    }
+
+    @Test
+    void aSeedReplaysExactly() {
+        for (long seed = FIRST_SEED; seed < FIRST_SEED + Math.min(SEEDS, 50); seed++) {
+            assertThat(Simulation.trace(seed)).isNotEmpty().isEqualTo(Simulation.trace(seed));
+        }
+    }
+}
