@@ -157,9 +157,7 @@ final class Dispatcher {
 
     private void watchLargerPods() {
         List<Demand> unserved = demands().stream()
-                .filter(demand -> demand.memoryBytes() > advice.spec().executorMemoryBytes()
-                        && demand.stage().runningTasks() == 0
-                        && isUnserved(demand))
+                .filter(demand -> ladder.isRaised(demand) && demand.stage().runningTasks() == 0 && isUnserved(demand))
                 .toList();
         outgrown.keySet()
                 .retainAll(unserved.stream().map(demand -> demand.stage().id()).toList());

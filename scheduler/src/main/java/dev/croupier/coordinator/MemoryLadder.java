@@ -18,16 +18,22 @@ final class MemoryLadder {
 
     private final JobContext job;
     private final ShuffleJobSpec spec;
+    private final Rung lowest;
     private final Map<Integer, Rung> rungs = new HashMap<>();
 
     MemoryLadder(JobContext job, ShuffleJobSpec spec) {
         this.job = job;
         this.spec = spec;
+        lowest = new Rung(spec.executorMemoryBytes(), false);
     }
 
     Demand demand(RunnableStage stage) {
         Rung rung = rung(stage.id());
         return new Demand(stage, rung.memoryBytes(), spec.executorCores(), rung.alone());
+    }
+
+    boolean isRaised(Demand demand) {
+        return demand.memoryBytes() > lowest.memoryBytes();
     }
 
     boolean runsAlone(int stageId) {
@@ -56,6 +62,6 @@ final class MemoryLadder {
     }
 
     private Rung rung(int stageId) {
-        return rungs.getOrDefault(stageId, new Rung(spec.executorMemoryBytes(), false));
+        return rungs.getOrDefault(stageId, lowest);
     }
 }
