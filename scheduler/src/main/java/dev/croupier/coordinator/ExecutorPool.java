@@ -102,10 +102,12 @@ final class ExecutorPool {
     /** @param recovering whether it is about an attempt of an earlier coordinator */
     void report(TaskReport report, boolean recovering) {
         Optional<ExecutorPod> executor = hear(report.getExecutorId());
-        if (recovering && executor.isPresent()) {
-            executor.get().claims.remove(report.getAttemptId());
+        if (recovering) {
+            // Even if its executor is no longer wanted: this may repeat a report that the earlier one accepted.
+            executor.ifPresent(known -> known.claims.remove(report.getAttemptId()));
             if (report.hasMapStatus()) {
-                executor.get().volume.ifPresent(volume -> volumes.found(volume, List.of(report.getMapStatus())));
+                volumes.find(report.getMapStatus().getLocation().getVolumeId())
+                        .ifPresent(volume -> volumes.found(volume, List.of(report.getMapStatus())));
             } else if (report.hasResultDelivered()) {
                 job.tell(new Event.LeftoversFound(List.of(Messages.leftover(report.getTask()))));
             }
