@@ -58,7 +58,7 @@ class ShortagesTest extends RigFixture {
         rig(2);
         long usual = rig.local.environment().taskMemory();
         Deal deal = new Deal(marks, Hook.NONE, task -> {
-            if (task.partition() == 1 && task.nativeMemory() < 2 * usual) {
+            if (task.partition() == 1 && task.engineMemory() < 2 * usual) {
                 throw new TaskOutOfMemory("too little", new IOException());
             }
         });
