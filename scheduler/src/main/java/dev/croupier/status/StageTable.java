@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +52,9 @@ final class StageTable {
             Optional<StageStatus> earlier =
                     live.containsKey(id) ? Optional.of(status(id)) : Optional.ofNullable(settled.remove(id));
             live.put(id, new StageProgress(created, earlier));
+            if (!created.key().writesShuffle() && earlier.isEmpty()) {
+                dropCancelledResults(status(id).name()::equals);
+            }
             show(id);
         } else if (decision instanceof Decision.StageSkipped skipped) {
             settled.put(skipped.stageId(), spared(skipped.stageId(), status(skipped.reusedStageId()), now));
@@ -80,6 +84,17 @@ final class StageTable {
     void abandon(Instant now) {
         live.values().forEach(stage -> stage.abandon(now));
         abandonInherited(now);
+    }
+
+    /** A driver that is replaced leaves its result stage behind, and the next one does that work under a new id. */
+    void dropCancelledResults(Predicate<String> named) {
+        for (StageStatus stage : list()) {
+            if (is(stage, StageState.CANCELLED) && !writesShuffle(stage) && named.test(stage.name())) {
+                live.remove(stage.id());
+                settled.remove(stage.id());
+                shown.remove(stage.id());
+            }
+        }
     }
 
     List<StageStatus> list() {
@@ -130,12 +145,16 @@ final class StageTable {
         if (is(stage, StageState.SKIPPED)) {
             return new Share(true, 0, 0, 0);
         }
-        boolean shuffle = stage.key() != null && new StageKey(stage.key()).writesShuffle();
+
         return new Share(
                 is(stage, StageState.SUCCEEDED),
                 stage.tasks().total(),
                 stage.tasks().succeeded(),
-                shuffle ? stage.bytesOut() : 0);
+                writesShuffle(stage) ? stage.bytesOut() : 0);
+    }
+
+    private static boolean writesShuffle(StageStatus stage) {
+        return stage.key() != null && new StageKey(stage.key()).writesShuffle();
     }
 
     private static StageStatus spared(int id, StageStatus reused, Instant now) {

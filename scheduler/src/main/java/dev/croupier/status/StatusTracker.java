@@ -80,6 +80,7 @@ public final class StatusTracker {
 
     public void complete(List<OutputStatus> published, Instant now) {
         finish(COMPLETE, published, now);
+        stages.dropCancelledResults(name -> true);
         String message = outputs.size() == published.size()
                 ? ""
                 : "outputs lists the first " + outputs.size() + " of " + published.size();

@@ -126,10 +126,10 @@ class LostPodsTest extends CoordinatorFixture {
         job.drain(job.awaitExecutors(3).get(0));
 
         assertThat(answer.get().hasResults()).isTrue();
-        assertThat(job.awaitStatus(status -> status.summary().stages().equals("3/4"))
+        assertThat(job.awaitStatus(status -> status.summary().stages().equals("3/3"))
                         .stages())
                 .extracting(StageStatus::state)
-                .containsExactly("Succeeded", "Cancelled", "Skipped", "Succeeded");
+                .containsExactly("Succeeded", "Skipped", "Succeeded");
         assertThat(job.driverBeat(first)).isTrue();
         assertThatThrownBy(() -> job.driver.finishJob(
                         FinishJobRequest.newBuilder().setDriverId(first).build()))
