@@ -28,8 +28,8 @@ final class Turns {
     /** Enough for the room that one job gave up to be taken, before the next job gives up its own. */
     static final Duration BETWEEN_YIELDS = Duration.ofSeconds(10);
 
-    /** Enough for a job that leaves the queue to find out whether there is room, before the next one tries. */
-    static final Duration BETWEEN_STARTS = Duration.ofSeconds(2);
+    /** How long a job that leaves the queue has to finish a task, before the next one may take the room that it needs. */
+    static final Duration HEAD_START = Duration.ofSeconds(15);
 
     /** How a ResourceQuota names what only a deleted claim gives back. */
     private static final Pattern STORAGE_QUOTA =
@@ -131,7 +131,7 @@ final class Turns {
     private static Optional<Hold.Queued> behindQueue(NavigableSet<Place> line, Place place, Instant now) {
         return line.headSet(place).stream()
                 .filter(older -> older.hold != null
-                        || !hasPassed(BETWEEN_STARTS, older.leftQueue, now)
+                        || !hasPassed(older.standing.hasRunTasks() ? SHORT_PATIENCE : HEAD_START, older.leftQueue, now)
                         || (older.standing.shortage().isPresent() && !hasPassed(PATIENCE, older.shortSince, now)))
                 .findFirst()
                 .map(older -> new Hold.Queued(

@@ -63,7 +63,7 @@ class TurnsTest {
         assertThat(ask(2, NEW, 101)).isEmpty();
         assertThat(ask(3, NEW, 102)).isPresent();
         ask(2, new Standing(false, false, false, NO_PODS), 102);
-        assertThat(ask(3, NEW, 110)).as("behind a driver that waits").isPresent();
+        assertThat(ask(3, NEW, 120)).as("behind a driver that waits").isPresent();
         assertThat(ask(3, NEW, 162)).as("behind a driver that may fit nowhere").isEmpty();
     }
 
