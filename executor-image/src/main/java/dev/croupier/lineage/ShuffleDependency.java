@@ -1,5 +1,8 @@
 package dev.croupier.lineage;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.croupier.protocol.Authentication;
 import dev.croupier.shuffle.ShuffleHandle;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -41,6 +44,8 @@ public final class ShuffleDependency implements Dependency {
     private static String fingerprint(byte[] code, int maps, int buckets) {
         try {
             MessageDigest digest = MessageDigest.getInstance("SHA-256");
+            // A job that is resumed under a tag that has moved must not read what another build wrote.
+            digest.update(Authentication.BUILD.getBytes(UTF_8));
             digest.update(ByteBuffer.allocate(8).putInt(maps).putInt(buckets).array());
             return HexFormat.of().formatHex(digest.digest(code), 0, 16);
         } catch (NoSuchAlgorithmException e) {
