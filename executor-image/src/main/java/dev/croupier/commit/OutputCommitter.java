@@ -263,7 +263,7 @@ public final class OutputCommitter {
             throw new JobFailure(
                     JobFailure.Reason.OUTPUT_EXISTS,
                     output + " already holds data, such as " + contents.data().get(0)
-                            + ". Write to another path, or set mode to overwrite, overwritePartitions or append");
+                            + ". Write to another path, or set mode to overwrite, overwritePartitions or append (in a program, pass a WriteMode)");
         }
     }
 

@@ -1,13 +1,18 @@
 package dev.croupier.rdd;
 
 import dev.croupier.api.HashPartitioner;
+import dev.croupier.api.JobException;
 import dev.croupier.api.Partitioner;
 import dev.croupier.crd.Limits;
+import dev.croupier.failure.JobFailure;
 import dev.croupier.lineage.Dependency;
 import dev.croupier.lineage.NarrowDependency;
+import java.io.IOException;
 import java.io.Serializable;
+import java.io.UncheckedIOException;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * One call of the API by the program, and the datasets that it makes.
@@ -51,6 +56,25 @@ record Call(Job job, String method, String site) {
                 List.of(new NarrowDependency(parent)),
                 keepsPartitioner ? parent.partitioner() : null,
                 (partition, inputs, task) -> narrow.apply(inputs.records(0, partition), partition, task));
+    }
+
+    /** Runs work that may fail for reasons beyond the program's arguments. */
+    <R> R attempt(Supplier<R> work) {
+        try {
+            return work.get();
+        } catch (RuntimeException e) {
+            // A task that ran in this JVM has worded its fault, and wrapped what the function threw.
+            Throwable worded = e.getClass() == UncheckedIOException.class && e.getCause() != null ? e.getCause() : e;
+            Throwable cause = worded.getClass() == IOException.class && worded.getCause() != null
+                    ? Calls.thrown(worded.getCause())
+                    : e;
+            throw new JobException(String.valueOf(worded.getMessage()), cause);
+        }
+    }
+
+    JobException failed(JobFailure failure) {
+        JobFailure located = failure.at(toString());
+        return new JobException(String.valueOf(located.getMessage()), located);
     }
 
     IllegalArgumentException refused(String why) {

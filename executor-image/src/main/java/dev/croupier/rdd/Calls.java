@@ -51,6 +51,11 @@ final class Calls {
         }
     }
 
+    /** What a function really threw. */
+    static Throwable thrown(Throwable carried) {
+        return carried instanceof Checked && carried.getCause() != null ? carried.getCause() : carried;
+    }
+
     private static RuntimeException carry(Exception thrown) {
         return thrown instanceof RuntimeException unchecked ? unchecked : new Checked(thrown);
     }

@@ -59,7 +59,7 @@ final class Closure<F> implements Serializable {
             return type.getName() + " is not Serializable";
         }
         return "the function cannot be serialized: it captures a " + type.getName() + ", which is not Serializable."
-                + " A function that uses a field or method of an object captures all of that object: copy the field to"
-                + " a local variable, make the method static, or make what it needs inside mapPartitions";
+                + " Have it implement Serializable, broadcast it, or make it inside the function. A function that uses a field"
+                + " or method of an object, as object::method does, captures all of it: copy the field to a local variable";
     }
 }

@@ -68,9 +68,9 @@ final class Runs {
                 pipeline, body, tallied.stream().map(ShuffleDependency::handle).toList(), from);
         List<Integer> partitions = IntStream.range(from, to).boxed().toList();
         Actions actions = call.job().actions();
-        List<Outcome<R>> outcomes = purpose == Purpose.FIRST_RECORDS
+        List<Outcome<R>> outcomes = call.attempt(() -> purpose == Purpose.FIRST_RECORDS
                 ? actions.take(root, partitions, code)
-                : actions.run(root, partitions, code);
+                : actions.run(root, partitions, code));
         for (Outcome<R> outcome : outcomes) {
             outcome.mapTallies().forEach(accumulators::addOnce);
             if (purpose != Purpose.SURVEY) {

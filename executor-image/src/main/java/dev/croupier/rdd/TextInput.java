@@ -79,7 +79,7 @@ final class TextInput {
             Publishing.checkFinished(files, storages);
             return files;
         } catch (JobFailure e) {
-            throw e.at(call.toString());
+            throw call.failed(e);
         }
     }
 

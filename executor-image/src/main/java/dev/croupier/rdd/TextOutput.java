@@ -40,7 +40,7 @@ final class TextOutput {
                 stageAndPublish(call, node, committer);
             }
         } catch (JobFailure e) {
-            throw e.at(call.toString());
+            throw call.failed(e);
         }
     }
 

@@ -3,6 +3,7 @@ package dev.croupier.usage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.croupier.api.JobException;
 import dev.croupier.api.Rdd;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -31,6 +32,16 @@ class FaultsTest extends ProgramTestBase {
                         .count())
                 .hasMessageContaining(
                         "java.lang.NumberFormatException: For input string: \"x\", at dev.croupier.usage.FaultsTest.parse(FaultsTest.java:");
+    }
+
+    @Test
+    void whatFailsIsAJobExceptionWithTheFunctionsOwnAsItsCause() {
+        assertThatThrownBy(() ->
+                        context.parallelize(List.of("x")).map(FaultsTest::parse).count())
+                .isInstanceOf(JobException.class)
+                .hasMessageStartingWith("java.lang.NumberFormatException")
+                .hasCauseExactlyInstanceOf(NumberFormatException.class);
+        assertThatThrownBy(() -> context.textFile("data/none")).isInstanceOf(JobException.class);
     }
 
     @Test

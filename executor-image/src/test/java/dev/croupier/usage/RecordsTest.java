@@ -18,6 +18,7 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -203,6 +204,32 @@ class RecordsTest extends ProgramTestBase {
         assertThat(shuffled(IntStream.of(1, 5).summaryStatistics()).getAverage())
                 .isEqualTo(3);
         assertThat(shuffled(new Object())).isExactlyInstanceOf(Object.class);
+    }
+
+    /** As Gson's maps do, it has Java's serialization write a map of another class. */
+    @SuppressWarnings("serial")
+    static final class Members extends AbstractMap<String, Integer> implements Serializable {
+        final String only = "a";
+
+        @Override
+        public Set<Entry<String, Integer>> entrySet() {
+            return Set.of(Map.entry(only, 1));
+        }
+
+        private Object writeReplace() {
+            return new TreeMap<>(this);
+        }
+    }
+
+    static final class Document {
+        final Members members = new Members();
+    }
+
+    @Test
+    void aFieldKeepsItsClassWhateverJavasSerializationWouldMakeOfIt() {
+        assertThat(shuffled(new Document()).members)
+                .isExactlyInstanceOf(Members.class)
+                .containsEntry("a", 1);
     }
 
     @Test

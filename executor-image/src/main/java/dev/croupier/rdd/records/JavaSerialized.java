@@ -24,7 +24,7 @@ final class JavaSerialized extends Serializer<Object> {
                     object.getClass().isHidden()
                             ? "it holds a lambda that is not Serializable"
                             : object.getClass().getName()
-                                    + " has state that only the JDK can see, and is not Serializable");
+                                    + " has state that only the JDK can see, and is not Serializable. Make it where it is used, say in mapPartitions");
         }
         List<Object> setAside = new ArrayList<>();
         byte[] bytes;

@@ -4,12 +4,10 @@ import com.esotericsoftware.kryo.Kryo;
 import com.esotericsoftware.kryo.KryoException;
 import com.esotericsoftware.kryo.Registration;
 import com.esotericsoftware.kryo.Serializer;
-import com.esotericsoftware.kryo.SerializerFactory.FieldSerializerFactory;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
 import com.esotericsoftware.kryo.serializers.ClosureSerializer;
 import com.esotericsoftware.kryo.serializers.CollectionSerializer;
-import com.esotericsoftware.kryo.serializers.FieldSerializer;
 import com.esotericsoftware.kryo.serializers.MapSerializer;
 import com.esotericsoftware.kryo.util.DefaultClassResolver;
 import com.esotericsoftware.kryo.util.DefaultInstantiatorStrategy;
@@ -20,7 +18,10 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.objenesis.strategy.StdInstantiatorStrategy;
 
 /**
@@ -31,16 +32,13 @@ final class RecordKryo extends Kryo {
     private static final Set<String> JAVA_HOOKS =
             Set.of("writeObject", "readObject", "writeReplace", "readResolve", "writeExternal");
 
-    private final FieldSerializerFactory byFields = new FieldSerializerFactory();
-
     private RecordKryo(ClassNames classes) {
         super(new HashedNames(classes), new Cycles());
     }
 
     static Kryo create(ClassNames classes) {
         RecordKryo kryo = new RecordKryo(classes);
-        // An anonymous class keeps what it captured in synthetic fields.
-        kryo.byFields.getConfig().setIgnoreSyntheticFields(false);
+
         kryo.setClassLoader(classes.loader());
         kryo.setRegistrationRequired(false);
         kryo.setOptimizedGenerics(false);
@@ -73,7 +71,7 @@ final class RecordKryo extends Kryo {
         if (needsJavaSerialization(type)) {
             return new JavaSerialized();
         }
-        return type.isRecord() ? new Components(type) : byFields.newSerializer(this, type);
+        return type.isRecord() ? new Components(type) : new ByFields(type);
     }
 
     /** Reached only for a class of the JDK that Kryo does not know. */
@@ -83,21 +81,25 @@ final class RecordKryo extends Kryo {
         return new JavaSerialized();
     }
 
-    /** Whether it has state in a class of the JDK, or says itself how it is to be serialized. */
+    /** Whether its own fields are not all of it: it has state in a class of the JDK, or state that its hooks restore. */
     private static boolean needsJavaSerialization(Class<?> type) {
-        for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
-            boolean hasHooks = Serializable.class.isAssignableFrom(type)
-                    && Arrays.stream(owner.getDeclaredMethods())
-                            .map(Method::getName)
-                            .anyMatch(JAVA_HOOKS::contains);
-            boolean hasClosedFields = Fields.isOfTheJdk(owner)
-                    && Arrays.stream(owner.getDeclaredFields())
-                            .anyMatch(field -> !Modifier.isStatic(field.getModifiers()));
-            if (hasHooks || hasClosedFields) {
-                return true;
-            }
-        }
-        return false;
+        List<Class<?>> owners = Stream.<Class<?>>iterate(type, Objects::nonNull, Class::getSuperclass)
+                .toList();
+        boolean hasClosedState = owners.stream()
+                .filter(Fields::isOfTheJdk)
+                .anyMatch(owner -> declares(owner, JAVA_HOOKS)
+                        || Arrays.stream(owner.getDeclaredFields())
+                                .anyMatch(
+                                        field -> (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0));
+        boolean hasTransients = Fields.of(type).stream().anyMatch(field -> Modifier.isTransient(field.getModifiers()));
+        Set<String> hooks = hasTransients ? JAVA_HOOKS : Set.of("readResolve");
+        return hasClosedState
+                || (Serializable.class.isAssignableFrom(type)
+                        && owners.stream().anyMatch(owner -> declares(owner, hooks)));
+    }
+
+    private static boolean declares(Class<?> type, Set<String> methods) {
+        return Arrays.stream(type.getDeclaredMethods()).map(Method::getName).anyMatch(methods::contains);
     }
 
     private static final class HashedNames extends DefaultClassResolver {
@@ -128,7 +130,7 @@ final class RecordKryo extends Kryo {
             Class<?> type = raw;
             Serializer<?> serializer = kryo.getRegistration(type).getSerializer();
             return type.isArray()
-                    || serializer instanceof FieldSerializer
+                    || serializer instanceof ByFields
                     || serializer instanceof CollectionSerializer
                     || serializer instanceof MapSerializer;
         }

@@ -1,6 +1,5 @@
 package dev.croupier.rdd.spill;
 
-import dev.croupier.failure.JobFailure;
 import java.io.Serializable;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
@@ -40,8 +39,7 @@ public record KeyOrder(@Nullable Comparator<?> comparator, boolean ascending)
         if (key instanceof Comparable) {
             return (Comparable<Object>) key;
         }
-        throw new JobFailure(
-                JobFailure.Reason.PROGRAM_FAILED,
+        throw new IllegalArgumentException(
                 (key == null ? "null" : "a " + key.getClass().getName())
                         + " has no natural order. Sort by a key that is Comparable, or pass sortByKey a Comparator");
     }
