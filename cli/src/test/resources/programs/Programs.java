@@ -30,6 +30,15 @@ public final class Programs {
         }
     }
 
+    public static final class Logs implements Program {
+        @Override
+        public void run(JobContext context, List<String> args) {
+            boolean hasHandler = java.util.logging.Logger.getLogger("").getHandlers().length > 0;
+            System.out.println(
+                    hasHandler + " " + !"off".equals(System.getProperty("org.slf4j.simpleLogger.defaultLogLevel")));
+        }
+    }
+
     /** Says which of the classes in its arguments the driver and a task can see. */
     public static final class Looks implements Program {
         @Override

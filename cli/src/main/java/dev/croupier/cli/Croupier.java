@@ -12,7 +12,11 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
-import java.util.logging.LogManager;
+import java.util.List;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -27,6 +31,11 @@ import picocli.CommandLine.ScopeType;
         versionProvider = Croupier.Version.class)
 public final class Croupier {
     private static final String LOG_LEVEL = "org.slf4j.simpleLogger.defaultLogLevel";
+
+    /** Held here, since the JDK forgets the level of a logger that nothing holds. */
+    private static final List<Logger> LIBRARY_LOGS = Stream.of("io.grpc", "io.netty", "com.google.protobuf")
+            .map(Logger::getLogger)
+            .toList();
 
     @Option(
             names = "--verbose",
@@ -80,12 +89,13 @@ public final class Croupier {
         return arguments.length > 0 && (arguments[0].equals("run") || arguments[0].equals("explain"));
     }
 
-    /** Comes before the first logger is made, which is when the level is read. */
+    /** Sets the level of our own loggers, and leaves nothing behind that would silence those of a Java program. */
     private void configureLogs() {
-        System.setProperty(LOG_LEVEL, verbose ? "info" : "off");
-        if (!verbose) {
-            LogManager.getLogManager().reset();
-        }
+        Object users = System.getProperties().put(LOG_LEVEL, verbose ? "info" : "off");
+        // This is when the level is read.
+        LoggerFactory.getILoggerFactory();
+        System.getProperties().compute(LOG_LEVEL, (name, ours) -> users);
+        LIBRARY_LOGS.forEach(log -> log.setLevel(verbose ? Level.INFO : Level.OFF));
     }
 
     private static int report(Exception thrown, PrintStream err) throws Exception {

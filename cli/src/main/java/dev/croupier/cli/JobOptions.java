@@ -5,6 +5,7 @@ import dev.croupier.cli.local.Machine;
 import dev.croupier.crd.Quantities;
 import dev.croupier.failure.JobFailure;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -51,6 +52,11 @@ final class JobOptions {
                 throw JobFailure.invalidJob("--volume " + name + "= names no folder");
             }
         });
+        for (Path jar : jars) {
+            if (jar.toString().isEmpty() || !Files.exists(jar)) {
+                throw JobFailure.invalidJob("--jar: there is no file or folder " + jar);
+            }
+        }
         return LocalJob.open(file, parameters, volumes, jars, Machine.of(cores, memoryBytes()));
     }
 

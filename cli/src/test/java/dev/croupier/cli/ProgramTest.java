@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.croupier.crd.JobCondition;
 import dev.croupier.crd.StageStatus;
 import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -154,6 +156,7 @@ class ProgramTest {
                 Outcome.run(job("className: A, jars: [data/jars, data/b.jar]")),
                 "InputNotFound",
                 "no jar at data/b.jar");
+        assertFailed(run("Echo", "", "--jar=nope.jar"), "InvalidJob", "--jar: there is no file or folder nope.jar");
         Files.writeString(jar, "<html>Not found</html>");
         assertFailed(run("Echo", ""), "InvalidJob", "data/jars/programs.jar is not a jar");
     }
@@ -192,6 +195,22 @@ class ProgramTest {
                 .as(outcome.err())
                 .isPresent();
         assertThat(outcome.out()).isEmpty();
+    }
+
+    @Test
+    void twoBuildsOfOneProgramAreRefused() throws IOException {
+        Path newer = Files.copy(jar, jar.resolveSibling("programs-2.jar"));
+        assertThat(run("Echo", "a").out()).isEqualTo("[a]\n");
+        try (FileSystem entries = FileSystems.newFileSystem(newer)) {
+            Files.writeString(entries.getPath("version"), "2");
+        }
+
+        assertFailed(run("Echo", "a"), "InvalidJob", "in both data/jars/programs-2.jar and data/jars/programs.jar");
+    }
+
+    @Test
+    void aProgramsOwnLoggersAreNotSilenced() throws IOException {
+        assertThat(run("Logs", "").out()).isEqualTo("true true\n");
     }
 
     @Test

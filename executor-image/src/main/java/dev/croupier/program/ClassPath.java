@@ -20,6 +20,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** A program's jars as its driver found them. Each process loads classes from copies of its own, which cannot change. */
 public record ClassPath(List<Jar> jars) implements Serializable {
@@ -72,7 +73,11 @@ public record ClassPath(List<Jar> jars) implements Serializable {
         List<String> paths = jars.stream().map(jar -> jar.location().toString()).toList();
         return paths.size() <= 3
                 ? String.join(", ", paths)
-                : paths.get(0) + " and " + (paths.size() - 1) + " more jars";
+                : "the " + paths.size() + " jars of "
+                        + jars.stream()
+                                .map(jar -> jar.location().parent().toString())
+                                .distinct()
+                                .collect(Collectors.joining(", "));
     }
 
     private static List<StoredFile> inImage() {

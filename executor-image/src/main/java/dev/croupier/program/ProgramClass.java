@@ -4,6 +4,7 @@ import dev.croupier.api.JobContext;
 import dev.croupier.api.Program;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.rdd.UserFaults;
+import dev.croupier.storage.Location;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Modifier;
@@ -22,6 +23,11 @@ public final class ProgramClass {
 
     /** Runs none of the program's code. A class that cannot be run fails as {@code InvalidJob}. */
     public static ProgramClass find(String name, ProgramLoader loader) {
+        List<Location> holders = loader.holdersOf(name);
+        if (holders.size() > 1) {
+            throw refusal(name + " is in both " + holders.get(0) + " and " + holders.get(1)
+                    + ". Remove the older jar, as mvn clean package does, or name only the one to run");
+        }
         try {
             Class<?> type = Class.forName(name, false, loader);
             if (!Program.class.isAssignableFrom(type)) {

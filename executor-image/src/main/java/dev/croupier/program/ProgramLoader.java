@@ -11,7 +11,9 @@ import java.nio.file.Path;
 import java.security.CodeSigner;
 import java.security.CodeSource;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
@@ -63,6 +65,18 @@ public final class ProgramLoader extends URLClassLoader {
         }
     }
 
+    /** The jars that hold a class of that name. Of jars with the same content, only the first counts. */
+    List<Location> holdersOf(String className) {
+        Map<String, Location> byDigest = new LinkedHashMap<>();
+        for (int i = 0; i < jars.size(); i++) {
+            if (jars.get(i).file().getJarEntry(entryName(className)) != null) {
+                ClassPath.Jar jar = classPath.jars().get(i);
+                byDigest.putIfAbsent(jar.digest(), jar.location());
+            }
+        }
+        return List.copyOf(byDigest.values());
+    }
+
     /** The names of the classes in the jars. */
     Stream<String> classNames() {
         return jars.stream()
@@ -81,9 +95,9 @@ public final class ProgramLoader extends URLClassLoader {
 
     @Override
     protected Class<?> findClass(String name) throws ClassNotFoundException {
-        String path = name.replace('.', '/') + ".class";
+
         for (OpenJar jar : jars) {
-            JarEntry entry = jar.file().getJarEntry(path);
+            JarEntry entry = jar.file().getJarEntry(entryName(name));
             if (entry != null) {
                 try (InputStream in = jar.file().getInputStream(entry)) {
                     byte[] bytes = ExitCalls.redirect(in.readAllBytes());
@@ -95,6 +109,10 @@ public final class ProgramLoader extends URLClassLoader {
             }
         }
         throw new ClassNotFoundException(name);
+    }
+
+    private static String entryName(String className) {
+        return className.replace('.', '/') + ".class";
     }
 
     /** Libraries read their own version from their package. */

@@ -116,6 +116,11 @@ public final class Location implements Serializable {
         if (path.indexOf('\0') >= 0) {
             throw refusal("holds a NUL character");
         }
+        if (path.startsWith("file://")) {
+            throw JobFailure.invalidJob(
+                    "the path '" + text
+                            + "' has a scheme other than s3://. In a job, start it with the name of one of spec.volumes. Under LocalContext, leave out file://");
+        }
         if (SCHEME.matcher(path).find()) {
             throw refusal("has a scheme other than s3://");
         }
