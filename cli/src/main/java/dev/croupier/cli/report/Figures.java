@@ -115,11 +115,11 @@ final class Figures {
             return Html.of("<td></td>");
         }
         return Html.of(
-                "<td class=\"%s\">%s%s<small>%s × the median, %s</small></td>",
+                "<td class=\"%s\">%s <span class=\"soft\">%s×</span>%s<small>median %s</small></td>",
                 stage.isSkewed() ? "warn" : "",
                 Units.time(stage.longestTask()),
-                meter("", stage.longestTask() - stage.medianTask(), stage.longestTask()),
                 Units.decimal(stage.skew()),
+                meter("", stage.longestTask() - stage.medianTask(), stage.longestTask()),
                 Units.time(stage.medianTask()));
     }
 

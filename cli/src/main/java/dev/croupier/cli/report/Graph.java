@@ -3,15 +3,16 @@ package dev.croupier.cli.report;
 import dev.croupier.cli.report.GraphLayout.Node;
 import dev.croupier.crd.StageStatus;
 import java.util.ArrayList;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** The stages as boxes, darker the longer they took. A graph that is wider than the page goes on below, as text does. */
 final class Graph {
     private static final int MOST_LARGE_BOXES = 20;
-    private static final int NAME_LENGTH = 27;
-    private static final int MARGIN = 20;
-    private static final Size LARGE = new Size(188, 60, 32, 12, 5);
+    private static final int NAME_LENGTH = 23;
+    private static final int MARGIN = 14;
+    private static final Size LARGE = new Size(158, 60, 22, 12, 6);
     private static final Size SMALL = new Size(34, 24, 20, 8, 20);
 
     private final List<Node> nodes;
@@ -37,24 +38,25 @@ final class Graph {
     private Html band(int first) {
         int end = first + size.columnsToABand();
         List<Html> parts = new ArrayList<>();
-        int rows = 0;
+        IntSummaryStatistics rows = new IntSummaryStatistics();
         for (Node node : nodes) {
             for (Node parent : node.parents) {
                 if (parent.column < end && node.column >= first) {
                     parts.add(edge(parent, node));
-                    rows = Math.max(rows, Math.max(parent.row, node.column <= end ? node.row : 0) + 1);
+                    rows.accept(parent.row);
+                    rows.accept(node.column <= end ? node.row : parent.row);
                 }
             }
             if (node.column >= first && node.column < end) {
                 parts.add(box(node));
-                rows = Math.max(rows, node.row + 1);
+                rows.accept(node.row);
             }
         }
         int width = x(Math.min(columns, size.columnsToABand())) - size.across() + 2 * MARGIN;
-        int height = y(rows) - size.down() + 4;
+        int height = y(rows.getMax() - rows.getMin() + 1) - size.down() + 4;
         return Html.of(
-                "<svg width=\"%s\" height=\"%s\" viewBox=\"%s -2 %s %s\">%s</svg>",
-                width, height, x(first) - MARGIN, width, height, Html.join(parts.stream()));
+                "<svg width=\"%s\" height=\"%s\" viewBox=\"%s %s %s %s\">%s</svg>",
+                width, height, x(first) - MARGIN, y(rows.getMin()) - 2, width, height, Html.join(parts.stream()));
     }
 
     private Html edge(Node parent, Node child) {
@@ -78,7 +80,7 @@ final class Graph {
         Html words = size.equals(SMALL)
                 ? Html.of("<text class=\"id\" x=\"17\" y=\"16\" text-anchor=\"middle\">%s</text>", stage.id())
                 : Html.of("""
-                        <text class="id" x="10" y="18">Stage %s</text><text x="178" y="18" text-anchor="end">%s</text>
+                        <text class="id" x="10" y="18">Stage %s</text><text x="148" y="18" text-anchor="end">%s</text>
                         <text x="10" y="35">%s</text><text class="soft" x="10" y="51">%s</text>""", stage.id(), time, shorten(status.name()), figures);
         return Html.of(
                 """

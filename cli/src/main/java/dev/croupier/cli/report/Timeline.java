@@ -52,20 +52,27 @@ final class Timeline {
                 """
                 <table class="timeline" style="--tick:%s%%">
                 <thead><tr><th></th><th><div class="axis">%s</div></th><th></th></tr></thead>
-                %s</table>""",
+                %s%s</table>""",
                 percent(tick),
                 axis,
+                startUp(),
                 Html.join(stages.stream().filter(Stage::ran).map(this::row)));
     }
 
+    private Html startUp() {
+        long millis =
+                stages.stream().filter(Stage::ran).mapToLong(Stage::from).min().orElse(span);
+        return row(Html.of("<b></b> <span class=\"soft\">starting and planning</span>"), "Waiting", 0, millis);
+    }
+
     private Html row(Stage stage) {
+        return row(stage.link(), stage.status().state(), stage.from(), stage.millis());
+    }
+
+    private Html row(Html label, String state, long from, long millis) {
         return Html.of(
                 "<tr><td>%s</td><td><div class=\"lane\"><i class=\"%s\" style=\"left:%s%%;width:%s%%\"></i></div></td><td>%s</td></tr>",
-                stage.link(),
-                stage.status().state(),
-                percent(stage.from()),
-                percent(stage.millis()),
-                Units.time(stage.millis()));
+                label, state, percent(from), percent(millis), Units.time(millis));
     }
 
     private double percent(long millis) {
