@@ -66,6 +66,10 @@ final class Volume {
         return server.hasFallenSilent(now) || server.blocked().isPresent();
     }
 
+    boolean isEmptyAndStuck() {
+        return !holdsOutput && !full && server.blocked().isPresent();
+    }
+
     void replaceServer(Pod next) {
         server = next;
         address = null;

@@ -92,7 +92,9 @@ final class Volumes {
     boolean avoid(Volume volume) {
         crowded = true;
         volume.lastCrowded = job.now();
-        if (withRoom().allMatch(each -> each.placed && each.lastCrowded.isAfter(Instant.EPOCH)) && mayOpen()) {
+        // One that is empty and stuck goes with its executors, so at the limit another may take its place.
+        if (withRoom().allMatch(each -> each.placed && each.lastCrowded.isAfter(Instant.EPOCH))
+                && (mayOpen() || volume.isEmptyAndStuck())) {
             open();
         }
         return withRoom()
@@ -178,10 +180,7 @@ final class Volumes {
             }
             if (volume.holdsOutput && now.isAfter(volume.lastUsable.plus(RETIRE_AFTER))) {
                 lose(volume.id, "has had no server for " + RETIRE_AFTER.toSeconds() + " s");
-            } else if (!volume.holdsOutput
-                    && !volume.full
-                    && volume.server.blocked().isPresent()
-                    && executors.countOn(volume) == 0) {
+            } else if (volume.isEmptyAndStuck() && executors.countOn(volume) == 0) {
                 retire(volume);
             }
         }

@@ -34,14 +34,32 @@ class RareOrdersTest {
     @Test
     void aJobWhoseOnlyVolumeIsEmptyAndCannotBeMountedMovesToAnother() {
         story.submit(chain("a", 1, 1));
-        Wanted.Volume broken = story.job.wanted().volumes().get(0);
+
+        assertMovesOnWhenItsVolumeCannotBeMounted(1);
+    }
+
+    @Test
+    void soDoesAJobThatHasAllTheVolumesThatItMayOpen() {
+        story.submit(chain("a", 1, 1));
+        story.report(story.pull(), TaskReport.newBuilder().setVolumeFull("no space left"));
+        story.observe();
+
+        assertMovesOnWhenItsVolumeCannotBeMounted(2);
+    }
+
+    private void assertMovesOnWhenItsVolumeCannotBeMounted(int volumes) {
+        String volumeId = story.executors().get(0).volumeId().orElseThrow();
+        Wanted.Volume broken = story.job.wanted().volumes().stream()
+                .filter(volume -> volume.id().equals(volumeId))
+                .findFirst()
+                .orElseThrow();
         PodState blocked = new PodState.Blocked(WaitReason.VOLUME_NOT_READY, "it cannot be attached");
         story.see(broken.serverId(), blocked);
         story.see(story.executors().get(0).id(), blocked);
 
         story.pass(Dispatcher.MOVE_AFTER.plus(Duration.ofSeconds(2)));
 
-        assertThat(story.job.wanted().volumes()).hasSize(1).doesNotContain(broken);
+        assertThat(story.job.wanted().volumes()).hasSize(volumes).doesNotContain(broken);
         assertThat(story.pull().executor().volumeId()).isPresent().isNotEqualTo(Optional.of(broken.id()));
     }
 }
