@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.crdv2.generator.CRDGenerator;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinitionVersion;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaProps;
@@ -21,37 +22,48 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Generates the CRD from the types, and holds the chart's copy to it. */
+/** Generates the CRDs from the types, and holds the chart's copies to them. */
 class DefinitionTest {
-    private static final Path IN_CHART = Path.of("../helm/croupier/crds/shufflejobs.yaml");
+    private static final Path IN_CHART = Path.of("../helm/croupier/crds");
     private static final String UPDATE = "mvn -pl crds test -DupdateCrd";
     private static final KubernetesSerialization YAML = new KubernetesSerialization();
 
-    private static CustomResourceDefinition definition;
+    private static List<CustomResourceDefinition> definitions;
 
     @BeforeAll
     static void generate(@TempDir Path folder) throws IOException {
+        CustomResourceDefinition schedules = generate(ScheduledShuffleJob.class, folder);
+        // A job's spec cannot change, but a template for later jobs can.
+        field(schedules, "spec", "jobTemplate", "spec")
+                .getXKubernetesValidations()
+                .removeIf(rule -> rule.getRule().contains("oldSelf"));
+        definitions = List.of(generate(ShuffleJob.class, folder), schedules);
+    }
+
+    private static CustomResourceDefinition generate(Class<? extends HasMetadata> type, Path folder)
+            throws IOException {
         new CRDGenerator()
-                .customResourceClasses(ShuffleJob.class)
+                .customResourceClasses(type)
                 .inOutputDir(folder.toFile())
                 .generate();
-        String generated = Files.readString(folder.resolve("shufflejobs.croupier.dev-v1.yml"));
-        definition = YAML.unmarshal(generated, CustomResourceDefinition.class);
+        String generated = Files.readString(folder.resolve(HasMetadata.getFullResourceName(type) + "-v1.yml"));
+        CustomResourceDefinition definition = YAML.unmarshal(generated, CustomResourceDefinition.class);
 
         // The generator sorts the columns by path, and has no annotation for a list that is keyed.
-        List<String> columns = Arrays.stream(ShuffleJob.class.getAnnotationsByType(AdditionalPrinterColumn.class))
+        List<String> columns = Arrays.stream(type.getAnnotationsByType(AdditionalPrinterColumn.class))
                 .map(AdditionalPrinterColumn::name)
                 .toList();
-        version().getAdditionalPrinterColumns().sort(Comparator.comparing(column -> columns.indexOf(column.getName())));
-        JSONSchemaProps conditions =
-                schema().getProperties().get("status").getProperties().get("conditions");
+        version(definition)
+                .getAdditionalPrinterColumns()
+                .sort(Comparator.comparing(column -> columns.indexOf(column.getName())));
+        JSONSchemaProps conditions = field(definition, "status", "conditions");
         conditions.setXKubernetesListType("map");
         conditions.setXKubernetesListMapKeys(List.of("type"));
-        // Until the operator has seen a job, kstatus would take it for one that is done.
-        schema().getProperties()
-                .get("status")
+        // Until the operator has seen an object, kstatus would take it for one that is done.
+        field(definition, "status")
                 .setDefault(JsonNodeFactory.instance.objectNode().put("observedGeneration", -1));
-        boundNumbers("spec", schema().getProperties().get("spec"));
+        boundNumbers("spec", field(definition, "spec"));
+        return definition;
     }
 
     /** A number that overflows its Java field would leave the operator unable to list any job. */
@@ -69,24 +81,28 @@ class DefinitionTest {
     }
 
     @Test
-    void theChartHoldsTheCurrentDefinition() throws IOException {
-        String current = "# Generated from the types in crds/ by: " + UPDATE + "\n" + YAML.asYaml(definition);
-        if (Boolean.getBoolean("updateCrd")) {
-            Files.writeString(IN_CHART, current);
+    void theChartHoldsTheCurrentDefinitions() throws IOException {
+        for (CustomResourceDefinition definition : definitions) {
+            Path file = IN_CHART.resolve(definition.getSpec().getNames().getPlural() + ".yaml");
+            String current = "# Generated from the types in crds/ by: " + UPDATE + "\n" + YAML.asYaml(definition);
+            if (Boolean.getBoolean("updateCrd")) {
+                Files.writeString(file, current);
+            }
+            assertThat(file).as("stale: run " + UPDATE).content().isEqualToNormalizingNewlines(current);
         }
-        assertThat(IN_CHART).as("stale: run " + UPDATE).content().isEqualToNormalizingNewlines(current);
     }
 
     @Test
     void everyFieldIsDescribed() {
-        assertThat(undescribed("", schema())).isEmpty();
+        assertThat(definitions.stream().flatMap(definition -> undescribed("", field(definition))))
+                .isEmpty();
     }
 
     private static Stream<String> undescribed(String path, JSONSchemaProps schema) {
         if (schema.getItems() != null) {
             return undescribed(path, schema.getItems().getSchema());
         }
-        boolean kubernetesOwn = path.matches("\\.spec\\.pod\\.(env|envFrom|tolerations|affinity|imagePullSecrets)");
+        boolean kubernetesOwn = path.matches(".*\\.spec\\.pod\\.(env|envFrom|tolerations|affinity|imagePullSecrets)");
         if (kubernetesOwn) {
             return Stream.empty();
         }
@@ -96,11 +112,15 @@ class DefinitionTest {
         });
     }
 
-    private static CustomResourceDefinitionVersion version() {
+    private static CustomResourceDefinitionVersion version(CustomResourceDefinition definition) {
         return definition.getSpec().getVersions().get(0);
     }
 
-    private static JSONSchemaProps schema() {
-        return version().getSchema().getOpenAPIV3Schema();
+    private static JSONSchemaProps field(CustomResourceDefinition definition, String... path) {
+        JSONSchemaProps schema = version(definition).getSchema().getOpenAPIV3Schema();
+        for (String name : path) {
+            schema = schema.getProperties().get(name);
+        }
+        return schema;
     }
 }

@@ -1,0 +1,1477 @@
+# Generated from the types in crds/ by: mvn -pl crds test -DupdateCrd
+---
+apiVersion: "apiextensions.k8s.io/v1"
+kind: "CustomResourceDefinition"
+metadata:
+  name: "scheduledshufflejobs.croupier.dev"
+spec:
+  group: "croupier.dev"
+  names:
+    kind: "ScheduledShuffleJob"
+    plural: "scheduledshufflejobs"
+    shortNames:
+    - "ssj"
+    singular: "scheduledshufflejob"
+  scope: "Namespaced"
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: ".spec.schedule"
+      name: "Schedule"
+      priority: 0
+      type: "string"
+    - jsonPath: ".spec.timeZone"
+      name: "Timezone"
+      priority: 0
+      type: "string"
+    - jsonPath: ".status.conditions[?(@.type==\"Ready\")].reason"
+      name: "State"
+      priority: 0
+      type: "string"
+    - jsonPath: ".status.lastScheduleTime"
+      name: "Last"
+      priority: 0
+      type: "date"
+    - jsonPath: ".status.nextScheduleTime"
+      name: "Next"
+      priority: 0
+      type: "string"
+    - jsonPath: ".metadata.creationTimestamp"
+      name: "Age"
+      priority: 0
+      type: "date"
+    name: "v1alpha1"
+    schema:
+      openAPIV3Schema:
+        description: "Creates a ShuffleJob at each time of a schedule."
+        properties:
+          spec:
+            description: "When to run, and what. Every field can change."
+            properties:
+              concurrencyPolicy:
+                description: "What to do when a run is due and an earlier one has\
+                  \ not finished: Allow both (the default), Forbid the new one until\
+                  \ then, or Replace the old one."
+                enum:
+                - "Allow"
+                - "Forbid"
+                - "Replace"
+                type: "string"
+              failedJobsHistoryLimit:
+                description: "How many failed jobs to keep. 1 by default."
+                maximum: 2.147483647E9
+                minimum: 0.0
+                type: "integer"
+              jobTemplate:
+                description: "The job of each run. A change applies to later runs."
+                properties:
+                  metadata:
+                    description: "For the ShuffleJob itself. Its pods take theirs\
+                      \ from spec.pod."
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          type: "string"
+                        description: "Each job's annotations."
+                        type: "object"
+                      labels:
+                        additionalProperties:
+                          type: "string"
+                        description: "Each job's labels."
+                        type: "object"
+                    type: "object"
+                  spec:
+                    description: "A ShuffleJob's spec. Each run sets the parameters\
+                      \ scheduledTime and scheduledDate."
+                    properties:
+                      activeDeadlineSeconds:
+                        description: "How long the job may take before it fails, counted\
+                          \ from its start or from when it was last resumed. No limit\
+                          \ by default. Can change."
+                        maximum: 2.147483647E9
+                        minimum: 1.0
+                        type: "integer"
+                      driver:
+                        description: "The pod that plans the job and publishes its\
+                          \ output."
+                        properties:
+                          memory:
+                            description: "The driver's memory request and limit. 1Gi\
+                              \ by default."
+                            pattern: "^([0-9]{1,15}|[0-9]{1,6}(?:[.][0-9]{1,6})?(?:Ki|Mi|Gi|Ti|k|M|G|T))$"
+                            type: "string"
+                        type: "object"
+                      executors:
+                        description: "The pods that run the tasks."
+                        properties:
+                          cores:
+                            description: "Each executor's CPU request, and the tasks\
+                              \ that it runs at once. 1 by default."
+                            maximum: 256.0
+                            minimum: 1.0
+                            type: "integer"
+                          max:
+                            description: "The most executor pods at once. 4 by default.\
+                              \ Can change while the job runs."
+                            maximum: 1000.0
+                            minimum: 1.0
+                            type: "integer"
+                          maxMemory:
+                            description: "The most memory that an executor is given\
+                              \ after a task has run out of it. Twice memory by default."
+                            maxLength: 15
+                            pattern: "^([0-9]{1,15}|[0-9]{1,6}(?:[.][0-9]{1,6})?(?:Ki|Mi|Gi|Ti|k|M|G|T))$"
+                            type: "string"
+                          memory:
+                            description: "Each executor's memory request and limit.\
+                              \ 2Gi by default."
+                            maxLength: 15
+                            pattern: "^([0-9]{1,15}|[0-9]{1,6}(?:[.][0-9]{1,6})?(?:Ki|Mi|Gi|Ti|k|M|G|T))$"
+                            type: "string"
+                          reuse:
+                            description: "Whether a finished stage's pods go on to\
+                              \ the next stage. False by default."
+                            type: "boolean"
+                        type: "object"
+                        x-kubernetes-validations:
+                        - message: "maxMemory is less than memory, which is 2Gi by\
+                            \ default"
+                          rule: "!has(self.maxMemory) || !quantity(self.maxMemory).isLessThan(quantity(has(self.memory)\
+                            \ ? self.memory : '2Gi'))"
+                      image:
+                        description: "The image of the job's pods. The chart's executor\
+                          \ image by default."
+                        maxLength: 4096
+                        minLength: 1
+                        type: "string"
+                      imagePullPolicy:
+                        description: "Always, IfNotPresent or Never. The chart's by\
+                          \ default."
+                        enum:
+                        - "Always"
+                        - "IfNotPresent"
+                        - "Never"
+                        type: "string"
+                      maxTaskAttempts:
+                        description: "How often a task may fail by its own fault before\
+                          \ the job does. 4 by default."
+                        maximum: 100.0
+                        minimum: 1.0
+                        type: "integer"
+                      parameters:
+                        additionalProperties:
+                          type: "string"
+                        description: "Strings that paths and program.args take as\
+                          \ ${name}, and SQL as the bound text $name."
+                        maxProperties: 10000
+                        type: "object"
+                      pod:
+                        description: "Settings for all of the job's pods."
+                        properties:
+                          affinity:
+                            description: "Where the pods may run, in addition to what\
+                              \ their volumes need."
+                            properties:
+                              nodeAffinity:
+                                properties:
+                                  preferredDuringSchedulingIgnoredDuringExecution:
+                                    items:
+                                      properties:
+                                        preference:
+                                          properties:
+                                            matchExpressions:
+                                              items:
+                                                properties:
+                                                  key:
+                                                    type: "string"
+                                                  operator:
+                                                    type: "string"
+                                                  values:
+                                                    items:
+                                                      type: "string"
+                                                    type: "array"
+                                                type: "object"
+                                              type: "array"
+                                            matchFields:
+                                              items:
+                                                properties:
+                                                  key:
+                                                    type: "string"
+                                                  operator:
+                                                    type: "string"
+                                                  values:
+                                                    items:
+                                                      type: "string"
+                                                    type: "array"
+                                                type: "object"
+                                              type: "array"
+                                          type: "object"
+                                        weight:
+                                          maximum: 100.0
+                                          minimum: -100.0
+                                          type: "integer"
+                                      type: "object"
+                                    type: "array"
+                                  requiredDuringSchedulingIgnoredDuringExecution:
+                                    properties:
+                                      nodeSelectorTerms:
+                                        items:
+                                          properties:
+                                            matchExpressions:
+                                              items:
+                                                properties:
+                                                  key:
+                                                    type: "string"
+                                                  operator:
+                                                    type: "string"
+                                                  values:
+                                                    items:
+                                                      type: "string"
+                                                    type: "array"
+                                                type: "object"
+                                              type: "array"
+                                            matchFields:
+                                              items:
+                                                properties:
+                                                  key:
+                                                    type: "string"
+                                                  operator:
+                                                    type: "string"
+                                                  values:
+                                                    items:
+                                                      type: "string"
+                                                    type: "array"
+                                                type: "object"
+                                              type: "array"
+                                          type: "object"
+                                        type: "array"
+                                    type: "object"
+                                type: "object"
+                              podAffinity:
+                                properties:
+                                  preferredDuringSchedulingIgnoredDuringExecution:
+                                    items:
+                                      properties:
+                                        podAffinityTerm:
+                                          properties:
+                                            labelSelector:
+                                              properties:
+                                                matchExpressions:
+                                                  items:
+                                                    properties:
+                                                      key:
+                                                        type: "string"
+                                                      operator:
+                                                        type: "string"
+                                                      values:
+                                                        items:
+                                                          type: "string"
+                                                        type: "array"
+                                                    type: "object"
+                                                  type: "array"
+                                                matchLabels:
+                                                  additionalProperties:
+                                                    type: "string"
+                                                  type: "object"
+                                              type: "object"
+                                            matchLabelKeys:
+                                              items:
+                                                type: "string"
+                                              type: "array"
+                                            mismatchLabelKeys:
+                                              items:
+                                                type: "string"
+                                              type: "array"
+                                            namespaceSelector:
+                                              properties:
+                                                matchExpressions:
+                                                  items:
+                                                    properties:
+                                                      key:
+                                                        type: "string"
+                                                      operator:
+                                                        type: "string"
+                                                      values:
+                                                        items:
+                                                          type: "string"
+                                                        type: "array"
+                                                    type: "object"
+                                                  type: "array"
+                                                matchLabels:
+                                                  additionalProperties:
+                                                    type: "string"
+                                                  type: "object"
+                                              type: "object"
+                                            namespaces:
+                                              items:
+                                                type: "string"
+                                              type: "array"
+                                            topologyKey:
+                                              type: "string"
+                                          type: "object"
+                                        weight:
+                                          maximum: 100.0
+                                          minimum: -100.0
+                                          type: "integer"
+                                      type: "object"
+                                    type: "array"
+                                  requiredDuringSchedulingIgnoredDuringExecution:
+                                    items:
+                                      properties:
+                                        labelSelector:
+                                          properties:
+                                            matchExpressions:
+                                              items:
+                                                properties:
+                                                  key:
+                                                    type: "string"
+                                                  operator:
+                                                    type: "string"
+                                                  values:
+                                                    items:
+                                                      type: "string"
+                                                    type: "array"
+                                                type: "object"
+                                              type: "array"
+                                            matchLabels:
+                                              additionalProperties:
+                                                type: "string"
+                                              type: "object"
+                                          type: "object"
+                                        matchLabelKeys:
+                                          items:
+                                            type: "string"
+                                          type: "array"
+                                        mismatchLabelKeys:
+                                          items:
+                                            type: "string"
+                                          type: "array"
+                                        namespaceSelector:
+                                          properties:
+                                            matchExpressions:
+                                              items:
+                                                properties:
+                                                  key:
+                                                    type: "string"
+                                                  operator:
+                                                    type: "string"
+                                                  values:
+                                                    items:
+                                                      type: "string"
+                                                    type: "array"
+                                                type: "object"
+                                              type: "array"
+                                            matchLabels:
+                                              additionalProperties:
+                                                type: "string"
+                                              type: "object"
+                                          type: "object"
+                                        namespaces:
+                                          items:
+                                            type: "string"
+                                          type: "array"
+                                        topologyKey:
+                                          type: "string"
+                                      type: "object"
+                                    type: "array"
+                                type: "object"
+                              podAntiAffinity:
+                                properties:
+                                  preferredDuringSchedulingIgnoredDuringExecution:
+                                    items:
+                                      properties:
+                                        podAffinityTerm:
+                                          properties:
+                                            labelSelector:
+                                              properties:
+                                                matchExpressions:
+                                                  items:
+                                                    properties:
+                                                      key:
+                                                        type: "string"
+                                                      operator:
+                                                        type: "string"
+                                                      values:
+                                                        items:
+                                                          type: "string"
+                                                        type: "array"
+                                                    type: "object"
+                                                  type: "array"
+                                                matchLabels:
+                                                  additionalProperties:
+                                                    type: "string"
+                                                  type: "object"
+                                              type: "object"
+                                            matchLabelKeys:
+                                              items:
+                                                type: "string"
+                                              type: "array"
+                                            mismatchLabelKeys:
+                                              items:
+                                                type: "string"
+                                              type: "array"
+                                            namespaceSelector:
+                                              properties:
+                                                matchExpressions:
+                                                  items:
+                                                    properties:
+                                                      key:
+                                                        type: "string"
+                                                      operator:
+                                                        type: "string"
+                                                      values:
+                                                        items:
+                                                          type: "string"
+                                                        type: "array"
+                                                    type: "object"
+                                                  type: "array"
+                                                matchLabels:
+                                                  additionalProperties:
+                                                    type: "string"
+                                                  type: "object"
+                                              type: "object"
+                                            namespaces:
+                                              items:
+                                                type: "string"
+                                              type: "array"
+                                            topologyKey:
+                                              type: "string"
+                                          type: "object"
+                                        weight:
+                                          maximum: 100.0
+                                          minimum: -100.0
+                                          type: "integer"
+                                      type: "object"
+                                    type: "array"
+                                  requiredDuringSchedulingIgnoredDuringExecution:
+                                    items:
+                                      properties:
+                                        labelSelector:
+                                          properties:
+                                            matchExpressions:
+                                              items:
+                                                properties:
+                                                  key:
+                                                    type: "string"
+                                                  operator:
+                                                    type: "string"
+                                                  values:
+                                                    items:
+                                                      type: "string"
+                                                    type: "array"
+                                                type: "object"
+                                              type: "array"
+                                            matchLabels:
+                                              additionalProperties:
+                                                type: "string"
+                                              type: "object"
+                                          type: "object"
+                                        matchLabelKeys:
+                                          items:
+                                            type: "string"
+                                          type: "array"
+                                        mismatchLabelKeys:
+                                          items:
+                                            type: "string"
+                                          type: "array"
+                                        namespaceSelector:
+                                          properties:
+                                            matchExpressions:
+                                              items:
+                                                properties:
+                                                  key:
+                                                    type: "string"
+                                                  operator:
+                                                    type: "string"
+                                                  values:
+                                                    items:
+                                                      type: "string"
+                                                    type: "array"
+                                                type: "object"
+                                              type: "array"
+                                            matchLabels:
+                                              additionalProperties:
+                                                type: "string"
+                                              type: "object"
+                                          type: "object"
+                                        namespaces:
+                                          items:
+                                            type: "string"
+                                          type: "array"
+                                        topologyKey:
+                                          type: "string"
+                                      type: "object"
+                                    type: "array"
+                                type: "object"
+                            type: "object"
+                          annotations:
+                            additionalProperties:
+                              type: "string"
+                            description: "Annotations to add."
+                            type: "object"
+                          env:
+                            description: "Environment variables, as for a container."
+                            items:
+                              properties:
+                                name:
+                                  type: "string"
+                                value:
+                                  type: "string"
+                                valueFrom:
+                                  properties:
+                                    configMapKeyRef:
+                                      properties:
+                                        key:
+                                          type: "string"
+                                        name:
+                                          type: "string"
+                                        optional:
+                                          type: "boolean"
+                                      type: "object"
+                                    fieldRef:
+                                      properties:
+                                        apiVersion:
+                                          type: "string"
+                                        fieldPath:
+                                          type: "string"
+                                      type: "object"
+                                    fileKeyRef:
+                                      properties:
+                                        key:
+                                          type: "string"
+                                        optional:
+                                          type: "boolean"
+                                        path:
+                                          type: "string"
+                                        volumeName:
+                                          type: "string"
+                                      type: "object"
+                                    resourceFieldRef:
+                                      properties:
+                                        containerName:
+                                          type: "string"
+                                        divisor:
+                                          anyOf:
+                                          - type: "integer"
+                                          - type: "string"
+                                          x-kubernetes-int-or-string: true
+                                        resource:
+                                          type: "string"
+                                      type: "object"
+                                    secretKeyRef:
+                                      properties:
+                                        key:
+                                          type: "string"
+                                        name:
+                                          type: "string"
+                                        optional:
+                                          type: "boolean"
+                                      type: "object"
+                                  type: "object"
+                              type: "object"
+                            maxItems: 10000
+                            type: "array"
+                          envFrom:
+                            description: "Secrets and ConfigMaps whose keys become\
+                              \ environment variables."
+                            items:
+                              properties:
+                                configMapRef:
+                                  properties:
+                                    name:
+                                      type: "string"
+                                    optional:
+                                      type: "boolean"
+                                  type: "object"
+                                prefix:
+                                  type: "string"
+                                secretRef:
+                                  properties:
+                                    name:
+                                      type: "string"
+                                    optional:
+                                      type: "boolean"
+                                  type: "object"
+                              type: "object"
+                            maxItems: 10000
+                            type: "array"
+                          imagePullSecrets:
+                            description: "The Secrets to pull the image with."
+                            items:
+                              properties:
+                                name:
+                                  type: "string"
+                              type: "object"
+                            maxItems: 10000
+                            type: "array"
+                          labels:
+                            additionalProperties:
+                              type: "string"
+                            description: "Labels to add. Croupier's own take precedence."
+                            type: "object"
+                          nodeSelector:
+                            additionalProperties:
+                              type: "string"
+                            description: "The labels that a node must have."
+                            type: "object"
+                          priorityClassName:
+                            description: "The pods' PriorityClass."
+                            maxLength: 253
+                            minLength: 1
+                            type: "string"
+                          securityContext:
+                            description: "The user and groups that the pods run as."
+                            properties:
+                              fsGroup:
+                                description: "The group that is given access to the\
+                                  \ volumes. 65532 by default."
+                                maximum: 1.0E15
+                                minimum: 0.0
+                                type: "integer"
+                              runAsGroup:
+                                description: "The group id. 65532 by default."
+                                maximum: 1.0E15
+                                minimum: 0.0
+                                type: "integer"
+                              runAsUser:
+                                description: "The user id. 65532 by default."
+                                maximum: 1.0E15
+                                minimum: 1.0
+                                type: "integer"
+                            type: "object"
+                          serviceAccountName:
+                            description: "The service account, for access to S3 or\
+                              \ a registry. Its API token is not mounted."
+                            maxLength: 253
+                            minLength: 1
+                            type: "string"
+                          tolerations:
+                            description: "The taints that the pods tolerate."
+                            items:
+                              properties:
+                                effect:
+                                  type: "string"
+                                key:
+                                  type: "string"
+                                operator:
+                                  type: "string"
+                                tolerationSeconds:
+                                  maximum: 1.0E15
+                                  minimum: -1.0E15
+                                  type: "integer"
+                                value:
+                                  type: "string"
+                              type: "object"
+                            maxItems: 10000
+                            type: "array"
+                        type: "object"
+                      program:
+                        description: "A Java class to run in place of steps."
+                        properties:
+                          args:
+                            description: "What the program is given as its arguments.\
+                              \ ${name} is the value of a parameter."
+                            items:
+                              type: "string"
+                            maxItems: 10000
+                            type: "array"
+                          className:
+                            description: "The class that implements dev.croupier.api.Program,\
+                              \ such as com.example.WordCount."
+                            maxLength: 4096
+                            minLength: 1
+                            type: "string"
+                          jars:
+                            description: "The class and its libraries: files, folders\
+                              \ or globs, on a volume, in S3, or as absolute paths\
+                              \ in the image. By default, the jars in the image's\
+                              \ /opt/croupier/jars."
+                            items:
+                              type: "string"
+                            maxItems: 10000
+                            type: "array"
+                        required:
+                        - "className"
+                        type: "object"
+                      shuffle:
+                        description: "The volumes that hold the data between stages."
+                        properties:
+                          accessMode:
+                            description: "ReadWriteOnce (the default), which keeps\
+                              \ a volume's writers on one node, or ReadWriteMany."
+                            enum:
+                            - "ReadWriteMany"
+                            - "ReadWriteOnce"
+                            type: "string"
+                          size:
+                            description: "The size of each. 10Gi by default."
+                            pattern: "^([0-9]{1,15}|[0-9]{1,6}(?:[.][0-9]{1,6})?(?:Ki|Mi|Gi|Ti|k|M|G|T))$"
+                            type: "string"
+                          storageClassName:
+                            description: "Their StorageClass. The cluster's default\
+                              \ if left out."
+                            maxLength: 253
+                            minLength: 1
+                            type: "string"
+                          volumes:
+                            description: "How many shuffle volumes to start with.\
+                              \ By default, 1 for each 4 executors."
+                            maximum: 1000.0
+                            minimum: 1.0
+                            type: "integer"
+                        type: "object"
+                      startTimeoutSeconds:
+                        description: "How long a pod may fail to start, as with a\
+                          \ wrong image or a missing claim, before the job fails.\
+                          \ Waiting for quota or room does not count. 600 by default."
+                        maximum: 2.147483647E9
+                        minimum: 1.0
+                        type: "integer"
+                      steps:
+                        description: "What the job does, in order. It means what one\
+                          \ DuckDB process gives for the same SQL on all the data."
+                        items:
+                          properties:
+                            aggregate:
+                              description: "Gives a row for each group, as GROUP BY\
+                                \ does."
+                              properties:
+                                by:
+                                  description: "The expressions to group by, each\
+                                    \ optionally with AS and a name. Left out, all\
+                                    \ rows are one group."
+                                  items:
+                                    type: "string"
+                                  maxItems: 10000
+                                  type: "array"
+                                compute:
+                                  description: "The aggregates of each group: count(*)\
+                                    \ AS total."
+                                  items:
+                                    type: "string"
+                                  maxItems: 10000
+                                  minItems: 1
+                                  type: "array"
+                                partitions:
+                                  description: "How many partitions the rows are dealt\
+                                    \ into. Left out, it is chosen from the data."
+                                  maximum: 10000.0
+                                  minimum: 1.0
+                                  type: "integer"
+                              required:
+                              - "compute"
+                              type: "object"
+                            distinct:
+                              description: "Keeps the first of the rows that are the\
+                                \ same, as DISTINCT ON does."
+                              properties:
+                                by:
+                                  description: "The expressions that make two rows\
+                                    \ the same. All columns by default."
+                                  items:
+                                    type: "string"
+                                  maxItems: 10000
+                                  type: "array"
+                                orderBy:
+                                  description: "The order of rows that are the same,\
+                                    \ of which the first is kept."
+                                  items:
+                                    type: "string"
+                                  maxItems: 10000
+                                  type: "array"
+                                partitions:
+                                  description: "How many partitions the rows are dealt\
+                                    \ into. Left out, it is chosen from the data."
+                                  maximum: 10000.0
+                                  minimum: 1.0
+                                  type: "integer"
+                              type: "object"
+                            filter:
+                              description: "Keeps the rows that meet a condition,\
+                                \ as WHERE does."
+                              maxLength: 262144
+                              minLength: 1
+                              type: "string"
+                            from:
+                              description: "The name of the step whose rows this one\
+                                \ takes. The step above by default."
+                              maxLength: 128
+                              minLength: 1
+                              type: "string"
+                            join:
+                              description: "Joins the rows with another step's."
+                              properties:
+                                as:
+                                  description: "What match and select call the right\
+                                    \ side. Its step's name by default."
+                                  maxLength: 128
+                                  minLength: 1
+                                  type: "string"
+                                match:
+                                  description: "In place of using, a condition with\
+                                    \ an equality. Each side goes by its step's name."
+                                  maxLength: 262144
+                                  type: "string"
+                                partitions:
+                                  description: "How many partitions the rows are dealt\
+                                    \ into. Left out, it is chosen from the data."
+                                  maximum: 10000.0
+                                  minimum: 1.0
+                                  type: "integer"
+                                select:
+                                  description: "The columns of the result. All by\
+                                    \ default."
+                                  items:
+                                    type: "string"
+                                  maxItems: 10000
+                                  type: "array"
+                                type:
+                                  description: "inner (the default), left, right,\
+                                    \ full, semi, anti or cross."
+                                  enum:
+                                  - "anti"
+                                  - "cross"
+                                  - "full"
+                                  - "inner"
+                                  - "left"
+                                  - "right"
+                                  - "semi"
+                                  type: "string"
+                                using:
+                                  description: "The columns that must be equal on\
+                                    \ both sides. The result has each once."
+                                  items:
+                                    type: "string"
+                                  maxItems: 10000
+                                  type: "array"
+                                with:
+                                  description: "The name of the step that gives the\
+                                    \ right side."
+                                  maxLength: 128
+                                  minLength: 1
+                                  type: "string"
+                              required:
+                              - "with"
+                              type: "object"
+                              x-kubernetes-validations:
+                              - message: "a join takes either using or match, not\
+                                  \ both"
+                                rule: "!has(self.match) || !has(self.using) || size(self.using)\
+                                  \ == 0"
+                            limit:
+                              description: "Keeps this many rows: after a sort, the\
+                                \ first."
+                              maximum: 1.0E15
+                              minimum: 0.0
+                              type: "integer"
+                            name:
+                              description: "What later steps and messages call this\
+                                \ step."
+                              maxLength: 128
+                              minLength: 1
+                              type: "string"
+                            read:
+                              description: "Reads files."
+                              properties:
+                                allowEmpty:
+                                  description: "Whether a path with no files gives\
+                                    \ no rows instead of failing the job. False by\
+                                    \ default."
+                                  type: "boolean"
+                                badRows:
+                                  description: "Sets malformed rows aside instead\
+                                    \ of failing the job."
+                                  properties:
+                                    max:
+                                      description: "How many bad rows there may be\
+                                        \ before the job fails. No limit by default."
+                                      maximum: 1.0E15
+                                      minimum: 0.0
+                                      type: "integer"
+                                    path:
+                                      description: "The folder that gets each bad\
+                                        \ row, with its file, line, text and error."
+                                      maxLength: 4096
+                                      minLength: 1
+                                      type: "string"
+                                  required:
+                                  - "path"
+                                  type: "object"
+                                columns:
+                                  description: "The columns to read, each a name and\
+                                    \ a type: zip VARCHAR. The item \"*\" stands for\
+                                    \ all the others, with inferred types. By default,\
+                                    \ all."
+                                  items:
+                                    type: "string"
+                                  maxItems: 10000
+                                  type: "array"
+                                filenameColumn:
+                                  description: "The name of an added column that holds\
+                                    \ each row's file."
+                                  maxLength: 128
+                                  minLength: 1
+                                  type: "string"
+                                format:
+                                  description: "csv, json (JSON Lines), parquet, or\
+                                    \ text, whose one column is line. By default,\
+                                    \ from the extension."
+                                  enum:
+                                  - "csv"
+                                  - "json"
+                                  - "parquet"
+                                  - "text"
+                                  type: "string"
+                                minPartitions:
+                                  description: "The least number of partitions to\
+                                    \ cut the input into, as far as its files can\
+                                    \ be cut."
+                                  maximum: 10000.0
+                                  minimum: 1.0
+                                  type: "integer"
+                                options:
+                                  description: "How the files are spelled."
+                                  properties:
+                                    allowShortRows:
+                                      description: "Whether a CSV row may leave out\
+                                        \ its last fields, which are then NULL. False\
+                                        \ by default."
+                                      type: "boolean"
+                                    compression:
+                                      description: "How the files are compressed,\
+                                        \ such as none, gzip or zstd. By default a\
+                                        \ read goes by each file's extension."
+                                      maxLength: 128
+                                      minLength: 1
+                                      type: "string"
+                                    dateFormat:
+                                      description: "How dates are spelled, as for\
+                                        \ strptime: %d/%m/%Y."
+                                      maxLength: 128
+                                      minLength: 1
+                                      type: "string"
+                                    decimalSeparator:
+                                      description: "What precedes a number's fraction."
+                                      maxLength: 128
+                                      minLength: 1
+                                      type: "string"
+                                    delimiter:
+                                      description: "What separates CSV fields. By\
+                                        \ default a read finds it, and a write uses\
+                                        \ a comma."
+                                      maxLength: 128
+                                      minLength: 1
+                                      type: "string"
+                                    encoding:
+                                      description: "The character encoding. UTF-8\
+                                        \ by default."
+                                      maxLength: 128
+                                      minLength: 1
+                                      type: "string"
+                                    escape:
+                                      description: "What precedes a quote inside a\
+                                        \ quoted CSV field. The quote itself by default."
+                                      maxLength: 128
+                                      type: "string"
+                                    footer:
+                                      description: "Whether the last row of each CSV\
+                                        \ file is a footer, such as totals, and is\
+                                        \ skipped. Left out, a last row that looks\
+                                        \ like one is a bad row."
+                                      type: "boolean"
+                                    header:
+                                      description: "Whether a CSV file's first row\
+                                        \ names its columns. True by default."
+                                      type: "boolean"
+                                    nullValues:
+                                      description: "The texts that stand for NULL."
+                                      items:
+                                        type: "string"
+                                      maxItems: 10000
+                                      type: "array"
+                                    quote:
+                                      description: "What encloses a CSV field. A double\
+                                        \ quote by default."
+                                      maxLength: 128
+                                      type: "string"
+                                    skipEmptyRows:
+                                      description: "Whether CSV rows with no value\
+                                        \ in any field are skipped. True, but for\
+                                        \ files named part-*, where such a row is\
+                                        \ a row of NULLs."
+                                      type: "boolean"
+                                    skipRows:
+                                      description: "How many rows to skip at the top\
+                                        \ of each CSV file, above its header."
+                                      maximum: 2.147483647E9
+                                      minimum: 0.0
+                                      type: "integer"
+                                    thousandsSeparator:
+                                      description: "What groups a number's digits."
+                                      maxLength: 128
+                                      type: "string"
+                                    timestampFormat:
+                                      description: "How timestamps are spelled, as\
+                                        \ for strptime: %d/%m/%Y %H:%M."
+                                      maxLength: 128
+                                      minLength: 1
+                                      type: "string"
+                                  type: "object"
+                                path:
+                                  description: "A file, folder or glob: VOLUME/PATH\
+                                    \ or s3://BUCKET/KEY. Folders are read recursively,\
+                                    \ without names that start with _ or a dot."
+                                  maxLength: 4096
+                                  minLength: 1
+                                  type: "string"
+                                paths:
+                                  description: "Several paths, in place of path."
+                                  items:
+                                    type: "string"
+                                  maxItems: 10000
+                                  minItems: 1
+                                  type: "array"
+                              type: "object"
+                              x-kubernetes-validations:
+                              - message: "a read needs either path or paths"
+                                rule: "has(self.path) != has(self.paths)"
+                            repartition:
+                              description: "Deals the same rows into new partitions."
+                              properties:
+                                by:
+                                  description: "The expressions whose equal values\
+                                    \ go to one partition. Left out, rows are dealt\
+                                    \ evenly."
+                                  items:
+                                    type: "string"
+                                  maxItems: 10000
+                                  type: "array"
+                                partitions:
+                                  description: "How many partitions the rows are dealt\
+                                    \ into. Left out, it is chosen from the data."
+                                  maximum: 10000.0
+                                  minimum: 1.0
+                                  type: "integer"
+                              type: "object"
+                            select:
+                              description: "Computes columns, as SELECT does, one\
+                                \ expression to an item."
+                              items:
+                                type: "string"
+                              maxItems: 10000
+                              minItems: 1
+                              type: "array"
+                            show:
+                              description: "Prints this many rows on the driver's\
+                                \ standard output."
+                              maximum: 2.147483647E9
+                              minimum: 0.0
+                              type: "integer"
+                            sort:
+                              description: "Orders all rows, so that parts read in\
+                                \ name order are in order."
+                              properties:
+                                by:
+                                  description: "The order, as in ORDER BY: total DESC."
+                                  items:
+                                    type: "string"
+                                  maxItems: 10000
+                                  minItems: 1
+                                  type: "array"
+                                partitions:
+                                  description: "How many partitions the rows are dealt\
+                                    \ into. Left out, it is chosen from the data."
+                                  maximum: 10000.0
+                                  minimum: 1.0
+                                  type: "integer"
+                              required:
+                              - "by"
+                              type: "object"
+                            union:
+                              description: "Adds other steps' rows, matching columns\
+                                \ by name."
+                              properties:
+                                allowMissingColumns:
+                                  description: "Whether a column that a side lacks\
+                                    \ is NULL there instead of an error. False by\
+                                    \ default."
+                                  type: "boolean"
+                                with:
+                                  description: "The names of the steps whose rows\
+                                    \ are added."
+                                  items:
+                                    type: "string"
+                                  maxItems: 200
+                                  minItems: 1
+                                  type: "array"
+                              required:
+                              - "with"
+                              type: "object"
+                            window:
+                              description: "Adds columns that window functions compute."
+                              properties:
+                                by:
+                                  description: "The expressions that part the rows\
+                                    \ into windows, as in PARTITION BY."
+                                  items:
+                                    type: "string"
+                                  maxItems: 10000
+                                  type: "array"
+                                compute:
+                                  description: "The columns to add, computed over\
+                                    \ the window w."
+                                  items:
+                                    type: "string"
+                                  maxItems: 10000
+                                  minItems: 1
+                                  type: "array"
+                                orderBy:
+                                  description: "The order of the rows in a window."
+                                  items:
+                                    type: "string"
+                                  maxItems: 10000
+                                  type: "array"
+                                partitions:
+                                  description: "How many partitions the rows are dealt\
+                                    \ into. Left out, it is chosen from the data."
+                                  maximum: 10000.0
+                                  minimum: 1.0
+                                  type: "integer"
+                              required:
+                              - "compute"
+                              type: "object"
+                            write:
+                              description: "Writes files, which appear together or\
+                                \ not at all."
+                              properties:
+                                format:
+                                  description: "parquet (the default), csv, json (JSON\
+                                    \ Lines) or text."
+                                  enum:
+                                  - "csv"
+                                  - "json"
+                                  - "parquet"
+                                  - "text"
+                                  type: "string"
+                                mode:
+                                  description: "What to do if the path holds data:\
+                                    \ error (the default), overwrite all of it, overwritePartitions\
+                                    \ that get rows, or append."
+                                  enum:
+                                  - "append"
+                                  - "error"
+                                  - "overwrite"
+                                  - "overwritePartitions"
+                                  type: "string"
+                                options:
+                                  description: "How the files are spelled."
+                                  properties:
+                                    allowShortRows:
+                                      description: "Whether a CSV row may leave out\
+                                        \ its last fields, which are then NULL. False\
+                                        \ by default."
+                                      type: "boolean"
+                                    compression:
+                                      description: "How the files are compressed,\
+                                        \ such as none, gzip or zstd. By default a\
+                                        \ read goes by each file's extension."
+                                      maxLength: 128
+                                      minLength: 1
+                                      type: "string"
+                                    dateFormat:
+                                      description: "How dates are spelled, as for\
+                                        \ strptime: %d/%m/%Y."
+                                      maxLength: 128
+                                      minLength: 1
+                                      type: "string"
+                                    decimalSeparator:
+                                      description: "What precedes a number's fraction."
+                                      maxLength: 128
+                                      minLength: 1
+                                      type: "string"
+                                    delimiter:
+                                      description: "What separates CSV fields. By\
+                                        \ default a read finds it, and a write uses\
+                                        \ a comma."
+                                      maxLength: 128
+                                      minLength: 1
+                                      type: "string"
+                                    encoding:
+                                      description: "The character encoding. UTF-8\
+                                        \ by default."
+                                      maxLength: 128
+                                      minLength: 1
+                                      type: "string"
+                                    escape:
+                                      description: "What precedes a quote inside a\
+                                        \ quoted CSV field. The quote itself by default."
+                                      maxLength: 128
+                                      type: "string"
+                                    footer:
+                                      description: "Whether the last row of each CSV\
+                                        \ file is a footer, such as totals, and is\
+                                        \ skipped. Left out, a last row that looks\
+                                        \ like one is a bad row."
+                                      type: "boolean"
+                                    header:
+                                      description: "Whether a CSV file's first row\
+                                        \ names its columns. True by default."
+                                      type: "boolean"
+                                    nullValues:
+                                      description: "The texts that stand for NULL."
+                                      items:
+                                        type: "string"
+                                      maxItems: 10000
+                                      type: "array"
+                                    quote:
+                                      description: "What encloses a CSV field. A double\
+                                        \ quote by default."
+                                      maxLength: 128
+                                      type: "string"
+                                    skipEmptyRows:
+                                      description: "Whether CSV rows with no value\
+                                        \ in any field are skipped. True, but for\
+                                        \ files named part-*, where such a row is\
+                                        \ a row of NULLs."
+                                      type: "boolean"
+                                    skipRows:
+                                      description: "How many rows to skip at the top\
+                                        \ of each CSV file, above its header."
+                                      maximum: 2.147483647E9
+                                      minimum: 0.0
+                                      type: "integer"
+                                    thousandsSeparator:
+                                      description: "What groups a number's digits."
+                                      maxLength: 128
+                                      type: "string"
+                                    timestampFormat:
+                                      description: "How timestamps are spelled, as\
+                                        \ for strptime: %d/%m/%Y %H:%M."
+                                      maxLength: 128
+                                      minLength: 1
+                                      type: "string"
+                                  type: "object"
+                                partitionBy:
+                                  description: "The columns that become key=value\
+                                    \ folders."
+                                  items:
+                                    type: "string"
+                                  maxItems: 10000
+                                  type: "array"
+                                path:
+                                  description: "The folder to write: VOLUME/PATH or\
+                                    \ s3://BUCKET/KEY."
+                                  maxLength: 4096
+                                  minLength: 1
+                                  type: "string"
+                                sortBy:
+                                  description: "The order of the rows within each\
+                                    \ file."
+                                  items:
+                                    type: "string"
+                                  maxItems: 10000
+                                  type: "array"
+                                targetFileSize:
+                                  description: "The size at which a file is ended\
+                                    \ and the next begun: 128Mi."
+                                  pattern: "^([0-9]{1,15}|[0-9]{1,6}(?:[.][0-9]{1,6})?(?:Ki|Mi|Gi|Ti|k|M|G|T))$"
+                                  type: "string"
+                              required:
+                              - "path"
+                              type: "object"
+                          type: "object"
+                          x-kubernetes-validations:
+                          - message: "a step needs exactly one verb: read, filter,\
+                              \ select, aggregate, distinct, join, window, sort, limit,\
+                              \ union, repartition, write or show"
+                            rule: "[has(self.read), has(self.filter), has(self.select),\
+                              \ has(self.aggregate), has(self.distinct), has(self.join),\
+                              \ has(self.window), has(self.sort), has(self.limit),\
+                              \ has(self.union), has(self.repartition), has(self.write),\
+                              \ has(self.show)].exists_one(verb, verb)"
+                        maxItems: 200
+                        minItems: 1
+                        type: "array"
+                      suspend:
+                        description: "Whether the job is put aside. A suspended job\
+                          \ has no pods, and keeps its finished stages on its shuffle\
+                          \ volumes. False by default. Can change."
+                        type: "boolean"
+                      ttlSecondsAfterFinished:
+                        description: "How long after it has finished the job is deleted,\
+                          \ with its driver's log. Its output stays. Never by default.\
+                          \ Can change."
+                        maximum: 2.147483647E9
+                        minimum: 0.0
+                        type: "integer"
+                      volumes:
+                        description: "The volumes that the job's paths start with."
+                        items:
+                          properties:
+                            claimName:
+                              description: "A PersistentVolumeClaim in the job's namespace."
+                              maxLength: 253
+                              minLength: 1
+                              type: "string"
+                            configMap:
+                              description: "A ConfigMap in the job's namespace, with\
+                                \ a file for each key."
+                              maxLength: 253
+                              minLength: 1
+                              type: "string"
+                            name:
+                              description: "What paths call the volume: data, for\
+                                \ data/words.txt."
+                              maxLength: 128
+                              minLength: 1
+                              pattern: "^[A-Za-z0-9_][A-Za-z0-9_.-]*$"
+                              type: "string"
+                            readOnly:
+                              description: "Whether a claim is mounted read-only.\
+                                \ False by default."
+                              type: "boolean"
+                            secret:
+                              description: "A Secret in the job's namespace, with\
+                                \ a file for each key."
+                              maxLength: 253
+                              minLength: 1
+                              type: "string"
+                            subPath:
+                              description: "The folder within the source to use in\
+                                \ place of its root."
+                              maxLength: 4096
+                              minLength: 1
+                              type: "string"
+                          required:
+                          - "name"
+                          type: "object"
+                          x-kubernetes-validations:
+                          - message: "a volume needs exactly one of claimName, configMap\
+                              \ and secret"
+                            rule: "[has(self.claimName), has(self.configMap), has(self.secret)].exists_one(source,\
+                              \ source)"
+                          - message: "a subPath lies within its volume: it has no\
+                              \ leading / and no .."
+                            rule: "!has(self.subPath) || !self.subPath.matches('^/|(^|/)[.][.](/|$)')"
+                        maxItems: 32
+                        type: "array"
+                    type: "object"
+                    x-kubernetes-validations:
+                    - message: "a job needs exactly one of steps and program"
+                      rule: "has(self.steps) != has(self.program)"
+                    - message: "two volumes have the same name"
+                      rule: "!has(self.volumes) || self.volumes.all(a, self.volumes.exists_one(b,\
+                        \ a.name == b.name))"
+                    - message: "a job starts with a read step"
+                      rule: "!has(self.steps) || size(self.steps) == 0 || has(self.steps[0].read)"
+                required:
+                - "spec"
+                type: "object"
+              schedule:
+                description: "Five cron fields: minute, hour, day of the month, month\
+                  \ and day of the week. Or @hourly, @daily, @weekly, @monthly or\
+                  \ @yearly."
+                maxLength: 512
+                type: "string"
+                x-kubernetes-validations:
+                - message: "a schedule has five fields, as in '30 2 * * *', or is\
+                    \ a word like @daily. Its time zone goes in timeZone"
+                  rule: "self.matches(r'^\\s*(@[A-Za-z]+|([-*?,/0-9A-Za-z]+\\s+){4}[-*?,/0-9A-Za-z]+)\\\
+                    s*$')"
+                - message: "a schedule has five fields, as in '30 2 * * *', or is\
+                    \ a word like @daily. Its time zone goes in timeZone"
+                  rule: "self.matches(r'^\\s*(@[A-Za-z]+|([-*?,/0-9A-Za-z]+\\s+){4}[-*?,/0-9A-Za-z]+)\\\
+                    s*$')"
+              startingDeadlineSeconds:
+                description: "How late a run may start before it is skipped. No limit\
+                  \ by default."
+                maximum: 2.147483647E9
+                minimum: 1.0
+                type: "integer"
+              successfulJobsHistoryLimit:
+                description: "How many complete jobs to keep. 3 by default."
+                maximum: 2.147483647E9
+                minimum: 0.0
+                type: "integer"
+              suspend:
+                description: "Whether to create no more jobs. Those that exist go\
+                  \ on. False by default."
+                type: "boolean"
+              timeZone:
+                description: "The schedule's time zone, such as Europe/Paris. UTC\
+                  \ by default."
+                maxLength: 64
+                minLength: 1
+                type: "string"
+            required:
+            - "jobTemplate"
+            - "schedule"
+            type: "object"
+          status:
+            default:
+              observedGeneration: -1
+            description: "What has run, and what will."
+            properties:
+              active:
+                description: "The names of its unfinished jobs: the oldest 100, if\
+                  \ there are more."
+                items:
+                  type: "string"
+                type: "array"
+              conditions:
+                description: "Ready, which is False while something must be mended\
+                  \ before a job can be created."
+                items:
+                  properties:
+                    lastTransitionTime:
+                      description: "When status last changed."
+                      type: "string"
+                    message:
+                      description: "Why, in enough words to act on."
+                      type: "string"
+                    observedGeneration:
+                      description: "The generation of the spec that this describes."
+                      type: "integer"
+                    reason:
+                      description: "Why, in one CamelCase word."
+                      type: "string"
+                    status:
+                      description: "True or False."
+                      type: "string"
+                    type:
+                      description: "Running, Suspended, Complete, Failed, or Finished\
+                        \ for either of the last two."
+                      type: "string"
+                  required:
+                  - "lastTransitionTime"
+                  - "reason"
+                  - "status"
+                  - "type"
+                  type: "object"
+                type: "array"
+                x-kubernetes-list-map-keys:
+                - "type"
+                x-kubernetes-list-type: "map"
+              lastScheduleTime:
+                description: "The scheduled time of the last job that was created."
+                type: "string"
+              lastSuccessfulTime:
+                description: "When one of its jobs last completed."
+                type: "string"
+              nextScheduleTime:
+                description: "When the next run is due."
+                type: "string"
+              observedGeneration:
+                description: "The generation of the spec that this describes."
+                type: "integer"
+            type: "object"
+        required:
+        - "spec"
+        type: "object"
+        x-kubernetes-validations:
+        - message: "a schedule's name has at most 52 characters, since each job's\
+            \ name adds the time to it"
+          rule: "size(self.metadata.name) <= 52"
+    served: true
+    storage: true
+    subresources:
+      status: {}

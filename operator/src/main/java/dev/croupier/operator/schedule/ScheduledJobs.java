@@ -1,0 +1,64 @@
+package dev.croupier.operator.schedule;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.croupier.crd.ScheduleSpec;
+import dev.croupier.crd.ScheduledShuffleJob;
+import dev.croupier.crd.ShuffleJob;
+import dev.croupier.crd.ShuffleJobSpec;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.Map;
+import java.util.Optional;
+
+/** Makes the job of a run, and knows it again. */
+final class ScheduledJobs {
+    /** Holds the name of the job's schedule. */
+    static final String LABEL = "croupier.dev/schedule";
+
+    private static final String TIME = "scheduledTime";
+    private static final String DATE = "scheduledDate";
+    private static final KubernetesSerialization JSON = new KubernetesSerialization();
+
+    private ScheduledJobs() {}
+
+    static ShuffleJob of(ScheduledShuffleJob schedule, Run run) {
+        ScheduleSpec.JobTemplate template = schedule.getSpec().jobTemplate();
+        Optional<ScheduleSpec.Metadata> users = Optional.ofNullable(template.metadata());
+        String name = schedule.getMetadata().getName();
+        ObjectNode spec = JSON.convertValue(template.spec(), ObjectNode.class);
+        spec.withObjectProperty("parameters")
+                .put(TIME, run.time().toString())
+                .put(DATE, run.date().toString());
+
+        ShuffleJob job = new ShuffleJob();
+        job.setSpec(JSON.convertValue(spec, ShuffleJobSpec.class));
+        job.setMetadata(new ObjectMetaBuilder()
+                .withNamespace(schedule.getMetadata().getNamespace())
+                .withName(run.jobName(name))
+                .addToLabels(users.map(ScheduleSpec.Metadata::labels).orElse(Map.of()))
+                .addToLabels(LABEL, name)
+                .addToAnnotations(users.map(ScheduleSpec.Metadata::annotations).orElse(Map.of()))
+                .withOwnerReferences(new OwnerReferenceBuilder()
+                        .withApiVersion(schedule.getApiVersion())
+                        .withKind(schedule.getKind())
+                        .withName(name)
+                        .withUid(schedule.getMetadata().getUid())
+                        .withController(true)
+                        .build())
+                .build());
+        return job;
+    }
+
+    /** Empty for a copy of a job whose parameters someone has changed to something that is no time. */
+    static Optional<Instant> timeOf(ShuffleJob job) {
+        try {
+            return Optional.ofNullable(job.getSpec().parametersOrEmpty().get(TIME))
+                    .map(Instant::parse);
+        } catch (DateTimeParseException edited) {
+            return Optional.empty();
+        }
+    }
+}
