@@ -1,3 +1,5 @@
+{{/* Templates read optional values through dig, since helm upgrade --reuse-values leaves out the defaults of newer ones. */}}
+
 {{- define "croupier.name" -}}
 {{- ternary .Release.Name (printf "%s-croupier" .Release.Name) (contains "croupier" .Release.Name) | trunc 63 -}}
 {{- end }}

@@ -1,4 +1,5 @@
 {{- $tag := .Values.image.tag | default .Chart.AppVersion -}}
+{{- $timeout := dig "probes" "timeoutSeconds" 5 .Values.AsMap -}}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -6,7 +7,7 @@ metadata:
   namespace: {{ .Release.Namespace | quote }}
   labels: {{- include "croupier.labels" . | nindent 4 }}
 spec:
-  replicas: 1
+  replicas: {{ dig "replicas" 1 .Values.AsMap }}
   # Jobs outlast the gap, and an operator that is older than leader election must never run beside another.
   strategy:
     type: Recreate
@@ -14,7 +15,7 @@ spec:
     matchLabels: {{- include "croupier.selector" . | nindent 6 }}
   template:
     metadata:
-      labels: {{- include "croupier.labels" . | nindent 8 }}
+      labels: {{- merge (include "croupier.labels" . | fromYaml) (.Values.podLabels | default dict) | toYaml | nindent 8 }}
       annotations: {{- toYaml .Values.podAnnotations | nindent 8 }}
     spec:
       serviceAccountName: {{ include "croupier.name" . }}
@@ -23,6 +24,12 @@ spec:
       nodeSelector: {{- toYaml .Values.nodeSelector | nindent 8 }}
       tolerations: {{- toYaml .Values.tolerations | nindent 8 }}
       affinity: {{- toYaml .Values.affinity | nindent 8 }}
+      topologySpreadConstraints:
+        - topologyKey: kubernetes.io/hostname
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels: {{- include "croupier.selector" . | nindent 14 }}
       priorityClassName: {{ .Values.priorityClassName | quote }}
       securityContext:
         runAsNonRoot: true
@@ -45,8 +52,14 @@ spec:
               valueFrom: {fieldRef: {fieldPath: metadata.namespace}}
             - name: CROUPIER_POD_NAME
               valueFrom: {fieldRef: {fieldPath: metadata.name}}
+            - name: CROUPIER_WATCH_NAMESPACES
+              value: {{ join "," .Values.watchNamespaces | quote }}
+            - name: CROUPIER_ALLOWED_SERVICE_ACCOUNTS
+              value: {{ dig "allowedServiceAccounts" (list "*") .Values.AsMap | join "," | quote }}
             - name: JDK_JAVA_OPTIONS
-              value: -XX:MaxRAMPercentage=50 -XX:MaxDirectMemorySize=64m -XX:+UseSerialGC -XX:+ExitOnOutOfMemoryError
+              value: >-
+                -XX:MaxRAMPercentage=50 -XX:MaxDirectMemorySize=64m -XX:+UseSerialGC -XX:+ExitOnOutOfMemoryError
+                -Dorg.slf4j.simpleLogger.log.dev.croupier={{ .Values.logLevel | default "info" }}
           ports:
             - name: grpc
               containerPort: 7077
@@ -55,15 +68,16 @@ spec:
           startupProbe:
             httpGet: {path: /healthz, port: health}
             periodSeconds: 2
-            timeoutSeconds: 5
-            failureThreshold: 90
+            timeoutSeconds: {{ $timeout }}
+            failureThreshold: {{ div (add1 (dig "probes" "startupSeconds" 180 .Values.AsMap)) 2 }}
           readinessProbe:
             httpGet: {path: /healthz, port: health}
-            timeoutSeconds: 5
+            timeoutSeconds: {{ $timeout }}
           livenessProbe:
             httpGet: {path: /healthz, port: health}
-            timeoutSeconds: 5
+            timeoutSeconds: {{ $timeout }}
             failureThreshold: 12
+          terminationMessagePolicy: FallbackToLogsOnError
           resources: {{- toYaml .Values.resources | nindent 12 }}
           securityContext:
             allowPrivilegeEscalation: false

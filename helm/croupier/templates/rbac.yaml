@@ -4,23 +4,33 @@ metadata:
   name: {{ include "croupier.name" . }}
   namespace: {{ .Release.Namespace | quote }}
   labels: {{- include "croupier.labels" . | nindent 4 }}
+{{- /* A Role in each listed namespace, or else one ClusterRole. */}}
+{{- range $namespace := .Values.watchNamespaces | default (list "") }}
+{{- $kind := ternary "ClusterRole" "Role" (empty $namespace) }}
+{{- $name := include "croupier.name" $ }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
+kind: {{ $kind }}
 metadata:
-  name: {{ include "croupier.name" . }}
-  labels: {{- include "croupier.labels" . | nindent 4 }}
+  name: {{ $name }}
+  {{- with $namespace }}
+  namespace: {{ quote . }}
+  {{- end }}
+  labels: {{- include "croupier.labels" $ | nindent 4 }}
 rules:
   - apiGroups: [croupier.dev]
     resources: [shufflejobs]
-    verbs: [get, list, watch, delete]
+    verbs: [get, list, watch, create, delete]
   - apiGroups: [croupier.dev]
-    resources: [shufflejobs/status]
+    resources: [scheduledshufflejobs]
+    verbs: [get, list, watch]
+  - apiGroups: [croupier.dev]
+    resources: [shufflejobs/status, scheduledshufflejobs/status]
     verbs: [patch]
   - apiGroups: [""]
     resources: [pods, persistentvolumeclaims]
     verbs: [get, list, watch, create, delete]
-  # Each job's token. No list or watch, which would hand over every Secret without its name being known.
+  # Each job's token and key. No list or watch, which would hand over every Secret without its name being known.
   - apiGroups: [""]
     resources: [secrets]
     verbs: [get, create, delete]
@@ -30,18 +40,22 @@ rules:
     verbs: [list, create]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRoleBinding
+kind: {{ $kind }}Binding
 metadata:
-  name: {{ include "croupier.name" . }}
-  labels: {{- include "croupier.labels" . | nindent 4 }}
+  name: {{ $name }}
+  {{- with $namespace }}
+  namespace: {{ quote . }}
+  {{- end }}
+  labels: {{- include "croupier.labels" $ | nindent 4 }}
 roleRef:
   apiGroup: rbac.authorization.k8s.io
-  kind: ClusterRole
-  name: {{ include "croupier.name" . }}
+  kind: {{ $kind }}
+  name: {{ $name }}
 subjects:
   - kind: ServiceAccount
-    name: {{ include "croupier.name" . }}
-    namespace: {{ .Release.Namespace | quote }}
+    name: {{ $name }}
+    namespace: {{ $.Release.Namespace | quote }}
+{{- end }}
 ---
 # Leader election, and the label that turns the Service to the leader.
 apiVersion: rbac.authorization.k8s.io/v1
@@ -53,7 +67,16 @@ metadata:
 rules:
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
-    verbs: [get, create, update, patch]
+    verbs: [create]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames: [{{ include "croupier.name" . }}]
+    verbs: [get, update, patch]
+  # For the Lease's owner reference.
+  - apiGroups: [""]
+    resources: [serviceaccounts]
+    resourceNames: [{{ include "croupier.name" . }}]
+    verbs: [get]
   - apiGroups: [""]
     resources: [pods]
     verbs: [get, list, patch]

@@ -10,6 +10,8 @@ import dev.croupier.coordinator.Snapshot;
 import dev.croupier.crd.JobCondition;
 import dev.croupier.crd.ShuffleJob;
 import dev.croupier.crd.ShuffleJobStatus;
+import dev.croupier.operator.metrics.JobObserver;
+import dev.croupier.operator.metrics.Metrics;
 import dev.croupier.operator.pods.Children;
 import dev.croupier.operator.pods.Image;
 import dev.croupier.operator.pods.InvalidJobException;
@@ -36,7 +38,7 @@ final class ActiveJob implements AutoCloseable {
     private static final Duration DRIVER_GRACE = Duration.ofSeconds(60);
 
     /** What all jobs share. */
-    record Surroundings(Coordinator coordinator, OperatorSettings settings, Turns turns) {}
+    record Surroundings(Coordinator coordinator, OperatorSettings settings, Turns turns, Metrics metrics) {}
 
     private final JobCluster cluster;
     private final Children children;
@@ -47,6 +49,8 @@ final class ActiveJob implements AutoCloseable {
     private final Announcer announcer;
     private final PodLauncher launcher;
     private final Job job;
+    private final JobObserver observer;
+    private final Optional<String> forbidden;
     private @Nullable ShuffleJobStatus stored;
     private int maxExecutors;
     private Optional<Hold> hold;
@@ -88,6 +92,8 @@ final class ActiveJob implements AutoCloseable {
         job = surroundings
                 .coordinator()
                 .open(new JobDefinition(identity, name, resource.getSpec(), startTime, inheritance, hold), onChange);
+        observer = surroundings.metrics().follow(children.namespace(), name);
+        forbidden = surroundings.settings().accounts().refusal(resource);
         LOG.info("Opened {}/{}", children.namespace(), name);
         if (!pods.isEmpty() || !claims.isEmpty()) {
             cluster.announce(
@@ -125,6 +131,7 @@ final class ActiveJob implements AutoCloseable {
                 snapshot.wanted().held()
                         ? null
                         : children.name(snapshot.wanted().driverId()));
+        observer.observe(status, snapshot.totals());
         announcer.noticed(snapshot.notices(), now);
         if (statusWriter.offer(status, now, due -> cluster.writeStatus(resource, due))) {
             stored = status;
@@ -133,6 +140,10 @@ final class ActiveJob implements AutoCloseable {
         if (status.finished()) {
             turns.leave(resource.getMetadata());
             return Optional.ofNullable(stored).filter(ShuffleJobStatus::finished);
+        }
+        if (forbidden.isPresent()) {
+            job.fail(FailureReason.INVALID_JOB, forbidden.get());
+            return Optional.empty();
         }
         // The image must be on record before any pod exists.
         if (statusWriter.hasWritten()) {
@@ -158,6 +169,7 @@ final class ActiveJob implements AutoCloseable {
     @Override
     public void close() {
         job.close();
+        observer.close();
         turns.leave(children.job().getMetadata());
         LOG.info(
                 "Closed {}/{}",

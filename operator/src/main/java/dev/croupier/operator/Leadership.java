@@ -1,7 +1,10 @@
 package dev.croupier.operator;
 
 import dev.croupier.operator.pods.Labels;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.ServiceAccount;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
@@ -97,9 +100,27 @@ final class Leadership {
                         "{\"metadata\": {\"labels\": {\"" + Labels.LEADER + "\": \"" + leader + "\"}}}");
     }
 
+    /** The chart's ServiceAccount has the Lease's name and owns it, so that uninstalling removes both. */
+    private ObjectMeta leaseMetadata() {
+        ServiceAccount owner = client.serviceAccounts()
+                .inNamespace(replica.namespace())
+                .withName(replica.lease())
+                .require();
+        return new ObjectMetaBuilder()
+                .withNamespace(replica.namespace())
+                .withName(replica.lease())
+                .addNewOwnerReference()
+                .withApiVersion(owner.getApiVersion())
+                .withKind(owner.getKind())
+                .withName(owner.getMetadata().getName())
+                .withUid(owner.getMetadata().getUid())
+                .endOwnerReference()
+                .build();
+    }
+
     private final class FencingLock extends LeaseLock {
         FencingLock() {
-            super(replica.namespace(), replica.lease(), replica.pod());
+            super(leaseMetadata(), replica.pod());
         }
 
         @Override

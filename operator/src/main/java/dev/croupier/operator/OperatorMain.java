@@ -2,6 +2,8 @@ package dev.croupier.operator;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.croupier.coordinator.Coordinator;
+import dev.croupier.operator.metrics.Metrics;
+import dev.croupier.operator.schedule.ScheduleReconciler;
 import dev.croupier.protocol.Address;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
@@ -17,6 +19,9 @@ public final class OperatorMain {
     private OperatorMain() {}
 
     public static void main(String[] args) {
+        if (args.length == 2 && args[0].equals(AwaitJob.COMMAND)) {
+            System.exit(AwaitJob.completes(args[1]) ? 0 : 1);
+        }
         try {
             run(OperatorSettings.fromEnvironment(System.getenv()));
         } catch (IOException | RuntimeException e) {
@@ -31,12 +36,17 @@ public final class OperatorMain {
         KubernetesClient client = new KubernetesClientBuilder()
                 .withHttpClientBuilderConsumer(http -> http.addOrReplaceInterceptor("fence", leadership.fence()))
                 .build();
+        Definitions.awaitCurrent(client);
+        Metrics metrics = new Metrics();
         Coordinator coordinator = Coordinator.startWithTls(new Address("0.0.0.0", OperatorSettings.GRPC_PORT));
         Operator operator = new Operator(configuration -> configuration.withKubernetesClient(client));
         operator.register(
-                new ShuffleJobReconciler(client, coordinator, settings),
+                new ShuffleJobReconciler(client, coordinator, settings, metrics),
                 controller -> controller.settingNamespaces(settings.namespaces()));
-        serveHealth(operator.getRuntimeInfo());
+        operator.register(
+                new ScheduleReconciler(client), controller -> controller.settingNamespaces(settings.namespaces()));
+        metrics.showLeadership(operator.getRuntimeInfo()::isStarted);
+        serveHealth(operator.getRuntimeInfo(), metrics);
 
         leadership.awaitElection();
         // Nothing needs saving: the next leader finds all there is to know in the cluster and in the jobs' pods.
@@ -46,7 +56,7 @@ public final class OperatorMain {
     }
 
     /** A standby is healthy and ready, though it watches nothing. */
-    private static void serveHealth(RuntimeInfo runtime) throws IOException {
+    private static void serveHealth(RuntimeInfo runtime, Metrics metrics) throws IOException {
         HttpServer server = HttpServer.create(new InetSocketAddress(OperatorSettings.HEALTH_PORT), 0);
         server.createContext("/healthz", exchange -> {
             try (exchange) {
@@ -55,6 +65,7 @@ public final class OperatorMain {
                         healthy ? HttpURLConnection.HTTP_OK : HttpURLConnection.HTTP_UNAVAILABLE, -1);
             }
         });
+        server.createContext("/metrics", metrics::serve);
         server.start();
     }
 }

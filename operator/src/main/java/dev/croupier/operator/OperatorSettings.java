@@ -2,6 +2,7 @@ package dev.croupier.operator;
 
 import dev.croupier.crd.ShuffleJob;
 import dev.croupier.operator.pods.Image;
+import dev.croupier.operator.security.AllowedServiceAccounts;
 import dev.croupier.protocol.Address;
 import io.javaoperatorsdk.operator.api.reconciler.Constants;
 import java.util.List;
@@ -16,7 +17,8 @@ import java.util.Set;
  * @param service where a job's pods find the coordinator
  * @param namespaces where it looks for jobs, as the Operator SDK takes them
  */
-record OperatorSettings(Image defaultImage, Address service, Replica replica, Set<String> namespaces) {
+record OperatorSettings(
+        Image defaultImage, Address service, Replica replica, Set<String> namespaces, AllowedServiceAccounts accounts) {
     static final int GRPC_PORT = 7077;
     static final int HEALTH_PORT = 8080;
 
@@ -34,7 +36,8 @@ record OperatorSettings(Image defaultImage, Address service, Replica replica, Se
                         required(environment, "CROUPIER_NAMESPACE"),
                         required(environment, "CROUPIER_POD_NAME"),
                         required(environment, "CROUPIER_LEASE_NAME")),
-                namespaces.isEmpty() ? Constants.WATCH_ALL_NAMESPACE_SET : Set.copyOf(List.of(namespaces.split(","))));
+                namespaces.isEmpty() ? Constants.WATCH_ALL_NAMESPACE_SET : Set.copyOf(List.of(namespaces.split(","))),
+                AllowedServiceAccounts.parse(required(environment, "CROUPIER_ALLOWED_SERVICE_ACCOUNTS")));
     }
 
     /** @param begunWith the image that the job's pods have had so far, which an upgrade of the chart does not change */

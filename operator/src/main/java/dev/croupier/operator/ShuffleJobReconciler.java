@@ -3,6 +3,7 @@ package dev.croupier.operator;
 import dev.croupier.coordinator.Coordinator;
 import dev.croupier.crd.ShuffleJob;
 import dev.croupier.crd.ShuffleJobStatus;
+import dev.croupier.operator.metrics.Metrics;
 import dev.croupier.operator.pods.Children;
 import dev.croupier.operator.pods.Labels;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -44,9 +45,9 @@ final class ShuffleJobReconciler implements Reconciler<ShuffleJob> {
     private final SimpleInboundEventSource<ShuffleJob> coordinatorEvents = new SimpleInboundEventSource<>();
     private final Map<ResourceID, ActiveJob> open = new ConcurrentHashMap<>();
 
-    ShuffleJobReconciler(KubernetesClient client, Coordinator coordinator, OperatorSettings settings) {
+    ShuffleJobReconciler(KubernetesClient client, Coordinator coordinator, OperatorSettings settings, Metrics metrics) {
         this.client = client;
-        this.surroundings = new ActiveJob.Surroundings(coordinator, settings, new Turns());
+        this.surroundings = new ActiveJob.Surroundings(coordinator, settings, new Turns(), metrics);
     }
 
     @Override
