@@ -1372,15 +1372,6 @@ spec:
                   \ @yearly."
                 maxLength: 512
                 type: "string"
-                x-kubernetes-validations:
-                - message: "a schedule has five fields, as in '30 2 * * *', or is\
-                    \ a word like @daily. Its time zone goes in timeZone"
-                  rule: "self.matches(r'^\\s*(@[A-Za-z]+|([-*?,/0-9A-Za-z]+\\s+){4}[-*?,/0-9A-Za-z]+)\\\
-                    s*$')"
-                - message: "a schedule has five fields, as in '30 2 * * *', or is\
-                    \ a word like @daily. Its time zone goes in timeZone"
-                  rule: "self.matches(r'^\\s*(@[A-Za-z]+|([-*?,/0-9A-Za-z]+\\s+){4}[-*?,/0-9A-Za-z]+)\\\
-                    s*$')"
               startingDeadlineSeconds:
                 description: "How late a run may start before it is skipped. No limit\
                   \ by default."
@@ -1406,6 +1397,11 @@ spec:
             - "jobTemplate"
             - "schedule"
             type: "object"
+            x-kubernetes-validations:
+            - message: "a schedule has five fields, as in '30 2 * * *', or is a word\
+                \ like @daily. Its time zone goes in timeZone"
+              rule: "self.schedule.matches(r'^\\s*(@[A-Za-z]+|([-*?,/0-9A-Za-z]+\\\
+                s+){4}[-*?,/0-9A-Za-z]+)\\s*$')"
           status:
             default:
               observedGeneration: -1
