@@ -91,7 +91,15 @@ final class ActiveJob implements AutoCloseable {
         String name = resource.getMetadata().getName();
         job = surroundings
                 .coordinator()
-                .open(new JobDefinition(identity, name, resource.getSpec(), startTime, inheritance, hold), onChange);
+                .open(
+                        new JobDefinition(
+                                identity,
+                                children.namespace() + "/" + name,
+                                resource.getSpec(),
+                                startTime,
+                                inheritance,
+                                hold),
+                        onChange);
         observer = surroundings.metrics().follow(children.namespace(), name);
         forbidden = surroundings.settings().accounts().refusal(resource);
         LOG.info("Opened {}/{}", children.namespace(), name);

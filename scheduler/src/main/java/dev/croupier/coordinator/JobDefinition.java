@@ -8,6 +8,7 @@ import java.util.Optional;
 /**
  * What a job is opened with.
  *
+ * @param name what log lines call the job
  * @param startTime the status's start time, and the instant that {@code now()} means: the same at every opening
  * @param hold as in {@link Job#hold}, so that a job that may not run never wants a pod
  */
