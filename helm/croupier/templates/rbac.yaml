@@ -71,7 +71,8 @@ rules:
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     resourceNames: [{{ include "croupier.name" . }}]
-    verbs: [get, update, patch]
+    # Only who may delete an object may change its owner.
+    verbs: [get, update, patch, delete]
   # For the Lease's owner reference.
   - apiGroups: [""]
     resources: [serviceaccounts]

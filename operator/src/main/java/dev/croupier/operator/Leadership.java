@@ -25,6 +25,8 @@ import org.slf4j.LoggerFactory;
 final class Leadership {
     private static final Logger LOG = LoggerFactory.getLogger(Leadership.class);
 
+    private static final String RELEASE_LABEL = "app.kubernetes.io/instance";
+
     // The defaults of Kubernetes' own controllers.
     private static final Duration LEASE = Duration.ofSeconds(15);
     private static final Duration RENEW_DEADLINE = Duration.ofSeconds(10);
@@ -69,8 +71,17 @@ final class Leadership {
 
     /** Turns the Service to this pod, also away from a former leader that is frozen and cannot do so itself. */
     void takeTraffic() {
+        // Another release in this namespace has a leader of its own.
+        String release = client.pods()
+                .inNamespace(replica.namespace())
+                .withName(replica.pod())
+                .require()
+                .getMetadata()
+                .getLabels()
+                .get(RELEASE_LABEL);
         for (Pod pod : client.pods()
                 .inNamespace(replica.namespace())
+                .withLabel(RELEASE_LABEL, release)
                 .withLabel(Labels.LEADER, "true")
                 .list()
                 .getItems()) {
