@@ -23,6 +23,7 @@ import dev.croupier.shuffle.ShuffleHandle;
 import dev.croupier.shuffle.ShuffleManager;
 import dev.croupier.shuffle.VolumeFull;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
@@ -97,14 +98,27 @@ final class TaskRunner {
                     ShuffleHandle.of(task.getShuffle()), task.getPartition(), attempt.id(), task.getStamp())) {
                 MapStatus status = slot.run(attempt, reader, context -> {
                     map.run(context, writer);
+                    checkSound(attempt, reader);
                     return writer.finish();
                 });
                 report.setMapStatus(status);
             }
         } else {
             Serializable result = slot.run(attempt, reader, ((ResultCode<?>) code)::run);
+            checkSound(attempt, reader);
             ResultSender.send(peers, task, Serialization.toBytes(result));
             report.setResultDelivered(Acknowledged.getDefaultInstance());
+        }
+    }
+
+    /**
+     * Code may catch what stopped its input, and return as if that had ended. What it made must not come to exist, since
+     * a new coordinator adopts outputs and results without their reports.
+     */
+    private static void checkSound(Attempt attempt, HashShuffleReader reader) throws IOException {
+        reader.checkWhole();
+        if (attempt.isCancelled()) {
+            throw new InterruptedIOException("it was cancelled");
         }
     }
 

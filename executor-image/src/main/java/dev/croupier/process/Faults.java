@@ -24,6 +24,9 @@ public final class Faults {
     private static final List<String> DISK_FULL =
             List.of("No space left on device", "Disk quota exceeded", "XMinioStorageFull", "QuotaExceeded");
 
+    private static final List<String> DISK_BROKEN =
+            List.of("Input/output error", "Read-only file system", "Stale file handle");
+
     private Faults() {}
 
     public static <T extends Throwable> Optional<T> find(Throwable thrown, Class<T> type) {
@@ -48,6 +51,10 @@ public final class Faults {
 
     public static boolean isOutOfMemory(Throwable thrown) {
         return causes(thrown).anyMatch(cause -> cause instanceof TaskOutOfMemory || cause instanceof OutOfMemoryError);
+    }
+
+    public static boolean isDiskBroken(IOException fault) {
+        return DISK_BROKEN.stream().anyMatch(String.valueOf(fault.getMessage())::contains);
     }
 
     public static boolean isDiskFull(Throwable thrown) {

@@ -56,7 +56,7 @@ final class Calls {
         return carried instanceof Checked && carried.getCause() != null ? carried.getCause() : carried;
     }
 
-    private static RuntimeException carry(Exception thrown) {
+    static RuntimeException carry(Exception thrown) {
         return thrown instanceof RuntimeException unchecked ? unchecked : new Checked(thrown);
     }
 }

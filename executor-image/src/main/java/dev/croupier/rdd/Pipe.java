@@ -78,7 +78,8 @@ final class Pipe {
                 int status = process.waitFor();
                 task.close(this);
                 if (status != 0) {
-                    throw new IOException(name + " exited with status " + status + lastErrors());
+                    String message = name + " exited with status " + status + lastErrors();
+                    throw task.spoil(Calls.carry(new IOException(message)));
                 }
                 return false;
             });
@@ -94,7 +95,7 @@ final class Pipe {
             try {
                 return output.readLine();
             } catch (CharacterCodingException e) {
-                throw JobFailure.badData(name + " printed bytes that are not UTF-8");
+                throw task.spoil(JobFailure.badData(name + " printed bytes that are not UTF-8"));
             }
         }
 

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** One attempt at a task of a program, on one thread. */
 final class Task implements Closeable {
@@ -32,6 +33,7 @@ final class Task implements Closeable {
     private final Workspace workspace;
     private final Map<Integer, Accumulators.Share> shares = new TreeMap<>();
     private final Set<AutoCloseable> open = new LinkedHashSet<>();
+    private @Nullable RuntimeException inputFault;
 
     private Task(TaskContext context) {
         this.context = context;
@@ -41,7 +43,9 @@ final class Task implements Closeable {
     /** Words whatever goes wrong for the user. */
     static <R> R run(TaskContext context, Work<R> work) throws IOException {
         try (Task task = new Task(context)) {
-            return work.run(task);
+            R result = work.run(task);
+            task.checkSound();
+            return result;
         } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
             throw new IOException(UserFaults.describe(e), e);
         }
@@ -71,6 +75,19 @@ final class Task implements Closeable {
     <C extends AutoCloseable> C own(C resource) {
         open.add(resource);
         return resource;
+    }
+
+    /** Has the task fail with a fault of its input, even if a function catches it and goes on with records missing. */
+    RuntimeException spoil(RuntimeException fault) {
+        inputFault = fault;
+        return fault;
+    }
+
+    private void checkSound() throws IOException {
+        workspace.checkSound();
+        if (inputFault != null) {
+            throw inputFault;
+        }
     }
 
     /** Closes a resource early. */

@@ -47,12 +47,16 @@ record TextSplit(StoredFile file, long start, long end) implements Serializable 
                     try {
                         return advance(reader, text, task) && give(decoder.apply(reader));
                     } catch (IOException e) {
-                        throw failure(text, e);
+                        throw task.spoil(failure(text, e));
+                    } catch (RuntimeException e) {
+                        throw task.spoil(e);
                     }
                 }
             };
         } catch (IOException e) {
-            throw failure(text, e);
+            throw task.spoil(failure(text, e));
+        } catch (RuntimeException e) {
+            throw task.spoil(e);
         }
     }
 

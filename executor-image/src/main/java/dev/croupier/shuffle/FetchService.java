@@ -70,9 +70,6 @@ final class FetchService extends ShuffleServiceGrpc.ShuffleServiceImplBase {
                 }
             } catch (IllegalArgumentException e) {
                 fail(Status.INVALID_ARGUMENT, e);
-            } catch (IOException e) {
-                LOG.warn("Cannot read volume {}", volume.id(), e);
-                fail(Status.UNAVAILABLE, e);
             }
         }
 
@@ -82,7 +79,7 @@ final class FetchService extends ShuffleServiceGrpc.ShuffleServiceImplBase {
         }
 
         /** About one chunk's worth, so that many small ranges share a message. */
-        private FetchReply nextReply() throws IOException {
+        private FetchReply nextReply() {
             FetchReply.Builder reply = FetchReply.newBuilder();
             int end = Math.min(output + FILES_PER_REPLY, request.getOutputsCount());
             try {
@@ -99,6 +96,11 @@ final class FetchService extends ShuffleServiceGrpc.ShuffleServiceImplBase {
                         output++;
                     }
                 }
+            } catch (IOException e) {
+                // A file that a bad disk will not give is as lost as one that is missing, and retrying would only end
+                // the job.
+                LOG.warn("Cannot read an output on volume {}", volume.id(), e);
+                addLost(reply);
             } catch (BucketRange.Lost e) {
                 addLost(reply);
             }
@@ -106,13 +108,13 @@ final class FetchService extends ShuffleServiceGrpc.ShuffleServiceImplBase {
         }
 
         /** Ends the fetch, but first looks at the next outputs too, so that one round of recomputing replaces many. */
-        private void addLost(FetchReply.Builder reply) throws IOException {
+        private void addLost(FetchReply.Builder reply) {
             reply.addLost(request.getOutputs(output));
             int end = Math.min(output + FILES_PER_REPLY, request.getOutputsCount());
             while (++output < end) {
                 try {
                     BucketRange.open(volume, request, output).close();
-                } catch (BucketRange.Lost e) {
+                } catch (IOException | BucketRange.Lost e) {
                     reply.addLost(request.getOutputs(output));
                 }
             }

@@ -26,7 +26,7 @@ final class FetchedSegments implements ShuffleReader.Segments {
     static final int VOLUMES_AT_ONCE = 16;
 
     private final String shuffleId;
-    private final Consumer<FetchFailed> onFailure;
+    private final Consumer<Throwable> onFailure;
     private final Map<String, VolumeFetch> volumes = new TreeMap<>();
     private final List<MapLocation> order;
     private final byte[] chunk = new byte[MapFile.CHUNK_BYTES];
@@ -38,7 +38,7 @@ final class FetchedSegments implements ShuffleReader.Segments {
     private @Nullable Segment current;
 
     FetchedSegments(
-            VolumeServers servers, FetchRequest buckets, List<MapLocation> outputs, Consumer<FetchFailed> onFailure) {
+            VolumeServers servers, FetchRequest buckets, List<MapLocation> outputs, Consumer<Throwable> onFailure) {
         this.onFailure = onFailure;
         shuffleId = buckets.getShuffle().getId();
         Map<String, List<MapLocation>> byVolume = new TreeMap<>();
@@ -95,7 +95,7 @@ final class FetchedSegments implements ShuffleReader.Segments {
                 }
             }
             return false;
-        } catch (FetchFailed e) {
+        } catch (IOException | RuntimeException | Error e) {
             onFailure.accept(e);
             throw e;
         }

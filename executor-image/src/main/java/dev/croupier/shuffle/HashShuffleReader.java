@@ -3,6 +3,7 @@ package dev.croupier.shuffle;
 import dev.croupier.proto.FetchFailure;
 import dev.croupier.proto.FetchRequest;
 import dev.croupier.proto.MapLocation;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -14,7 +15,7 @@ public final class HashShuffleReader implements ShuffleReader, AutoCloseable {
     private final VolumeServers servers;
     private final Function<String, List<MapLocation>> outputs;
     private final List<FetchedSegments> reads = new ArrayList<>();
-    private @Nullable FetchFailure failure;
+    private @Nullable Throwable fault;
 
     HashShuffleReader(VolumeServers servers, Function<String, List<MapLocation>> outputs) {
         this.servers = servers;
@@ -35,14 +36,22 @@ public final class HashShuffleReader implements ShuffleReader, AutoCloseable {
                 .setFromBucket(from)
                 .setToBucket(to)
                 .build();
-        FetchedSegments read = new FetchedSegments(servers, buckets, locations, failed -> failure = failed.report());
+        FetchedSegments read =
+                new FetchedSegments(servers, buckets, locations, thrown -> fault = fault == null ? thrown : fault);
         reads.add(read);
         return read;
     }
 
-    /** Kept here as well as thrown, since task code that swallowed the exception would succeed with rows missing. */
+    /** Throws if any read has, since task code that swallowed the exception would succeed with rows missing. */
+    public void checkWhole() throws IOException {
+        if (fault != null) {
+            throw new IOException(fault.getMessage(), fault);
+        }
+    }
+
+    /** What the scheduler must be told of the first read that threw, if the fault lay with its outputs. */
     public Optional<FetchFailure> failure() {
-        return Optional.ofNullable(failure);
+        return fault instanceof FetchFailed failed ? Optional.of(failed.report()) : Optional.empty();
     }
 
     public long bytes() {

@@ -7,7 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 
-/** A file on a shuffle volume that gets its name only when it is whole. Lack of room is a {@link VolumeFull}. */
+/** A file on a shuffle volume that gets its name only when it is whole. Lack of room, or a broken disk, is a {@link VolumeFull}. */
 final class UnfinishedFile extends OutputStream {
     private final String volumeId;
     private final Path file;
@@ -58,6 +58,6 @@ final class UnfinishedFile extends OutputStream {
     }
 
     private IOException classified(IOException fault) {
-        return Faults.isDiskFull(fault) ? new VolumeFull(volumeId, fault) : fault;
+        return Faults.isDiskFull(fault) || Faults.isDiskBroken(fault) ? new VolumeFull(volumeId, fault) : fault;
     }
 }

@@ -56,6 +56,20 @@ class TextFilesTest extends ProgramTestBase {
     }
 
     @Test
+    void aFunctionThatSwallowsAFaultOfItsInputStillFails() throws IOException {
+        Files.write(data.resolve("latin"), "fine\ncafé\n".getBytes(StandardCharsets.ISO_8859_1));
+        Rdd<String> careless = context.textFile("data/latin", 1).mapPartitions(lines -> {
+            try {
+                return list(() -> lines).iterator();
+            } catch (RuntimeException e) {
+                return List.of("short").iterator();
+            }
+        });
+
+        assertThatThrownBy(careless::count).hasMessageContaining("line 2: the bytes are not UTF-8");
+    }
+
+    @Test
     void anOutputHasAPartForEachPartitionAndCanBeReadBack() throws IOException {
         numbers(2, 3).keyBy(number -> "k").saveAsTextFile("data/out");
 

@@ -12,6 +12,7 @@ final class SpillFile implements Closeable {
     private final Path path;
     private @Nullable RandomAccessFile file;
     private long length;
+    private @Nullable IOException fault;
 
     SpillFile(Path path) {
         this.path = path;
@@ -26,6 +27,7 @@ final class SpillFile implements Closeable {
         try {
             at(length).write(bytes);
         } catch (IOException e) {
+            fault = e;
             throw new UncheckedIOException(e);
         }
         length += bytes.length;
@@ -33,7 +35,18 @@ final class SpillFile implements Closeable {
     }
 
     void read(long position, byte[] target, int offset, int count) throws IOException {
-        at(position).readFully(target, offset, count);
+        try {
+            at(position).readFully(target, offset, count);
+        } catch (IOException e) {
+            fault = e;
+            throw e;
+        }
+    }
+
+    void checkSound() throws IOException {
+        if (fault != null) {
+            throw fault;
+        }
     }
 
     @Override

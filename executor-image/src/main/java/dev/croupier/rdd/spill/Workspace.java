@@ -37,6 +37,11 @@ public final class Workspace implements AutoCloseable {
         return file.length();
     }
 
+    /** Throws what the spill file has thrown, if anything: records were then lost, whoever caught it. */
+    public void checkSound() throws IOException {
+        file.checkSound();
+    }
+
     @Override
     public void close() throws IOException {
         holders.clear();
