@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.croupier</groupId>
     <artifactId>croupier-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>croupier-api</artifactId>
   <description>What a user's Java program compiles against. It needs only the JDK.</description>

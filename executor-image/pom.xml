@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.croupier</groupId>
     <artifactId>croupier-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>croupier-executor-image</artifactId>

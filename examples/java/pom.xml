@@ -8,7 +8,7 @@
   <version>1.0</version>
 
   <properties>
-    <croupier.version>0.1.0</croupier.version>
+    <croupier.version>0.2.0</croupier.version>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
   </properties>

@@ -1,3 +1,6 @@
+{{- if and .Release.IsUpgrade (not (.Capabilities.APIVersions.Has "croupier.dev/v1alpha1/ScheduledShuffleJob")) -}}
+{{- fail "Helm does not upgrade CRDs. First run: helm show crds CHART | kubectl apply --server-side --force-conflicts -f -" -}}
+{{- end -}}
 {{- $tag := .Values.image.tag | default .Chart.AppVersion -}}
 {{- $timeout := dig "probes" "timeoutSeconds" 5 .Values.AsMap -}}
 apiVersion: apps/v1
@@ -71,7 +74,8 @@ spec:
             timeoutSeconds: {{ $timeout }}
             failureThreshold: {{ div (add1 (dig "probes" "startupSeconds" 180 .Values.AsMap)) 2 }}
           readinessProbe:
-            httpGet: {path: /healthz, port: health}
+            periodSeconds: 2
+            httpGet: {path: /readyz, port: health}
             timeoutSeconds: {{ $timeout }}
           livenessProbe:
             httpGet: {path: /healthz, port: health}

@@ -8,6 +8,8 @@ import dev.croupier.cli.cluster.Submission;
 import dev.croupier.crd.ShuffleJobStatus;
 import dev.croupier.failure.JobFailure;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -65,6 +67,10 @@ final class SubmitCommand implements Callable<Integer> {
             throw JobFailure.invalidJob("--status waits for the job's end, so it cannot go with --detach");
         }
         ResultFile.check("--status", statusFile, file);
+        // An earlier run's status must not pass for this one's, if this one leaves none.
+        if (statusFile != null && Files.isRegularFile(statusFile, LinkOption.NOFOLLOW_LINKS)) {
+            Files.delete(statusFile);
+        }
         Submission submission;
         try {
             submission = new Submission(file, parameters, name);

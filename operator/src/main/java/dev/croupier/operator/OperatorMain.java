@@ -1,5 +1,8 @@
 package dev.croupier.operator;
 
+import static java.util.Objects.requireNonNull;
+
+import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.croupier.coordinator.Coordinator;
 import dev.croupier.operator.metrics.Metrics;
@@ -12,6 +15,8 @@ import io.javaoperatorsdk.operator.RuntimeInfo;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.InetSocketAddress;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import org.slf4j.LoggerFactory;
 
 /** The entry point of the operator's image. */
@@ -36,8 +41,15 @@ public final class OperatorMain {
         KubernetesClient client = new KubernetesClientBuilder()
                 .withHttpClientBuilderConsumer(http -> http.addOrReplaceInterceptor("fence", leadership.fence()))
                 .build();
-        Definitions.awaitCurrent(client);
         Metrics metrics = new Metrics();
+        HttpServer health = HttpServer.create(new InetSocketAddress(OperatorSettings.HEALTH_PORT), 0);
+        // Alive but not ready, so that an operator that waits for its CRDs is not restarted again and again.
+        AtomicReference<BooleanSupplier> alive = new AtomicReference<>(() -> true);
+        health.createContext(
+                "/healthz",
+                exchange -> answer(exchange, requireNonNull(alive.get()).getAsBoolean()));
+        health.start();
+        Definitions.awaitCurrent(client);
         Coordinator coordinator = Coordinator.startWithTls(new Address("0.0.0.0", OperatorSettings.GRPC_PORT));
         Operator operator = new Operator(configuration -> configuration.withKubernetesClient(client));
         operator.register(
@@ -46,7 +58,8 @@ public final class OperatorMain {
         operator.register(
                 new ScheduleReconciler(client), controller -> controller.settingNamespaces(settings.namespaces()));
         metrics.showLeadership(operator.getRuntimeInfo()::isStarted);
-        serveHealth(operator.getRuntimeInfo(), metrics);
+        alive.set(() -> isSound(operator.getRuntimeInfo()));
+        serveHealth(health, operator.getRuntimeInfo(), metrics);
 
         leadership.awaitElection();
         // Nothing needs saving: the next leader finds all there is to know in the cluster and in the jobs' pods.
@@ -56,16 +69,18 @@ public final class OperatorMain {
     }
 
     /** A standby is healthy and ready, though it watches nothing. */
-    private static void serveHealth(RuntimeInfo runtime, Metrics metrics) throws IOException {
-        HttpServer server = HttpServer.create(new InetSocketAddress(OperatorSettings.HEALTH_PORT), 0);
-        server.createContext("/healthz", exchange -> {
-            try (exchange) {
-                boolean healthy = !runtime.isStarted() || runtime.allEventSourcesAreHealthy();
-                exchange.sendResponseHeaders(
-                        healthy ? HttpURLConnection.HTTP_OK : HttpURLConnection.HTTP_UNAVAILABLE, -1);
-            }
-        });
+    private static void serveHealth(HttpServer server, RuntimeInfo runtime, Metrics metrics) {
+        server.createContext("/readyz", exchange -> answer(exchange, isSound(runtime)));
         server.createContext("/metrics", metrics::serve);
-        server.start();
+    }
+
+    private static boolean isSound(RuntimeInfo runtime) {
+        return !runtime.isStarted() || runtime.allEventSourcesAreHealthy();
+    }
+
+    private static void answer(HttpExchange exchange, boolean healthy) throws IOException {
+        try (exchange) {
+            exchange.sendResponseHeaders(healthy ? HttpURLConnection.HTTP_OK : HttpURLConnection.HTTP_UNAVAILABLE, -1);
+        }
     }
 }

@@ -17,13 +17,25 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A job file on its way to a cluster, with the other objects that it holds. */
 public final class Submission {
     /** Tells a job that this call created, though the answer was lost, from another's of the same name. */
     private static final String ANNOTATION = "croupier.dev/submission";
+
+    /** What decides a job's answer, or whether it can run, and cannot change. */
+    private static final List<String> FIXED_FIELDS = List.of(
+            "steps",
+            "program",
+            "parameters",
+            "volumes",
+            "image",
+            "pod",
+            "driver",
+            "shuffle",
+            "executors.memory",
+            "executors.cores");
 
     private final String id = UUID.randomUUID().toString();
     private final String name;
@@ -86,15 +98,18 @@ public final class Submission {
             err.println("Submitted " + target);
             return true;
         }
+        for (String field : FIXED_FIELDS) {
+            if (!Objects.equals(field(stored, field), field(job, field))) {
+                throw ClusterFault.refused(target + " is already there, with another spec." + field
+                        + " than this call gives. Delete it, or choose another name");
+            }
+        }
         err.println("Attached to " + target + ", which was already there");
-        Stream.of("steps", "program", "parameters", "volumes")
-                .filter(field -> !Objects.equals(field(stored, field), field(job, field)))
-                .forEach(field -> err.println("Warning: that job's spec." + field + " is not what this call gives"));
         return false;
     }
 
     private static Object field(GenericKubernetesResource job, String name) {
-        return requireNonNullElse(job.<Object>get("spec", name), Map.of());
+        return requireNonNullElse(job.<Object>get((Object[]) ("spec." + name).split("\\.", -1)), Map.of());
     }
 
     private static void apply(GenericKubernetesResource object, Cluster cluster, PrintStream err) {

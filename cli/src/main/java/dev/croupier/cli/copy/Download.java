@@ -71,6 +71,9 @@ public final class Download implements Transfer {
             if (!whole) {
                 throw new IOException("the copy was cut short");
             }
+            for (Path above = near; above != null && Files.isDirectory(content); above = above.getParent()) {
+                checkUnmixed(above);
+            }
             check(content, destination);
             Files.createDirectories(destination.resolve("..").normalize());
             place(content, destination);
@@ -121,11 +124,16 @@ public final class Download implements Transfer {
                             ? " is a folder, which a file cannot replace"
                             : " is a file, which a folder cannot replace"));
         }
-        if (Files.exists(from.resolve(SUCCESS)) && Files.exists(to.resolve(SUCCESS))) {
-            throw new IOException(to + " already holds a job's output, and the two would be mixed");
-        }
+        checkUnmixed(to);
         for (Path child : children(from)) {
             check(child, to.resolve(child.getFileName()));
+        }
+    }
+
+    /** A folder in or under an output would be read with it. */
+    private static void checkUnmixed(Path folder) throws IOException {
+        if (Files.exists(folder.resolve(SUCCESS))) {
+            throw new IOException(folder + " already holds a job's output, and the two would be mixed");
         }
     }
 

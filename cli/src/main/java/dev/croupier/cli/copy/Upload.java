@@ -35,6 +35,9 @@ public final class Upload implements Transfer {
             mkdir "$staging"
             (cd "$staging" && tar -xf - && cat >/dev/null)
             [ -e "$staging/whole" ] || fail "the copy was cut short"
+            unmixed() {
+              [ ! -e "$1/_SUCCESS" ] || fail "${1#./} already holds a job's output, and the two would be mixed"
+            }
             check() {
               [ -e "$2" ] || return 0
               if [ ! -d "$1" ]; then
@@ -42,8 +45,7 @@ public final class Upload implements Transfer {
                 return 0
               fi
               [ -d "$2" ] || fail "${2#./} is a file, which a folder cannot replace"
-              [ ! -e "$1/_SUCCESS" ] || [ ! -e "$2/_SUCCESS" ] ||
-                fail "${2#./} already holds a job's output, and the two would be mixed"
+              unmixed "$2"
               for child in "$1"/* "$1"/.[!.]* "$1"/..?*; do
                 [ ! -e "$child" ] || check "$child" "$2/${child##*/}"
               done
@@ -55,6 +57,8 @@ public final class Upload implements Transfer {
               done
               [ ! -e "$1/_SUCCESS" ] || mv -f "$1/_SUCCESS" "$2/"
             }
+            above=$near
+            while [ -d "$staging/content" ] && unmixed "$above" && [ "$above" != "${above%/*}" ]; do above=${above%/*}; done
             check "$staging/content" "$target"
             mkdir -p "${target%/*}"
             place "$staging/content" "$target"

@@ -112,8 +112,9 @@ class SubmitTest {
         Outcome same = croupier("submit", file, "--detach", "--name", "daily");
         Outcome other = croupier("submit", file, "--detach", "--name", "daily", "--param", "day=2");
 
-        assertThat(same.err()).contains("Attached to team/daily").doesNotContain("Warning");
-        assertThat(other.err()).contains("spec.parameters is not what this call gives");
+        assertThat(same.err()).contains("Attached to team/daily");
+        assertThat(other.err()).contains("with another spec.parameters");
+        assertThat(other.exit()).isEqualTo(2);
         assertThat(server.requests).allMatch(request -> request.startsWith("GET"));
     }
 

@@ -117,6 +117,13 @@ class TransferTest {
         assertThatIOException().isThrownBy(() -> upload("counts", "data:")).withMessageContaining("would be mixed");
         assertThatIOException().isThrownBy(() -> download("data:counts", "")).withMessageContaining("would be mixed");
 
+        assertThatIOException()
+                .isThrownBy(() -> upload("counts", "data:counts"))
+                .withMessageContaining("would be mixed");
+        assertThatIOException()
+                .isThrownBy(() -> download("data:counts", "counts"))
+                .withMessageContaining("would be mixed");
+
         assertThat(files(here)).hasSize(2);
         assertThat(files(claim)).hasSize(2);
     }
