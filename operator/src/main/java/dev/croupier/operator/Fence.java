@@ -14,11 +14,19 @@ import java.util.function.LongSupplier;
 final class Fence implements Interceptor {
     private final Duration term;
     private final LongSupplier nanoTime;
+    private final Runnable stepDown;
     private volatile long openUntil;
     private volatile boolean closed;
 
-    /** @param term how long a renewal counts: less than another replica waits before it takes the Lease */
-    Fence(Duration term, LongSupplier nanoTime) {
+    /**
+     * Starts shut.
+     *
+     * @param term how long a renewal counts: less than another replica waits before it takes the Lease
+     * @param stepDown ends the process when a write finds the term over. To refuse it is not enough: the client loses an
+     *     exception that is thrown before a retry, and its caller would wait for ever, even once the Lease is renewed.
+     */
+    Fence(Duration term, LongSupplier nanoTime, Runnable stepDown) {
+        this.stepDown = stepDown;
         this.term = term;
         this.nanoTime = nanoTime;
         openUntil = nanoTime.getAsLong();
@@ -46,6 +54,9 @@ final class Fence implements Interceptor {
 
     void check(String method) {
         if (!method.equals("GET") && (closed || nanoTime.getAsLong() - openUntil >= 0)) {
+            if (!closed) {
+                stepDown.run();
+            }
             throw new KubernetesClientException("this replica of the operator is not the leader");
         }
     }

@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.ServiceAccount;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
@@ -13,6 +14,7 @@ import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElectionConfig
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElector;
 import io.fabric8.kubernetes.client.extended.leaderelection.resourcelock.LeaderElectionRecord;
 import io.fabric8.kubernetes.client.extended.leaderelection.resourcelock.LeaseLock;
+import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
@@ -34,7 +36,7 @@ final class Leadership {
 
     private final KubernetesClient client;
     private final OperatorSettings.Replica replica;
-    private final Fence fence = new Fence(RENEW_DEADLINE, System::nanoTime);
+    private final Fence fence = new Fence(RENEW_DEADLINE, System::nanoTime, this::stepDown);
     private final CompletableFuture<Void> elected = new CompletableFuture<>();
     private final LeaderElector elector;
 
@@ -85,7 +87,14 @@ final class Leadership {
                 .withLabel(Labels.LEADER, "true")
                 .list()
                 .getItems()) {
-            label(pod.getMetadata().getName(), false);
+            try {
+                label(pod.getMetadata().getName(), false);
+            } catch (KubernetesClientException refusal) {
+                // A former leader's pod is often just going.
+                if (refusal.getCode() != HttpURLConnection.HTTP_NOT_FOUND) {
+                    throw refusal;
+                }
+            }
         }
         label(replica.pod(), true);
     }

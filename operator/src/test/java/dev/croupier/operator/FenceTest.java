@@ -1,5 +1,6 @@
 package dev.croupier.operator;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,7 +9,8 @@ import org.junit.jupiter.api.Test;
 
 class FenceTest {
     private long now = -5;
-    private final Fence fence = new Fence(Duration.ofNanos(10), () -> now);
+    private boolean steppedDown;
+    private final Fence fence = new Fence(Duration.ofNanos(10), () -> now, () -> steppedDown = true);
 
     @Test
     void writesPassOnlyWithinATerm() {
@@ -31,6 +33,18 @@ class FenceTest {
         fence.close();
         fence.renew(() -> {});
         assertShut();
+        assertThat(steppedDown).as("it has yet to release the Lease").isFalse();
+    }
+
+    @Test
+    void aWriteAfterTheTermEndsTheLeadership() {
+        fence.renew(() -> {});
+        fence.check("POST");
+        now += 10;
+        fence.check("GET");
+        assertThat(steppedDown).isFalse();
+        assertShut();
+        assertThat(steppedDown).isTrue();
     }
 
     private void assertShut() {
