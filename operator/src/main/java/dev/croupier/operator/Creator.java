@@ -30,6 +30,10 @@ final class Creator {
     private static final Pattern NEEDS_CPU_LIMIT =
             Pattern.compile("must specify limits\\.cpu|less than or equal to cpu limit");
 
+    /** An admission policy or webhook chooses its own code, and a policy's is by default that of an invalid object. */
+    private static final Pattern DENIED =
+            Pattern.compile("(ValidatingAdmissionPolicy|admission webhook) .* denied (the )?request");
+
     private record Refusal(Blocked blocked, Instant until) {}
 
     private final Consumer<HasMetadata> apiServer;
@@ -90,6 +94,9 @@ final class Creator {
     private static Blocked explain(KubernetesClientException refusal) {
         String message =
                 Optional.ofNullable(refusal.getStatus()).map(Status::getMessage).orElseGet(refusal::toString);
+        if (DENIED.matcher(message).find() && !message.contains("exceeded quota")) {
+            return new Blocked(WaitReason.POD_REJECTED, message);
+        }
         return switch (refusal.getCode()) {
             case HTTP_INVALID -> throw new InvalidJobException(message);
             case HttpURLConnection.HTTP_FORBIDDEN, HttpURLConnection.HTTP_BAD_REQUEST ->

@@ -52,6 +52,14 @@ class CreatorTest {
                 .hasMessage("metadata.labels: Invalid value");
     }
 
+    @Test
+    void aDenialByAdmissionIsWaitedOutWhateverItsCode() {
+        refuse(422, "pods \"a\" is forbidden: ValidatingAdmissionPolicy 'team' with binding 'all' denied request: no");
+        assertThat(create("a", 0).orElseThrow().reason()).isEqualTo(WaitReason.POD_REJECTED);
+        refuse(500, "admission webhook \"team.example.com\" denied the request: no");
+        assertThat(create("a", 10).orElseThrow().reason()).isEqualTo(WaitReason.POD_REJECTED);
+    }
+
     private void refuse(int code, String message) {
         refusal = new KubernetesClientException(
                 new StatusBuilder().withCode(code).withMessage(message).build());
