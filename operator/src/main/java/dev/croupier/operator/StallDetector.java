@@ -31,7 +31,7 @@ final class StallDetector {
     /** Any warning before any other event, and then the latest. */
     private static final Comparator<Event> RELEVANCE = Comparator.comparing(
                     (Event event) -> "Warning".equals(event.getType()))
-            .thenComparing(event -> Objects.requireNonNullElse(event.getLastTimestamp(), ""));
+            .thenComparing(StallDetector::timeOf);
 
     private final JobCluster cluster;
     private Instant nextLook = Instant.EPOCH;
@@ -53,7 +53,8 @@ final class StallDetector {
         String id = Children.idOf(pod);
         if (now.isAfter(nextLook)) {
             nextLook = now.plus(INTERVAL);
-            Optional<Blocked> cause = pod.getSpec().getNodeName() == null ? unboundClaim(pod) : kubeletWarning(pod);
+            Optional<Blocked> cause =
+                    pod.getSpec().getNodeName() == null ? unboundClaim(pod) : kubeletWarning(cluster.eventsAbout(pod));
             findings = cause.map(blocked -> Map.of(id, blocked)).orElse(Map.of());
         }
         return findings.containsKey(id) ? findings : Map.of();
@@ -84,9 +85,15 @@ final class StallDetector {
                 });
     }
 
-    private Optional<Blocked> kubeletWarning(Pod pod) {
+    /** A kubelet turns to the image last. Whatever it warned of until then was harmless or is over, however long the pull. */
+    static Optional<Blocked> kubeletWarning(List<Event> events) {
+        Optional<String> pull = events.stream()
+                .filter(event -> "Pulling".equals(event.getReason()))
+                .map(StallDetector::timeOf)
+                .max(Comparator.naturalOrder());
         List<String> aboutVolumes = List.of("FailedMount", "FailedAttachVolume");
-        return cluster.eventsAbout(pod).stream()
+        return events.stream()
+                .filter(event -> pull.isEmpty() || timeOf(event).compareTo(pull.get()) > 0)
                 .filter(event -> "Warning".equals(event.getType()) && !"FailedScheduling".equals(event.getReason()))
                 .max(RELEVANCE)
                 .map(event -> new Blocked(
@@ -94,6 +101,10 @@ final class StallDetector {
                                 ? WaitReason.VOLUME_NOT_READY
                                 : WaitReason.POD_REJECTED,
                         String.valueOf(event.getMessage())));
+    }
+
+    private static String timeOf(Event event) {
+        return Objects.requireNonNullElse(event.getLastTimestamp(), "");
     }
 
     private static Instant createdAt(Pod pod) {
