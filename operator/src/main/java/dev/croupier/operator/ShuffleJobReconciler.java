@@ -54,7 +54,11 @@ final class ShuffleJobReconciler implements Reconciler<ShuffleJob> {
     public List<EventSource<?, ShuffleJob>> prepareEventSources(EventSourceContext<ShuffleJob> context) {
         InformerEventSource<Pod, ShuffleJob> pods = informer(Pod.class, context);
         Reaper.start(client, () -> pods.isRunning() ? pods.list() : Stream.empty());
-        return List.of(coordinatorEvents, pods, informer(PersistentVolumeClaim.class, context));
+        return List.of(
+                coordinatorEvents,
+                new UntakenJobs(context.getPrimaryCache()::list),
+                pods,
+                informer(PersistentVolumeClaim.class, context));
     }
 
     @Override
