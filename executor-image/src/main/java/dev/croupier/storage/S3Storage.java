@@ -153,13 +153,23 @@ final class S3Storage implements Storage {
                     client -> client.deleteObjects(request -> request.bucket(first.root())
                                     .delete(delete -> delete.objects(keys).quiet(true)))
                             .errors());
-            if (!errors.isEmpty()) {
-                S3Error error = errors.get(0);
-                String message =
-                        "cannot delete " + first.withKey(error.key()) + ": " + error.code() + ": " + error.message();
-                throw "AccessDenied".equals(error.code())
-                        ? JobFailure.invalidJob(message + " Writing needs s3:DeleteObject")
-                        : new UncheckedIOException(message, new IOException(message));
+            checkDeleted(first, errors);
+        }
+    }
+
+    /** Each key's fault comes inside a success, so the SDK has tried none of them again. */
+    static void checkDeleted(Location bucket, List<S3Error> errors) {
+        for (S3Error error : errors) {
+            String message =
+                    "cannot delete " + bucket.withKey(error.key()) + ": " + error.code() + ": " + error.message();
+            switch (String.valueOf(error.code())) {
+                case "NoSuchKey" -> {
+                    // Some compatible stores say so, where Amazon's counts the key as deleted.
+                }
+                case "AccessDenied" -> throw JobFailure.invalidJob(message + " Writing needs s3:DeleteObject");
+                case "InternalError", "ServiceUnavailable", "SlowDown" ->
+                    throw new StorageUnreachable(message, new IOException(message));
+                default -> throw new UncheckedIOException(message, new IOException(message));
             }
         }
     }
