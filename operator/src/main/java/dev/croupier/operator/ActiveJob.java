@@ -28,6 +28,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -82,8 +83,8 @@ final class ActiveJob implements AutoCloseable {
         launcher = new PodLauncher(
                 cluster, identity, image, surroundings.settings().service(), inheritance);
         maxExecutors = resource.getSpec().maxExecutors();
-        hold = holdFor(
-                resource, new Turns.Standing(inheritance.driverId().isPresent(), false, false, Optional.empty()));
+        Turns.Holdings holdings = new Turns.Holdings(inheritance.driverId().isPresent(), false, !claims.isEmpty());
+        hold = holdFor(resource, new Turns.Standing(holdings, false, Turns.Activity.MOVES, Optional.empty()));
         Instant startTime = Optional.ofNullable(stored)
                 .map(ShuffleJobStatus::startTime)
                 .map(Instant::parse)
@@ -130,7 +131,7 @@ final class ActiveJob implements AutoCloseable {
     Optional<ShuffleJobStatus> advance(ShuffleJob resource, List<Pod> pods, List<PersistentVolumeClaim> claims) {
         Instant now = Instant.now();
         Snapshot snapshot = job.snapshot();
-        follow(resource, standing(snapshot, pods));
+        follow(resource, standing(snapshot, pods, claims));
         ShuffleJobStatus status = Conditions.complete(
                 snapshot.status(),
                 stored,
@@ -216,14 +217,24 @@ final class ActiveJob implements AutoCloseable {
     }
 
     /** No room is a shortage, which another job's end can mend. A node selector that matches nothing is not. */
-    private static Turns.Standing standing(Snapshot snapshot, List<Pod> pods) {
+    private static Turns.Standing standing(Snapshot snapshot, List<Pod> pods, List<PersistentVolumeClaim> claims) {
         Optional<String> shortage = Conditions.waitingFor(snapshot.status(), "QuotaExceeded", "Unschedulable")
                 .map(JobCondition::message)
                 .filter(words -> PodStates.SHORTAGE.matcher(words).find());
+        Predicate<Pod> isDriver =
+                pod -> Children.idOf(pod).equals(snapshot.wanted().driverId());
         return new Turns.Standing(
-                !pods.isEmpty(),
+                new Turns.Holdings(
+                        pods.stream().anyMatch(isDriver), !pods.stream().allMatch(isDriver), !claims.isEmpty()),
                 snapshot.totals().attemptsSucceeded() > 0,
-                shortage.isPresent() && snapshot.starvedSince().isPresent(),
+                activity(snapshot),
                 shortage);
+    }
+
+    private static Turns.Activity activity(Snapshot snapshot) {
+        if (snapshot.status().holding(JobCondition.RUNNING).isPresent()) {
+            return Turns.Activity.MOVES;
+        }
+        return snapshot.starvedSince().isPresent() ? Turns.Activity.WAITS_WITH_WORK : Turns.Activity.WAITS;
     }
 }

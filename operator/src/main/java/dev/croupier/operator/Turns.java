@@ -15,14 +15,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The rule between the jobs of a namespace, without which their drivers could fill a quota and wait for executors for
- * ever. While a job is starved, no younger one starts, and the younger ones that are starved too give up their pods,
- * youngest first. The oldest never yields, so one job always gets through.
+ * ever. While a job is starved, no younger one starts, and the younger ones that stand still too give up their pods,
+ * youngest first. The oldest never yields, so one job always gets through. A job that starves with no other in its way
+ * may never fit, and is passed over: it keeps its pods and goes on trying, but holds nobody back.
  */
 final class Turns {
-    /** How long a job that has run tasks may starve before it yields: its driver would have to start over. */
+    /** How long a job may stand still before it yields, or starve by itself before it is passed over. */
     static final Duration PATIENCE = Duration.ofSeconds(60);
 
-    /** The same for a job that has run none, and has nothing to lose. */
+    /** How long a job that has run no task, and so has nothing to lose, may lack quota or room before it yields. */
     static final Duration SHORT_PATIENCE = Duration.ofSeconds(4);
 
     /** Enough for the room that one job gave up to be taken, before the next job gives up its own. */
@@ -31,6 +32,9 @@ final class Turns {
     /** How long a job that leaves the queue has to finish a task, before the next one may take the room that it needs. */
     static final Duration HEAD_START = Duration.ofSeconds(15);
 
+    /** How long two jobs stay passed over together. Each may hold what the other lacks, so they then take turns anew. */
+    static final Duration SECOND_CHANCE = Duration.ofMinutes(5);
+
     /** How a ResourceQuota names what only a deleted claim gives back. */
     private static final Pattern STORAGE_QUOTA =
             Pattern.compile("requested: \\S*(persistentvolumeclaims|requests\\.storage)=");
@@ -38,16 +42,48 @@ final class Turns {
     /**
      * How a job stands.
      *
-     * @param starved whether the shortage keeps it from work that it has, and not only from starting its driver
      * @param shortage the cluster's words, if it stands still for want of quota or room
      */
-    record Standing(boolean hasPods, boolean hasRunTasks, boolean starved, Optional<String> shortage) {}
+    record Standing(Holdings holdings, boolean hasRunTasks, Activity activity, Optional<String> shortage) {
+        /** A job that lacks its driver and has nothing else is not starved: nobody can be waiting for it. */
+        boolean starved() {
+            return shortage.isPresent()
+                    && (activity == Activity.WAITS_WITH_WORK || holdings.otherPods() || holdings.claims());
+        }
+
+        boolean lacksClaims() {
+            return shortage.filter(words -> STORAGE_QUOTA.matcher(words).find()).isPresent();
+        }
+    }
+
+    /** What a job has in the cluster, whether Pending or not. */
+    record Holdings(boolean driver, boolean otherPods, boolean claims) {
+        static final Holdings NONE = new Holdings(false, false, false);
+
+        boolean pods() {
+            return driver || otherPods;
+        }
+    }
+
+    enum Activity {
+        MOVES,
+        /** Its {@code Running} condition is false. */
+        WAITS,
+        /** The same, and it has tasks for which no executor or server can be placed. */
+        WAITS_WITH_WORK
+    }
 
     private static final class Place {
         final String uid;
         final String name;
         final Instant created;
-        Standing standing = new Standing(false, false, false, Optional.empty());
+        Standing standing = new Standing(Holdings.NONE, false, Activity.MOVES, Optional.empty());
+        Instant waitingSince = Instant.EPOCH;
+        Instant aloneSince = Instant.EPOCH;
+
+        @Nullable
+        Instant passedOver;
+
         Instant shortSince = Instant.EPOCH;
         Instant leftQueue = Instant.EPOCH;
         Instant yielded = Instant.EPOCH;
@@ -61,6 +97,10 @@ final class Turns {
 
         boolean starved() {
             return hold == null && standing.starved();
+        }
+
+        boolean goesFirst() {
+            return starved() && passedOver == null;
         }
     }
 
@@ -80,16 +120,23 @@ final class Turns {
         if (place.standing.shortage().isEmpty()) {
             place.shortSince = now;
         }
+        if (place.standing.activity() == Activity.MOVES || place.hold != null) {
+            place.waitingSince = now;
+        }
+        if (!place.starved() || line.stream().anyMatch(other -> mayMakeRoom(other, place))) {
+            place.aloneSince = now;
+        }
         place.standing = standing;
+        passOver(line, place, now);
 
         Optional<Place> starved =
-                line.headSet(place).stream().filter(Place::starved).findFirst();
+                line.headSet(place).stream().filter(Place::goesFirst).findFirst();
         if (place.hold != null) {
             place.hold = starved.map(Turns::behindStarved)
                     .or(() -> behindQueue(line, place, now))
                     .orElse(null);
             place.leftQueue = now;
-        } else if (starved.isPresent() && !standing.hasPods()) {
+        } else if (starved.isPresent() && !standing.holdings().pods()) {
             place.hold = behindStarved(starved.get());
         } else if (starved.isPresent() && mustYield(line, place, now)) {
             place.hold = behindStarved(starved.get());
@@ -106,22 +153,48 @@ final class Turns {
         }
     }
 
+    /** Whether the other job holds what the starved one lacks, and can be expected to finish or to yield. */
+    private static boolean mayMakeRoom(Place other, Place starved) {
+        int order = OLDEST_FIRST.compare(other, starved);
+        Standing its = other.standing;
+        boolean holds = its.holdings().pods() || (its.holdings().claims() && starved.standing.lacksClaims());
+        boolean willStay =
+                order < 0 && (other.passedOver != null || (its.activity() != Activity.MOVES && !its.starved()));
+        return order != 0 && holds && !willStay;
+    }
+
+    private static void passOver(NavigableSet<Place> line, Place place, Instant now) {
+        if (place.standing.activity() == Activity.MOVES || place.hold != null) {
+            place.passedOver = null;
+        } else if (place.passedOver == null) {
+            if (place.starved() && hasPassed(PATIENCE, place.aloneSince, now)) {
+                place.passedOver = now;
+            }
+        } else if (hasPassed(SECOND_CHANCE, place.passedOver, now)
+                && line.headSet(place).stream().anyMatch(older -> older.passedOver != null)) {
+            for (Place each : line) {
+                each.passedOver = null;
+                each.aloneSince = now;
+            }
+        }
+    }
+
     private static boolean mustYield(NavigableSet<Place> line, Place place, Instant now) {
-        if (place.standing.shortage().isEmpty()) {
+        if (place.standing.activity() == Activity.MOVES) {
             return false;
         }
-        if (!place.standing.hasRunTasks()) {
+        if (place.standing.shortage().isPresent() && !place.standing.hasRunTasks()) {
             return hasPassed(SHORT_PATIENCE, place.shortSince, now);
         }
-        return hasPassed(PATIENCE, place.shortSince, now)
+        return hasPassed(PATIENCE, place.waitingSince, now)
                 && line.tailSet(place, false).stream()
                         .allMatch(younger -> !younger.starved() && hasPassed(BETWEEN_YIELDS, younger.yielded, now));
     }
 
     private static Hold.Queued behindStarved(Place older) {
         String shortage = older.standing.shortage().orElseThrow();
-        boolean needsClaims = STORAGE_QUOTA.matcher(shortage).find();
-        return new Hold.Queued("the older job " + older.name + " goes first, and waits: " + shortage, !needsClaims);
+        return new Hold.Queued(
+                "the older job " + older.name + " goes first, and waits: " + shortage, !older.standing.lacksClaims());
     }
 
     /**
