@@ -103,6 +103,8 @@ final class Creator {
                 new Blocked(
                         message.contains("exceeded quota") ? WaitReason.QUOTA_EXCEEDED : WaitReason.POD_REJECTED,
                         message);
+            // What an admission webhook that cannot be called comes to. It may never pass by itself.
+            case HttpURLConnection.HTTP_INTERNAL_ERROR -> new Blocked(WaitReason.POD_REJECTED, message);
             default -> new Blocked(WaitReason.STARTING, message);
         };
     }

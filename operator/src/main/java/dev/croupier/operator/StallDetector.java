@@ -17,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Explains a pod that is slow to start while its status says little. Why a volume is not provisioned, attached or
@@ -31,7 +33,9 @@ final class StallDetector {
     /** Any warning before any other event, and then the latest. */
     private static final Comparator<Event> RELEVANCE = Comparator.comparing(
                     (Event event) -> "Warning".equals(event.getType()))
-            .thenComparing(StallDetector::timeOf);
+            .thenComparing(StallDetector::lastSeen);
+
+    private static final Pattern QUOTED = Pattern.compile("\"[^\"]+\"");
 
     private final JobCluster cluster;
     private Instant nextLook = Instant.EPOCH;
@@ -85,17 +89,15 @@ final class StallDetector {
                 });
     }
 
-    /** A kubelet turns to the image last. Whatever it warned of until then was harmless or is over, however long the pull. */
+    /** The latest warning that still stands, among the events of a pod that has a node. */
     static Optional<Blocked> kubeletWarning(List<Event> events) {
-        Optional<String> pull = events.stream()
-                .filter(event -> "Pulling".equals(event.getReason()))
-                .map(StallDetector::timeOf)
-                .max(Comparator.naturalOrder());
         List<String> aboutVolumes = List.of("FailedMount", "FailedAttachVolume");
         return events.stream()
-                .filter(event -> pull.isEmpty() || timeOf(event).compareTo(pull.get()) > 0)
                 .filter(event -> "Warning".equals(event.getType()) && !"FailedScheduling".equals(event.getReason()))
-                .max(RELEVANCE)
+                .filter(warning -> events.stream().noneMatch(event -> supersedes(event, warning)))
+                // The timeouts that follow a Multi-Attach error only repeat it.
+                .max(Comparator.comparing((Event event) -> isClaimInUse(String.valueOf(event.getMessage())))
+                        .thenComparing(RELEVANCE))
                 .map(event -> new Blocked(
                         aboutVolumes.contains(String.valueOf(event.getReason()))
                                 ? WaitReason.VOLUME_NOT_READY
@@ -103,7 +105,28 @@ final class StallDetector {
                         String.valueOf(event.getMessage())));
     }
 
-    private static String timeOf(Event event) {
+    /** Whether these words say that a pod on another node has a ReadWriteOnce claim, which its end will mend. */
+    static boolean isClaimInUse(String message) {
+        return message.contains("Multi-Attach error");
+    }
+
+    /** Times are whole seconds. A tie goes to the progress, since a fault that lasts is reported again. */
+    private static boolean supersedes(Event event, Event warning) {
+        if (!"Normal".equals(event.getType()) || lastSeen(event).compareTo(lastSeen(warning)) < 0) {
+            return false;
+        }
+        return switch (String.valueOf(event.getReason())) {
+            case "Scheduled" -> false;
+            // It says nothing of the pod's other volumes.
+            case "SuccessfulAttachVolume" -> {
+                Matcher volume = QUOTED.matcher(String.valueOf(event.getMessage()));
+                yield volume.find() && String.valueOf(warning.getMessage()).contains(volume.group());
+            }
+            default -> true;
+        };
+    }
+
+    private static String lastSeen(Event event) {
         return Objects.requireNonNullElse(event.getLastTimestamp(), "");
     }
 

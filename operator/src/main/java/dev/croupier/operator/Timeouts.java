@@ -21,8 +21,8 @@ final class Timeouts {
     }
 
     private Optional<Expiry> startTimeout(ShuffleJobSpec spec, ShuffleJobStatus status, Instant now) {
-        Optional<JobCondition> fault =
-                Conditions.waitingFor(status, "ImagePullFailed", "VolumeNotReady", "PodRejected");
+        Optional<JobCondition> fault = Conditions.waitingFor(status, "ImagePullFailed", "VolumeNotReady", "PodRejected")
+                .filter(running -> !StallDetector.isClaimInUse(running.message()));
         if (fault.isEmpty()) {
             // Between two tries a pod is merely starting, which is no sign that the cause is gone.
             if (Conditions.waitingFor(status, "Starting").isEmpty()) {
@@ -60,6 +60,8 @@ final class Timeouts {
                 .orElse("");
         return Optional.of(new Expiry(
                 FailureReason.DEADLINE_EXCEEDED,
-                "the job did not finish in " + seconds + " s (activeDeadlineSeconds)" + doing));
+                "the job did not finish in " + seconds
+                        + " s (activeDeadlineSeconds). An output that it had begun to publish may be in place"
+                        + doing));
     }
 }

@@ -60,6 +60,14 @@ class CreatorTest {
         assertThat(create("a", 10).orElseThrow().reason()).isEqualTo(WaitReason.POD_REJECTED);
     }
 
+    @Test
+    void aWebhookThatCannotBeCalledRejectsThePod() {
+        String words = "Internal error occurred: failed calling webhook";
+        refuse(500, words);
+
+        assertThat(create("a", 0)).contains(new Blocked(WaitReason.POD_REJECTED, words));
+    }
+
     private void refuse(int code, String message) {
         refusal = new KubernetesClientException(
                 new StatusBuilder().withCode(code).withMessage(message).build());

@@ -27,12 +27,24 @@ class TimeoutsTest {
     }
 
     @Test
+    void aClaimThatAnotherNodeHasIsWaitedForWithoutLimit() {
+        ShuffleJobStatus inUse = status("VolumeNotReady", "Multi-Attach error for volume", 0);
+
+        assertThat(timeouts.check(Jobs.job("").getSpec(), inUse, Instant.EPOCH)).isEmpty();
+        assertThat(timeouts.check(Jobs.job("").getSpec(), inUse, Instant.ofEpochSecond(1_000)))
+                .isEmpty();
+        assertThat(check("", "VolumeNotReady", 1_001)).isEmpty();
+        assertThat(check("", "VolumeNotReady", 1_601)).isPresent();
+    }
+
+    @Test
     void theDeadlineCountsFromTheLastResumeAndNotWhileSuspended() {
         String spec = "activeDeadlineSeconds: 30\n";
 
         assertThat(check(spec, "Queued", 129)).isEmpty();
         assertThat(check(spec + "suspend: true", "Queued", 130)).isEmpty();
-        assertThat(check(spec, "Queued", 130).orElseThrow()).contains("30 s (activeDeadlineSeconds)", "Queued: words");
+        assertThat(check(spec, "Queued", 130).orElseThrow())
+                .contains("30 s (activeDeadlineSeconds)", "begun to publish", "Queued: words");
     }
 
     @Test
@@ -49,12 +61,16 @@ class TimeoutsTest {
     }
 
     private static ShuffleJobStatus status(String reason, int resumed) {
+        return status(reason, "words", resumed);
+    }
+
+    private static ShuffleJobStatus status(String reason, String message, int resumed) {
         return new KubernetesSerialization()
                 .unmarshal("""
                 startTime: '1970-01-01T00:00:00Z'
                 conditions:
-                  - {type: Running, status: 'False', reason: %s, message: words}
+                  - {type: Running, status: 'False', reason: %s, message: %s}
                   - {type: Suspended, status: 'False', lastTransitionTime: '%s'}
-                """.formatted(reason, Instant.ofEpochSecond(resumed)), ShuffleJobStatus.class);
+                """.formatted(reason, message, Instant.ofEpochSecond(resumed)), ShuffleJobStatus.class);
     }
 }
