@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -136,7 +137,7 @@ class ChartTest {
         try (Stream<Path> files = Files.list(Path.of("../target/release"))) {
             return files.map(Path::toString)
                     .filter(name -> name.endsWith(".tgz"))
-                    .findFirst()
+                    .max(Comparator.comparing(name -> Path.of(name).toFile().lastModified()))
                     .orElseThrow(() -> new IllegalStateException("there is no packaged chart: run mvn package"));
         }
     }
