@@ -216,11 +216,9 @@ final class ActiveJob implements AutoCloseable {
         return turns.ask(resource.getMetadata(), standing, Instant.now()).map(Hold.class::cast);
     }
 
-    /** No room is a shortage, which another job's end can mend. A node selector that matches nothing is not. */
     private static Turns.Standing standing(Snapshot snapshot, List<Pod> pods, List<PersistentVolumeClaim> claims) {
-        Optional<String> shortage = Conditions.waitingFor(snapshot.status(), "QuotaExceeded", "Unschedulable")
-                .map(JobCondition::message)
-                .filter(words -> PodStates.SHORTAGE.matcher(words).find());
+        Optional<PodState.Blocked> shortage =
+                snapshot.obstacle().filter(blocked -> blocked.shortage() != PodState.Shortage.NONE);
         Predicate<Pod> isDriver =
                 pod -> Children.idOf(pod).equals(snapshot.wanted().driverId());
         return new Turns.Standing(

@@ -1,12 +1,14 @@
 package dev.croupier.operator;
 
 import dev.croupier.coordinator.PodState.Blocked;
+import dev.croupier.coordinator.PodState.Shortage;
 import dev.croupier.operator.pods.Children;
 import dev.croupier.operator.pods.InvalidJobException;
 import dev.croupier.operator.pods.JobPods;
 import dev.croupier.operator.pods.Labels;
 import dev.croupier.status.WaitReason;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -64,7 +66,7 @@ final class Creator {
             created.add(Children.idOf(child));
             return Optional.empty();
         } catch (KubernetesClientException refusal) {
-            Blocked blocked = explain(refusal);
+            Blocked blocked = explain(child, refusal);
             refusals.put(kind, new Refusal(blocked, now.plus(PAUSE)));
             return Optional.of(blocked);
         }
@@ -91,7 +93,7 @@ final class Creator {
         }
     }
 
-    private static Blocked explain(KubernetesClientException refusal) {
+    private static Blocked explain(HasMetadata child, KubernetesClientException refusal) {
         String message =
                 Optional.ofNullable(refusal.getStatus()).map(Status::getMessage).orElseGet(refusal::toString);
         if (DENIED.matcher(message).find() && !message.contains("exceeded quota")) {
@@ -100,9 +102,12 @@ final class Creator {
         return switch (refusal.getCode()) {
             case HTTP_INVALID -> throw new InvalidJobException(message);
             case HttpURLConnection.HTTP_FORBIDDEN, HttpURLConnection.HTTP_BAD_REQUEST ->
-                new Blocked(
-                        message.contains("exceeded quota") ? WaitReason.QUOTA_EXCEEDED : WaitReason.POD_REJECTED,
-                        message);
+                message.contains("exceeded quota")
+                        ? new Blocked(
+                                WaitReason.QUOTA_EXCEEDED,
+                                message,
+                                child instanceof PersistentVolumeClaim ? Shortage.CLAIMS : Shortage.ROOM)
+                        : new Blocked(WaitReason.POD_REJECTED, message);
             // What an admission webhook that cannot be called comes to. It may never pass by itself.
             case HttpURLConnection.HTTP_INTERNAL_ERROR -> new Blocked(WaitReason.POD_REJECTED, message);
             default -> new Blocked(WaitReason.STARTING, message);

@@ -1,6 +1,8 @@
 package dev.croupier.operator;
 
 import dev.croupier.coordinator.Hold;
+import dev.croupier.coordinator.PodState.Blocked;
+import dev.croupier.coordinator.PodState.Shortage;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.time.Duration;
 import java.time.Instant;
@@ -10,7 +12,6 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,16 +36,12 @@ final class Turns {
     /** How long two jobs stay passed over together. Each may hold what the other lacks, so they then take turns anew. */
     static final Duration SECOND_CHANCE = Duration.ofMinutes(5);
 
-    /** How a ResourceQuota names what only a deleted claim gives back. */
-    private static final Pattern STORAGE_QUOTA =
-            Pattern.compile("requested: \\S*(persistentvolumeclaims|requests\\.storage)=");
-
     /**
      * How a job stands.
      *
-     * @param shortage the cluster's words, if it stands still for want of quota or room
+     * @param shortage its obstacle, if it stands still for want of quota or room
      */
-    record Standing(Holdings holdings, boolean hasRunTasks, Activity activity, Optional<String> shortage) {
+    record Standing(Holdings holdings, boolean hasRunTasks, Activity activity, Optional<Blocked> shortage) {
         /** A job that lacks its driver and has nothing else is not starved: nobody can be waiting for it. */
         boolean starved() {
             return shortage.isPresent()
@@ -52,7 +49,8 @@ final class Turns {
         }
 
         boolean lacksClaims() {
-            return shortage.filter(words -> STORAGE_QUOTA.matcher(words).find()).isPresent();
+            return shortage.filter(blocked -> blocked.shortage() == Shortage.CLAIMS)
+                    .isPresent();
         }
     }
 
@@ -192,7 +190,7 @@ final class Turns {
     }
 
     private static Hold.Queued behindStarved(Place older) {
-        String shortage = older.standing.shortage().orElseThrow();
+        String shortage = older.standing.shortage().orElseThrow().message();
         return new Hold.Queued(
                 "the older job " + older.name + " goes first, and waits: " + shortage, !older.standing.lacksClaims());
     }
@@ -211,7 +209,7 @@ final class Turns {
                         "the older job " + older.name + " goes first"
                                 + older.standing
                                         .shortage()
-                                        .map(words -> ", and waits: " + words)
+                                        .map(blocked -> ", and waits: " + blocked.message())
                                         .orElse(""),
                         true));
     }

@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.croupier.coordinator.PodState.Blocked;
+import dev.croupier.coordinator.PodState.Shortage;
 import dev.croupier.operator.pods.Children;
 import dev.croupier.operator.pods.InvalidJobException;
 import dev.croupier.operator.pods.Jobs;
 import dev.croupier.status.WaitReason;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.StatusBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Instant;
@@ -29,7 +32,7 @@ class CreatorTest {
     @Test
     void aRefusalPausesItsKindAndThenEachChildIsCreatedOnce() {
         refuse(403, "exceeded quota: storage");
-        Blocked blocked = new Blocked(WaitReason.QUOTA_EXCEEDED, "exceeded quota: storage");
+        Blocked blocked = new Blocked(WaitReason.QUOTA_EXCEEDED, "exceeded quota: storage", Shortage.CLAIMS);
         assertThat(create("a", 0)).contains(blocked);
         assertThat(create("b", 1)).contains(blocked);
         assertThat(asked).containsExactly("a");
@@ -66,6 +69,16 @@ class CreatorTest {
         refuse(500, words);
 
         assertThat(create("a", 0)).contains(new Blocked(WaitReason.POD_REJECTED, words));
+    }
+
+    @Test
+    void aPodOverQuotaLacksRoom() {
+        refuse(403, "exceeded quota: pods");
+        Pod pod = new PodBuilder()
+                .withMetadata(new Children(Jobs.job("")).shuffleClaim("a").getMetadata())
+                .build();
+
+        assertThat(creator.create(pod, Instant.EPOCH).map(Blocked::shortage)).contains(Shortage.ROOM);
     }
 
     private void refuse(int code, String message) {

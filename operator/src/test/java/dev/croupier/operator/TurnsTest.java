@@ -3,9 +3,12 @@ package dev.croupier.operator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.croupier.coordinator.Hold;
+import dev.croupier.coordinator.PodState.Blocked;
+import dev.croupier.coordinator.PodState.Shortage;
 import dev.croupier.operator.Turns.Activity;
 import dev.croupier.operator.Turns.Holdings;
 import dev.croupier.operator.Turns.Standing;
+import dev.croupier.status.WaitReason;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import java.time.Instant;
@@ -13,7 +16,7 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class TurnsTest {
-    private static final Optional<String> NO_PODS = Optional.of("exceeded quota: q, requested: pods=1");
+    private static final Optional<Blocked> NO_PODS = lacking(Shortage.ROOM);
     private static final Holdings DRIVER = new Holdings(true, false, false);
     private static final Holdings ALL = new Holdings(true, true, true);
     private static final Holdings CLAIMS = new Holdings(false, false, true);
@@ -29,7 +32,8 @@ class TurnsTest {
     void noYoungerJobStartsWhileOneIsStarved() {
         ask(2, STARVED, 0);
 
-        assertThat(ask(3, NEW, 0).orElseThrow().message()).contains("job-2", NO_PODS.get());
+        assertThat(ask(3, NEW, 0).orElseThrow().message())
+                .contains("job-2", NO_PODS.get().message());
         assertThat(ask(1, NEW, 0)).isEmpty();
         assertThat(turns.ask(job("other", 3), NEW, Instant.EPOCH)).isEmpty();
     }
@@ -76,21 +80,14 @@ class TurnsTest {
 
     @Test
     void queuedJobsGiveUpTheirClaimsIfThoseAreWhatIsShort() {
-        ask(
-                1,
-                new Standing(
-                        DRIVER,
-                        false,
-                        Activity.WAITS_WITH_WORK,
-                        Optional.of("exceeded quota: q, requested: requests.storage=10Gi")),
-                0);
+        ask(1, new Standing(DRIVER, false, Activity.WAITS_WITH_WORK, lacking(Shortage.CLAIMS)), 0);
 
         assertThat(ask(2, NEW, 0).orElseThrow().keepsVolumes()).isFalse();
     }
 
     @Test
     void aJobThatLacksItsDriverIsStarvedIfItHoldsSomethingElse() {
-        ask(1, new Standing(DRIVER, false, Activity.WAITS, Optional.of("Insufficient memory")), 100);
+        ask(1, new Standing(DRIVER, false, Activity.WAITS, NO_PODS), 100);
         assertThat(ask(2, NEW, 100)).isEmpty();
 
         ask(1, new Standing(new Holdings(false, true, false), true, Activity.WAITS, NO_PODS), 101);
@@ -166,6 +163,10 @@ class TurnsTest {
 
     private Optional<Hold.Queued> ask(int job, Standing standing, int second) {
         return turns.ask(job("team", job), standing, Instant.ofEpochSecond(second));
+    }
+
+    private static Optional<Blocked> lacking(Shortage shortage) {
+        return Optional.of(new Blocked(WaitReason.QUOTA_EXCEEDED, "the cluster's words", shortage));
     }
 
     private static ObjectMeta job(String namespace, int number) {

@@ -154,7 +154,12 @@ final class JobState implements JobContext {
     Snapshot snapshot() {
         Snapshot.Totals totals = journal.totals(executors.runningAttempts().count());
         return new Snapshot(
-                status(), wanted(), running.starvedSince().filter(since -> !ended()), totals, journal.notices());
+                status(),
+                wanted(),
+                running.obstacle().filter(blocked -> !ended()),
+                running.starvedSince().filter(since -> !ended()),
+                totals,
+                journal.notices());
     }
 
     void getJob(GetJobRequest request, Reply<Chunk> reply) {

@@ -12,7 +12,11 @@ public sealed interface PodState {
      *
      * @param message the cluster's own words
      */
-    record Blocked(WaitReason reason, String message) implements PodState {}
+    record Blocked(WaitReason reason, String message, Shortage shortage) implements PodState {
+        public Blocked(WaitReason reason, String message) {
+            this(reason, message, Shortage.NONE);
+        }
+    }
 
     record Running() implements PodState {}
 
@@ -28,6 +32,16 @@ public sealed interface PodState {
      * @param message how, for the user: "exit status 1", say, and its last words
      */
     record Ended(Cause cause, String message) implements PodState {}
+
+    /** What a blocked process lacks that another job could give up. */
+    enum Shortage {
+        /** Nothing: a node selector that matches no node, say. */
+        NONE,
+        /** Quota or room that the end of other pods would free. */
+        ROOM,
+        /** Quota that only a deleted claim gives back. */
+        CLAIMS
+    }
 
     /** Whose fault an ending is. */
     enum Cause {

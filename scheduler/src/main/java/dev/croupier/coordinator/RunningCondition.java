@@ -24,6 +24,7 @@ final class RunningCondition {
     private final StatusTracker status;
     private Instant lastMoving;
     private @Nullable Instant starvedSince;
+    private Optional<Blocked> obstacle = Optional.empty();
 
     RunningCondition(
             JobContext job,
@@ -39,6 +40,10 @@ final class RunningCondition {
         this.recovery = recovery;
         this.status = status;
         lastMoving = job.now();
+    }
+
+    Optional<Blocked> obstacle() {
+        return obstacle;
     }
 
     Optional<Instant> starvedSince() {
@@ -57,6 +62,7 @@ final class RunningCondition {
             stall = recovery.isUnderWay() ? volumes.blocked().or(this::reports) : stall(now);
             stall.ifPresent(blocked -> noteHunger(blocked.reason(), time));
         }
+        obstacle = stall;
         stall.ifPresentOrElse(
                 blocked -> status.waiting(blocked.reason(), blocked.message(), time),
                 () -> status.running(hindrance(now), time));
@@ -65,6 +71,7 @@ final class RunningCondition {
     /** @param podsGone whether the launcher has seen the last of the job's pods */
     void held(Hold hold, boolean podsGone, Instant time) {
         moving(job.now());
+        obstacle = Optional.empty();
         if (hold instanceof Hold.Queued queued) {
             status.waiting(WaitReason.QUEUED, queued.message(), time);
             status.suspended(false, time);

@@ -9,12 +9,18 @@ import java.util.Optional;
  * A job at one moment.
  *
  * @param status without what only the operator knows: the image, the driver's pod and the generations
+ * @param obstacle what keeps it from moving, unless it is held or has ended
  * @param starvedSince since when it has had work to do and could not, for want of quota or room for an executor or a
- *     server. A driver that waits is not starved: its job holds nothing.
+ *     server. A wait for the driver does not count here.
  * @param notices the last few, oldest first
  */
 public record Snapshot(
-        ShuffleJobStatus status, Wanted wanted, Optional<Instant> starvedSince, Totals totals, List<Notice> notices) {
+        ShuffleJobStatus status,
+        Wanted wanted,
+        Optional<PodState.Blocked> obstacle,
+        Optional<Instant> starvedSince,
+        Totals totals,
+        List<Notice> notices) {
     /** Counts since this coordinator opened the job. Only {@code attemptsRunning} ever falls. */
     public record Totals(
             long attemptsLaunched,

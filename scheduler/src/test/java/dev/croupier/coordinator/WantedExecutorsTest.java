@@ -56,8 +56,10 @@ class WantedExecutorsTest extends CoordinatorFixture {
     @Test
     void whatBlocksAJobIsInItsCondition() throws Exception {
         FakeJob job = open("{'executors': {'max': 2}}");
-        job.see(job.wanted().driverId(), new PodState.Blocked(WaitReason.QUOTA_EXCEEDED, "exceeded quota: pods"));
+        var refused = new PodState.Blocked(WaitReason.QUOTA_EXCEEDED, "exceeded quota: pods", PodState.Shortage.ROOM);
+        job.see(job.wanted().driverId(), refused);
         awaitRunning(job, "QuotaExceeded", "exceeded quota: pods");
+        assertThat(job.job.snapshot().obstacle()).contains(refused);
 
         job.start(action(1, 2));
         List<Wanted.Executor> executors = job.awaitExecutors(0, 0);

@@ -6,6 +6,7 @@ import dev.croupier.coordinator.PodState;
 import dev.croupier.coordinator.PodState.Blocked;
 import dev.croupier.coordinator.PodState.Cause;
 import dev.croupier.coordinator.PodState.Ended;
+import dev.croupier.coordinator.PodState.Shortage;
 import dev.croupier.status.WaitReason;
 import io.fabric8.kubernetes.api.model.ContainerState;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
@@ -27,9 +28,8 @@ import org.jspecify.annotations.Nullable;
 public final class PodStates {
     public static final Ended DELETED = new Ended(Cause.DISRUPTED, "the pod was deleted");
 
-    /** How the API server and the scheduler say that there is no quota or no room. */
-    public static final Pattern SHORTAGE =
-            Pattern.compile("exceeded quota|Insufficient |Too many pods|max volume count");
+    /** How the scheduler says that a node has no room. It gives no code for that. */
+    private static final Pattern NO_ROOM = Pattern.compile("Insufficient |Too many pods|max volume count");
 
     /** What a JVM exits with under {@code -XX:+ExitOnOutOfMemoryError}. */
     private static final int HEAP_EXHAUSTED = 3;
@@ -118,10 +118,14 @@ public final class PodStates {
     private static Optional<PodState> unscheduled(PodCondition scheduled) {
         String message = requireNonNullElse(scheduled.getMessage(), "");
         boolean forClaim = message.toLowerCase(Locale.ROOT).contains("persistentvolumeclaim");
+        Shortage shortage = NO_ROOM.matcher(message).find() ? Shortage.ROOM : Shortage.NONE;
         return switch (requireNonNullElse(scheduled.getReason(), "")) {
             case "SchedulingGated" -> Optional.of(new Blocked(WaitReason.QUEUED, message));
             case "Unschedulable" ->
-                Optional.of(new Blocked(forClaim ? WaitReason.VOLUME_NOT_READY : WaitReason.UNSCHEDULABLE, message));
+                Optional.of(
+                        forClaim
+                                ? new Blocked(WaitReason.VOLUME_NOT_READY, message)
+                                : new Blocked(WaitReason.UNSCHEDULABLE, message, shortage));
             // Pods that are created together with their claim conflict over binding it, and are tried again.
             default -> Optional.empty();
         };

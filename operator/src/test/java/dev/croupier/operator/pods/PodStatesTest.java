@@ -6,6 +6,7 @@ import dev.croupier.coordinator.PodState;
 import dev.croupier.coordinator.PodState.Blocked;
 import dev.croupier.coordinator.PodState.Cause;
 import dev.croupier.coordinator.PodState.Ended;
+import dev.croupier.coordinator.PodState.Shortage;
 import dev.croupier.status.WaitReason;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
@@ -26,7 +27,9 @@ class PodStatesTest {
     @Test
     void anObstacleKeepsTheClustersWords() {
         assertThat(state(unscheduled("Unschedulable", "2 Insufficient cpu")))
-                .isEqualTo(new Blocked(WaitReason.UNSCHEDULABLE, "2 Insufficient cpu"));
+                .isEqualTo(new Blocked(WaitReason.UNSCHEDULABLE, "2 Insufficient cpu", Shortage.ROOM));
+        assertThat(state(unscheduled("Unschedulable", "2 had untolerated taint")))
+                .isEqualTo(new Blocked(WaitReason.UNSCHEDULABLE, "2 had untolerated taint", Shortage.NONE));
         assertThat(state(unscheduled("Unschedulable", "unbound PersistentVolumeClaims")))
                 .isEqualTo(new Blocked(WaitReason.VOLUME_NOT_READY, "unbound PersistentVolumeClaims"));
         assertThat(state(unscheduled("SchedulingGated", "gated"))).isEqualTo(new Blocked(WaitReason.QUEUED, "gated"));
