@@ -116,7 +116,8 @@ final class Pod {
                             : new Ended(
                                     Cause.EXITED,
                                     "it ran for " + SILENCE_LIMIT.toSeconds()
-                                            + " s without reaching the coordinator; does a network policy block it?"));
+                                            + " s without reaching the coordinator; does a network policy block it,"
+                                            + " or is its image of an older release?"));
         }
         return Optional.empty();
     }
