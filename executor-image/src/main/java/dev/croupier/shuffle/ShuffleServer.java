@@ -94,7 +94,7 @@ public final class ShuffleServer implements JobProcess {
             volume.inventory(output -> {
                 if (page.addOutputs(output).getOutputsCount() == OUTPUTS_PER_PAGE) {
                     send(page.build());
-                    page.clearOutputs();
+                    page.clearOutputs().setContinued(true);
                 }
             });
             send(page.setLast(true).build());

@@ -20,9 +20,8 @@ record Advice(ShuffleJobSpec spec) {
                 + "), or use more partitions";
     }
 
-    String noLargerPod(long memoryBytes, String obstacle) {
-        return "ran out of memory, and no executor of " + Quantities.spell(memoryBytes)
-                + " (see executors.maxMemory) could start: " + obstacle + "; make room for one, or use more partitions";
+    String noLargerPod(String message, String obstacle) {
+        return message + "; " + obstacle + "; make room for one (see executors.maxMemory), or use more partitions";
     }
 
     String volumesFull(int volumes) {

@@ -21,7 +21,7 @@ final class Dispatcher {
     static final Duration DISPLACE_AFTER = Duration.ofSeconds(10);
 
     /** How long a stage waits for an executor larger than the job asked for, which may fit nowhere. */
-    static final Duration LARGER_POD_LIMIT = Duration.ofMinutes(10);
+    static final Duration LARGER_POD_LIMIT = Duration.ofSeconds(60);
 
     private final JobContext job;
     private final Ids ids;
@@ -58,6 +58,7 @@ final class Dispatcher {
         }
         watchLargerPods();
         List<Demand> demands = demands();
+        dropOversized(demands);
         policy.surplus(ranked(), demands).forEach(executors::dismiss);
         ranked().forEach(executor -> moveIfStuck(executor, demands));
         makeRoomForServers();
@@ -165,16 +166,27 @@ final class Dispatcher {
             int stageId = demand.stage().id();
             if (job.now()
                     .isAfter(outgrown.computeIfAbsent(stageId, id -> job.now()).plus(LARGER_POD_LIMIT))) {
-                executors.all().stream()
-                        .filter(executor ->
-                                policy.mayRun(executor, demand) && !executor.pod.isBlockedBy(WaitReason.QUEUED))
-                        .flatMap(executor -> executor.pod.blocked().stream())
-                        .findFirst()
-                        .ifPresent(blocked -> job.tell(new Event.StageStuck(
-                                stageId,
-                                FailureReason.OUT_OF_MEMORY,
-                                advice.noLargerPod(demand.memoryBytes(), blocked.message()))));
+                giveUpLargerPods(demand);
             }
         }
+    }
+
+    /** A pod that waits for more memory than any stage now needs would keep out one that fits. */
+    private void dropOversized(List<Demand> demands) {
+        for (ExecutorPod executor : executors.all()) {
+            if (executor.pod.blocked().isPresent() && ladder.exceeds(executor.wanted.memoryBytes(), demands)) {
+                executors.dismiss(executor);
+            }
+        }
+    }
+
+    private void giveUpLargerPods(Demand demand) {
+        executors.all().stream()
+                .filter(executor -> policy.mayRun(executor, demand))
+                .filter(executor -> executor.pod.isBlockedBy(
+                        WaitReason.UNSCHEDULABLE, WaitReason.QUOTA_EXCEEDED, WaitReason.POD_REJECTED))
+                .flatMap(executor -> executor.pod.blocked().stream())
+                .findFirst()
+                .ifPresent(blocked -> ladder.stepDown(demand.stage().id(), blocked.message()));
     }
 }

@@ -199,6 +199,7 @@ final class JobState implements JobContext {
             fail(Messages.reason(failure, FailureReason.PROGRAM_FAILED), failure.getMessage(), outputs);
         } else if (!ended() && !request.getStartOver().isEmpty()) {
             drivers.startOver(request.getStartOver());
+            volumes.evictLast();
         } else if (!ended()) {
             status.complete(outputs, clock.instant());
             hangUp();

@@ -6,6 +6,7 @@ import dev.croupier.proto.FailureReason;
 import dev.croupier.scheduler.Ending;
 import dev.croupier.scheduler.RunnableStage;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -16,10 +17,17 @@ final class MemoryLadder {
     /** @param alone whether a task leaves the other slots of its executor empty */
     record Rung(long memoryBytes, boolean alone) {}
 
+    /** The most that a stage can have, and what kept larger executors from starting. */
+    private record Ceiling(long memoryBytes, String obstacle) {}
+
     private final JobContext job;
     private final ShuffleJobSpec spec;
     private final Rung lowest;
     private final Map<Integer, Rung> rungs = new HashMap<>();
+    /** By stage: the largest executor in which it has run out. */
+    private final Map<Integer, Long> tried = new HashMap<>();
+
+    private final Map<Integer, Ceiling> ceilings = new HashMap<>();
 
     MemoryLadder(JobContext job, ShuffleJobSpec spec) {
         this.job = job;
@@ -36,18 +44,29 @@ final class MemoryLadder {
         return demand.memoryBytes() > lowest.memoryBytes();
     }
 
+    boolean exceeds(long memoryBytes, List<Demand> demands) {
+        return memoryBytes > lowest.memoryBytes()
+                && demands.stream().allMatch(demand -> memoryBytes > demand.memoryBytes());
+    }
+
     boolean runsAlone(int stageId) {
         return rung(stageId).alone();
     }
 
     /** The ending of an attempt that had this much. It is the task's own fault only if there is no more to give. */
     Ending ranOut(int stageId, Rung had, String message) {
+        tried.merge(stageId, had.memoryBytes(), Math::max);
+        Ceiling ceiling = ceilings.get(stageId);
+        long most = ceiling == null ? spec.executorMaxMemoryBytes() : ceiling.memoryBytes();
         boolean slots = spec.executorCores() > 1;
         long memory = slots && !had.alone()
                 ? had.memoryBytes()
-                : Math.max(had.memoryBytes(), Math.min(2 * had.memoryBytes(), spec.executorMaxMemoryBytes()));
+                : Math.max(had.memoryBytes(), Math.min(2 * had.memoryBytes(), most));
         if (new Rung(memory, slots).equals(had)) {
-            return new Ending.Fault(FailureReason.OUT_OF_MEMORY, new Advice(spec).taskMemory(message));
+            Advice advice = new Advice(spec);
+            return new Ending.Fault(
+                    FailureReason.OUT_OF_MEMORY,
+                    ceiling == null ? advice.taskMemory(message) : advice.noLargerPod(message, ceiling.obstacle()));
         }
         Rung next = new Rung(Math.max(memory, rung(stageId).memoryBytes()), slots);
         if (!next.equals(rungs.put(stageId, next))) {
@@ -59,6 +78,23 @@ final class MemoryLadder {
                                     + Quantities.spell(next.memoryBytes()));
         }
         return new Ending.Excused(message);
+    }
+
+    /** Takes a stage back for good to the last size that ran. */
+    void stepDown(int stageId, String blocked) {
+        Rung rung = rung(stageId);
+        long memory = tried.getOrDefault(stageId, rung.memoryBytes());
+        if (memory >= rung.memoryBytes()) {
+            return;
+        }
+        String obstacle = "no executor of " + Quantities.spell(rung.memoryBytes()) + " could start: " + blocked;
+        ceilings.put(stageId, new Ceiling(memory, obstacle));
+        rungs.put(stageId, new Rung(memory, rung.alone()));
+        job.journal()
+                .notice(
+                        "NoMoreMemory",
+                        "stage " + stageId + " goes back to executors of " + Quantities.spell(memory) + ", because "
+                                + obstacle);
     }
 
     private Rung rung(int stageId) {

@@ -68,7 +68,14 @@ final class OpenActions {
     void submit(SubmitActionRequest request, Reply<Chunk> reply) {
         String id = request.getAction().getId();
         // A driver whose call broke may send its action again before the break is noticed here.
-        job.tell(new Event.ActionCancelled(id));
+        Open earlier = open.get(id);
+        if (earlier != null) {
+            earlier.reply().refuse(Status.ABORTED, "the action was submitted again");
+            open.put(
+                    id,
+                    new Open(reply, earlier.driverAddress(), earlier.code(), earlier.bytes(), earlier.unreported()));
+            return;
+        }
         Map<String, ByteString> code = new HashMap<>();
         code.put(resultCodeId(id), request.getAction().getRun().getCode());
         for (ShuffleDefinition shuffle : request.getAction().getShufflesList()) {

@@ -33,6 +33,8 @@ final class Volume {
 
     boolean holdsOutput;
     boolean owesInventory;
+    /** Whether the first page of an inventory has arrived here. */
+    boolean inventoryBegun;
     /** Whether it takes no more output. */
     boolean full;
     /** Whether its writers wait for evicted outputs to be deleted. */
@@ -67,7 +69,7 @@ final class Volume {
     }
 
     boolean isEmptyAndStuck() {
-        return !holdsOutput && !full && server.blocked().isPresent();
+        return !holdsOutput && server.blocked().isPresent();
     }
 
     void replaceServer(Pod next) {

@@ -40,6 +40,10 @@ final class Volumes {
     private final Map<String, Volume> volumes = new LinkedHashMap<>();
     /** Whether an executor has found no room. Another volume would then only be one more that needs a server. */
     private boolean crowded;
+    /** Those that were full with nothing in them, and then lost their server. They count towards the limit. */
+    private int wasted;
+
+    private boolean evictsLast;
 
     Volumes(JobContext job, Ids ids, ShuffleJobSpec spec) {
         this.job = job;
@@ -61,7 +65,7 @@ final class Volumes {
     }
 
     int count() {
-        return volumes.size();
+        return volumes.size() + wasted;
     }
 
     boolean anyHasRoom() {
@@ -70,7 +74,7 @@ final class Volumes {
 
     /** The volume for a new executor, unless all are full. Each is opened for its first executor, which places it. */
     Optional<Volume> assign(ToLongFunction<Volume> executorsOn) {
-        if (!anyHasRoom()) {
+        if (!anyHasRoom() && !(evictsLast && mayOpen())) {
             volumes.values().forEach(volume -> volume.full = !evictFrom(volume));
         }
         if (withRoom().count() < (crowded ? 1 : spec.shuffleVolumes()) && mayOpen()) {
@@ -94,7 +98,7 @@ final class Volumes {
         volume.lastCrowded = job.now();
         // One that is empty and stuck goes with its executors, so at the limit another may take its place.
         if (withRoom().allMatch(each -> each.placed && each.lastCrowded.isAfter(Instant.EPOCH))
-                && (mayOpen() || volume.isEmptyAndStuck())) {
+                && (mayOpen() || (volume.isEmptyAndStuck() && !volume.full))) {
             open();
         }
         return withRoom()
@@ -102,9 +106,17 @@ final class Volumes {
                         other -> !other.equals(volume) && (!other.placed ? volume.placed : other.isServed(job.now())));
     }
 
+    /**
+     * Has other volumes used before anything is evicted. An evicted map that comes out differently makes a program start
+     * over, and the next run would evict it again.
+     */
+    void evictLast() {
+        evictsLast = true;
+    }
+
     /** An attempt has found its volume full. */
     void overflowed(Volume volume, String attemptId) {
-        if (volume.recentWriters.contains(attemptId) && !volume.full && !evictFrom(volume)) {
+        if (volume.recentWriters.contains(attemptId) && !volume.full && (evictsLast || !evictFrom(volume))) {
             volume.full = true;
             job.journal()
                     .notice("VolumeFull", "the shuffle volume " + volume.id + " is full, and takes no more output");
@@ -154,7 +166,8 @@ final class Volumes {
         served(page.getVolumeId(), page.getServerId())
                 .filter(volume -> volume.owesInventory)
                 .ifPresent(volume -> {
-                    volume.owesInventory = !page.getLast();
+                    volume.inventoryBegun |= !page.getContinued();
+                    volume.owesInventory = !(volume.inventoryBegun && page.getLast());
                     found(volume, page.getOutputsList());
                 });
     }
@@ -181,6 +194,7 @@ final class Volumes {
             if (volume.holdsOutput && now.isAfter(volume.lastUsable.plus(RETIRE_AFTER))) {
                 lose(volume.id, "has had no server for " + RETIRE_AFTER.toSeconds() + " s");
             } else if (volume.isEmptyAndStuck() && executors.countOn(volume) == 0) {
+                wasted += volume.full ? 1 : 0;
                 retire(volume);
             }
         }
@@ -257,7 +271,7 @@ final class Volumes {
 
     /** Even a job with one executor gets a second chance. */
     private boolean mayOpen() {
-        return volumes.size() < Math.max(job.maxExecutors(), spec.shuffleVolumes() + 1);
+        return count() < Math.max(job.maxExecutors(), spec.shuffleVolumes() + 1);
     }
 
     private Volume open() {

@@ -63,7 +63,7 @@ class ShortagesTest {
     }
 
     @Test
-    void aLargerPodThatFitsNowhereIsNotAwaitedForEver() throws Exception {
+    void whenALargerPodFitsNowhereTheStageSpendsItsAttemptsAtTheOldSize() throws Exception {
         JobStory story = new JobStory("{}");
         story.submit(chain("a", 1));
         story.see(story.pull().executor().id(), KILLED);
@@ -72,7 +72,13 @@ class ShortagesTest {
         story.pass(Dispatcher.LARGER_POD_LIMIT.minusSeconds(1));
         assertThat(story.state()).isEqualTo("Unschedulable");
         story.pass(Duration.ofSeconds(3));
+        for (int attempt = 0; attempt < 4; attempt++) {
+            Run run = story.pull();
+            assertThat(run.executor().memoryBytes()).isEqualTo(2L << 30);
+            story.see(run.executor().id(), KILLED);
+        }
 
+        assertThat(story.notices()).containsExactly("MoreMemory", "NoMoreMemory");
         assertThat(story.answer().getFailure().getReason()).isEqualTo(FailureReason.OUT_OF_MEMORY);
         assertThat(story.answer().getFailure().getMessage()).contains("stage 0", "no executor of 4Gi", "0/2 nodes");
     }

@@ -29,6 +29,8 @@ final class Cluster extends Actor {
     Optional<Hold> hold = Optional.empty();
     int maxExecutors;
 
+    boolean hasRefusedALargerPod;
+
     /** The pods whose objects exist. */
     private final List<Pod> listed = new ArrayList<>();
 
@@ -143,6 +145,10 @@ final class Cluster extends Actor {
         }
     }
 
+    private static boolean isLarger(Pod pod) {
+        return pod instanceof ExecutorModel executor && executor.wanted.memoryBytes() > Settings.MEMORY;
+    }
+
     private void want(String id, Set<String> ids, Supplier<Pod> maker) {
         ids.add(id);
         if (!pods.containsKey(id)) {
@@ -163,7 +169,8 @@ final class Cluster extends Actor {
             pod.show(new PodState.Blocked(WaitReason.VOLUME_NOT_READY, disk.id + " cannot be attached"));
         } else if (pod instanceof ServerModel && disk.node == null) {
             pod.after(1_000, () -> place(pod));
-        } else if (fitting.isEmpty()) {
+        } else if (fitting.isEmpty() || (isLarger(pod) && !world.settings.largerPodsFit())) {
+            hasRefusedALargerPod |= isLarger(pod);
             pod.show(new PodState.Blocked(WaitReason.UNSCHEDULABLE, "no node is available"));
             pod.after(3_000, () -> place(pod));
         } else {

@@ -6,6 +6,8 @@ enum Fault {
     /** SIGTERM, with a grace period. */
     POD_EVICTED,
     POD_CRASHES,
+    /** Once, through no fault of its tasks. */
+    POD_OUT_OF_MEMORY,
     POD_HANGS,
     POD_CUT_OFF,
     ALL_EXECUTORS_KILLED,

@@ -113,7 +113,7 @@ final class Ledger {
         entry.orphaned = true;
         for (Entry source : entries.values()) {
             if (source.output.disk != null && entry.output.value.roll(source.output.map()) != 0) {
-                if (source.excuse != null || (source.orphaned && !rivals(source).isEmpty())) {
+                if (source.excuse != null || (source.orphaned && isAmbiguous(source))) {
                     excuse(entry, Excuse.UNPROVABLE);
                     return;
                 }
@@ -143,6 +143,12 @@ final class Ledger {
         return written.stream()
                 .filter(file -> file.map() == entry.output.map() && file.roll() != entry.output.roll())
                 .toList();
+    }
+
+    /** Whether an inventory could offer another version of its map, or a damaged copy that was yet to be deleted. */
+    private boolean isAmbiguous(Entry entry) {
+        return !rivals(entry).isEmpty()
+                || written.stream().anyMatch(file -> file.map() == entry.output.map() && file.damaged);
     }
 
     /** Excuses all that was made from another version of this file's map. */

@@ -29,6 +29,8 @@ final class Saboteur {
         cluster = world.cluster;
         // If one fell on a task's last attempt, it would be the reason that the job gives.
         ownFaultsLeft = world.program.has(Stage.Trait.NEEDS_TOO_MUCH_MEMORY)
+                        || world.program.has(Stage.Trait.NEEDS_LARGER_POD)
+                        || world.program.has(Stage.Trait.ALWAYS_THROWS)
                 ? 0
                 : Math.min(2, world.settings.taskAttempts() - 1);
     }
@@ -40,6 +42,7 @@ final class Saboteur {
             case POD_KILLED -> toAPod(pod -> pod.exit(Cause.DISRUPTED, "it was killed"));
             case POD_EVICTED -> toAPod(Pod::delete);
             case POD_CRASHES -> ownFaultsLeft-- > 0 && toAPod(pod -> pod.exit(Cause.EXITED, "it crashed"));
+            case POD_OUT_OF_MEMORY -> ownFaultsLeft-- > 0 && toAPod(pod -> pod.exit(Cause.OUT_OF_MEMORY, "OOMKilled"));
             case POD_HANGS -> toAPod(pod -> pod.freeze(outage()));
             case POD_CUT_OFF -> toAPod(pod -> pod.cutOff(outage()));
             case CALLS_BREAK -> toAPod(Pod::breakCalls);

@@ -47,17 +47,18 @@ final class ServerModel extends Pod {
             listing = true;
             List<Output> files = List.copyOf(disk.files.values());
             say(() -> "lists " + files);
-            report(files.stream().map(Output::status).toList());
+            report(files.stream().map(Output::status).toList(), false);
         }
         onNextBeat(this::main);
     }
 
-    private void report(List<MapStatus> outputs) {
+    private void report(List<MapStatus> outputs, boolean continued) {
         int size = Math.min(OUTPUTS_IN_A_PAGE, outputs.size());
         Inventory page = Inventory.newBuilder()
                 .setServerId(name)
                 .setVolumeId(disk.id)
                 .addAllOutputs(outputs.subList(0, size))
+                .setContinued(continued)
                 .setLast(size == outputs.size())
                 .build();
         new Call<Acknowledged>(this, (operator, reply) -> operator.coordinator.volumes.reportInventory(page, reply))
@@ -66,7 +67,7 @@ final class ServerModel extends Pod {
                 .send(acknowledged -> {
                     listing = !page.getLast();
                     if (listing) {
-                        report(outputs.subList(size, outputs.size()));
+                        report(outputs.subList(size, outputs.size()), true);
                     }
                 });
     }

@@ -12,7 +12,14 @@ import java.util.Map;
  * @param sharedStorage whether any node can mount any volume
  */
 record Settings(
-        int executors, int cores, boolean reuse, int volumes, int taskAttempts, int nodes, boolean sharedStorage) {
+        int executors,
+        int cores,
+        boolean reuse,
+        int volumes,
+        int taskAttempts,
+        int nodes,
+        boolean sharedStorage,
+        boolean largerPodsFit) {
     static final long MEMORY = 2L << 30;
     static final long MAX_MEMORY = 2 * MEMORY;
 
@@ -28,7 +35,8 @@ record Settings(
                 dice.between(1, executors),
                 dice.between(1, 4),
                 dice.between(1, 3),
-                dice.percent(25));
+                dice.percent(25),
+                dice.percent(70));
     }
 
     ShuffleJobSpec spec() {

@@ -50,7 +50,7 @@ final class Simulation {
     private static void judge(World world, ShuffleJobStatus status) {
         Optional<JobCondition> failure = status.holding(JobCondition.FAILED);
         String ending = failure.map(JobCondition::reason).orElse("Complete");
-        String expected = expectedEnding(world);
+        String expected = expectedEnding(world, failure.isPresent());
         if (!ending.equals(expected)) {
             throw new Violation("the job should end as " + expected + ", but is " + ending
                     + failure.map(condition -> ": " + condition.message()).orElse(""));
@@ -63,8 +63,8 @@ final class Simulation {
         }
     }
 
-    /** Only the program can make a job fail. */
-    private static String expectedEnding(World world) {
+    /** Only the program can make a job fail, or the lack of a larger pod that it needs. */
+    private static String expectedEnding(World world, boolean failed) {
         Trait trait = world.program.rounds().stream()
                 .flatMap(List::stream)
                 .flatMap(goal -> Program.upstream(goal).stream())
@@ -73,7 +73,11 @@ final class Simulation {
                 .findFirst()
                 .orElse(Trait.NONE);
         return switch (trait) {
-            case NONE, NEEDS_WHOLE_POD, NEEDS_LARGER_POD -> "Complete";
+            case NONE, NEEDS_WHOLE_POD -> "Complete";
+            case NEEDS_LARGER_POD ->
+                failed && world.cluster.hasRefusedALargerPod
+                        ? failing(world, Mark.FAILED_FOR_WANT_OF_LARGER_POD, "OutOfMemory")
+                        : "Complete";
             case MEETS_BAD_DATA -> failing(world, Mark.FAILED_AT_ONCE, "BadData");
             case ALWAYS_THROWS -> failing(world, Mark.FAILED_OUT_OF_ATTEMPTS, "TaskFailed");
             case NEEDS_TOO_MUCH_MEMORY -> failing(world, Mark.FAILED_OUT_OF_MEMORY, "OutOfMemory");

@@ -25,6 +25,7 @@ final class Thrift {
     private final Set<String> launched = new HashSet<>();
 
     private final Map<String, Long> lastServed = new HashMap<>();
+    private final Set<String> begun = new HashSet<>();
     private final Set<String> inventoried = new HashSet<>();
     private final Set<String> overflowed = new HashSet<>();
     private final Set<String> forfeited = new HashSet<>();
@@ -162,6 +163,7 @@ final class Thrift {
     void operatorChanged() {
         reviewVolumes();
         operatorSince = world.now();
+        begun.clear();
         inventoried.clear();
         ledger.entries().forEach(entry -> entry.orphaned = true);
         ledger.entries().forEach(ledger::orphan);
@@ -183,7 +185,13 @@ final class Thrift {
     }
 
     void inventoryArrived(OperatorModel operator, ServerModel server, Inventory page) {
-        if (operator.leads() && page.getLast() && !server.deleted) {
+        if (!operator.leads() || server.deleted) {
+            return;
+        }
+        if (!page.getContinued()) {
+            begun.add(server.disk.id);
+        }
+        if (page.getLast() && begun.contains(server.disk.id)) {
             review(server.disk);
             inventoried.add(server.disk.id);
         }
