@@ -12,8 +12,8 @@ import java.util.stream.Stream;
 final class AdmissionPolicy implements AutoCloseable {
     private final List<GenericKubernetesResource> parts;
 
-    /** Adds {@code value}, in CEL, at {@code path} of each pod whose label {@code croupier.dev/KEY} is as given. */
-    AdmissionPolicy(Sandbox sandbox, String key, String label, String path, String value) {
+    /** Applies {@code patches}, in CEL, to each pod whose label {@code croupier.dev/KEY} is as given. */
+    AdmissionPolicy(Sandbox sandbox, String key, String label, String patches) {
         String name = sandbox.namespace() + "-" + label;
         parts = Stream.of("""
                         apiVersion: admissionregistration.k8s.io/v1beta1
@@ -29,9 +29,9 @@ final class AdmissionPolicy implements AutoCloseable {
                             - patchType: JSONPatch
                               jsonPatch:
                                 expression: >-
-                                  [JSONPatch{op: 'add', path: '%s', value: %s},
+                                  [%s,
                                   JSONPatch{op: 'add', path: '/metadata/labels/changed', value: 'yes'}]
-                        """.formatted(name, sandbox.namespace(), key, label, path, value), """
+                        """.formatted(name, sandbox.namespace(), key, label, patches), """
                         apiVersion: admissionregistration.k8s.io/v1beta1
                         kind: MutatingAdmissionPolicyBinding
                         metadata: {name: %s}

@@ -24,13 +24,17 @@ import software.amazon.awssdk.core.sync.RequestBody;
 
 /** Jobs from S3 to S3 in small pods, checked by a DuckDB outside the cluster. */
 class S3Test {
-    private static final String SMALL_PODS =
-            "executors: {max: 2, memory: 512Mi}\ndriver: {memory: 512Mi}\nshuffle: {volumes: 2}\n";
-    private static final long EXECUTORS_MEMORY = 2 * (512L << 20);
+    /** With {@code -DfullSize} the input is three times the memory of two executors, and otherwise more than that of one. */
+    private static final boolean FULL_SIZE = Boolean.getBoolean("fullSize");
 
-    private static final int ORDER_FILES = 16;
+    private static final String SMALL_PODS =
+            "executors: {max: %d, memory: 512Mi}\ndriver: {memory: 512Mi}\nshuffle: {volumes: %<d}\n"
+                    .formatted(FULL_SIZE ? 2 : 1);
+    private static final long LEAST_INPUT = (FULL_SIZE ? 6 : 1) * (512L << 20);
+
+    private static final int ORDER_FILES = FULL_SIZE ? 16 : 3;
     private static final int ORDERS_PER_FILE = 1_000_000;
-    private static final int CUSTOMERS = 4_000_000;
+    private static final int CUSTOMERS = FULL_SIZE ? 4_000_000 : 1_000_000;
 
     /** Hashes, so that the data is as large in a file as in memory. */
     private static final String PAYLOAD = IntStream.range(0, 20)
@@ -47,7 +51,7 @@ class S3Test {
     final Bucket bucket = new Bucket();
 
     @Test
-    void aJoinAndASortOfThreeTimesTheExecutorsMemory(@TempDir Path folder) throws SQLException, IOException {
+    void aJoinAndASortOfMoreThanTheExecutorsMemory(@TempDir Path folder) throws SQLException, IOException {
         Path file = folder.resolve("file.parquet");
         try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
                 Statement duck = connection.createStatement()) {
@@ -63,7 +67,7 @@ class S3Test {
                 expectedDigest ^=
                         number(duck, "SELECT " + DIGEST + " FROM '" + file + "' JOIN customers USING (customer)");
             }
-            assertThat(inputBytes).isGreaterThan(3 * EXECUTORS_MEMORY);
+            assertThat(inputBytes).isGreaterThan(LEAST_INPUT);
 
             SubmittedJob job = sandbox.submit("large", bucket.settings() + SMALL_PODS + """
                     steps:

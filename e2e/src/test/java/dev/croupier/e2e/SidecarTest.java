@@ -22,7 +22,11 @@ class SidecarTest {
                 capabilities: Object.spec.containers.securityContext.capabilities{drop: ['ALL']}}}\
                 """.formatted(Installation.executorImage());
         SmallJobs.createWords(sandbox, "words");
-        try (var mesh = new AdmissionPolicy(sandbox, "role", "executor", "/spec/containers/0", sleeper)) {
+        try (var mesh = new AdmissionPolicy(
+                sandbox,
+                "role",
+                "executor",
+                "JSONPatch{op: 'add', path: '/spec/containers/0', value: " + sleeper + "}")) {
             SubmittedJob good = sandbox.submit("good", SmallJobs.SPEC);
             SubmittedJob bad =
                     sandbox.submit("bad", """

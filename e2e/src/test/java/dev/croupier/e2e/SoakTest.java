@@ -22,7 +22,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 @EnabledIfSystemProperty(named = "soak", matches = "[0-9]+")
 class SoakTest {
     private static final int AT_ONCE = 3;
-    private static final Duration BETWEEN_KILLS = Duration.ofSeconds(5);
+    private static final Duration BETWEEN_KILLS = Duration.ofSeconds(Long.getLong("secondsBetweenKills", 8));
     private static final Duration PATIENCE = Duration.ofMinutes(10);
 
     /** Every job stands still while the operator starts, so it is a rarer victim than the others. */

@@ -112,7 +112,6 @@ record SubmittedJob(Sandbox sandbox, String name) {
     }
 
     void awaitWaiting(String reason, String words) {
-        Instant asked = Instant.now();
         eventually(name + " to say why it waits")
                 .failFast("the job has ended", () -> status().finished())
                 .untilAsserted(() -> {
@@ -127,9 +126,15 @@ record SubmittedJob(Sandbox sandbox, String name) {
                                 assertThat(running.message()).contains(words);
                             });
                 });
-        // Only reported: on a busy machine the cluster itself can take longer than the operator is allowed.
-        System.err.println(name + " showed " + reason + " after "
-                + Duration.between(asked, Instant.now()).toMillis() + " ms");
+    }
+
+    /** For a cause that has arisen just now, and that no JVM must start to meet: it is named within 15 seconds. */
+    void awaitWaitingInTime(String reason, String words) {
+        Instant arisen = Instant.now();
+        awaitWaiting(reason, words);
+        assertThat(Duration.between(arisen, Instant.now()))
+                .as("the time to " + reason)
+                .isLessThan(Duration.ofSeconds(15));
     }
 
     void awaitOnlyTheDriverLeft() {
