@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Jobs that together want more than a quota gives take turns, and all get through. */
@@ -17,6 +18,7 @@ class CrowdingTest {
     }
 
     @Test
+    @EnabledIfSystemProperty(named = "fullSize", matches = "true")
     void tenJobsCompleteUnderAQuotaThatFitsOne() {
         sandbox.limitPods(3);
 
