@@ -112,6 +112,19 @@ class RefusalsTest extends StepsTestBase {
     }
 
     @Test
+    void aConditionMayHoldAParameterOrTheClockButNoName() {
+        parameters = Map.of("one", "1");
+        String ones = READ + "- select: ['1 AS n']\n";
+
+        assertThat(rows(ones + "- filter: n = $one::INT AND now() > DATE '2000-01-01'"))
+                .isNotEmpty()
+                .isEqualTo(rows(ones));
+        assertThat(rows(ones + "- filter: n > $one::INT")).isEmpty();
+        assertThat(failure(ones + "- filter: n = $one::INT m\n- show: 1"))
+                .hasMessageContaining("a condition has no name");
+    }
+
+    @Test
     void aParameterIsTextInSqlAndCannotWidenAWrittenPath() {
         parameters = Map.of("text", "'); DROP TABLE t; --", "table", "t", "up", "..", "empty", "");
 

@@ -63,6 +63,15 @@ public final class ExpressionParser {
         return requireValue(item(text), text);
     }
 
+    /** A value with no name: neither the user's, nor the one that an item with a parameter or the clock is given. */
+    public Expression condition(String text) {
+        Expression value = value(text);
+        if (onlyItem(text, "").alias().isPresent()) {
+            throw refusal(text, "a condition has no name. Is an operator missing?");
+        }
+        return value.withAlias("");
+    }
+
     public Ordering ordering(String text) {
         refusePasting(text);
         JsonNode select = statement("SELECT 1 ORDER BY ", text, "");

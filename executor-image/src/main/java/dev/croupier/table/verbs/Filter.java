@@ -1,6 +1,5 @@
 package dev.croupier.table.verbs;
 
-import dev.croupier.failure.JobFailure;
 import dev.croupier.table.expression.Expression;
 import dev.croupier.table.expression.Functions;
 import dev.croupier.table.expression.Scope;
@@ -16,10 +15,7 @@ import java.util.stream.Collectors;
 /** {@code WHERE}, as the operands of its outermost ANDs. */
 public record Filter(Schema schema, List<Expression> conjuncts) implements Verb {
     public static Filter check(String text, StepChecker checker) {
-        Expression condition = checker.parser().value(StepChecker.required(text, "the condition"));
-        if (condition.alias().isPresent()) {
-            throw JobFailure.invalidJob("in `" + text.strip() + "`: a condition has no name. Is an operator missing?");
-        }
+        Expression condition = checker.parser().condition(StepChecker.required(text, "the condition"));
         checker.rowWise(List.of(condition), Scope.of(checker.input()), checker.from());
         Filter filter = new Filter(checker.input(), condition.conjuncts());
         checker.describe(filter.query(StepChecker.empty(checker.input())));
