@@ -1435,7 +1435,8 @@ spec:
                       type: "string"
                     type:
                       description: "Running, Suspended, Complete, Failed, or Finished\
-                        \ for either of the last two."
+                        \ for either of the last two. Reconciling and Stalled say\
+                        \ the same to tools that read kstatus."
                       type: "string"
                   required:
                   - "lastTransitionTime"

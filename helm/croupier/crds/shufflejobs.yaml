@@ -1336,7 +1336,8 @@ spec:
                       type: "string"
                     type:
                       description: "Running, Suspended, Complete, Failed, or Finished\
-                        \ for either of the last two."
+                        \ for either of the last two. Reconciling and Stalled say\
+                        \ the same to tools that read kstatus."
                       type: "string"
                   required:
                   - "lastTransitionTime"
@@ -1425,7 +1426,9 @@ spec:
                       description: "When it started."
                       type: "string"
                     state:
-                      description: "Where the stage stands, in one word."
+                      description: "Waiting, Running, Succeeded or Failed. Skipped\
+                        \ if its outputs were there already, and Cancelled if its\
+                        \ action ended first, as it does when the driver is replaced."
                       type: "string"
                     tasks:
                       description: "Counts of its tasks."

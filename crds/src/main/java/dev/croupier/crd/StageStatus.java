@@ -17,7 +17,8 @@ public record StageStatus(
         @JsonPropertyDescription("The stages whose output it reads.")
         List<Integer> parents,
 
-        @JsonPropertyDescription("Where the stage stands, in one word.")
+        @JsonPropertyDescription("Waiting, Running, Succeeded or Failed. Skipped if its outputs were there already, and"
+                + " Cancelled if its action ended first, as it does when the driver is replaced.")
         String state,
 
         @JsonPropertyDescription("Counts of its tasks.") Tasks tasks,

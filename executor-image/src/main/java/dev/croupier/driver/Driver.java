@@ -142,7 +142,8 @@ public final class Driver implements JobProcess {
         } else if (fault.isPresent()) {
 
             ending.setFailure(failure(fault.get()));
-            LOG.error("The job failed: {}", ending.getFailure().getMessage());
+            // On one line, by which a reader of the log tells ours from the program's.
+            LOG.error("The job failed: {}", ending.getFailure().getMessage().replace('\n', ' '));
         }
         for (PublishedOutput output : environment.outputs().published()) {
             ending.addOutputsBuilder()

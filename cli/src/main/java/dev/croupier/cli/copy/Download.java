@@ -133,7 +133,8 @@ public final class Download implements Transfer {
     /** A folder in or under an output would be read with it. */
     private static void checkUnmixed(Path folder) throws IOException {
         if (Files.exists(folder.resolve(SUCCESS))) {
-            throw new IOException(folder + " already holds a job's output, and the two would be mixed");
+            throw new IOException(folder.normalize() + " already holds a job's output, and the two would be mixed."
+                    + " Remove it, or copy to another folder");
         }
     }
 

@@ -15,7 +15,7 @@ record Stage(StageStatus status, long from, long millis) {
     /** A longest task this many times the median is skew, unless it costs less than starting a task can. */
     private static final int SKEW_RATIO = 3;
 
-    private static final long SKEW_MILLIS = 1000;
+    private static final long SKEW_MILLIS = 3000;
 
     /** A stage that has not ended lasts until {@code now}. */
     static Stage of(StageStatus status, Instant jobStart, Instant now) {
