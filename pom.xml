@@ -36,7 +36,8 @@
     <jspecify.version>1.0.1</jspecify.version>
     <protobuf.version>4.36.2</protobuf.version>
     <slf4j.version>2.0.20</slf4j.version>
-    <excludedGroups>s3,slow</excludedGroups>
+    <!-- The tests tagged extended do not fit in the 40 minutes of CI. -DexcludedGroups=none adds them. -->
+    <excludedGroups>s3,slow,extended</excludedGroups>
     <image.base>eclipse-temurin:25-jre</image.base>
     <image.build>${project.version}+${maven.build.timestamp}</image.build>
     <image.registry>localhost</image.registry>
@@ -344,7 +345,7 @@
     <profile>
       <id>s3</id>
       <properties>
-        <excludedGroups>slow</excludedGroups>
+        <excludedGroups>slow,extended</excludedGroups>
       </properties>
     </profile>
     <!-- Runs only what mvn verify leaves out: the tests tagged slow, and those tagged s3. -->
@@ -352,7 +353,7 @@
       <id>slow</id>
       <properties>
         <groups>s3,slow</groups>
-        <excludedGroups/>
+        <excludedGroups>extended</excludedGroups>
       </properties>
     </profile>
     <!-- Builds and tests the project that users copy. -->

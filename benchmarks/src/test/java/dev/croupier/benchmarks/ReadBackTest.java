@@ -22,6 +22,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,6 +30,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** One job writes many outputs, and DuckDB and Spark are pointed at their folders. */
+@Tag("extended")
 class ReadBackTest {
     private static final String BIG = "12345678901234567890123456789012345678";
     private static final List<String> CITIES = Arrays.asList("a/b=c", "50% +", "München", "NULL", "x,\"y\"", null);

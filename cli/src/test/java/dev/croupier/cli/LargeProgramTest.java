@@ -15,6 +15,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Programs with far more data than memory, in JVMs of the least size that an executor may have. */
 @Tag("slow")
+@Tag("extended")
 class LargeProgramTest {
     @TempDir
     static Path folder;

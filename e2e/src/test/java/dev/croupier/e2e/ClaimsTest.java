@@ -12,10 +12,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Word count from a claim to a claim, with each way of placing the pods. */
+@Tag("extended")
 class ClaimsTest {
     private static final String WRITE_WORDS = "yes 'ace king ace queen ace king' | head -n 50000 > words.txt";
     private static final String WORD_COUNT = """

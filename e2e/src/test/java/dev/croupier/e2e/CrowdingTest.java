@@ -3,8 +3,8 @@ package dev.croupier.e2e;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Jobs that together want more than a quota gives take turns, and all get through. */
@@ -18,7 +18,7 @@ class CrowdingTest {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "fullSize", matches = "true")
+    @Tag("extended")
     void tenJobsCompleteUnderAQuotaThatFitsOne() {
         sandbox.limitPods(3);
 

@@ -14,6 +14,7 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -47,6 +48,7 @@ class ExampleTest {
     }
 
     @Test
+    @Tag("extended")
     void aNewOperatorFinishesAnOpenJobAndLeavesAFinishedOneAlone() {
         SubmittedJob finished = sandbox.submit("finished", "steps: [{read: {path: nowhere/a.txt}}, {show: 1}]");
         finished.awaitFailed();

@@ -100,9 +100,10 @@ class RecoveryTest {
                         .anyMatch(stage -> stage.id() == 1 && stage.tasks().succeeded() == 3));
         job.change("{\"suspend\": true}");
         job.awaitWaiting("Suspended", "");
+        // As in a batch Job, the condition may come while a pod is still terminating.
         eventually("the pods to go")
-                .until(() -> job.status().holding(JobCondition.SUSPENDED).isPresent());
-        assertThat(job.pods()).isEmpty();
+                .until(() -> job.status().holding(JobCondition.SUSPENDED).isPresent()
+                        && job.pods().isEmpty());
         CLIENT.resourceList(third).delete();
         job.change("{\"suspend\": false}");
 

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -51,6 +52,7 @@ class S3Test {
     final Bucket bucket = new Bucket();
 
     @Test
+    @Tag("extended")
     void aJoinAndASortOfMoreThanTheExecutorsMemory(@TempDir Path folder) throws SQLException, IOException {
         Path file = folder.resolve("file.parquet");
         try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");

@@ -4,12 +4,14 @@ import static dev.croupier.e2e.SubmittedJob.label;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A container that a service mesh puts first in a pod, and that never ends, hides nothing and holds nothing up. */
 @EnabledIfEnvironmentVariable(named = Machines.VARIABLE, matches = ".+")
+@Tag("extended")
 class SidecarTest {
     @RegisterExtension
     final Sandbox sandbox = new Sandbox();

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 
 /** Executors in JVMs of their own are killed, paused and told to stop. */
 @Tag("slow")
+@Tag("extended")
 class SignalsTest extends RigFixture {
     private static final String FOUR_WRITERS = "repartition: {partitions: 4}";
 
