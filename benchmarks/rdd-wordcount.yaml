@@ -1,10 +1,11 @@
+# Words counted by a Java program.
 apiVersion: croupier.dev/v1alpha1
 kind: ShuffleJob
 metadata:
   name: rdd-wordcount
 spec:
   volumes:
-    - name: data
-      claimName: benchmark
+    - {name: tables, claimName: tpch-tables, readOnly: true}
+    - {name: results, claimName: tpch-results}
   program:
     className: dev.croupier.benchmarks.RddWordCount

@@ -1,16 +1,17 @@
+# How often each word occurs.
 apiVersion: croupier.dev/v1alpha1
 kind: ShuffleJob
 metadata:
   name: wordcount
 spec:
   volumes:
-    - name: data
-      claimName: benchmark
+    - {name: tables, claimName: tpch-tables, readOnly: true}
+    - {name: results, claimName: tpch-results}
   steps:
-    - read: {path: data/words.txt, format: text}
+    - read: {path: tables/words, format: text}
     - select:
         - unnest(string_split(line, ' ')) AS word
     - aggregate:
         by: [word]
         compute: [count(*) AS total]
-    - write: {path: data/counts, format: csv}
+    - write: {path: results/wordcount, format: csv, mode: overwrite}

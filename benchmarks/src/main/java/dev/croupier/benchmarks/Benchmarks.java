@@ -4,94 +4,77 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.stream.Stream;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
-/** What {@code benchmarks/run} runs, from the root of the checkout. */
-public final class Benchmarks {
-    private static final Map<String, Workload> WORKLOADS = Map.of(
-            "wordcount", new WordCounts(false), "rdd-wordcount", new WordCounts(true), "rdd-sort", new SortedRecords());
+/** What {@code benchmarks/run} runs. */
+@CommandLine.Command(
+        name = "benchmarks/run",
+        sortOptions = false,
+        description = "Times Croupier beside Spark and DuckDB, and writes the figures into docs/performance.md.")
+public final class Benchmarks implements Callable<Integer> {
+    /** In the order of the page. */
+    private static final List<Section> SECTIONS = List.of();
+
+    private static final List<String> NAMES =
+            SECTIONS.stream().map(Section::name).toList();
+
+    @Parameters(paramLabel = "SECTION", description = "By default, all that need no cluster.")
+    private List<String> named = new ArrayList<>();
+
+    @Option(names = "--data", paramLabel = "DIR", description = "Keeps generated data here, not in benchmarks/target.")
+    private @Nullable Path data;
+
+    @Option(names = "--rounds", paramLabel = "N", description = "Runs everything at least so many times (1).")
+    private int rounds = 1;
+
+    @Option(
+            names = "--scale",
+            paramLabel = "FACTOR",
+            description = "Multiplies all sizes (1). At any other, the page is written beside the data, not in docs.")
+    private double scale = 1;
+
+    @Option(names = "--help", usageHelp = true, description = "Prints this.")
+    boolean help;
 
     private Benchmarks() {}
 
-    public static void main(String[] args) throws IOException, InterruptedException {
-        boolean named = args.length > 0 && WORKLOADS.containsKey(args[0]);
-        String name = named ? args[0] : "wordcount";
-        List<String> numbers = List.of(args).subList(named ? 1 : 0, args.length);
-        Workload workload = WORKLOADS.get(name);
-        if (workload == null
-                || numbers.size() > 2
-                || !numbers.stream().allMatch(number -> number.matches("[1-9]\\d{0,5}"))) {
-            System.err.println("Usage: benchmarks/run [wordcount|rdd-wordcount|rdd-sort] [MEGABYTES [ROUNDS]]");
-            System.exit(2);
-            return;
-        }
-        long megabytes = numbers.isEmpty() ? workload.megabytes() : Long.parseLong(numbers.get(0));
-        int rounds = numbers.size() > 1 ? Integer.parseInt(numbers.get(1)) : 3;
-        Path data = Files.createDirectories(Path.of("benchmarks/target", name).toAbsolutePath());
-        Map<Peer, List<Double>> times = time(workload, data, megabytes, rounds);
-        System.out.printf(
-                "%s of %d MB on %d cores. Every answer was right in each of %d rounds.%n%n",
-                workload.title(), megabytes, Peer.CORES, rounds);
-        printTable(times);
+    public static void main(String[] args) {
+        CommandLine line = new CommandLine(new Benchmarks());
+        line.getCommandSpec().usageMessage().footer("Sections: " + String.join(", ", NAMES));
+        System.exit(line.execute(args));
     }
 
-    /** The peers take turns, so that a noisy minute does not fall on one of them. */
-    private static Map<Peer, List<Double>> time(Workload workload, Path data, long megabytes, int rounds)
-            throws IOException, InterruptedException {
-        Workload.Answer answer = workload.prepare(data, megabytes * 1_000_000);
-        List<Peer> peers = workload.peers(data);
-        Path output = data.resolve(workload.output());
-        Map<Peer, List<Double>> times = new LinkedHashMap<>();
-        for (int round = 1; round <= rounds; round++) {
-            for (Peer peer : peers) {
-                for (Path file :
-                        walk(output).stream().sorted(Comparator.reverseOrder()).toList()) {
-                    Files.delete(file);
-                }
-                double seconds = peer.run(data.resolve("log"));
-                List<Path> parts = walk(output).stream()
-                        .filter(file -> file.getFileName().toString().startsWith("part-"))
-                        .toList();
-                if (!answer.isIn(parts)) {
-                    throw new IllegalStateException(peer.name() + " gave a wrong answer: see " + output);
-                }
-                System.err.printf(Locale.ROOT, "round %d: %s took %.2f s%n", round, peer.name(), seconds);
-                times.computeIfAbsent(peer, key -> new ArrayList<>()).add(seconds);
+    @Override
+    public Integer call() throws IOException {
+        if (!NAMES.containsAll(named) || rounds < 1 || !(scale >= 0.01)) {
+            System.err.println("The sections are " + String.join(", ", NAMES)
+                    + ". --rounds is at least 1, and --scale at least 0.01.");
+            return CommandLine.ExitCode.USAGE;
+        }
+        Path checkout = Path.of(System.getProperty("croupier.checkout"));
+        Path folder = data == null ? checkout.resolve("benchmarks/target/data") : data.toAbsolutePath();
+        Settings settings = new Settings(checkout, Files.createDirectories(folder), scale, rounds);
+        Page page = scale == 1 ? Page.published(checkout, NAMES) : Page.draft(checkout, NAMES, folder.resolve("draft"));
+        List<String> failed = new ArrayList<>();
+        for (Section section : SECTIONS) {
+            if (named.isEmpty() ? section.needsCluster() : !named.contains(section.name())) {
+                continue;
+            }
+            try {
+                Result result = section.measure(settings);
+                System.out.println(Tables.section(result) + "\n" + Tables.targets(result.targets()));
+                page.record(section.name(), result);
+            } catch (Exception failure) {
+                failure.printStackTrace(System.err);
+                failed.add(section.name());
             }
         }
-        return times;
-    }
-
-    private static void printTable(Map<Peer, List<Double>> times) {
-        double ours = median(times.values().iterator().next());
-        System.out.println("| Whole process | Median, s | Range, s | Time, with Croupier's as 1 |\n|---|---|---|---|");
-        times.forEach((peer, seconds) -> System.out.printf(
-                Locale.ROOT,
-                "| %s | %.2f | %.2f to %.2f | %.2f |%n",
-                peer.name(),
-                median(seconds),
-                Collections.min(seconds),
-                Collections.max(seconds),
-                median(seconds) / ours));
-    }
-
-    private static List<Path> walk(Path folder) throws IOException {
-        if (!Files.exists(folder)) {
-            return List.of();
-        }
-        try (Stream<Path> files = Files.walk(folder)) {
-            return files.sorted().toList();
-        }
-    }
-
-    private static double median(List<Double> values) {
-        List<Double> sorted = values.stream().sorted().toList();
-        return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
+        System.err.println(failed.isEmpty() ? "Wrote " + page.file() : "Failed: " + String.join(", ", failed));
+        return failed.isEmpty() ? CommandLine.ExitCode.OK : CommandLine.ExitCode.SOFTWARE;
     }
 }

@@ -133,8 +133,7 @@ class ReadBackTest {
                     .formatted(value.sql(), VALUES.indexOf(value)));
         }
         Path file = Files.writeString(data.resolve("job.yaml"), job);
-        new Peer("Croupier", List.of("../croupier", "run", file.toString(), "--volume=data=" + data))
-                .run(data.resolve("log"));
+        new Command(List.of("../croupier", "run", file.toString(), "--volume=data=" + data)).run(data.resolve("log"));
         spark = LocalSpark.start(1, data);
         spark.conf().set("spark.sql.timeType.enabled", true);
         duckDb = DriverManager.getConnection("jdbc:duckdb:");

@@ -1,0 +1,34 @@
+package dev.croupier.benchmarks;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A program that is timed as a whole process. */
+record Command(List<String> words) {
+    /** Runs on the JDK of this process. */
+    static Command java(List<String> options, Class<?> main, List<String> arguments) {
+        List<String> words = new ArrayList<>();
+        words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        words.addAll(options);
+        words.add(main.getName());
+        words.addAll(arguments);
+        return new Command(words);
+    }
+
+    /** Runs it to its end, and returns the seconds that took. Fails with its log unless it succeeds. */
+    double run(Path log) throws IOException, InterruptedException {
+        ProcessBuilder builder =
+                new ProcessBuilder(words).redirectErrorStream(true).redirectOutput(log.toFile());
+        builder.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
+        long start = System.nanoTime();
+        int status = builder.start().waitFor();
+        double seconds = (System.nanoTime() - start) / 1e9;
+        if (status != 0) {
+            throw new IOException(words.get(0) + " ended with status " + status + ":\n" + Files.readString(log));
+        }
+        return seconds;
+    }
+}

@@ -1,0 +1,67 @@
+package dev.croupier.benchmarks;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The parts of docs/performance.md that stand between markers, and its chart. They are drawn from the latest result of
+ * each section, so a run of one section leaves the figures of the others.
+ *
+ * @param results the folder that holds a JSON file for each section
+ */
+record Page(Path file, Path results, List<String> sections) {
+    private static final String PUBLISHED = "docs/performance.md";
+    private static final ObjectMapper JSON = new ObjectMapper()
+            .enable(SerializationFeature.INDENT_OUTPUT, SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS);
+
+    static Page published(Path checkout, List<String> sections) {
+        return new Page(checkout.resolve(PUBLISHED), checkout.resolve("benchmarks/results"), sections);
+    }
+
+    /** A copy in the folder, for figures that are not to be published. */
+    static Page draft(Path checkout, List<String> sections, Path folder) throws IOException {
+        Path copy = Files.createDirectories(folder).resolve("performance.md");
+        Files.copy(checkout.resolve(PUBLISHED), copy, StandardCopyOption.REPLACE_EXISTING);
+        return new Page(copy, folder, sections);
+    }
+
+    void record(String section, Result result) throws IOException {
+        Files.createDirectories(results);
+        Files.writeString(saved(section), JSON.writeValueAsString(result) + "\n");
+        draw();
+    }
+
+    private void draw() throws IOException {
+        String text = Files.readString(file);
+        List<Target> targets = new ArrayList<>();
+        for (String section : sections) {
+            if (Files.exists(saved(section))) {
+                Result result = JSON.readValue(saved(section).toFile(), Result.class);
+                text = fill(text, section, Tables.section(result));
+                targets.addAll(result.targets());
+            }
+        }
+        Files.writeString(file, fill(text, "targets", Tables.targets(targets)));
+    }
+
+    private Path saved(String section) {
+        return results.resolve(section + ".json");
+    }
+
+    private String fill(String text, String name, String content) {
+        String opening = "<!-- " + name + " -->\n";
+        String closing = "<!-- /" + name + " -->";
+        int start = text.indexOf(opening);
+        int end = text.indexOf(closing, start);
+        if (start < 0 || end < 0) {
+            throw new IllegalStateException(file + " lacks the lines " + opening.strip() + " and " + closing);
+        }
+        return text.substring(0, start) + opening + "\n" + content.strip() + "\n\n" + text.substring(end);
+    }
+}
