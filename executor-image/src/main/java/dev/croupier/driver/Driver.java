@@ -11,6 +11,7 @@ import dev.croupier.process.CoordinatorLink;
 import dev.croupier.process.Disruption;
 import dev.croupier.process.Faults;
 import dev.croupier.process.JobProcess;
+import dev.croupier.process.Peers;
 import dev.croupier.process.Scratch;
 import dev.croupier.proto.DriverHeartbeat;
 import dev.croupier.proto.DriverServiceGrpc;
@@ -23,6 +24,7 @@ import dev.croupier.proto.SubmitActionRequest;
 import dev.croupier.protocol.MemoryBudget;
 import dev.croupier.protocol.ProcessSettings;
 import dev.croupier.protocol.Transport;
+import dev.croupier.shuffle.ShuffleManager;
 import dev.croupier.storage.Storages;
 import io.grpc.Context;
 import io.grpc.Server;
@@ -110,14 +112,19 @@ public final class Driver implements JobProcess {
         JobDescription job = JobDescription.parseFrom(description);
         ShuffleJobSpec spec = ProgramJson.read(job.getProgramJson());
         Server server = Transport.serve(settings.listen(), settings.common().job(), results);
-        try (Storages storages = storages(spec, settings.volumes())) {
+        try (Storages storages = storages(spec, settings.volumes());
+                Peers peers = new Peers(settings.common().job())) {
             SubmitActionRequest sender = SubmitActionRequest.newBuilder()
                     .setDriverId(id())
                     .setDriverAddress(
                             settings.listen().withPort(server.getPort()).toString())
                     .build();
             JobEnvironment environment = environment(job, storages, scratch);
-            return ending(spec, environment, new ScheduledActions(coordinator, calls, sender, results, environment));
+            ShuffleManager shuffles = new ShuffleManager(Optional.empty(), coordinator::resolve, peers);
+            return ending(
+                    spec,
+                    environment,
+                    new ScheduledActions(coordinator, calls, sender, results, shuffles, environment));
         } finally {
             server.shutdownNow();
         }

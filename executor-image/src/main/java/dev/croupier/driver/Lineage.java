@@ -6,6 +6,7 @@ import dev.croupier.lineage.Dependency;
 import dev.croupier.lineage.ShuffleDependency;
 import dev.croupier.proto.Action;
 import dev.croupier.proto.LineageNode;
+import dev.croupier.proto.Materialize;
 import dev.croupier.proto.ShuffleDefinition;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -26,10 +27,25 @@ public final class Lineage {
     public static Action.Builder of(Dataset last) {
         Lineage lineage = new Lineage();
         lineage.index(last);
-        for (int next = 0; next < lineage.datasets.size(); next++) {
-            lineage.add(lineage.datasets.get(next));
+        return lineage.describe();
+    }
+
+    /** An action that materializes these shuffles. */
+    public static Action.Builder of(List<ShuffleDependency> shuffles) {
+        Lineage lineage = new Lineage();
+        shuffles.forEach(lineage::define);
+        return lineage.describe()
+                .setMaterialize(Materialize.newBuilder()
+                        .addAllShuffleIds(shuffles.stream()
+                                .map(shuffle -> shuffle.handle().id())
+                                .toList()));
+    }
+
+    private Action.Builder describe() {
+        for (int next = 0; next < datasets.size(); next++) {
+            add(datasets.get(next));
         }
-        return lineage.action;
+        return action;
     }
 
     private void add(Dataset dataset) {
@@ -40,17 +56,21 @@ public final class Lineage {
         for (Dependency dependency : dataset.dependencies()) {
             if (dependency instanceof ShuffleDependency shuffle) {
                 node.addShuffleParents(shuffle.handle().id());
-                if (shuffles.add(shuffle.handle().id())) {
-                    action.addShuffles(ShuffleDefinition.newBuilder()
-                            .setShuffle(shuffle.handle().descriptor())
-                            .setNode(index(shuffle.parent()))
-                            .setCode(UnsafeByteOperations.unsafeWrap(shuffle.code())));
-                }
+                define(shuffle);
             } else {
                 node.addNarrowParents(index(dependency.parent()));
             }
         }
         action.addNodes(node);
+    }
+
+    private void define(ShuffleDependency shuffle) {
+        if (shuffles.add(shuffle.handle().id())) {
+            action.addShuffles(ShuffleDefinition.newBuilder()
+                    .setShuffle(shuffle.handle().descriptor())
+                    .setNode(index(shuffle.parent()))
+                    .setCode(UnsafeByteOperations.unsafeWrap(shuffle.code())));
+        }
     }
 
     private int index(Dataset dataset) {

@@ -8,6 +8,8 @@ import dev.croupier.lineage.Dataset;
 import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.lineage.ResultCode;
 import dev.croupier.lineage.Serialization;
+import dev.croupier.lineage.ShuffleDependency;
+import dev.croupier.lineage.ShuffleSizes;
 import dev.croupier.process.CoordinatorLink;
 import dev.croupier.process.Disruption;
 import dev.croupier.program.ContextLoader;
@@ -17,9 +19,12 @@ import dev.croupier.proto.Action;
 import dev.croupier.proto.ActionAnswer;
 import dev.croupier.proto.Chunk;
 import dev.croupier.proto.DriverServiceGrpc;
+import dev.croupier.proto.MaterializedShuffle;
 import dev.croupier.proto.RunTasks;
 import dev.croupier.proto.SubmitActionRequest;
 import dev.croupier.protocol.Chunks;
+import dev.croupier.shuffle.ShuffleHandle;
+import dev.croupier.shuffle.ShuffleManager;
 import dev.croupier.shuffle.ShuffleReader;
 import io.grpc.Context;
 import io.grpc.stub.BlockingClientCall;
@@ -35,10 +40,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Has the job's scheduler run each action. Several threads may each have one open. */
 final class ScheduledActions implements DriverActions {
+    private interface Calls<T> {
+        T make() throws InterruptedException;
+    }
+
     private final CoordinatorLink coordinator;
     private final Context calls;
     private final SubmitActionRequest sender;
     private final Results results;
+    private final ShuffleManager shuffles;
     private final JobEnvironment environment;
     private volatile ClassLoader loader = ScheduledActions.class.getClassLoader();
     private volatile ByteString preamble = ByteString.EMPTY;
@@ -50,11 +60,13 @@ final class ScheduledActions implements DriverActions {
             Context calls,
             SubmitActionRequest sender,
             Results results,
+            ShuffleManager shuffles,
             JobEnvironment environment) {
         this.coordinator = coordinator;
         this.calls = calls;
         this.sender = sender;
         this.results = results;
+        this.shuffles = shuffles;
         this.environment = environment;
     }
 
@@ -74,6 +86,38 @@ final class ScheduledActions implements DriverActions {
         return submit(dataset, partitions, code, true);
     }
 
+    @Override
+    public List<ShuffleSizes> materialize(List<ShuffleDependency> wanted) {
+        Action action = withPreamble(
+                Lineage.of(wanted).setId(UUID.randomUUID().toString()).build());
+        Map<String, Results.Result> none = results.open(action.getId(), "materialize");
+        try {
+            List<ShuffleSizes> sizes = new ArrayList<>();
+            // When a volume is retired before it is measured, asking again has its outputs computed again.
+            while (sizes.size() < wanted.size()) {
+                List<MaterializedShuffle> found =
+                        answer(action, none).getMaterialized().getShufflesList();
+                sizes.clear();
+                for (int i = 0; i < wanted.size() && sizes.size() == i; i++) {
+                    measure(wanted.get(i).handle(), found.get(i)).ifPresent(sizes::add);
+                }
+            }
+            return sizes;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } finally {
+            results.close(action.getId());
+        }
+    }
+
+    private Optional<ShuffleSizes> measure(ShuffleHandle shuffle, MaterializedShuffle found) {
+        Optional<long[]> measured = shuffle.buckets() == 1
+                ? Optional.of(new long[] {found.getBytes()})
+                : whileRunning(
+                        () -> shuffles.bucketBytes(shuffle, found.getOutputs().getLocationsList()));
+        return measured.map(bytes -> ShuffleSizes.of(bytes, found.getBytes(), found.getRecords()));
+    }
+
     private <R extends Serializable> List<R> submit(
             Dataset dataset, List<Integer> partitions, ResultCode<R> code, boolean mayRunInDriver) {
         Action action = Lineage.of(dataset)
@@ -86,10 +130,7 @@ final class ScheduledActions implements DriverActions {
         Map<String, Results.Result> received =
                 results.open(action.getId(), dataset.name() + " at " + dataset.callSite());
         try (ContextLoader unused = ContextLoader.use(loader)) {
-            ActionAnswer answer = ActionAnswer.parseFrom(exchange(withPreamble(action), received));
-            if (answer.hasFailure()) {
-                throw new ActionFailed(answer.getFailure());
-            }
+            ActionAnswer answer = answer(withPreamble(action), received);
             environment.outputs().use(answer.getResults().getSourcesMap());
             List<R> values = new ArrayList<>();
             if (answer.hasRunInDriver()) {
@@ -113,7 +154,9 @@ final class ScheduledActions implements DriverActions {
     private Action withPreamble(Action action) {
         Action.Builder sent = action.toBuilder();
         sent.getShufflesBuilderList().forEach(shuffle -> shuffle.setCode(preamble.concat(shuffle.getCode())));
-        sent.getRunBuilder().setCode(preamble.concat(action.getRun().getCode()));
+        if (action.hasRun()) {
+            sent.getRunBuilder().setCode(preamble.concat(action.getRun().getCode()));
+        }
         return sent.build();
     }
 
@@ -123,19 +166,35 @@ final class ScheduledActions implements DriverActions {
     }
 
     /** Submits the action until it is answered, each time with the results that have arrived by then. */
+    private ActionAnswer answer(Action action, Map<String, Results.Result> received) throws IOException {
+        ActionAnswer answer = ActionAnswer.parseFrom(whileRunning(() -> exchange(action, received)));
+        if (answer.hasFailure()) {
+            throw new ActionFailed(answer.getFailure());
+        }
+        return answer;
+    }
+
     private ByteString exchange(Action action, Map<String, Results.Result> received) {
+        return coordinator.callWithoutDeadline(DriverServiceGrpc::newBlockingV2Stub, stub -> {
+            SubmitActionRequest.Builder request = sender.toBuilder().setAction(action);
+            received.values().forEach(result -> request.addHeld(result.origin()));
+            BlockingClientCall<Chunk, Chunk> call = stub.submitAction();
+            for (Chunk chunk : Chunks.split(request.build().toByteString())) {
+                call.write(chunk);
+            }
+            call.halfClose();
+            return CoordinatorLink.join(call);
+        });
+    }
+
+    /** Makes calls that end when the driver is stopped. */
+    private <T> T whileRunning(Calls<T> work) {
         Context outer = calls.attach();
         try {
-            return coordinator.callWithoutDeadline(DriverServiceGrpc::newBlockingV2Stub, stub -> {
-                SubmitActionRequest.Builder request = sender.toBuilder().setAction(action);
-                received.values().forEach(result -> request.addHeld(result.origin()));
-                BlockingClientCall<Chunk, Chunk> call = stub.submitAction();
-                for (Chunk chunk : Chunks.split(request.build().toByteString())) {
-                    call.write(chunk);
-                }
-                call.halfClose();
-                return CoordinatorLink.join(call);
-            });
+            return work.make();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Disruption("interrupted while waiting for an action", e);
         } catch (Disruption e) {
             // A program may interrupt an action of its own, and go on.
             if (!Thread.currentThread().isInterrupted()) {
@@ -150,7 +209,7 @@ final class ScheduledActions implements DriverActions {
     /** Runs a copy of the code, as an executor would, so that it cannot change what the program captured. */
     private <R extends Serializable> R runHere(ResultCode<R> copy, int partition) throws IOException {
         String attemptId = UUID.randomUUID().toString();
-        ShuffleReader none = (shuffle, from, to) -> {
+        ShuffleReader none = (shuffle, from, to, fromMap, toMap) -> {
             throw new IllegalStateException("the lineage does not have " + shuffle);
         };
         try (TaskSlot slot = new TaskSlot(

@@ -13,11 +13,8 @@ import dev.croupier.proto.ExecutorHeartbeatReply;
 import dev.croupier.proto.ExecutorServiceGrpc;
 import dev.croupier.proto.PullTaskReply;
 import dev.croupier.proto.PullTaskRequest;
-import dev.croupier.proto.ResolveVolumeReply;
-import dev.croupier.proto.ResolveVolumeRequest;
 import dev.croupier.proto.Task;
 import dev.croupier.proto.TaskReport;
-import dev.croupier.proto.VolumeServiceGrpc;
 import dev.croupier.protocol.MemoryBudget;
 import dev.croupier.protocol.ProcessSettings;
 import dev.croupier.shuffle.ShuffleManager;
@@ -80,7 +77,7 @@ public final class Executor implements JobProcess {
         storages = new Storages(settings.volumes());
         runner = new TaskRunner(
                 new StageCache(coordinator, new TaskCodes(storages, settings.scratch())),
-                new ShuffleManager(settings.shuffle(), this::resolve, peers),
+                new ShuffleManager(settings.shuffle(), coordinator::resolve, peers),
                 peers);
     }
 
@@ -227,12 +224,6 @@ public final class Executor implements JobProcess {
                 thread.join(CANCEL_AGAIN_MILLIS);
             }
         }
-    }
-
-    private ResolveVolumeReply resolve(String volumeId) {
-        ResolveVolumeRequest request =
-                ResolveVolumeRequest.newBuilder().setVolumeId(volumeId).build();
-        return coordinator.call(VolumeServiceGrpc::newBlockingV2Stub, stub -> stub.resolveVolume(request));
     }
 
     private String id() {

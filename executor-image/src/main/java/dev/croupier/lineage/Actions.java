@@ -15,4 +15,10 @@ public interface Actions {
     default <R extends Serializable> List<R> take(Dataset dataset, List<Integer> partitions, ResultCode<R> code) {
         return run(dataset, partitions, code);
     }
+
+    /**
+     * Runs the maps of these shuffles side by side, and returns their sizes in that order. Later actions read those
+     * outputs, and compute again what has been lost by then.
+     */
+    List<ShuffleSizes> materialize(List<ShuffleDependency> shuffles);
 }

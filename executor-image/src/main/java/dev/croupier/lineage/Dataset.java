@@ -14,6 +14,11 @@ public interface Dataset {
 
     List<Dependency> dependencies();
 
+    /** What a planner chose for it, in a short sentence each. They are shown with its stage. */
+    default List<String> choices() {
+        return List.of();
+    }
+
     /** This dataset and all it comes from: partition counts in brackets, and {@code +-} at each shuffle. */
     default String toDebugString() {
         return DebugString.of(this);

@@ -12,6 +12,8 @@ import dev.croupier.lineage.MapCode;
 import dev.croupier.lineage.ResultCode;
 import dev.croupier.lineage.Serialization;
 import dev.croupier.lineage.ShuffleDependency;
+import dev.croupier.lineage.ShuffleSizes;
+import dev.croupier.shuffle.ShuffleHandle;
 import dev.croupier.shuffle.ShuffleReader;
 import java.io.IOException;
 import java.io.Serializable;
@@ -46,11 +48,8 @@ final class LocalActions implements Actions, AutoCloseable {
     @Override
     public synchronized <R extends Serializable> List<R> run(
             Dataset dataset, List<Integer> partitions, ResultCode<R> code) {
-        if (closed) {
-            throw new IllegalStateException("this LocalContext has been closed");
-        }
         try {
-            runMissingShuffles(dataset);
+            runMissingShuffles(dataset.dependencies());
             ResultCode<R> sent = copy(code);
             List<R> results = new ArrayList<>();
             for (int partition : partitions) {
@@ -63,15 +62,30 @@ final class LocalActions implements Actions, AutoCloseable {
     }
 
     @Override
+    public synchronized List<ShuffleSizes> materialize(List<ShuffleDependency> wanted) {
+        try {
+            runMissingShuffles(wanted);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return wanted.stream()
+                .map(shuffle -> file(shuffle.handle()).sizes(shuffle.handle().buckets()))
+                .toList();
+    }
+
+    @Override
     public synchronized void close() {
         closed = true;
         slot.close();
     }
 
     /** Parents first, and without recursion, since a lineage may be of any depth. */
-    private void runMissingShuffles(Dataset last) throws IOException {
+    private void runMissingShuffles(List<? extends Dependency> needed) throws IOException {
+        if (closed) {
+            throw new IllegalStateException("this LocalContext has been closed");
+        }
         Set<Dataset> entered = Collections.newSetFromMap(new IdentityHashMap<>());
-        Deque<Dependency> stack = new ArrayDeque<>(last.dependencies());
+        Deque<Dependency> stack = new ArrayDeque<>(needed);
         while (!stack.isEmpty()) {
             Dependency next = stack.element();
             if (next instanceof ShuffleDependency shuffle
@@ -96,13 +110,18 @@ final class LocalActions implements Actions, AutoCloseable {
                 code.run(task, file);
                 return file;
             });
+            file.endMap();
         }
         shuffles.put(shuffle.handle().id(), file);
     }
 
+    private ShuffleFile file(ShuffleHandle shuffle) {
+        return requireNonNull(shuffles.get(shuffle.id()));
+    }
+
     private <T> T attempt(int partition, TaskSlot.Work<T> work) throws IOException {
-        ShuffleReader reader = (shuffle, from, to) ->
-                requireNonNull(shuffles.get(shuffle.id())).read(from, to);
+        ShuffleReader reader =
+                (shuffle, from, to, fromMap, toMap) -> file(shuffle).read(from, to, fromMap, toMap);
         return slot.run(new Attempt(UUID.randomUUID().toString(), partition), reader, work);
     }
 

@@ -3,6 +3,7 @@ package dev.croupier.local;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
+import dev.croupier.lineage.ShuffleSizes;
 import dev.croupier.shuffle.ShuffleReader;
 import dev.croupier.shuffle.ShuffleWriter;
 import java.io.IOException;
@@ -22,11 +23,13 @@ import org.jspecify.annotations.Nullable;
 
 /** All the map outputs of one shuffle, one after another in one file. */
 final class ShuffleFile implements ShuffleWriter {
-    private record Segment(long start, long end) {}
+    private record Segment(int map, long start, long end) {}
 
     private final Path file;
     private final NavigableMap<Integer, List<Segment>> buckets = new TreeMap<>();
+    private int map;
     private long size;
+    private long records;
 
     ShuffleFile(Path folder) throws IOException {
         file = Files.createTempFile(folder, "shuffle-", "");
@@ -38,17 +41,30 @@ final class ShuffleFile implements ShuffleWriter {
         try (OutputStream out = Files.newOutputStream(file, CREATE, APPEND)) {
             size += content.transferTo(out);
         }
-        buckets.computeIfAbsent(bucket, unused -> new ArrayList<>()).add(new Segment(start, size));
+        buckets.computeIfAbsent(bucket, unused -> new ArrayList<>()).add(new Segment(map, start, size));
     }
 
     @Override
-    public void addRecords(long records) {
-        // There is no status to show them in.
+    public void addRecords(long count) {
+        records += count;
     }
 
-    ShuffleReader.Segments read(int from, int to) throws IOException {
+    /** What is written from now on is the next map's. */
+    void endMap() {
+        map++;
+    }
+
+    ShuffleSizes sizes(int bucketCount) {
+        long[] bytes = new long[bucketCount];
+        buckets.forEach(
+                (bucket, segments) -> segments.forEach(segment -> bytes[bucket] += segment.end() - segment.start()));
+        return ShuffleSizes.of(bytes, size, records);
+    }
+
+    ShuffleReader.Segments read(int from, int to, int fromMap, int toMap) throws IOException {
         Iterator<Segment> segments = buckets.subMap(from, to).values().stream()
                 .flatMap(List::stream)
+                .filter(segment -> segment.map() >= fromMap && segment.map() < toMap)
                 .sorted(Comparator.comparingLong(Segment::start))
                 .iterator();
         FileChannel channel = FileChannel.open(file);

@@ -4,6 +4,9 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.protobuf.ByteString;
 import dev.croupier.proto.Chunk;
+import dev.croupier.proto.ResolveVolumeReply;
+import dev.croupier.proto.ResolveVolumeRequest;
+import dev.croupier.proto.VolumeServiceGrpc;
 import dev.croupier.protocol.ProcessSettings;
 import dev.croupier.protocol.Transport;
 import io.grpc.Channel;
@@ -107,6 +110,13 @@ public final class CoordinatorLink implements AutoCloseable {
             Thread.currentThread().interrupt();
             throw new Disruption("interrupted while calling the coordinator", e);
         }
+    }
+
+    /** A long poll for the server of a volume. */
+    public ResolveVolumeReply resolve(String volumeId) {
+        ResolveVolumeRequest request =
+                ResolveVolumeRequest.newBuilder().setVolumeId(volumeId).build();
+        return call(VolumeServiceGrpc::newBlockingV2Stub, stub -> stub.resolveVolume(request));
     }
 
     /** Runs {@code heartbeat} now and at each interval, until {@link #stop} is called or it throws. */

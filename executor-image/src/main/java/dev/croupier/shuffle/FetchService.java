@@ -3,11 +3,16 @@ package dev.croupier.shuffle;
 import dev.croupier.proto.BucketChunk;
 import dev.croupier.proto.FetchReply;
 import dev.croupier.proto.FetchRequest;
+import dev.croupier.proto.MapLocation;
 import dev.croupier.proto.ShuffleServiceGrpc;
+import dev.croupier.proto.SizesReply;
+import dev.croupier.proto.SizesRequest;
 import io.grpc.Status;
+import io.grpc.StatusException;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,11 +33,8 @@ final class FetchService extends ShuffleServiceGrpc.ShuffleServiceImplBase {
     @Override
     public void fetch(FetchRequest request, StreamObserver<FetchReply> observer) {
         ServerCallStreamObserver<FetchReply> replies = (ServerCallStreamObserver<FetchReply>) observer;
-        if (request.getOutputsList().stream()
-                .anyMatch(output -> !output.getVolumeId().equals(volume.id()))) {
-            replies.onError(Status.FAILED_PRECONDITION
-                    .withDescription("this is the server of " + volume.id())
-                    .asException());
+        if (anyIsElsewhere(request.getOutputsList())) {
+            replies.onError(wrongServer());
         } else if (request.getFromBucket() < 0
                 || request.getFromBucket() > request.getToBucket()
                 || request.getToBucket() > request.getShuffle().getBuckets()) {
@@ -44,6 +46,26 @@ final class FetchService extends ShuffleServiceGrpc.ShuffleServiceImplBase {
             replies.setOnCancelHandler(fetch::end);
             replies.setOnReadyHandler(fetch::sendWhileReady);
         }
+    }
+
+    @Override
+    public void getSizes(SizesRequest request, StreamObserver<SizesReply> reply) {
+        if (anyIsElsewhere(request.getOutputsList())) {
+            reply.onError(wrongServer());
+        } else {
+            reply.onNext(BucketSizes.of(volume, request));
+            reply.onCompleted();
+        }
+    }
+
+    private boolean anyIsElsewhere(List<MapLocation> outputs) {
+        return outputs.stream().anyMatch(output -> !output.getVolumeId().equals(volume.id()));
+    }
+
+    private StatusException wrongServer() {
+        return Status.FAILED_PRECONDITION
+                .withDescription("this is the server of " + volume.id())
+                .asException();
     }
 
     /** One call. gRPC runs its handlers one at a time. */

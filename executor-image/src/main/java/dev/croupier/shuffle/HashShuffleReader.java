@@ -23,7 +23,7 @@ public final class HashShuffleReader implements ShuffleReader, AutoCloseable {
     }
 
     @Override
-    public Segments read(ShuffleHandle shuffle, int from, int to) {
+    public Segments read(ShuffleHandle shuffle, int from, int to, int fromMap, int toMap) {
         if (from < 0 || from > to || to > shuffle.buckets()) {
             throw new IllegalArgumentException(shuffle + " has no buckets from " + from + " to " + to);
         }
@@ -36,8 +36,8 @@ public final class HashShuffleReader implements ShuffleReader, AutoCloseable {
                 .setFromBucket(from)
                 .setToBucket(to)
                 .build();
-        FetchedSegments read =
-                new FetchedSegments(servers, buckets, locations, thrown -> fault = fault == null ? thrown : fault);
+        FetchedSegments read = new FetchedSegments(
+                servers, buckets, locations.subList(fromMap, toMap), thrown -> fault = fault == null ? thrown : fault);
         reads.add(read);
         return read;
     }

@@ -37,4 +37,9 @@ public final class ShuffleManager {
     public HashShuffleReader reader(Function<String, List<MapLocation>> outputs) {
         return new HashShuffleReader(servers, outputs);
     }
+
+    /** The bytes in each bucket of those {@code outputs} that can be read. Empty if a volume of theirs is gone for good. */
+    public Optional<long[]> bucketBytes(ShuffleHandle shuffle, List<MapLocation> outputs) throws InterruptedException {
+        return new SizesFetch(servers, shuffle).of(outputs);
+    }
 }

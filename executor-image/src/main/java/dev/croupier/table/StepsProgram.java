@@ -6,6 +6,8 @@ import dev.croupier.lineage.Actions;
 import dev.croupier.lineage.Dataset;
 import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.lineage.ResultCode;
+import dev.croupier.lineage.ShuffleDependency;
+import dev.croupier.lineage.ShuffleSizes;
 import dev.croupier.table.plan.Planner;
 import dev.croupier.table.sql.Database;
 import dev.croupier.table.sql.Session;
@@ -51,6 +53,14 @@ public final class StepsProgram {
             public <R extends Serializable> List<R> run(Dataset dataset, List<Integer> partitions, ResultCode<R> code) {
                 datasets.add(dataset);
                 return List.of();
+            }
+
+            @Override
+            public List<ShuffleSizes> materialize(List<ShuffleDependency> shuffles) {
+                return shuffles.stream()
+                        .map(shuffle ->
+                                ShuffleSizes.of(new long[shuffle.handle().buckets()], 0, 0))
+                        .toList();
             }
         };
         try (Database database = database(environment);

@@ -33,13 +33,14 @@ public final class InlineRuntime implements Actions, AutoCloseable {
     private static final long MEMORY = 256L << 20;
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Segment(int bucket, byte[] bytes) {}
+    private record Segment(int map, int bucket, byte[] bytes) {}
 
     private final Path folder;
     private final Storages storages;
     private final String uid = UUID.randomUUID().toString();
     private final Instant startTime = Instant.now();
     private final Map<String, List<Segment>> outputs = new HashMap<>();
+    private final Map<String, Long> records = new HashMap<>();
     private final Map<Class<?>, AutoCloseable> slotResources = new LinkedHashMap<>();
     private final TaskMetrics metrics = new TaskMetrics();
     private int taskSlots = 2;
@@ -115,6 +116,25 @@ public final class InlineRuntime implements Actions, AutoCloseable {
     }
 
     @Override
+    public List<ShuffleSizes> materialize(List<ShuffleDependency> shuffles) {
+        List<ShuffleSizes> sizes = new ArrayList<>();
+        for (ShuffleDependency shuffle : shuffles) {
+            String id = shuffle.handle().id();
+            try {
+                if (!outputs.containsKey(id)) {
+                    runMapStage(shuffle);
+                }
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            long[] bytes = new long[shuffle.handle().buckets()];
+            outputs.get(id).forEach(segment -> bytes[segment.bucket()] += segment.bytes().length);
+            sizes.add(ShuffleSizes.of(bytes, 0, records.get(id)));
+        }
+        return sizes;
+    }
+
+    @Override
     public void close() {
         closeSlotResources();
         storages.close();
@@ -141,10 +161,14 @@ public final class InlineRuntime implements Actions, AutoCloseable {
         shuffle.code().get(bytes);
         MapCode code = (MapCode) Serialization.fromBytes(bytes);
         List<Segment> segments = new ArrayList<>();
+        long recordsBefore = shuffledRecords;
         for (int map = 0; map < shuffle.handle().maps(); map++) {
-            attempt(new Task(map, parents), task -> code.run(task, new Writer(shuffle.handle(), segments)));
+            attempt(
+                    new Task(map, parents),
+                    task -> code.run(task, new Writer(shuffle.handle(), task.partition(), segments)));
         }
         outputs.put(shuffle.handle().id(), segments);
+        records.put(shuffle.handle().id(), shuffledRecords - recordsBefore);
     }
 
     private interface Work {
@@ -187,11 +211,13 @@ public final class InlineRuntime implements Actions, AutoCloseable {
 
     private final class Writer implements ShuffleWriter {
         private final ShuffleHandle shuffle;
+        private final int map;
         private final List<Segment> segments;
         private int lastBucket;
 
-        Writer(ShuffleHandle shuffle, List<Segment> segments) {
+        Writer(ShuffleHandle shuffle, int map, List<Segment> segments) {
             this.shuffle = shuffle;
+            this.map = map;
             this.segments = segments;
         }
 
@@ -202,7 +228,7 @@ public final class InlineRuntime implements Actions, AutoCloseable {
             }
             lastBucket = bucket;
             byte[] bytes = content.readAllBytes();
-            segments.add(new Segment(bucket, bytes));
+            segments.add(new Segment(map, bucket, bytes));
             shuffledBytes += bytes.length;
         }
 
@@ -224,12 +250,13 @@ public final class InlineRuntime implements Actions, AutoCloseable {
         }
 
         @Override
-        public Segments read(ShuffleHandle shuffle, int from, int to) {
+        public Segments read(ShuffleHandle shuffle, int from, int to, int fromMap, int toMap) {
             if (!parents.contains(shuffle)) {
                 throw new IllegalStateException("the task's stage does not depend on " + shuffle);
             }
             Iterator<Segment> segments = outputs.get(shuffle.id()).stream()
                     .filter(segment -> segment.bucket() >= from && segment.bucket() < to)
+                    .filter(segment -> segment.map() >= fromMap && segment.map() < toMap)
                     .iterator();
             return new Segments() {
                 @Override

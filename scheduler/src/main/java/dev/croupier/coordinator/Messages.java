@@ -13,6 +13,8 @@ import dev.croupier.proto.JobDescription;
 import dev.croupier.proto.LineageNode;
 import dev.croupier.proto.MapLocation;
 import dev.croupier.proto.MapOutputs;
+import dev.croupier.proto.MaterializedShuffle;
+import dev.croupier.proto.MaterializedShuffles;
 import dev.croupier.proto.PublishedOutput;
 import dev.croupier.proto.RunTasks;
 import dev.croupier.proto.ShuffleDefinition;
@@ -46,7 +48,9 @@ final class Messages {
                 action.getNodesList().stream().map(Messages::node).toList(),
                 action.getShufflesList().stream().map(Messages::shuffle).toList());
         RunTasks run = action.getRun();
-        Goal goal = new Goal(run.getNode(), run.getPartitionsList(), run.getMayRunInDriver());
+        Goal goal = action.hasMaterialize()
+                ? new Goal.Shuffles(action.getMaterialize().getShuffleIdsList())
+                : new Goal.Results(run.getNode(), run.getPartitionsList(), run.getMayRunInDriver());
         return new Event.ActionSubmitted(action.getId(), lineage, goal);
     }
 
@@ -145,6 +149,17 @@ final class Messages {
                     .setVolumeId(output.id().volumeId()));
         }
         return locations.build();
+    }
+
+    static ActionAnswer materialized(List<List<MapStatus>> shuffles) {
+        MaterializedShuffles.Builder all = MaterializedShuffles.newBuilder();
+        for (List<MapStatus> outputs : shuffles) {
+            all.addShuffles(MaterializedShuffle.newBuilder()
+                    .setBytes(outputs.stream().mapToLong(MapStatus::bytes).sum())
+                    .setRecords(outputs.stream().mapToLong(MapStatus::records).sum())
+                    .setOutputs(locations(outputs)));
+        }
+        return ActionAnswer.newBuilder().setMaterialized(all).build();
     }
 
     static ActionAnswer failed(FailureReason reason, String message) {

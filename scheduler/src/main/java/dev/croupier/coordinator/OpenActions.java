@@ -150,6 +150,8 @@ final class OpenActions {
                                     .addAllAttemptIds(results.attemptIds())
                                     .putAllSources(results.sources()))
                             .build());
+        } else if (ended instanceof Decision.ShufflesMaterialized materialized) {
+            send(action, Messages.materialized(materialized.outputs()));
         } else if (ended instanceof Decision.RunInDriver) {
             send(action, answer.setRunInDriver(RunInDriver.getDefaultInstance()).build());
         } else if (ended instanceof Decision.ActionFailed failed) {

@@ -12,7 +12,9 @@ import dev.croupier.scheduler.Decision.AttemptFailed;
 import dev.croupier.scheduler.Decision.DeleteOutput;
 import dev.croupier.scheduler.Decision.ResultsAccepted;
 import dev.croupier.scheduler.Decision.RunInDriver;
+import dev.croupier.scheduler.Stage.ActionStage;
 import dev.croupier.scheduler.Stage.MapStage;
+import dev.croupier.scheduler.Stage.Materialization;
 import dev.croupier.scheduler.Stage.ResultStage;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,7 +35,7 @@ import java.util.stream.IntStream;
 public final class DAGScheduler {
     private final int maxTaskAttempts;
     private final List<Decision> decisions = new ArrayList<>();
-    private final Map<String, ResultStage> actions = new HashMap<>();
+    private final Map<String, ActionStage> actions = new HashMap<>();
     private final MapOutputTracker tracker = new MapOutputTracker();
     private final Attempts attempts;
     private final StageGraph graph;
@@ -104,18 +106,22 @@ public final class DAGScheduler {
 
     private void submit(Event.ActionSubmitted submitted) {
         String id = submitted.actionId();
-        Goal goal = submitted.goal();
+
         Invariants.check(!actions.containsKey(id), "an action is submitted while it is open");
         decisions.add(new ActionStarted(id));
         StagePlan plan = new StagePlan(submitted.lineage());
         try {
-            StagePlan.Outline outline = plan.resultStage(goal);
-            if (goal.mayRunInDriver()
-                    && goal.partitions().size() == 1
-                    && outline.parents().isEmpty()) {
-                decisions.add(new RunInDriver(id));
-            } else {
-                actions.put(id, stages.resultStage(id, plan, outline, goal.partitions()));
+            if (submitted.goal() instanceof Goal.Shuffles goal) {
+                actions.put(id, stages.materialization(id, plan, goal.shuffleIds()));
+            } else if (submitted.goal() instanceof Goal.Results goal) {
+                StagePlan.Outline outline = plan.resultStage(goal);
+                if (goal.mayRunInDriver()
+                        && goal.partitions().size() == 1
+                        && outline.parents().isEmpty()) {
+                    decisions.add(new RunInDriver(id));
+                } else {
+                    actions.put(id, stages.resultStage(id, plan, outline, goal.partitions()));
+                }
             }
         } catch (StagePlan.Refusal refusal) {
             decisions.add(
@@ -124,7 +130,7 @@ public final class DAGScheduler {
     }
 
     private void end(ActionEnded ending) {
-        ResultStage stage = actions.remove(ending.actionId());
+        ActionStage stage = actions.remove(ending.actionId());
         if (stage != null) {
             graph.close(stage);
             leftovers.forget(stage.key);
@@ -132,7 +138,15 @@ public final class DAGScheduler {
         }
     }
 
-    private ResultsAccepted answer(ResultStage stage) {
+    private ActionEnded answer(ActionStage stage) {
+        if (stage instanceof Materialization waited) {
+            return new Decision.ShufflesMaterialized(
+                    stage.actionId,
+                    waited.asked.stream()
+                            .map(map -> tracker.outputs(tracker.version(map.shuffle.id()))
+                                    .orElseThrow())
+                            .toList());
+        }
         Map<String, String> sources = new TreeMap<>();
         stage.ancestors().forEach(map -> sources.put(map.shuffle.id(), tracker.lastVersion(map.shuffle.id())));
         return new ResultsAccepted(

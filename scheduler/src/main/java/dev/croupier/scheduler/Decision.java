@@ -23,6 +23,9 @@ public sealed interface Decision {
     record ResultsAccepted(String actionId, List<String> attemptIds, Map<String, String> sources)
             implements ActionEnded {}
 
+    /** Has the outputs of each shuffle asked for, in that order. */
+    record ShufflesMaterialized(String actionId, List<List<MapStatus>> outputs) implements ActionEnded {}
+
     record RunInDriver(String actionId) implements ActionEnded {}
 
     record ActionFailed(String actionId, FailureReason reason, String message) implements ActionEnded {}

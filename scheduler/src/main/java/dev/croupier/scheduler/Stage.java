@@ -51,6 +51,10 @@ abstract sealed class Stage {
     /** Where an attempt's output goes if its executor has this volume, unless such an executor is of no use. */
     abstract Optional<Attempt.Target> target(Optional<String> volumeId);
 
+    boolean needsParents() {
+        return !tasks.complete() && isRead();
+    }
+
     RunnableStage describe() {
         return new RunnableStage(
                 id,
@@ -103,6 +107,9 @@ abstract sealed class Stage {
         /** Whether a child has been runnable since this stage's contents last changed. */
         boolean read;
 
+        /** Whether an action has asked for it alone, so that a later one which reads it is spared nothing. */
+        boolean materialized;
+
         MapStage(int id, String name, List<MapStage> parents, ShuffleHandle shuffle) {
             super(id, StageKey.ofShuffle(shuffle.id()), name, parents, shuffle.maps());
             this.shuffle = shuffle;
@@ -124,22 +131,17 @@ abstract sealed class Stage {
         }
     }
 
-    /** Computes an action's results, and ends with it. */
-    static final class ResultStage extends Stage {
+    /** What an action waits for, which ends with it. */
+    abstract static sealed class ActionStage extends Stage {
         final String actionId;
         boolean open = true;
-        private final List<Integer> partitions;
 
-        ResultStage(int id, String name, List<MapStage> parents, String actionId, List<Integer> partitions) {
-            super(id, StageKey.ofAction(actionId), name, parents, partitions.size());
+        private ActionStage(int id, String name, List<MapStage> parents, String actionId, int tasks) {
+            super(id, StageKey.ofAction(actionId), name, parents, tasks);
             this.actionId = actionId;
-            this.partitions = partitions;
         }
 
-        @Override
-        int partition(int task) {
-            return partitions.get(task);
-        }
+        abstract boolean hasItsAnswer();
 
         @Override
         boolean isRead() {
@@ -149,6 +151,54 @@ abstract sealed class Stage {
         @Override
         Optional<Attempt.Target> target(Optional<String> volumeId) {
             return Optional.of(new Attempt.ToDriver(actionId));
+        }
+    }
+
+    /** Only waits for its parents. It has no tasks, no number and no place in the job's status. */
+    static final class Materialization extends ActionStage {
+        static final int NO_ID = -1;
+
+        /** As they were asked for, so one may be there twice. */
+        final List<MapStage> asked;
+
+        Materialization(String actionId, List<MapStage> asked) {
+            super(NO_ID, "materialize", asked.stream().distinct().toList(), actionId, 0);
+            this.asked = asked;
+        }
+
+        @Override
+        int partition(int task) {
+            throw new IndexOutOfBoundsException(task);
+        }
+
+        @Override
+        boolean needsParents() {
+            return open;
+        }
+
+        @Override
+        boolean hasItsAnswer() {
+            return missingParents == 0;
+        }
+    }
+
+    /** Computes an action's results. */
+    static final class ResultStage extends ActionStage {
+        private final List<Integer> partitions;
+
+        ResultStage(int id, String name, List<MapStage> parents, String actionId, List<Integer> partitions) {
+            super(id, name, parents, actionId, partitions.size());
+            this.partitions = partitions;
+        }
+
+        @Override
+        int partition(int task) {
+            return partitions.get(task);
+        }
+
+        @Override
+        boolean hasItsAnswer() {
+            return tasks.complete();
         }
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.croupier.scheduler.Decision.StageCreated;
 import dev.croupier.scheduler.Decision.StageSkipped;
 import dev.croupier.scheduler.Stage.MapStage;
+import dev.croupier.scheduler.Stage.Materialization;
 import dev.croupier.scheduler.Stage.ResultStage;
 import dev.croupier.scheduler.StagePlan.MapOutline;
 import dev.croupier.scheduler.StagePlan.Outline;
@@ -15,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -58,6 +60,23 @@ final class StageFactory {
         return add(new ResultStage(id(key), outline.name(), parents(outline), actionId, partitions));
     }
 
+    Materialization materialization(String actionId, StagePlan plan, List<String> shuffleIds) throws Refusal {
+        StageKey key = StageKey.ofAction(actionId);
+        List<String> distinct = shuffleIds.stream().distinct().toList();
+        boolean again = ids.containsKey(key);
+        if (!again) {
+            // Only a driver that runs anew asks twice, and that one is spared the work.
+            distinct.stream().map(mapStages::get).filter(Objects::nonNull).forEach(known -> known.materialized = false);
+        }
+        makeMapStages(plan, distinct, 0, again);
+        ids.put(key, Materialization.NO_ID);
+        Materialization stage = new Materialization(
+                actionId, shuffleIds.stream().map(this::mapStage).toList());
+        stage.parents.forEach(parent -> parent.materialized = true);
+        graph.add(stage);
+        return stage;
+    }
+
     /** @param again whether the action has been submitted before, and so is spared nothing by what it has had run */
     private void makeMapStages(StagePlan plan, List<String> shuffleIds, int resultTasks, boolean again) throws Refusal {
         List<MapOutline> upstream = plan.mapStages(shuffleIds);
@@ -99,7 +118,7 @@ final class StageFactory {
 
     private void skipIfReused(String shuffleId) {
         MapStage known = mapStages.get(shuffleId);
-        if (known != null && known.tasks.complete()) {
+        if (known != null && known.tasks.complete() && !known.materialized) {
             decide.accept(new StageSkipped(nextId++, known.id));
         }
     }

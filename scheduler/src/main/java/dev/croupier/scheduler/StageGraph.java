@@ -3,8 +3,9 @@ package dev.croupier.scheduler;
 import dev.croupier.scheduler.Decision.DeleteOutput;
 import dev.croupier.scheduler.Decision.StageChanged;
 import dev.croupier.scheduler.Decision.TaskReopened;
+import dev.croupier.scheduler.Stage.ActionStage;
 import dev.croupier.scheduler.Stage.MapStage;
-import dev.croupier.scheduler.Stage.ResultStage;
+import dev.croupier.scheduler.Stage.Materialization;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -56,7 +57,7 @@ final class StageGraph {
     }
 
     /** Its action has ended. */
-    void close(ResultStage stage) {
+    void close(ActionStage stage) {
         stage.open = false;
         stage.parents.forEach(parent -> parent.children.remove(stage));
         touch(stage);
@@ -85,8 +86,8 @@ final class StageGraph {
     }
 
     /** Spreads all changes through the graph, and returns the stages of the actions that are now complete. */
-    Set<ResultStage> settle() {
-        Set<ResultStage> complete = new LinkedHashSet<>();
+    Set<ActionStage> settle() {
+        Set<ActionStage> complete = new LinkedHashSet<>();
         Set<Stage> touched = new LinkedHashSet<>();
         while (!unsettled.isEmpty()) {
             Stage stage = unsettled.remove();
@@ -96,23 +97,25 @@ final class StageGraph {
         }
         // Only now are the counts final: a state taken from them any earlier might be one that never held.
         for (Stage stage : touched) {
-            updateState(stage);
-            if (stage instanceof ResultStage result && result.open && result.tasks.complete()) {
-                complete.add(result);
+            if (!(stage instanceof Materialization)) {
+                updateState(stage);
+            }
+            if (stage instanceof ActionStage action && action.open && action.hasItsAnswer()) {
+                complete.add(action);
             }
         }
         return complete;
     }
 
     /** Marks a stage as failed, and returns the stages of the actions that cannot do without it. */
-    Set<ResultStage> fail(Stage failed) {
-        Set<ResultStage> doomed = new LinkedHashSet<>();
+    Set<ActionStage> fail(Stage failed) {
+        Set<ActionStage> doomed = new LinkedHashSet<>();
         Set<Stage> visited = new HashSet<>();
         Deque<Stage> stack = new ArrayDeque<>(List.of(failed));
         while (!stack.isEmpty()) {
             Stage stage = stack.pop();
-            if (stage instanceof ResultStage result) {
-                doomed.add(result);
+            if (stage instanceof ActionStage action) {
+                doomed.add(action);
             } else if (stage instanceof MapStage map) {
                 map.children.stream()
                         .filter(child -> child.active && visited.add(child))
@@ -177,7 +180,7 @@ final class StageGraph {
     }
 
     private void tellParents(Stage stage) {
-        boolean active = !stage.tasks.complete() && stage.isRead();
+        boolean active = stage.needsParents();
         if (active != stage.active) {
             stage.active = active;
             for (MapStage parent : stage.parents) {

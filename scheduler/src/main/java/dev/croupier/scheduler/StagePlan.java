@@ -37,7 +37,7 @@ final class StagePlan {
         lineage.shuffles().forEach(shuffle -> shuffles.put(shuffle.handle().id(), shuffle));
     }
 
-    Outline resultStage(Goal goal) throws Refusal {
+    Outline resultStage(Goal.Results goal) throws Refusal {
         Node last = node(goal.node());
         for (int partition : goal.partitions()) {
             if (partition < 0 || partition >= last.partitions()) {

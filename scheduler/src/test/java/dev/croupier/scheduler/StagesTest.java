@@ -118,19 +118,62 @@ class StagesTest {
         int lines = story.narrow("map", story.dataset("lines", 4));
         int counts = story.narrow("map", story.dataset("counts", 4, "words"));
 
-        story.submit("first", new Goal(lines, List.of(0), true));
+        story.submit("first", new Goal.Results(lines, List.of(0), true));
         assertThat(story.ending("first")).isEqualTo(new Decision.RunInDriver("first"));
         assertThat(story.all(StageCreated.class)).isEmpty();
 
-        story.submit("two partitions", new Goal(lines, List.of(1, 2), true));
-        story.submit("a shuffle", new Goal(counts, List.of(0), true));
-        story.submit("not allowed", new Goal(lines, List.of(0), false));
+        story.submit("two partitions", new Goal.Results(lines, List.of(1, 2), true));
+        story.submit("a shuffle", new Goal.Results(counts, List.of(0), true));
+        story.submit("not allowed", new Goal.Results(lines, List.of(0), false));
         assertThat(story.all(Decision.ActionEnded.class)).hasSize(1);
     }
 
     @Test
+    void shufflesAreMaterializedSideBySideWithNoStageOfTheirOwnAndAreNotSkippedAfterwards() {
+        story.shuffle("lines", 1);
+        story.shuffle("left", 2, "lines");
+        story.shuffle("right", 1);
+
+        story.submit("sizes", new Goal.Shuffles(List.of("right", "left", "right")));
+        assertThat(story.runnable()).containsExactlyInAnyOrder("lines", "right");
+        Attempt right = story.run("right").get(0);
+        story.run("lines");
+        assertThat(story.ending("sizes")).isNull();
+        story.run("left");
+
+        List<List<MapStatus>> outputs = ((Decision.ShufflesMaterialized) story.ending("sizes")).outputs();
+        assertThat(outputs).map(List::size).containsExactly(1, 2, 1);
+        assertThat(outputs.get(0).get(0).id()).isEqualTo(Story.output(right));
+
+        story.collect("join", 1, "left", "right");
+        assertThat(story.runnable()).containsExactly("join");
+        assertThat(story.all(StageCreated.class)).map(StageCreated::stageId).containsExactly(0, 1, 2, 3);
+        assertThat(story.all(StageSkipped.class)).isEmpty();
+
+        story.submit("of the next driver", new Goal.Shuffles(List.of("right")));
+        assertThat(story.ending("of the next driver")).isInstanceOf(Decision.ShufflesMaterialized.class);
+        assertThat(story.all(StageSkipped.class)).containsExactly(new StageSkipped(4, story.id("right")));
+    }
+
+    @Test
+    void aMaterializationWaitsForWhatIsLostMeanwhileAndFailsWithItsMaps() {
+        story.shuffle("left", 1);
+        story.shuffle("right", 1);
+        story.submit("sizes", new Goal.Shuffles(List.of("left", "right")));
+        story.succeed(story.launch("left", "doomed"));
+
+        story.tell(new Event.VolumeLost("doomed"));
+        story.run("right");
+        assertThat(story.ending("sizes")).isNull();
+
+        story.end(story.launch("left"), new Ending.Fatal(FailureReason.BAD_DATA, "no number"));
+        assertThat(story.ending("sizes"))
+                .isEqualTo(new Decision.ActionFailed("sizes", FailureReason.BAD_DATA, "no number"));
+    }
+
+    @Test
     void resultsComeInTheOrderAskedFor() {
-        story.submit("take", new Goal(story.dataset("lines", 9), List.of(7, 2), false));
+        story.submit("take", new Goal.Results(story.dataset("lines", 9), List.of(7, 2), false));
         Attempt seventh = story.launch("lines");
         Attempt second = story.launch("lines");
 
@@ -155,7 +198,7 @@ class StagesTest {
         assertRefused(story.collect("c", 1, "huge"), "200001 tasks, and the limit is 200000");
         assertRefused(story.collect("d", 1, "bent"), "three has 3 partitions, but its shuffle has 5 maps");
         assertRefused(story.collect("e", 1, "astray"), "no dataset numbered 99");
-        assertRefused(story.submit("f", new Goal(0, List.of(1), true)), "none numbered 1");
+        assertRefused(story.submit("f", new Goal.Results(0, List.of(1), true)), "none numbered 1");
         assertThat(story.all(StageCreated.class)).isEmpty();
     }
 

@@ -50,7 +50,7 @@ final class Story {
     List<Decision> collectNode(String actionId, int node) {
         List<Integer> all =
                 IntStream.range(0, nodes.get(node).partitions()).boxed().toList();
-        return submit(actionId, new Goal(node, all, false));
+        return submit(actionId, new Goal.Results(node, all, false));
     }
 
     List<Decision> submit(String actionId, Goal goal) {

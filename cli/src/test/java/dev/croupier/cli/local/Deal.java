@@ -103,7 +103,7 @@ final class Deal implements DriverProgram {
                 .toList();
     }
 
-    private static void write(List<Integer> values, int buckets, ShuffleWriter writer) throws IOException {
+    static void write(List<Integer> values, int buckets, ShuffleWriter writer) throws IOException {
         for (int bucket = 0; bucket < buckets; bucket++) {
             StringBuilder text = new StringBuilder();
             for (int i = bucket; i < values.size(); i += buckets) {
@@ -114,8 +114,12 @@ final class Deal implements DriverProgram {
     }
 
     private static List<Integer> read(TaskContext task, ShuffleHandle shuffle) throws IOException {
+        return read(task.shuffles().read(shuffle, task.partition(), task.partition() + 1));
+    }
+
+    static List<Integer> read(ShuffleReader.Segments segments) throws IOException {
         List<Integer> values = new ArrayList<>();
-        try (ShuffleReader.Segments segments = task.shuffles().read(shuffle, task.partition(), task.partition() + 1)) {
+        try (segments) {
             for (InputStream segment = segments.next(); segment != null; segment = segments.next()) {
                 new String(segment.readAllBytes(), UTF_8)
                         .lines()

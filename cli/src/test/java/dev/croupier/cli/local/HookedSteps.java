@@ -8,6 +8,8 @@ import dev.croupier.driver.Steps;
 import dev.croupier.lineage.Dataset;
 import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.lineage.ResultCode;
+import dev.croupier.lineage.ShuffleDependency;
+import dev.croupier.lineage.ShuffleSizes;
 import dev.croupier.program.ProgramLoader;
 import dev.croupier.table.task.WriteCode;
 import java.io.Serializable;
@@ -35,6 +37,11 @@ final class HookedSteps implements DriverProgram {
                         .map(shuffle -> shuffle.getShuffle().getId())
                         .toList();
                 return actions.run(dataset, partitions, code instanceof WriteCode ? hooked(before, code, after) : code);
+            }
+
+            @Override
+            public List<ShuffleSizes> materialize(List<ShuffleDependency> wanted) {
+                return actions.materialize(wanted);
             }
 
             @Override
