@@ -7,8 +7,7 @@ spec:
   parameters: {rounds: "20"}
   volumes:
     - {name: data, claimName: data}
-  # Each round is a stage. With reuse, its pods go on to the next, and none has to start.
-  executors: {max: 2, memory: 512Mi, reuse: true}
+  executors: {max: 2, memory: 512Mi}
   program:
     className: com.example.PageRank
     jars: [data/jars]

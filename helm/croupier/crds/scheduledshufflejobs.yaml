@@ -129,7 +129,7 @@ spec:
                             type: "string"
                           reuse:
                             description: "Whether a finished stage's pods go on to\
-                              \ the next stage. False by default."
+                              \ the next stage. True by default."
                             type: "boolean"
                         type: "object"
                         x-kubernetes-validations:

@@ -93,7 +93,7 @@ spec:
                     type: "string"
                   reuse:
                     description: "Whether a finished stage's pods go on to the next\
-                      \ stage. False by default."
+                      \ stage. True by default."
                     type: "boolean"
                 type: "object"
                 x-kubernetes-validations:

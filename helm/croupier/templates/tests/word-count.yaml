@@ -14,7 +14,7 @@ annotations:
 
 {{- define "croupier.testJob" -}}
 volumes: [{name: data, configMap: {{ .name }}}]
-executors: {max: 1, memory: 512Mi, reuse: true}
+executors: {max: 1, memory: 512Mi}
 driver: {memory: 512Mi}
 shuffle: {size: 1Gi}
 pod: {imagePullSecrets: {{ toJson .pullSecrets }}}

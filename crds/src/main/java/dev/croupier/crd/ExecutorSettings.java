@@ -41,5 +41,5 @@ public record ExecutorSettings(
         @Nullable
         String maxMemory,
 
-        @JsonPropertyDescription("Whether a finished stage's pods go on to the next stage. False by default.") @Nullable
+        @JsonPropertyDescription("Whether a finished stage's pods go on to the next stage. True by default.") @Nullable
         Boolean reuse) {}

@@ -11,7 +11,9 @@ import io.fabric8.generator.annotation.ValidationRule;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a job computes, and with what. The components are as the user wrote them; the other methods apply the defaults, so that a local run and the operator agree. */
@@ -126,6 +128,14 @@ public record ShuffleJobSpec(
         return requireNonNullElse(steps, List.of());
     }
 
+    /** Whether a step has a verb that moves rows between partitions. */
+    public boolean stepsShuffle() {
+        return stepsOrEmpty().stream()
+                .flatMap(step -> Stream.of(
+                        step.aggregate(), step.distinct(), step.join(), step.window(), step.sort(), step.repartition()))
+                .anyMatch(Objects::nonNull);
+    }
+
     public boolean runsProgram() {
         return program != null;
     }
@@ -160,7 +170,7 @@ public record ShuffleJobSpec(
     }
 
     public boolean reuseExecutors() {
-        return Optional.ofNullable(executors).map(ExecutorSettings::reuse).orElse(false);
+        return Optional.ofNullable(executors).map(ExecutorSettings::reuse).orElse(true);
     }
 
     public long driverMemoryBytes() {

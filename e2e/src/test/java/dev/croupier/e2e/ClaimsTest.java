@@ -22,7 +22,7 @@ class ClaimsTest {
     private static final String WRITE_WORDS = "yes 'ace king ace queen ace king' | head -n 50000 > words.txt";
     private static final String WORD_COUNT = """
             volumes: [{name: data, claimName: data}]
-            executors: {max: 2, memory: 512Mi}
+            executors: {max: 2, memory: 512Mi, reuse: false}
             steps:
               - read: {path: data/words.txt, format: text, minPartitions: 4}
               - select: ["unnest(string_split(line, ' ')) AS word"]

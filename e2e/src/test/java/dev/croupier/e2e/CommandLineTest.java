@@ -27,7 +27,7 @@ class CommandLineTest {
             spec:
               parameters: {to: unset}
               volumes: [{name: data, claimName: %s}]
-              executors: {max: 1, memory: 512Mi, reuse: true}
+              executors: {max: 1, memory: 512Mi}
               driver: {memory: 512Mi}
               shuffle: {size: 1Gi}
               steps:

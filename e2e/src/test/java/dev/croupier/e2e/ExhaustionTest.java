@@ -40,7 +40,10 @@ class ExhaustionTest {
                 """);
 
         assertThat(job.awaitFailed().message()).contains("NoSuchFlag");
-        assertThat(job.history().stream().map(pod -> label(pod, "id")).distinct())
+        assertThat(job.history().stream()
+                        .filter(pod -> label(pod, "role").equals("driver"))
+                        .map(pod -> label(pod, "id"))
+                        .distinct())
                 .hasSize(3);
     }
 

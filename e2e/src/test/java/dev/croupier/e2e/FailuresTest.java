@@ -1,14 +1,13 @@
 package dev.croupier.e2e;
 
 import static dev.croupier.e2e.Installation.eventually;
-import static dev.croupier.e2e.SubmittedJob.label;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.croupier.crd.JobCondition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** A wrong job ends as Failed, with a message to act on, before it costs an executor. */
+/** A wrong job ends as Failed, with a message to act on, before any task has run. */
 class FailuresTest {
     private static final String LIST_FILES = "find . | sort; cat taken/*";
 
@@ -64,6 +63,6 @@ class FailuresTest {
         assertThat(failed.reason()).as(failed.message()).isEqualTo(reason);
         assertThat(failed.message()).contains(words);
         assertThat(failed.message() + job.driverLog()).doesNotContain("Exception", "\tat ");
-        assertThat(job.history()).extracting(pod -> label(pod, "role")).containsOnly("driver");
+        assertThat(job.status().stages()).isNullOrEmpty();
     }
 }

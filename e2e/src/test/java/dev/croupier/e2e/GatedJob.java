@@ -28,7 +28,7 @@ final class GatedJob {
 
                 volumes: [{name: data, claimName: data}, {name: jars, configMap: %s}]
                 program: {className: %s, jars: [jars/program.jar], args: [%s, '%d']}
-                executors: {max: 1, memory: 512Mi, reuse: true}
+                executors: {max: 1, memory: 512Mi}
                 driver: {memory: 512Mi}
                 """.formatted(sandbox.jarOf(GatedSums.class), GatedSums.class.getName(), folder, bound));
     }

@@ -63,7 +63,7 @@ class JavaProgramTest {
                   args: ['s3://${bucket}/words.txt', 's3://${bucket}/counts']
                 """);
         SubmittedJob pageRank = sandbox.submit("pagerank", bucket.settings() + SMALL_DRIVER + """
-                executors: {max: 2, memory: 512Mi, reuse: true}
+                executors: {max: 2, memory: 512Mi}
                 program:
                   className: com.example.PageRank
                   jars: ['s3://${bucket}/jars/programs.jar']

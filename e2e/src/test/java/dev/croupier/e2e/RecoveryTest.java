@@ -22,7 +22,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class RecoveryTest {
     private static final String WORD_COUNT = """
             volumes: [{name: data, claimName: data}]
-            executors: {max: 1, memory: 512Mi}
+            executors: {max: 1, memory: 512Mi, reuse: false}
             driver: {memory: 512Mi}
             steps:
               - read: {path: data/words.txt, format: text, minPartitions: 4}

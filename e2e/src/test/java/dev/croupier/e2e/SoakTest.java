@@ -76,7 +76,7 @@ class SoakTest {
     private SubmittedJob submit(int number) {
         return sandbox.submit("soak-" + number, """
                 volumes: [{name: data, claimName: data}]
-                executors: {max: 1, memory: 512Mi, reuse: true}
+                executors: {max: 1, memory: 512Mi}
                 driver: {memory: 512Mi}
                 steps:
                   - read: {path: data/words.txt, format: text, minPartitions: 3}

@@ -54,6 +54,7 @@ final class ActiveJob implements AutoCloseable {
     private final Optional<String> forbidden;
     private @Nullable ShuffleJobStatus stored;
     private int maxExecutors;
+    private boolean driverPlaced;
     private Optional<Hold> hold;
 
     /**
@@ -190,6 +191,14 @@ final class ActiveJob implements AutoCloseable {
         try {
             launcher.lostVolumes(snapshot.wanted(), claims).forEach(job::volumeLost);
             job.observe(launcher.seeing(pods, claims).converge(snapshot.wanted()));
+            if (!driverPlaced
+                    && pods.stream()
+                            .anyMatch(pod ->
+                                    Children.idOf(pod).equals(snapshot.wanted().driverId())
+                                            && pod.getSpec().getNodeName() != null)) {
+                driverPlaced = true;
+                job.driverPlaced();
+            }
         } catch (InvalidJobException invalid) {
             job.fail(FailureReason.INVALID_JOB, Objects.requireNonNull(invalid.getMessage()));
         }

@@ -59,7 +59,7 @@ final class Dispatcher {
         watchLargerPods();
         List<Demand> demands = demands();
         dropOversized(demands);
-        policy.surplus(ranked(), demands).forEach(executors::dismiss);
+        policy.surplus(ranked(), demands, job.now()).forEach(executors::dismiss);
         ranked().forEach(executor -> moveIfStuck(executor, demands));
         makeRoomForServers();
         // Room goes to servers first: readers that took it would wait for them for ever.
@@ -96,7 +96,8 @@ final class Dispatcher {
 
     private void launch(ExecutorPolicy.Launch launch) {
         RunnableStage stage = launch.stage();
-        boolean mounts = stage.writesShuffle() || (policy.outlivesItsStage() && volumes.anyHasRoom());
+        boolean mounts =
+                stage.writesShuffle() || (policy.outlivesItsStage() && volumes.anyHasRoom() && volumes.willBeNeeded());
         Optional<String> volume =
                 mounts ? volumes.assign(executors::countOn).map(chosen -> chosen.id) : Optional.empty();
         if (volume.isPresent() || !stage.writesShuffle()) {

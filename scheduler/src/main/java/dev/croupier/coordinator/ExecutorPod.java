@@ -23,6 +23,9 @@ final class ExecutorPod {
     final Map<String, Task> claims = new LinkedHashMap<>();
 
     final Instant launchTime;
+    /** When it was launched, or its last attempt ended. */
+    Instant lastUsed;
+
     boolean hasSentHeartbeat;
 
     ExecutorPod(Wanted.Executor wanted, Pod pod, Optional<Volume> volume, Instant launchTime) {
@@ -30,6 +33,7 @@ final class ExecutorPod {
         this.pod = pod;
         this.volume = volume;
         this.launchTime = launchTime;
+        lastUsed = launchTime;
     }
 
     boolean idle() {

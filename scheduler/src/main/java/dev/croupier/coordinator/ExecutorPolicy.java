@@ -1,6 +1,8 @@
 package dev.croupier.coordinator;
 
 import dev.croupier.scheduler.RunnableStage;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -21,7 +23,7 @@ sealed interface ExecutorPolicy {
     boolean outlivesItsStage();
 
     /** The idle executors that are of no more use. */
-    List<ExecutorPod> surplus(List<ExecutorPod> executors, List<Demand> demands);
+    List<ExecutorPod> surplus(List<ExecutorPod> executors, List<Demand> demands, Instant now);
 
     /** The executors to launch, at most {@code room} of them. */
     List<Launch> launches(List<ExecutorPod> executors, List<Demand> demands, int room);
@@ -43,7 +45,7 @@ sealed interface ExecutorPolicy {
         }
 
         @Override
-        public List<ExecutorPod> surplus(List<ExecutorPod> executors, List<Demand> demands) {
+        public List<ExecutorPod> surplus(List<ExecutorPod> executors, List<Demand> demands, Instant now) {
             Set<String> useful = waiting(demands).stream()
                     .flatMap(demand -> executors.stream()
                             .filter(executor -> mayRun(executor, demand))
@@ -84,6 +86,9 @@ sealed interface ExecutorPolicy {
 
     /** {@code executors.reuse}: any executor serves any stage, and stays through the gaps between actions. */
     record Shared() implements ExecutorPolicy {
+        /** How long an executor that no stage can use is kept for the next one. */
+        static final Duration IDLE_LIMIT = Duration.ofSeconds(30);
+
         @Override
         public boolean mayRun(ExecutorPod executor, Demand demand) {
             return executor.suits(demand);
@@ -96,11 +101,20 @@ sealed interface ExecutorPolicy {
 
         /** A pod cannot grow or mount a volume later, so it makes way for one that suits every stage that waits. */
         @Override
-        public List<ExecutorPod> surplus(List<ExecutorPod> executors, List<Demand> demands) {
+        public List<ExecutorPod> surplus(List<ExecutorPod> executors, List<Demand> demands, Instant now) {
             List<Demand> waiting = waiting(demands);
-            return executors.stream()
-                    .filter(executor -> executor.idle() && !waiting.stream().allMatch(executor::suits))
-                    .toList();
+            int enough = enough(demands);
+            List<ExecutorPod> surplus = new ArrayList<>();
+            int kept = 0;
+            for (ExecutorPod executor : executors) {
+                boolean spare = kept >= enough && now.isAfter(executor.lastUsed.plus(IDLE_LIMIT));
+                if (executor.idle() && (spare || !waiting.stream().allMatch(executor::suits))) {
+                    surplus.add(executor);
+                } else if (!executor.draining()) {
+                    kept++;
+                }
+            }
+            return surplus;
         }
 
         @Override
@@ -112,17 +126,22 @@ sealed interface ExecutorPolicy {
             if (waiting.isEmpty()) {
                 return List.of();
             }
-            long slots = demands.stream().mapToLong(Demand::slots).sum();
-            int enough = waiting.stream()
-                    .mapToInt(Demand::executors)
-                    .reduce(waiting.get(0).executorsFor(slots), Math::max);
             long present =
                     executors.stream().filter(executor -> !executor.draining()).count();
             long memory = waiting.stream().mapToLong(Demand::memoryBytes).max().orElseThrow();
-            return IntStream.range(0, (int) Math.min(room, enough - present))
+            return IntStream.range(0, (int) Math.min(room, enough(demands) - present))
                     .mapToObj(index ->
                             new Launch(waiting.get(index % waiting.size()).stage(), memory))
                     .toList();
+        }
+
+        /** The executors that all stages together could keep busy. */
+        private static int enough(List<Demand> demands) {
+            long slots = demands.stream().mapToLong(Demand::slots).sum();
+            return demands.stream()
+                    .mapToInt(demand -> Math.max(demand.executors(), demand.executorsFor(slots)))
+                    .max()
+                    .orElse(0);
         }
     }
 }

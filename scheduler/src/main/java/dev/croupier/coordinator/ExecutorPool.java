@@ -144,6 +144,7 @@ final class ExecutorPool {
         ExecutorPod executor = executors.get(closed.attempt().executorId());
         if (executor != null) {
             executor.attempts.remove(closed.attempt().id());
+            executor.lastUsed = job.now();
         }
         if (closed instanceof Decision.AttemptAccepted) {
             restarts.reset();
@@ -245,7 +246,12 @@ final class ExecutorPool {
 
     private Optional<ExecutorPod> hear(String executorId) {
         Optional<ExecutorPod> executor = Optional.ofNullable(executors.get(executorId));
-        executor.ifPresent(known -> known.pod.heard(job.now()));
+        executor.ifPresent(known -> {
+            if (!known.pod.hasCalled()) {
+                job.journal().firstCall(executorId);
+            }
+            known.pod.heard(job.now());
+        });
         return executor;
     }
 

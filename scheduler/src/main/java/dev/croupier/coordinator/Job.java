@@ -11,6 +11,12 @@ public interface Job extends AutoCloseable {
     /** Takes what {@link Launcher#converge} returned. */
     void observe(Map<String, PodState> pods);
 
+    /**
+     * Says that the driver has the room that it needs. A new job then starts its first executor and volume beside it,
+     * where otherwise they wait for the first action.
+     */
+    void driverPlaced();
+
     /** Follows a change of {@code executors.max}. */
     void setMaxExecutors(int max);
 

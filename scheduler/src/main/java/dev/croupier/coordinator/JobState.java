@@ -64,6 +64,7 @@ final class JobState implements JobContext {
     private final MemoryLadder ladder;
     private final ExecutorPool executors;
     private final Dispatcher dispatcher;
+    private final HeadStart headStart;
     private final Recovery recovery;
     private final RunningCondition running;
     private int maxExecutors;
@@ -95,6 +96,7 @@ final class JobState implements JobContext {
         executors = new ExecutorPool(this, volumes, ladder, advice);
         inheritance.executors().forEach(executor -> executors.add(executor, Pod.inherited(executor.id())));
         dispatcher = new Dispatcher(this, ids, executors, volumes, ladder, advice);
+        headStart = new HeadStart(this, ids, executors, volumes, spec);
         recovery = new Recovery(this, drivers, volumes, executors, inheritance);
         running = new RunningCondition(this, drivers, volumes, executors, recovery, status);
         hold(definition.hold());
@@ -250,6 +252,12 @@ final class JobState implements JobContext {
                 .forEach(pod -> pod.observe(seen.get(pod.id), now));
     }
 
+    void driverPlaced() {
+        if (!ended() && hold == null && !recovery.isUnderWay() && !drivers.pod().hasCalled()) {
+            headStart.begin();
+        }
+    }
+
     void setMaxExecutors(int max) {
         maxExecutors = max;
     }
@@ -301,6 +309,7 @@ final class JobState implements JobContext {
             tell(new Event.TimePassed());
         }
         if (!recovery.isUnderWay()) {
+            headStart.supervise(drivers.pod());
             dispatcher.dispatch();
         }
         running.update(clock.instant());

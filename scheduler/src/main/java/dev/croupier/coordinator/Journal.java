@@ -49,6 +49,10 @@ final class Journal {
         }
     }
 
+    void firstCall(String executorId) {
+        LOG.debug("Job {}: first call from {}", job, executorId);
+    }
+
     void podLost() {
         podsLost++;
     }

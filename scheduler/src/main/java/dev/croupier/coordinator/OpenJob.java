@@ -80,6 +80,11 @@ final class OpenJob implements Job {
     }
 
     @Override
+    public void driverPlaced() {
+        post(JobState::driverPlaced);
+    }
+
+    @Override
     public void setMaxExecutors(int max) {
         post(job -> job.setMaxExecutors(max));
     }

@@ -72,6 +72,11 @@ final class Volumes {
         return withRoom().findAny().isPresent();
     }
 
+    /** Whether the job is known to shuffle, even if no runnable stage does. */
+    boolean willBeNeeded() {
+        return withOutputs().findAny().isPresent() || spec.stepsShuffle();
+    }
+
     /** The volume for a new executor, unless all are full. Each is opened for its first executor, which places it. */
     Optional<Volume> assign(ToLongFunction<Volume> executorsOn) {
         if (!anyHasRoom() && !(evictsLast && mayOpen())) {
@@ -195,6 +200,14 @@ final class Volumes {
                 lose(volume.id, "has had no server for " + RETIRE_AFTER.toSeconds() + " s");
             } else if (volume.isEmptyAndStuck() && executors.countOn(volume) == 0) {
                 wasted += volume.full ? 1 : 0;
+                retire(volume);
+            }
+        }
+    }
+
+    void retireUnused(ExecutorPool executors) {
+        for (Volume volume : List.copyOf(volumes.values())) {
+            if (!volume.holdsOutput && !volume.full && executors.countOn(volume) == 0) {
                 retire(volume);
             }
         }

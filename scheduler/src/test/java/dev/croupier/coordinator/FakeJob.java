@@ -2,12 +2,10 @@ package dev.croupier.coordinator;
 
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.protobuf.ByteString;
 import dev.croupier.crd.JobCondition;
 import dev.croupier.crd.ShuffleJobSpec;
 import dev.croupier.crd.ShuffleJobStatus;
-import dev.croupier.crd.WithoutPodSettings;
 import dev.croupier.proto.Acknowledged;
 import dev.croupier.proto.Action;
 import dev.croupier.proto.ActionAnswer;
@@ -48,8 +46,6 @@ import java.util.function.Predicate;
 final class FakeJob implements AutoCloseable {
     static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
 
-    private static final ObjectMapper JSON = new ObjectMapper().registerModule(new WithoutPodSettings());
-
     final JobIdentity identity = JobIdentity.withNewToken(UUID.randomUUID().toString());
     final Semaphore changes = new Semaphore(0);
     final Job job;
@@ -61,7 +57,7 @@ final class FakeJob implements AutoCloseable {
 
     /** @param spec JSON with single quotes */
     FakeJob(Coordinator coordinator, String spec) throws IOException {
-        ShuffleJobSpec parsed = JSON.readValue(spec.replace('\'', '"'), ShuffleJobSpec.class);
+        ShuffleJobSpec parsed = Specs.parse(spec);
         job = coordinator.open(new JobDefinition(identity, "wordcount", parsed, START), changes::release);
         channel = Transport.channel(coordinator.address(), identity);
         driver = DriverServiceGrpc.newBlockingStub(channel);

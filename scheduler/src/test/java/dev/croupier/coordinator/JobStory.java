@@ -1,9 +1,7 @@
 package dev.croupier.coordinator;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.protobuf.ByteString;
 import dev.croupier.crd.ShuffleJobSpec;
-import dev.croupier.crd.WithoutPodSettings;
 import dev.croupier.proto.Acknowledged;
 import dev.croupier.proto.Action;
 import dev.croupier.proto.ActionAnswer;
@@ -46,8 +44,6 @@ final class JobStory {
     /** A task, and who runs it. */
     record Run(Wanted.Executor executor, Task task) {}
 
-    private static final ObjectMapper JSON = new ObjectMapper().registerModule(new WithoutPodSettings());
-
     final List<MapStatus> files = new ArrayList<>();
     final List<Run> running = new ArrayList<>();
     /** The pods that send no heartbeats, and the volumes whose servers send none. */
@@ -66,7 +62,7 @@ final class JobStory {
     /** @param json with single quotes */
     JobStory(String json) {
         try {
-            spec = JSON.readValue(json.replace('\'', '"'), ShuffleJobSpec.class);
+            spec = Specs.parse(json);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

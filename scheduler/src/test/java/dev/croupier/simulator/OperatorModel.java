@@ -17,6 +17,7 @@ final class OperatorModel extends Actor {
     private Optional<Hold> hold;
     private int maxExecutors;
     private boolean woken;
+    private boolean driverPlaced;
     private Wanted lastWanted;
 
     private OperatorModel(World world, int number) {
@@ -97,6 +98,11 @@ final class OperatorModel extends Actor {
         }
         cluster.store(snapshot.status());
         job.observe(cluster.converge(wanted));
+        Pod driver = cluster.pods.get(wanted.driverId());
+        if (!driverPlaced && driver != null && driver.node != null) {
+            driverPlaced = true;
+            job.driverPlaced();
+        }
         forfeitVolumesIfAsked();
     }
 

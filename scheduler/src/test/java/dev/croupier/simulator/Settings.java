@@ -51,6 +51,7 @@ record Settings(
                                                 volumes,
                                                 "accessMode",
                                                 sharedStorage ? "ReadWriteMany" : "ReadWriteOnce"),
+                                "program", Map.of("className", "Simulated"),
                                 "maxTaskAttempts", taskAttempts),
                         ShuffleJobSpec.class));
     }
