@@ -7,8 +7,12 @@ import io.grpc.ChannelCredentials;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.InsecureServerCredentials;
 import io.grpc.ManagedChannel;
+import io.grpc.ManagedChannelBuilder;
 import io.grpc.Server;
+import io.grpc.ServerBuilder;
 import io.grpc.ServerCredentials;
+import io.grpc.inprocess.InProcessChannelBuilder;
+import io.grpc.inprocess.InProcessServerBuilder;
 import io.grpc.netty.NettyChannelBuilder;
 import io.grpc.netty.NettyServerBuilder;
 import io.netty.channel.EventLoopGroup;
@@ -22,7 +26,7 @@ import java.util.function.Function;
 
 /**
  * The one place that makes channels and servers, so that both ends agree and no call goes unauthenticated. A job that
- * has a {@link JobKey} speaks only TLS.
+ * has a {@link JobKey} speaks only TLS on a socket.
  */
 public final class Transport {
     public static final Duration HEARTBEAT_INTERVAL = Duration.ofSeconds(2);
@@ -43,21 +47,9 @@ public final class Transport {
     }
 
     public static ManagedChannel channel(Address server, JobIdentity identity, String build) {
-        EventLoopGroup threads = EventLoops.shared();
-        ChannelCredentials credentials =
-                identity.key().map(Tls::trusting).orElseGet(InsecureChannelCredentials::create);
-        NettyChannelBuilder channel = NettyChannelBuilder.forAddress(server.host(), server.port(), credentials);
-        if (identity.key().isPresent()) {
-            channel.overrideAuthority(JobKey.serverName(identity.uid()));
-        }
-        return channel.eventLoopGroup(threads)
-                .channelType(NioSocketChannel.class)
-                .keepAliveTime(PING_SECONDS, SECONDS)
-                .keepAliveTimeout(PING_TIMEOUT_SECONDS, SECONDS)
-                .flowControlWindow(WINDOW_BYTES)
-                .disableServiceConfigLookUp()
-                .intercept(Authentication.presenting(identity, build))
-                .build();
+        ManagedChannelBuilder<?> channel =
+                server.isInProcess() ? InProcessChannelBuilder.forName(server.host()) : dial(server, identity);
+        return channel.intercept(Authentication.presenting(identity, build)).build();
     }
 
     /** Starts a server for the pods of one job. */
@@ -77,21 +69,9 @@ public final class Transport {
     public static Server serve(
             Address listen, boolean tls, Function<String, Optional<JobIdentity>> jobs, BindableService... services)
             throws IOException {
-        EventLoopGroup threads = EventLoops.shared();
-        ServerCredentials credentials = tls
-                ? Tls.serving(uid -> jobs.apply(uid).flatMap(JobIdentity::key))
-                : InsecureServerCredentials.create();
-        NettyServerBuilder server = NettyServerBuilder.forAddress(
-                        new InetSocketAddress(listen.host(), listen.port()), credentials)
-                .bossEventLoopGroup(threads)
-                .workerEventLoopGroup(threads)
-                .channelType(NioServerSocketChannel.class)
-                .keepAliveTime(PING_SECONDS, SECONDS)
-                .keepAliveTimeout(PING_TIMEOUT_SECONDS, SECONDS)
-                // A server hangs up on a client that pings more often than it permits.
-                .permitKeepAliveTime(PING_SECONDS / 2, SECONDS)
-                .permitKeepAliveWithoutCalls(true)
-                .intercept(new Authentication(jobs));
+        ServerBuilder<?> server =
+                listen.isInProcess() ? InProcessServerBuilder.forName(listen.host()) : bind(listen, tls, jobs);
+        server.intercept(new Authentication(jobs));
         for (BindableService service : services) {
             server.addService(service);
         }
@@ -101,5 +81,37 @@ public final class Transport {
     /** Ends all networking, just before the JVM exits. It would otherwise wait 300 ms for threads in native code. */
     public static void shutdown() {
         EventLoops.shutdown();
+    }
+
+    private static ManagedChannelBuilder<?> dial(Address server, JobIdentity identity) {
+        EventLoopGroup threads = EventLoops.shared();
+        ChannelCredentials credentials =
+                identity.key().map(Tls::trusting).orElseGet(InsecureChannelCredentials::create);
+        NettyChannelBuilder channel = NettyChannelBuilder.forAddress(server.host(), server.port(), credentials);
+        if (identity.key().isPresent()) {
+            channel.overrideAuthority(JobKey.serverName(identity.uid()));
+        }
+        return channel.eventLoopGroup(threads)
+                .channelType(NioSocketChannel.class)
+                .keepAliveTime(PING_SECONDS, SECONDS)
+                .keepAliveTimeout(PING_TIMEOUT_SECONDS, SECONDS)
+                .flowControlWindow(WINDOW_BYTES)
+                .disableServiceConfigLookUp();
+    }
+
+    private static ServerBuilder<?> bind(Address listen, boolean tls, Function<String, Optional<JobIdentity>> jobs) {
+        EventLoopGroup threads = EventLoops.shared();
+        ServerCredentials credentials = tls
+                ? Tls.serving(uid -> jobs.apply(uid).flatMap(JobIdentity::key))
+                : InsecureServerCredentials.create();
+        return NettyServerBuilder.forAddress(new InetSocketAddress(listen.host(), listen.port()), credentials)
+                .bossEventLoopGroup(threads)
+                .workerEventLoopGroup(threads)
+                .channelType(NioServerSocketChannel.class)
+                .keepAliveTime(PING_SECONDS, SECONDS)
+                .keepAliveTimeout(PING_TIMEOUT_SECONDS, SECONDS)
+                // A server hangs up on a client that pings more often than it permits.
+                .permitKeepAliveTime(PING_SECONDS / 2, SECONDS)
+                .permitKeepAliveWithoutCalls(true);
     }
 }

@@ -114,7 +114,7 @@ final class LocalLauncher implements Launcher, AutoCloseable {
     private ProcessSettings driver(String id) {
         return new ProcessSettings.Driver(
                 common(id, Machine.DRIVER_MEMORY),
-                Address.LOOPBACK,
+                coordinator.sibling(),
                 job.scratch().folder(),
                 job.volumes());
     }
@@ -122,7 +122,7 @@ final class LocalLauncher implements Launcher, AutoCloseable {
     private ProcessSettings server(Wanted.Volume volume) {
         long memory = MemoryBudget.shuffleServerTotal(job.machine().cores());
         return new ProcessSettings.ShuffleServer(
-                common(volume.serverId(), memory), Address.LOOPBACK, shuffleFolder(volume.id()));
+                common(volume.serverId(), memory), coordinator.sibling(), shuffleFolder(volume.id()));
     }
 
     private ProcessSettings executor(Wanted.Executor executor) {

@@ -24,22 +24,26 @@ import java.util.function.Function;
 
 /** Does for one job what the operator does on a cluster: hosts its coordinator, and launches what that asks for. */
 public final class LocalRun {
+    private final Address listen;
     private final Function<ProcessSettings, Child> starter;
     private final Semaphore changes = new Semaphore(0);
     private volatile boolean cancelled;
 
-    LocalRun(Function<ProcessSettings, Child> starter) {
+    LocalRun(Address listen, Function<ProcessSettings, Child> starter) {
+        this.listen = listen;
         this.starter = starter;
     }
 
     /** Runs each of the job's processes as a thread. The job's own output goes to {@code out}. */
     public static LocalRun inThreads(PrintStream out) {
-        return new LocalRun(settings -> new ChildThread(settings.common().id(), () -> Main.process(settings, out)));
+        return new LocalRun(
+                Address.inProcess(),
+                settings -> new ChildThread(settings.common().id(), () -> Main.process(settings, out)));
     }
 
-    /** As {@link #inThreads}, with a JVM for each. */
+    /** As {@link #inThreads}, with a JVM for each, and sockets between them. */
     public static LocalRun inChildJvms(PrintStream out) {
-        return new LocalRun(settings -> new ChildJvm(settings, out));
+        return new LocalRun(Address.LOOPBACK, settings -> new ChildJvm(settings, out));
     }
 
     /** Returns the final status, once all the job's processes have stopped. */
@@ -47,7 +51,7 @@ public final class LocalRun {
             throws IOException, InterruptedException {
         JobIdentity identity = JobIdentity.withNewToken(UUID.randomUUID().toString());
         JobDefinition definition = new JobDefinition(identity, local.name(), local.spec(), Instant.now());
-        try (Coordinator coordinator = Coordinator.start(Address.LOOPBACK);
+        try (Coordinator coordinator = Coordinator.start(listen);
                 Job job = coordinator.open(definition, changes::release)) {
             try (LocalLauncher launcher = new LocalLauncher(local, identity, coordinator.address(), this::start)) {
                 follow(job, launcher, progress);

@@ -18,6 +18,7 @@ import dev.croupier.lineage.MapCode;
 import dev.croupier.lineage.NarrowDependency;
 import dev.croupier.lineage.ResultCode;
 import dev.croupier.lineage.ShuffleDependency;
+import dev.croupier.protocol.Address;
 import dev.croupier.protocol.ProcessSettings;
 import dev.croupier.shuffle.ShuffleHandle;
 import dev.croupier.shuffle.ShuffleReader;
@@ -187,6 +188,7 @@ class RuntimeTest {
         Path unusedSteps = new JobFolder(folder).job("show: 1");
         try (LocalJob job = LocalJob.open(unusedSteps, Map.of(), Map.of(), List.of(), Machine.of(cores, 1L << 30))) {
             return new LocalRun(
+                            Address.LOOPBACK,
                             settings -> start(settings, program, job.scratch().folder()))
                     .run(job, status -> {});
         }
