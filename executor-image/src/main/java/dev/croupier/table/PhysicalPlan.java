@@ -32,7 +32,7 @@ final class PhysicalPlan {
         }
     }
 
-    /** Planning a sort runs an action, to sample its keys. */
+    /** Planning runs the stages whose sizes, or samples, it goes by. */
     Relation relation(Node node) {
         Relation relation = planned.get(node);
         if (relation == null) {

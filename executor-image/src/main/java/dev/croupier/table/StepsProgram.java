@@ -9,6 +9,7 @@ import dev.croupier.lineage.ResultCode;
 import dev.croupier.lineage.ShuffleDependency;
 import dev.croupier.lineage.ShuffleSizes;
 import dev.croupier.table.plan.Planner;
+import dev.croupier.table.plan.Policy;
 import dev.croupier.table.sql.Database;
 import dev.croupier.table.sql.Session;
 import dev.croupier.table.sql.Sql;
@@ -37,11 +38,21 @@ public final class StepsProgram {
             JobEnvironment environment,
             Actions actions,
             PrintStream out) {
+        return run(steps, parameters, environment, actions, out, Policy.STANDARD);
+    }
+
+    public static List<PublishedOutput> run(
+            List<Step> steps,
+            Map<String, String> parameters,
+            JobEnvironment environment,
+            Actions actions,
+            PrintStream out,
+            Policy policy) {
         try (Database database = database(environment);
                 Session session = database.connect()) {
             List<Node> ends = Optimizer.optimize(
                     Analyzer.analyze(steps, parameters, environment, session).ends());
-            return new Execution(ends, new Planner(environment, actions), out).run();
+            return new Execution(ends, new Planner(environment, actions, policy), out).run();
         }
     }
 
@@ -57,17 +68,14 @@ public final class StepsProgram {
 
             @Override
             public List<ShuffleSizes> materialize(List<ShuffleDependency> shuffles) {
-                return shuffles.stream()
-                        .map(shuffle ->
-                                ShuffleSizes.of(new long[shuffle.handle().buckets()], 0, 0))
-                        .toList();
+                return List.of();
             }
         };
         try (Database database = database(environment);
                 Session session = database.connect()) {
             Analyzer.Analysis analysis = Analyzer.analyze(steps, parameters, environment, session);
             List<Node> ends = Optimizer.optimize(analysis.ends());
-            PhysicalPlan plan = new PhysicalPlan(ends, new Planner(environment, noting));
+            PhysicalPlan plan = new PhysicalPlan(ends, new Planner(environment, noting, Policy.STANDARD));
             for (Node end : ends) {
                 Dataset last = plan.relation(end).dataset();
                 datasets.add(last);

@@ -43,6 +43,7 @@ public final class InlineRuntime implements Actions, AutoCloseable {
     private final Map<String, Long> records = new HashMap<>();
     private final Map<Class<?>, AutoCloseable> slotResources = new LinkedHashMap<>();
     private final TaskMetrics metrics = new TaskMetrics();
+    private final Set<String> choices = new LinkedHashSet<>();
     private int taskSlots = 2;
     private long taskMemory = MEMORY;
     private int tasks;
@@ -90,6 +91,11 @@ public final class InlineRuntime implements Actions, AutoCloseable {
 
     public long shuffledRecords() {
         return shuffledRecords;
+    }
+
+    /** What the datasets that have run say was chosen. */
+    public Set<String> choices() {
+        return choices;
     }
 
     /** What the code of all tasks has counted. */
@@ -142,6 +148,7 @@ public final class InlineRuntime implements Actions, AutoCloseable {
 
     private Set<ShuffleHandle> runParents(Dataset dataset) throws IOException {
         Set<ShuffleHandle> parents = new LinkedHashSet<>();
+        choices.addAll(dataset.choices());
         for (Dependency dependency : dataset.dependencies()) {
             if (dependency instanceof ShuffleDependency shuffle) {
                 if (!outputs.containsKey(shuffle.handle().id())) {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.croupier.crd.Step;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.lineage.InlineRuntime;
+import dev.croupier.table.plan.Policy;
 import dev.croupier.table.sql.Database;
 import dev.croupier.table.sql.Session;
 import dev.croupier.table.sql.Sql;
@@ -29,6 +30,8 @@ abstract class StepsTestBase {
     Path data;
     InlineRuntime runtime;
     Map<String, String> parameters = Map.of();
+    Policy policy = Policy.STANDARD;
+    long taskMemory = 256 << 20;
 
     private Path folder;
     private Database database;
@@ -62,14 +65,15 @@ abstract class StepsTestBase {
     String run(String steps) {
         ByteArrayOutputStream printed = new ByteArrayOutputStream();
         try (InlineRuntime fresh = new InlineRuntime(folder.resolve("run" + runs++), Map.of("data", data))) {
-            runtime = fresh;
+            runtime = fresh.withTaskMemory(taskMemory);
             List<Step> parsed = Arrays.asList(new YAMLMapper().readValue(steps, Step[].class));
             StepsProgram.run(
                     parsed,
                     parameters,
                     fresh.environment(),
                     fresh,
-                    new PrintStream(printed, true, StandardCharsets.UTF_8));
+                    new PrintStream(printed, true, StandardCharsets.UTF_8),
+                    policy);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

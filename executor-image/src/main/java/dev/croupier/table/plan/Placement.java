@@ -5,9 +5,13 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** The keys by whose hash a relation's rows were dealt, in order, or none if that is not known. */
-public record Placement(List<Key> keys) {
-    public static final Placement UNKNOWN = new Placement(List.of());
+/**
+ * Where a relation's rows are.
+ *
+ * @param keys those by whose hash the rows were dealt, in order, or none if that is not known
+ */
+public record Placement(List<Key> keys, Layout layout) {
+    public static final Placement UNKNOWN = new Placement(List.of(), Layout.of(1));
 
     /**
      * One hashed value.
@@ -25,12 +29,14 @@ public record Placement(List<Key> keys) {
 
     /** The same placement, after a step that copies each column to those that {@code copies} gives. */
     public Placement through(Function<String, Set<String>> copies) {
-        return new Placement(keys.stream()
-                .map(key -> new Key(
-                        key.columns().stream()
-                                .flatMap(column -> copies.apply(column).stream())
-                                .collect(Collectors.toSet()),
-                        key.type()))
-                .toList());
+        return new Placement(
+                keys.stream()
+                        .map(key -> new Key(
+                                key.columns().stream()
+                                        .flatMap(column -> copies.apply(column).stream())
+                                        .collect(Collectors.toSet()),
+                                key.type()))
+                        .toList(),
+                layout);
     }
 }

@@ -1,11 +1,10 @@
 package dev.croupier.table.plan;
 
-import dev.croupier.crd.Limits;
 import dev.croupier.lineage.Actions;
-import dev.croupier.lineage.Dataset;
 import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.lineage.ResultCode;
 import dev.croupier.lineage.ShuffleDependency;
+import dev.croupier.lineage.ShuffleSizes;
 import dev.croupier.table.expression.Expression;
 import dev.croupier.table.expression.Scope;
 import dev.croupier.table.read.Scan;
@@ -15,9 +14,9 @@ import dev.croupier.table.task.CollectCode;
 import dev.croupier.table.task.Partitioner;
 import dev.croupier.table.task.ScanInput;
 import dev.croupier.table.task.SegmentFormat;
-import dev.croupier.table.task.ShuffleInput;
 import dev.croupier.table.task.ShuffleMapCode;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -25,50 +24,77 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The moves that every verb plans with: scan, shuffle, choose a partition count, run an action. */
+/** The moves that every verb plans with: scan, shuffle, measure, run an action. */
 public final class Planner {
-    /** Below this, one more task costs more than it saves. */
-    private static final long SMALLEST_PARTITION_BYTES = 8 << 20;
+    /** A task takes some 0.2 ms for each segment that it reads. */
+    private static final int MOST_BROADCAST_SEGMENTS = 256;
 
-    private static final long LARGEST_PARTITION_BYTES = 256 << 20;
-
-    private final JobEnvironment environment;
+    private final Sizing sizing;
     private final Actions actions;
     private int inputs;
 
-    public Planner(JobEnvironment environment, Actions actions) {
-        this.environment = environment;
+    public Planner(JobEnvironment environment, Actions actions, Policy policy) {
+        this.sizing = new Sizing(environment.taskSlots(), environment.taskMemory(), policy);
         this.actions = actions;
     }
 
-    public Relation scan(StepLabel step, Scan scan, Schema schema) {
-        Dataset dataset = new TableDataset(step, scan.partitions(), List.of());
-        return Relation.of(step, dataset, new ScanInput(inputName(), step.toString(), scan), schema, scan.bytes());
+    public Sizing sizing() {
+        return sizing;
     }
 
-    /** Ends the stage of {@code input}, and starts one that reads its {@code needed} columns. */
-    public Relation shuffle(StepLabel step, Relation input, Set<String> needed, Partitioner partitioner) {
+    public Relation scan(StepLabel step, Scan scan, Schema schema) {
+        TableDataset dataset = new TableDataset(step, scan.partitions(), List.of());
+        return Relation.of(
+                step,
+                dataset,
+                new ScanInput(inputName(), step.toString(), scan, false),
+                schema,
+                Size.known(scan.bytes()));
+    }
+
+    /** Ends the stage of {@code input}, whose {@code needed} columns a later one may read. */
+    public Exchange exchange(StepLabel step, Relation input, Set<String> needed, Partitioner partitioner) {
         SegmentFormat format = new SegmentFormat(input.schema(), input.schema().only(needed));
         ShuffleDependency dependency = new ShuffleDependency(
                 input.dataset(),
                 partitioner.buckets(),
                 new ShuffleMapCode(input.partOf(step).pipeline(), format, partitioner));
-        return Relation.of(
-                step,
-                new TableDataset(step, partitioner.buckets(), List.of(dependency)),
-                new ShuffleInput(inputName(), dependency.handle(), format),
-                input.schema(),
-                input.bytes());
+        return new Exchange(step, dependency, format, input.size(), this::inputName);
     }
 
-    /** All rows in one partition, which any number of tasks can read. */
-    public Relation broadcast(StepLabel step, Relation input, Set<String> needed) {
-        return shuffle(step, input, needed, new Partitioner.Whole(1));
+    /** Runs the stage that writes an exchange, which then knows its real sizes. */
+    public Exchange measure(Exchange exchange) {
+        measure(List.of(exchange));
+        return exchange;
+    }
+
+    /** As {@link #measure(Exchange)}, side by side. Estimates stand if the actions only explain, and give no sizes. */
+    public void measure(List<Exchange> exchanges) {
+        List<Exchange> unmeasured =
+                exchanges.stream().filter(exchange -> !exchange.isMeasured()).toList();
+        List<ShuffleSizes> sizes = actions.materialize(
+                unmeasured.stream().map(Exchange::dependency).toList());
+        for (int i = 0; i < sizes.size(); i++) {
+            unmeasured.get(i).measured(sizes.get(i));
+        }
+    }
+
+    /** All rows of an exchange, for every task of a stage. Very many segments are first made into one. */
+    public Relation broadcast(Exchange exchange) {
+        Relation rows = exchange.spread(1);
+        boolean scattered = (long) exchange.maps() * exchange.buckets() > MOST_BROADCAST_SEGMENTS;
+        return (scattered ? gather(exchange.step(), rows, exchange.columns()) : rows).whole();
+    }
+
+    /** All rows in one partition. */
+    public Relation gather(StepLabel step, Relation input, Set<String> needed) {
+        return exchange(step, input, needed, new Partitioner.Whole(1)).read();
     }
 
     /** Stores a relation as it is, so that it is computed once however many steps use it. */
     public Relation materialize(StepLabel step, Relation input, Set<String> needed) {
-        return shuffle(step, input, needed, new Partitioner.Whole(input.partitions()))
+        return exchange(step, input, needed, new Partitioner.Whole(input.partitions()))
+                .read()
                 .placed(input.placement());
     }
 
@@ -92,33 +118,40 @@ public final class Planner {
         return isGrouped(input, keys, partitions) ? input : hash(step, input, needed, keys, partitions);
     }
 
-    /** Deals rows by the hash of {@code keys}. */
+    /** Deals rows by the hash of {@code keys}, into as many partitions as the user asked for or their real size calls for. */
     public Relation hash(
             StepLabel step, Relation input, Set<String> needed, List<Expression> keys, @Nullable Integer partitions) {
-        int buckets = keys.isEmpty() ? 1 : partitions(partitions, input.bytes());
-        if (buckets == 1) {
-            return broadcast(step, input, needed);
+        if (keys.isEmpty()) {
+            return gather(step, input, needed);
+        }
+        Exchange dealt = exchange(step, input, needed, byHash(keys, partitions(partitions, input.bytes())));
+        Layout layout = Layout.of(dealt.buckets());
+        List<String> choices = new ArrayList<>();
+        if (partitions == null) {
+            long bytes = measure(dealt).size().bytes();
+            if (sizing.dealsAgain(bytes, dealt.buckets())) {
+                int buckets = sizing.partitions(bytes);
+                dealt = exchange(step, dealt.spread(buckets), needed, byHash(keys, buckets));
+                choices.add(dealtAgain(buckets));
+            }
+            layout = Layout.merging(dealt.bucketBytes(), sizing);
+            choices.addAll(layout.choices());
         }
         List<Placement.Key> placed = keys.stream()
                 .map(key -> key.column().flatMap(input.schema()::find))
                 .map(Planner::placementKey)
                 .toList();
-        Partitioner partitioner = new Partitioner.Hash(
-                Scope.UNNAMED, keys.stream().map(Expression::sql).toList(), buckets);
-        return shuffle(step, input, needed, partitioner).placed(new Placement(placed));
+        return dealt.read(layout).placed(new Placement(placed, layout)).noting(choices);
     }
 
-    /** The count that the user asked for, or one that fills every slot evenly with tasks that fit in memory. */
+    /** What to tell the user of {@link Choice#DEAL_AGAIN}. */
+    public static String dealtAgain(int buckets) {
+        return "deals its rows again, into " + buckets + " buckets, since they are more than was estimated";
+    }
+
+    /** The count that the user asked for, or the one for so many bytes. */
     public int partitions(@Nullable Integer asked, long bytes) {
-        if (asked != null) {
-            return asked;
-        }
-        long slots = environment.taskSlots();
-        long fitting = 1 + bytes / Math.min(environment.taskMemory() / 2, LARGEST_PARTITION_BYTES);
-        long count = fitting > slots
-                ? (fitting + slots - 1) / slots * slots
-                : Math.max(fitting, Math.min(slots, 1 + bytes / SMALLEST_PARTITION_BYTES));
-        return (int) Math.min(count, Limits.MAX_PARTITIONS);
+        return asked != null ? asked : sizing.partitions(bytes);
     }
 
     /** Runs an action on every partition. */
@@ -131,12 +164,16 @@ public final class Planner {
         return concatenate(run(relation, new CollectCode(relation.pipeline())));
     }
 
+    public List<List<String>> collectFirstPartition(Relation relation) {
+        return concatenate(actions.run(relation.dataset(), List.of(0), new CollectCode(relation.pipeline())));
+    }
+
     /** As {@link #collect}, but the driver does the work itself if that is one small task with no shuffle. */
     public List<List<String>> take(Relation relation) {
         boolean small = relation.pipeline().branches().stream()
                 .flatMap(branch -> branch.inputs().stream())
-                .allMatch(input ->
-                        input instanceof ScanInput files && files.scan().bytes() < SMALLEST_PARTITION_BYTES);
+                .allMatch(input -> input instanceof ScanInput files
+                        && files.scan().bytes() < sizing.policy().smallestPartitionBytes());
         return small
                 ? concatenate(
                         actions.take(relation.dataset(), allPartitions(relation), new CollectCode(relation.pipeline())))
@@ -149,6 +186,13 @@ public final class Planner {
 
     private static List<List<String>> concatenate(List<CollectCode.Rows> partitions) {
         return partitions.stream().flatMap(rows -> rows.values().stream()).toList();
+    }
+
+    private static Partitioner byHash(List<Expression> keys, int buckets) {
+        return buckets == 1
+                ? new Partitioner.Whole(1)
+                : new Partitioner.Hash(
+                        Scope.UNNAMED, keys.stream().map(Expression::sql).toList(), buckets);
     }
 
     private static Placement.Key placementKey(Optional<Column> column) {

@@ -1,6 +1,5 @@
 package dev.croupier.table.plan;
 
-import dev.croupier.lineage.Dataset;
 import dev.croupier.lineage.NarrowDependency;
 import dev.croupier.table.sql.Schema;
 import dev.croupier.table.task.Input;
@@ -16,18 +15,17 @@ import java.util.stream.Stream;
 /**
  * Rows part of the way through a stage: the lineage so far, and the SQL that computes them.
  *
- * @param bytes a rough size of the needed columns, from which partition counts are chosen
  * @param repeatable whether computing it again, as part of another statement, must give the same rows
  */
 public record Relation(
-        Dataset dataset, Pipeline pipeline, Schema schema, Placement placement, long bytes, boolean repeatable) {
+        TableDataset dataset, Pipeline pipeline, Schema schema, Placement placement, Size size, boolean repeatable) {
 
     private static final double GUESSED_VALUE_BYTES = 100;
 
-    static Relation of(StepLabel step, Dataset dataset, Input input, Schema schema, long bytes) {
+    static Relation of(StepLabel step, TableDataset dataset, Input input, Schema schema, Size size) {
         Branch branch = new Branch(
                 "SELECT * FROM " + input.name(), List.of(input), dataset.partitions(), List.of(step.toString()));
-        return new Relation(dataset, new Pipeline(List.of(branch)), schema, Placement.UNKNOWN, bytes, true);
+        return new Relation(dataset, new Pipeline(List.of(branch)), schema, Placement.UNKNOWN, size, true);
     }
 
     /** The partitions of each relation in turn. {@code align} is given each one's schema and FROM item. */
@@ -42,7 +40,7 @@ public record Relation(
                 pipeline,
                 result,
                 Placement.UNKNOWN,
-                total(parts),
+                Size.total(parts.stream().map(Relation::size).toList()),
                 parts.stream().allMatch(Relation::repeatable));
     }
 
@@ -50,12 +48,17 @@ public record Relation(
         return dataset.partitions();
     }
 
+    public long bytes() {
+        return size.bytes();
+    }
+
     /**
      * Applies a query to each partition. {@code query} is given this relation as an item of a FROM clause. The placement
      * is kept, so a query that renames or changes columns must be followed by {@link #placed}.
      */
     public Relation map(StepLabel step, Schema result, UnaryOperator<String> query) {
-        return rewrite(step, result, sql -> query.apply("(" + sql + ")"));
+        return rewrite(step, result, sql -> query.apply("(" + sql + ")"))
+                .sized(size.noSurerThan(Size.Certainty.LIKELY_SMALLER));
     }
 
     private Relation rewrite(StepLabel step, Schema result, UnaryOperator<String> query) {
@@ -72,13 +75,13 @@ public record Relation(
                 new Pipeline(branches),
                 result,
                 placement,
-                bytes,
+                size,
                 repeatable);
     }
 
     /**
      * Applies a query to each partition and its fellow in {@code other}, which has one branch: with as many partitions
-     * as this relation, or a broadcast.
+     * as this relation, or {@link #whole}.
      */
     public Relation zip(StepLabel step, Relation other, Schema result, BinaryOperator<String> query) {
         Branch fellow = other.pipeline.branches().get(0);
@@ -95,8 +98,22 @@ public record Relation(
                 new Pipeline(branches),
                 result,
                 Placement.UNKNOWN,
-                total(both),
+                Size.total(List.of(size, other.size)).noSurerThan(Size.Certainty.LIKELY_SMALLER),
                 repeatable && other.repeatable);
+    }
+
+    /** Whether {@link #whole} gives every task the same rows. */
+    boolean canBeWhole() {
+        return repeatable && pipeline.branches().size() == 1;
+    }
+
+    /**
+     * All its rows, in whichever task reads it. This holds for what a verb has planned, which gives the same rows over
+     * all partitions at once as over each in turn.
+     */
+    public Relation whole() {
+        Pipeline whole = new Pipeline(List.of(pipeline.branches().get(0).whole()));
+        return new Relation(dataset, whole, schema, Placement.UNKNOWN, size.held(), repeatable);
     }
 
     /** The same rows, with {@code step} among those that a failure may name. */
@@ -105,32 +122,42 @@ public record Relation(
     }
 
     public Relation placed(Placement by) {
-        return new Relation(dataset, pipeline, schema, by, bytes, repeatable);
+        return new Relation(dataset, pipeline, schema, by, size, repeatable);
     }
 
     /** The same relation, known to have no more than so many rows. */
     public Relation ofAtMost(long rows) {
-        long estimate =
-                Math.min(bytes, (long) (GUESSED_VALUE_BYTES * schema.columns().size() * rows));
-        return new Relation(dataset, pipeline, schema, placement, estimate, repeatable);
+        return sized(size.atMost((long) (GUESSED_VALUE_BYTES * schema.columns().size() * rows)));
+    }
+
+    public Relation unboundedIf(boolean condition) {
+        return condition ? sized(size.noSurerThan(Size.Certainty.UNBOUNDED)) : this;
     }
 
     public Relation unrepeatableIf(boolean condition) {
-        return new Relation(dataset, pipeline, schema, placement, bytes, repeatable && !condition);
+        return new Relation(dataset, pipeline, schema, placement, size, repeatable && !condition);
     }
 
-    private static Dataset narrow(StepLabel step, int partitions, List<Relation> parents) {
+    /** The same relation, with something to tell the user of what its last step does. */
+    public Relation noting(String choice) {
+        return noting(List.of(choice));
+    }
+
+    public Relation noting(List<String> choices) {
+        return new Relation(dataset.noting(choices), pipeline, schema, placement, size, repeatable);
+    }
+
+    private Relation sized(Size other) {
+        return new Relation(dataset, pipeline, schema, placement, other, repeatable);
+    }
+
+    private static TableDataset narrow(StepLabel step, int partitions, List<Relation> parents) {
         return new TableDataset(
                 step,
                 partitions,
                 parents.stream()
                         .map(parent -> new NarrowDependency(parent.dataset))
                         .toList());
-    }
-
-    /** The size of them all. It saturates, since a relation joined with itself doubles at each step. */
-    public static long total(List<Relation> parts) {
-        return (long) parts.stream().mapToDouble(Relation::bytes).sum();
     }
 
     private static <T> List<T> merge(Collection<T> first, Collection<T> second) {

@@ -14,6 +14,9 @@ public sealed interface Input extends Serializable permits ScanInput, ShuffleInp
     /** The name by which a branch's SQL refers to it. */
     String name();
 
+    /** All its rows, as every partition of an input with another name. */
+    Input whole();
+
     /** Makes one partition readable, using the empty {@code folder}. */
     Opened open(int partition, TaskContext task, Session session, Path folder) throws IOException;
 

@@ -7,13 +7,37 @@ import dev.croupier.table.read.Scan;
 import dev.croupier.table.sql.Session;
 import dev.croupier.table.sql.SqlFailure;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
-/** The files of a read step. */
-public record ScanInput(String name, String step, Scan scan) implements Input {
+/**
+ * The files of a read step.
+ *
+ * @param isWhole whether each task reads all the scan's partitions
+ */
+public record ScanInput(String name, String step, Scan scan, boolean isWhole) implements Input {
+    @Override
+    public Input whole() {
+        return new ScanInput(name + "_whole", step, scan, true);
+    }
+
     @Override
     public Opened open(int partition, TaskContext task, Session session, Path folder) throws IOException {
+        if (!isWhole) {
+            return openOne(partition, task, session, folder);
+        }
+        List<Opened> parts = new ArrayList<>();
+        for (int each = 0; each < scan.partitions(); each++) {
+            parts.add(openOne(each, task, session, Files.createDirectory(folder.resolve(Integer.toString(each)))));
+        }
+        return new Together(parts);
+    }
+
+    private Opened openOne(int partition, TaskContext task, Session session, Path folder) {
         OpenScan open;
         try {
             open = scan.open(partition, task, session, folder);
@@ -40,5 +64,26 @@ public record ScanInput(String name, String step, Scan scan) implements Input {
                 }
             }
         };
+    }
+
+    private record Together(List<Opened> parts) implements Opened {
+        @Override
+        public String query() {
+            return parts.stream().map(part -> "(" + part.query() + ")").collect(Collectors.joining(" UNION ALL "));
+        }
+
+        @Override
+        public Optional<JobFailure> explain(SqlFailure failure) {
+            return parts.stream()
+                    .flatMap(part -> part.explain(failure).stream())
+                    .findFirst();
+        }
+
+        @Override
+        public void close() throws IOException {
+            for (Opened part : parts) {
+                part.close();
+            }
+        }
     }
 }

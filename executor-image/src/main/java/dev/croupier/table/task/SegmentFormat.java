@@ -25,7 +25,18 @@ public record SegmentFormat(Schema schema, Schema carried) implements Serializab
     private static final Pattern LOSSY_TYPE =
             Pattern.compile("(\"[^\"]*+\"|'[^']*+')|\\b(?:U?HUGEINT|INTERVAL|TIME WITH TIME ZONE)(?=[\\[,)]|$)");
 
+    private static final Pattern NARROW_TYPE =
+            Pattern.compile("BOOLEAN|U?(TINYINT|SMALLINT|INTEGER|BIGINT)|FLOAT|DOUBLE|DATE|TIME.*|DECIMAL.*");
+
     static final String COPY_OPTIONS = "FORMAT parquet, COMPRESSION lz4, WRITE_BLOOM_FILTER false";
+
+    /** Roughly what so many rows take in memory, if their segments take {@code storedBytes}. */
+    public long decodedBytes(long storedBytes, long rows) {
+        long row = carried.columns().stream()
+                .mapToLong(column -> NARROW_TYPE.matcher(column.type()).matches() ? Long.BYTES : 2 * Long.BYTES)
+                .sum();
+        return Math.max(storedBytes + storedBytes / 2, rows * row);
+    }
 
     /** The select list that turns rows of the schema into rows of a segment. */
     String encode() {

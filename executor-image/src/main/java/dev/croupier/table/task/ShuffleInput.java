@@ -11,13 +11,29 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The bucket of a task's partition number, or for a broadcast the only bucket there is. */
-public record ShuffleInput(String name, ShuffleHandle shuffle, SegmentFormat format) implements Input {
+/**
+ * Rows of a shuffle.
+ *
+ * @param portions what each partition reads, or just one that all read
+ */
+public record ShuffleInput(String name, ShuffleHandle shuffle, SegmentFormat format, List<Portion> portions)
+        implements Input {
+    @Override
+    public Input whole() {
+        return new ShuffleInput(name + "_whole", shuffle, format, List.of(Portion.of(0, shuffle.buckets())));
+    }
+
     @Override
     public Opened open(int partition, TaskContext task, Session session, Path folder) throws IOException {
-        int bucket = shuffle.buckets() == 1 ? 0 : partition;
+        Portion portion = portions.get(portions.size() == 1 ? 0 : partition);
         List<Path> files = new ArrayList<>();
-        try (ShuffleReader.Segments segments = task.shuffles().read(shuffle, bucket, bucket + 1)) {
+        try (ShuffleReader.Segments segments = task.shuffles()
+                .read(
+                        shuffle,
+                        portion.from(),
+                        portion.to(),
+                        portion.fromMap(shuffle.maps()),
+                        portion.toMap(shuffle.maps()))) {
             for (InputStream segment = segments.next(); segment != null; segment = segments.next()) {
                 Path file = folder.resolve(Integer.toString(files.size()));
                 Files.copy(segment, file);

@@ -73,7 +73,8 @@ public record Aggregate(
     public Relation plan(Planner planner, StepLabel step, List<Relation> inputs, Set<String> needed) {
         Relation rows = inputs.get(0);
         Relation result;
-        if (combiner.isPresent() && !planner.isGrouped(rows, keys, partitions)) {
+        boolean canCombine = combiner.isPresent() && !planner.isGrouped(rows, keys, partitions);
+        if (canCombine && !KeySampler.skipsCombining(planner, step, rows, keys)) {
             result = combiner.get().plan(planner, step, rows, partitions);
         } else {
             Relation grouped = planner.group(step, rows, needs(0, needed), keys, partitions);
@@ -81,9 +82,11 @@ public record Aggregate(
                             step,
                             schema(),
                             from -> "SELECT " + projection.sql() + " FROM " + from + groupBy(keys.size()))
-                    .placed(grouped.placement().through(column -> projection.copiesOf(new Scope.Origin(0, column))));
+                    .placed(grouped.placement().through(column -> projection.copiesOf(new Scope.Origin(0, column))))
+                    .noting(canCombine ? List.of(KeySampler.SKIPPED) : List.of());
         }
         return (keys.isEmpty() ? result.ofAtMost(1) : result)
+                .unboundedIf(projection.unnests())
                 .unrepeatableIf(projection.isVolatile()
                         || !combiner.map(Combiner::isExact).orElse(false));
     }

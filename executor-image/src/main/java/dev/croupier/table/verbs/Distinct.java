@@ -50,9 +50,13 @@ public record Distinct(
     @Override
     public Relation plan(Planner planner, StepLabel step, List<Relation> inputs, Set<String> needed) {
         Relation rows = inputs.get(0);
-        Relation grouped = planner.isGrouped(rows, keys, partitions)
-                ? rows
-                : planner.hash(step, rows.map(step, schema, this::query), needs(0, needed), keys, partitions);
+        Relation grouped = rows;
+        if (!planner.isGrouped(rows, keys, partitions)) {
+            grouped = KeySampler.skipsCombining(planner, step, rows, keys)
+                    ? planner.hash(step, rows, needs(0, needed), keys, partitions)
+                            .noting(KeySampler.SKIPPED)
+                    : planner.hash(step, rows.map(step, schema, this::query), needs(0, needed), keys, partitions);
+        }
         return grouped.map(step, schema, this::query).unrepeatableIf(!wholeRows);
     }
 

@@ -5,6 +5,7 @@ import dev.croupier.table.expression.Expression;
 import dev.croupier.table.expression.Functions;
 import dev.croupier.table.expression.Projection;
 import dev.croupier.table.expression.Scope;
+import dev.croupier.table.plan.Layout;
 import dev.croupier.table.plan.Placement;
 import dev.croupier.table.plan.Planner;
 import dev.croupier.table.plan.Relation;
@@ -18,11 +19,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A join of partitions that hold the same keys, or for a cross join of each partition with all of the smaller side.
+ * What a join means, and its SQL. A {@link JoinStrategy} decides how its rows meet.
  *
  * @param condition the ON or USING clause
  * @param tested the expressions that the condition reads
@@ -72,66 +72,36 @@ public record Join(
 
     @Override
     public Relation plan(Planner planner, StepLabel step, List<Relation> inputs, Set<String> needed) {
-        Relation joined =
-                type == JoinType.CROSS ? cross(planner, step, inputs, needed) : byKeys(planner, step, inputs, needed);
-        return joined.unrepeatableIf(projection.isVolatile() || tested.stream().anyMatch(Functions::isVolatile));
+        JoinStrategy strategy = new JoinStrategy(this, planner, step, inputs, needed);
+        Relation joined = type == JoinType.CROSS
+                ? strategy.cross(partitions)
+                : partitions == null ? strategy.adaptively() : strategy.in(partitions);
+        return joined.unboundedIf(projection.unnests())
+                .unrepeatableIf(projection.isVolatile() || tested.stream().anyMatch(Functions::isVolatile));
     }
 
-    /** Only a cross join may broadcast either side: it has no unmatched rows, which every task would repeat. */
-    private Relation cross(Planner planner, StepLabel step, List<Relation> inputs, Set<String> needed) {
-        int small = inputs.get(1).bytes() <= inputs.get(0).bytes() ? 1 : 0;
-        Relation large = inputs.get(1 - small);
-        if (partitions != null && partitions != large.partitions()) {
-            large = planner.shuffle(step, large, needs(1 - small, needed), new Partitioner.RoundRobin(partitions));
-        }
-        return large.zip(
-                step,
-                planner.broadcast(step, inputs.get(small), needs(small, needed)),
-                schema(),
-                (each, all) -> small == 1 ? query(each, all) : query(all, each));
+    /** Whether several tasks may see the same rows of a side: not if the join gives a row for each, matched or not. */
+    boolean mayRepeat(int side) {
+        return !isPadded(1 - side) && !(side == 0 && (type == JoinType.SEMI || type == JoinType.ANTI));
     }
 
-    /** A way to deal both sides: by some of the keys, into so many partitions. */
-    private record Deal(List<JoinKey> keys, int partitions) {}
-
-    private Relation byKeys(Planner planner, StepLabel step, List<Relation> inputs, Set<String> needed) {
-        int count = planner.partitions(partitions, Relation.total(inputs));
-        int larger = inputs.get(0).bytes() >= inputs.get(1).bytes() ? 0 : 1;
-        // A side stays where it is, unless that means far fewer tasks than the two sides together call for.
-        Deal deal = Stream.of(larger, 1 - larger)
-                .flatMap(side -> present(inputs.get(side), side).stream())
-                .filter(present ->
-                        partitions == null ? present.partitions() * 2 >= count : present.partitions() == count)
-                .findFirst()
-                .orElse(new Deal(keys, count));
-        List<Relation> dealt = new ArrayList<>();
-        for (int side = 0; side < 2; side++) {
-            Relation input = inputs.get(side);
-            Set<String> carried = needs(side, needed);
-            if (deal.partitions() == 1) {
-                dealt.add(planner.group(step, input, carried, List.of(), 1));
-            } else if (present(input, side).equals(Optional.of(deal))) {
-                dealt.add(input);
-            } else {
-                dealt.add(planner.shuffle(step, input, carried, partitioner(deal, side)));
-            }
-        }
-        return dealt.get(0)
-                .zip(step, dealt.get(1), schema(), this::query)
-                .placed(new Placement(deal.keys().stream().map(this::inResult).toList()));
+    /** How messages name a side. */
+    String nameOf(int side) {
+        String alias = scope.sides().get(side).alias();
+        return alias.equals(Scope.UNNAMED) ? "its input" : '"' + alias + '"';
     }
 
-    private Partitioner partitioner(Deal deal, int side) {
+    Partitioner.Hash partitioner(int side, List<JoinKey> by, int buckets) {
         return new Partitioner.Hash(
                 scope.sides().get(side).alias(),
-                deal.keys().stream().map(key -> key.hashed(side)).toList(),
-                deal.partitions());
+                by.stream().map(key -> key.hashed(side)).toList(),
+                buckets);
     }
 
-    /** How a side is dealt already, if that is by keys of this join, hashed as the types that it would use. */
-    private Optional<Deal> present(Relation input, int side) {
+    /** The keys of this join by which a side is placed, if they were hashed as the types that it would use. */
+    Optional<List<JoinKey>> keysOf(Placement placement, int side) {
         List<JoinKey> found = new ArrayList<>();
-        for (Placement.Key placed : input.placement().keys()) {
+        for (Placement.Key placed : placement.keys()) {
             Optional<JoinKey> match = keys.stream()
                     .filter(key -> key.type().equals(placed.type())
                             && column(key, side)
@@ -143,7 +113,16 @@ public record Join(
             }
             found.add(match.get());
         }
-        return found.isEmpty() ? Optional.empty() : Optional.of(new Deal(found, input.partitions()));
+        return found.isEmpty() ? Optional.empty() : Optional.of(found);
+    }
+
+    /** Where the result's rows are, if both sides were dealt in this way. */
+    Placement placement(List<JoinKey> by, Layout layout) {
+        return new Placement(by.stream().map(this::inResult).toList(), layout);
+    }
+
+    Set<String> copiesOf(int side, String column) {
+        return projection.copiesOf(new Scope.Origin(side, column));
     }
 
     /** The result's columns that hold a key. A padded side's do not: its NULLs are wherever the other's rows were. */
@@ -152,7 +131,7 @@ public record Join(
         for (int side = 0; side < 2; side++) {
             Optional<String> column = isPadded(side) ? Optional.empty() : column(key, side);
             if (column.isPresent()) {
-                columns.addAll(projection.copiesOf(new Scope.Origin(side, column.get())));
+                columns.addAll(copiesOf(side, column.get()));
             }
         }
         return new Placement.Key(columns, key.type());
@@ -169,10 +148,23 @@ public record Join(
         return type == JoinType.FULL || type == (side == 0 ? JoinType.RIGHT : JoinType.LEFT);
     }
 
-    private String query(String left, String right) {
-        return "SELECT " + projection.sql()
-                + " FROM " + left + " AS " + Sql.identifier(scope.sides().get(0).alias())
-                + " " + type.name() + " JOIN "
-                + right + " AS " + Sql.identifier(scope.sides().get(1).alias()) + condition;
+    String query(String left, String right) {
+        return "SELECT " + projection.sql() + " FROM " + aliased(0, left) + " " + type.name() + " JOIN "
+                + aliased(1, right) + condition;
+    }
+
+    /** The rows of a side whose keys hash as some row's of the other side do. No other row can match. */
+    String withKeysOf(int side, String rows, String other) {
+        String known = Schema.RESERVED_PREFIX + "known";
+        return "SELECT * FROM " + aliased(side, rows) + " SEMI JOIN (SELECT " + hash(1 - side) + " AS " + known
+                + " FROM " + aliased(1 - side, other) + ") AS " + known + "_keys ON " + hash(side) + " = " + known;
+    }
+
+    private String hash(int side) {
+        return "hash(" + Sql.list(keys, key -> key.hashed(side)) + ")";
+    }
+
+    private String aliased(int side, String from) {
+        return from + " AS " + Sql.identifier(scope.sides().get(side).alias());
     }
 }

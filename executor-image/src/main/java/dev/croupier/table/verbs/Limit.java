@@ -49,7 +49,7 @@ public record Limit(Schema schema, long rows) implements Verb {
                 from -> "SELECT *, " + PARTITION.from(PipelineRunner.PARTITION) + ", "
                         + POSITION.from("row_number() OVER ()") + " FROM " + from);
         String place = PARTITION.identifier() + ", " + POSITION.identifier();
-        return planner.broadcast(step, numbered, carried)
+        return planner.gather(step, numbered, carried)
                 .map(
                         step,
                         schema,

@@ -10,8 +10,9 @@ import dev.croupier.table.task.PipelineRunner;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Chooses a sort's range bounds from a sample of its keys. The same rows give the same bounds. */
+/** Chooses a sort's ranges, and their number unless the user has, from a sample of its keys. The same rows give the same bounds. */
 final class RangeSampler {
     private static final int SAMPLES_PER_BUCKET = 100;
     private static final int LEAST_SAMPLES = 2_000;
@@ -21,6 +22,8 @@ final class RangeSampler {
 
     private static final int KEY_BYTES = 256;
 
+    private static final int LEAST_ROW_BYTES = 8;
+
     private static final Schema SAMPLE =
             new Schema(List.of(new Column("key", "VARCHAR"), new Column("weight", "VARCHAR")));
 
@@ -29,8 +32,10 @@ final class RangeSampler {
 
     private RangeSampler() {}
 
-    static Partitioner partitioner(Planner planner, StepLabel step, Relation rows, String key, int buckets) {
-        int wanted = Math.max(LEAST_SAMPLES, Math.min(MOST_SAMPLES, buckets * SAMPLES_PER_BUCKET));
+    static Partitioner partitioner(
+            Planner planner, StepLabel step, Relation rows, String key, @Nullable Integer partitions) {
+        int expected = planner.partitions(partitions, rows.bytes());
+        int wanted = Math.max(LEAST_SAMPLES, Math.min(MOST_SAMPLES, expected * SAMPLES_PER_BUCKET));
         int fromEach = 1 + wanted / rows.partitions();
         Relation sampled =
                 rows.map(step, SAMPLE, from -> """
@@ -41,6 +46,11 @@ final class RangeSampler {
                 .map(row -> new Sample(row.get(0), Double.parseDouble(row.get(1))))
                 .sorted(Comparator.comparing(Sample::key))
                 .toList();
+        // The sample has counted the rows. There is none if the job is only explained.
+        long count = Math.round(samples.stream().mapToDouble(Sample::weight).sum());
+        int buckets = samples.isEmpty()
+                ? expected
+                : planner.partitions(partitions, Math.max(rows.ofAtMost(count).bytes(), count * LEAST_ROW_BYTES));
         return new Partitioner.Range(key, bounds(samples, buckets), buckets);
     }
 

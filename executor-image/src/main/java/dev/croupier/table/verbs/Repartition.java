@@ -37,7 +37,8 @@ public record Repartition(
             return planner.group(step, rows, needed, List.of(), 1);
         }
         return keys.isEmpty()
-                ? planner.shuffle(step, rows, needed, new Partitioner.RoundRobin(buckets))
+                ? planner.exchange(step, rows, needed, new Partitioner.RoundRobin(buckets))
+                        .read()
                 : planner.group(step, rows, needed, keys, buckets);
     }
 }

@@ -38,6 +38,7 @@ public record Select(Projection projection) implements Verb {
         Relation input = inputs.get(0);
         return input.map(step, schema(), from -> "SELECT " + projection.sql() + " FROM " + from)
                 .placed(input.placement().through(column -> projection.copiesOf(new Scope.Origin(0, column))))
+                .unboundedIf(projection.unnests())
                 .unrepeatableIf(projection.isVolatile());
     }
 }

@@ -7,6 +7,7 @@ import dev.croupier.table.plan.Relation;
 import dev.croupier.table.plan.StepLabel;
 import dev.croupier.table.sql.Schema;
 import dev.croupier.table.sql.Sql;
+import dev.croupier.table.task.Partitioner;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -84,16 +85,18 @@ public record Sort(
     private Relation deal(Planner planner, StepLabel step, Relation rows, Set<String> carried) {
         int buckets = top.isPresent() || rangeKey.isEmpty() ? 1 : planner.partitions(partitions, rows.bytes());
         if (buckets > 1) {
-            return planner.shuffle(
-                    step,
-                    rows,
-                    carried,
-                    RangeSampler.partitioner(planner, step, rows, rangeKey.orElseThrow(), buckets));
+            Partitioner ranges = RangeSampler.partitioner(planner, step, rows, rangeKey.orElseThrow(), partitions);
+            return planner.exchange(step, rows, carried, ranges)
+                    .read()
+                    .noting(
+                            ranges.buckets() == buckets
+                                    ? List.of()
+                                    : List.of("sorts in " + ranges.buckets() + " ranges, by its sample"));
         }
         if (rows.partitions() == 1) {
             return rows;
         }
-        return planner.broadcast(step, top.isPresent() ? rows.map(step, schema, this::query) : rows, carried);
+        return planner.gather(step, top.isPresent() ? rows.map(step, schema, this::query) : rows, carried);
     }
 
     private String query(String from) {

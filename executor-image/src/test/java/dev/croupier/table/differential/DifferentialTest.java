@@ -6,6 +6,8 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.croupier.crd.Step;
 import dev.croupier.lineage.InlineRuntime;
 import dev.croupier.table.StepsProgram;
+import dev.croupier.table.plan.Choice;
+import dev.croupier.table.plan.Policy;
 import dev.croupier.table.sql.Database;
 import dev.croupier.table.sql.Session;
 import dev.croupier.table.sql.Sql;
@@ -17,8 +19,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SplittableRandom;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -27,7 +31,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Random jobs give what one DuckDB process does. {@code -Djobs=10000 -DfirstSeed=1} runs more of them, or others. */
+/**
+ * Random jobs give what one DuckDB process does, whatever the planner chooses. {@code -Djobs=10000 -DfirstSeed=1} runs
+ * more of them, or others.
+ */
 class DifferentialTest {
     private static final YAMLMapper YAML = new YAMLMapper();
 
@@ -59,18 +66,20 @@ class DifferentialTest {
     @ParameterizedTest(name = "seed {0}")
     @MethodSource("seeds")
     void aRandomJobAgreesWithOneProcess(long seed) throws IOException {
+        Policy policy = policy(seed);
         Path folder = Files.createDirectory(shared.resolve("job"));
         Path out = Files.createDirectory(folder.resolve("out"));
         try (Session session = database.connect();
-                InlineRuntime runtime = new InlineRuntime(folder.resolve("work"), Map.of("data", data, "out", out))) {
+                InlineRuntime runtime = new InlineRuntime(folder.resolve("work"), Map.of("data", data, "out", out))
+                        .withTaskSlots(2 + (int) (seed % 3))) {
             RandomJob job = new RandomJob(seed, session, data);
             String yaml = YAML.writeValueAsString(job.steps);
-            String description = "seed " + seed + "\n" + yaml;
+            String description = "seed " + seed + ", " + policy + "\n" + yaml;
             List<Step> steps = Arrays.asList(YAML.readValue(yaml, Step[].class));
             PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8);
 
             try {
-                StepsProgram.run(steps, RandomJob.PARAMETERS, runtime.environment(), runtime, nowhere);
+                StepsProgram.run(steps, RandomJob.PARAMETERS, runtime.environment(), runtime, nowhere, policy);
             } catch (RuntimeException e) {
                 throw new AssertionError(e + "\n" + description, e);
             }
@@ -89,6 +98,19 @@ class DifferentialTest {
                 }
             }
         }
+    }
+
+    /** In turn: as jobs run, every choice forced on, every choice forced off, and twice a random mix. */
+    private static Policy policy(long seed) {
+        if (seed % 5 == 0) {
+            return Policy.STANDARD;
+        }
+        SplittableRandom random = new SplittableRandom(seed);
+        Map<Choice, Boolean> forced = new EnumMap<>(Choice.class);
+        for (Choice choice : Choice.values()) {
+            forced.put(choice, seed % 5 == 1 || (seed % 5 > 2 && random.nextBoolean()));
+        }
+        return new Policy(1, forced);
     }
 
     private static List<String> sorted(List<String> rows) {

@@ -292,7 +292,7 @@ final class RandomJob {
                 settings.put((String) fieldsAndValues[i], fieldsAndValues[i + 1]);
             }
         }
-        if (random.nextInt(5) > 0) {
+        if (random.nextInt(5) > 2) {
             settings.put("partitions", pick(List.of(1, 2, 3, 3, 3, 7)));
         }
         return settings;

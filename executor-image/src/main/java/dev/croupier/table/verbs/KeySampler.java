@@ -1,0 +1,48 @@
+package dev.croupier.table.verbs;
+
+import dev.croupier.table.expression.Expression;
+import dev.croupier.table.expression.Scope;
+import dev.croupier.table.plan.Choice;
+import dev.croupier.table.plan.Planner;
+import dev.croupier.table.plan.Relation;
+import dev.croupier.table.plan.StepLabel;
+import dev.croupier.table.sql.Column;
+import dev.croupier.table.sql.Schema;
+import dev.croupier.table.sql.Sql;
+import java.util.List;
+
+/** Finds out from a stage's first rows whether its map tasks gain anything by combining. */
+final class KeySampler {
+    static final String SKIPPED = "does not combine in the maps, since nearly every key is new";
+
+    /** The sample takes a part of one task's time while the other slots wait, which only a long stage wins back. */
+    private static final int LEAST_WAVES = 4;
+
+    private static final int ROWS = 1_000_000;
+
+    /** So few repeats among {@link #ROWS} mean ten million keys or more, about as many as a task has rows. */
+    private static final double DISTINCT_SHARE = 0.95;
+
+    private static final Schema VERDICT = new Schema(List.of(new Column("distinct", "VARCHAR")));
+
+    private KeySampler() {}
+
+    static boolean skipsCombining(Planner planner, StepLabel step, Relation rows, List<Expression> keys) {
+        return !keys.isEmpty()
+                && planner.sizing()
+                        .policy()
+                        .makes(
+                                Choice.SKIP_COMBINING,
+                                planner.sizing().waves(rows) >= LEAST_WAVES && areDistinct(planner, step, rows, keys));
+    }
+
+    private static boolean areDistinct(Planner planner, StepLabel step, Relation rows, List<Expression> keys) {
+        Relation verdict = rows.map(
+                step,
+                VERDICT,
+                from -> "SELECT CAST(count(DISTINCT key) > " + DISTINCT_SHARE + " * count(*) AS VARCHAR)"
+                        + " FROM (SELECT hash(" + Sql.list(keys, Expression::sql) + ") AS key FROM " + from + " AS "
+                        + Sql.identifier(Scope.UNNAMED) + " LIMIT " + ROWS + ")");
+        return planner.collectFirstPartition(verdict).contains(List.of("true"));
+    }
+}
