@@ -18,10 +18,10 @@ import picocli.CommandLine.Parameters;
         description = "Times Croupier beside Spark and DuckDB, and writes the figures into docs/performance.md.")
 public final class Benchmarks implements Callable<Integer> {
     /** In the order of the page. */
-    private static final List<Section> SECTIONS = List.of();
+    private static final List<Section> SECTIONS = List.of(
+            new BasicsSection(), new LargeSection(), new TpchSection(), new SkewSection(), new ProgramsSection());
 
-    private static final List<String> NAMES =
-            SECTIONS.stream().map(Section::name).toList();
+    static final List<String> NAMES = SECTIONS.stream().map(Section::name).toList();
 
     @Parameters(paramLabel = "SECTION", description = "By default, all that need no cluster.")
     private List<String> named = new ArrayList<>();
@@ -68,7 +68,7 @@ public final class Benchmarks implements Callable<Integer> {
             try {
                 Result result = section.measure(settings);
                 System.out.println(Tables.section(result) + "\n" + Tables.targets(result.targets()));
-                page.record(section.name(), result);
+                page.record(section.name(), Machine.describe(), result);
             } catch (Exception failure) {
                 failure.printStackTrace(System.err);
                 failed.add(section.name());

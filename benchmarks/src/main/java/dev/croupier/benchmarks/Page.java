@@ -7,7 +7,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * The parts of docs/performance.md that stand between markers, and its chart. They are drawn from the latest result of
@@ -20,6 +22,8 @@ record Page(Path file, Path results, List<String> sections) {
     private static final ObjectMapper JSON = new ObjectMapper()
             .enable(SerializationFeature.INDENT_OUTPUT, SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS);
 
+    record Saved(String machine, Result result) {}
+
     static Page published(Path checkout, List<String> sections) {
         return new Page(checkout.resolve(PUBLISHED), checkout.resolve("benchmarks/results"), sections);
     }
@@ -31,23 +35,35 @@ record Page(Path file, Path results, List<String> sections) {
         return new Page(copy, folder, sections);
     }
 
-    void record(String section, Result result) throws IOException {
+    void record(String section, String machine, Result result) throws IOException {
         Files.createDirectories(results);
-        Files.writeString(saved(section), JSON.writeValueAsString(result) + "\n");
+        Files.writeString(saved(section), JSON.writeValueAsString(new Saved(machine, result)) + "\n");
         draw();
     }
 
     private void draw() throws IOException {
         String text = Files.readString(file);
+        Set<String> machines = new LinkedHashSet<>();
         List<Target> targets = new ArrayList<>();
+        List<List<Timing>> timings = new ArrayList<>();
         for (String section : sections) {
             if (Files.exists(saved(section))) {
-                Result result = JSON.readValue(saved(section).toFile(), Result.class);
-                text = fill(text, section, Tables.section(result));
-                targets.addAll(result.targets());
+                Saved saved = JSON.readValue(saved(section).toFile(), Saved.class);
+                text = fill(text, section, Tables.section(saved.result()));
+                machines.add(saved.machine());
+                targets.addAll(saved.result().targets());
+                timings.add(saved.result().timings());
             }
         }
-        Files.writeString(file, fill(text, "targets", Tables.targets(targets)));
+        timings.removeIf(List::isEmpty);
+        text = fill(
+                text, "targets", Tables.targets(targets) + "\nMeasured on " + String.join("; and on ", machines) + ".");
+        text = fill(
+                text,
+                "losses",
+                Tables.losses(timings.stream().flatMap(List::stream).toList()));
+        Files.writeString(file, text);
+        Files.writeString(file.resolveSibling("performance.svg"), Chart.of(timings));
     }
 
     private Path saved(String section) {

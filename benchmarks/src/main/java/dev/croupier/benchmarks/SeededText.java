@@ -5,38 +5,47 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Lines of made-up words, as unevenly used as a language's (Zipf's law), and the same on every run. */
+/** Made-up text that is the same on every run. Each method writes at least so many bytes. */
 final class SeededText {
     private static final int VOCABULARY = 500_000;
+    private static final int RECORD_BYTES = 100;
 
     private SeededText() {}
 
-    /** Writes at least so many bytes, and returns how often each word occurs. */
-    static Map<String, Long> write(Path file, long bytes) throws IOException {
+    /** Lines of words, as unevenly used as a language's (Zipf's law). */
+    static void writeWords(Path file, long bytes) throws IOException {
         SplittableRandom random = new SplittableRandom(1);
         List<String> words = IntStream.range(0, VOCABULARY)
                 .mapToObj(rank -> word(rank, random))
                 .toList();
-        long[] uses = new long[VOCABULARY];
         try (Writer out = Files.newBufferedWriter(file)) {
             for (long written = 0; written < bytes; ) {
                 for (int left = random.nextInt(5, 20); left > 0; left--) {
-                    int rank = (int) Math.pow(VOCABULARY, random.nextDouble()) - 1;
-                    uses[rank]++;
-                    out.append(words.get(rank)).append(left > 1 ? ' ' : '\n');
-                    written += words.get(rank).length() + 1;
+                    String word = words.get((int) Math.pow(VOCABULARY, random.nextDouble()) - 1);
+                    out.append(word).append(left > 1 ? ' ' : '\n');
+                    written += word.length() + 1;
                 }
             }
         }
-        return IntStream.range(0, VOCABULARY)
-                .filter(rank -> uses[rank] > 0)
-                .boxed()
-                .collect(Collectors.toMap(words::get, rank -> uses[rank], Long::sum));
+    }
+
+    /** Lines of one length, all random letters. */
+    static void writeRecords(Path file, long bytes) throws IOException {
+        SplittableRandom random = new SplittableRandom(1);
+        char[] line = new char[RECORD_BYTES];
+        line[RECORD_BYTES - 1] = '\n';
+        try (Writer out = Files.newBufferedWriter(file)) {
+            for (long written = 0; written < bytes; written += RECORD_BYTES) {
+                for (int i = 0; i < RECORD_BYTES - 1; i++) {
+                    line[i] = (char) ('a' + random.nextInt(26));
+                }
+                out.write(line);
+            }
+        }
     }
 
     /** Rarer words are longer. */

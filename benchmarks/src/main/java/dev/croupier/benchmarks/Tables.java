@@ -1,15 +1,16 @@
 package dev.croupier.benchmarks;
 
 import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 
 /** Results as Markdown. */
 final class Tables {
-    private static final MathContext DIGITS = new MathContext(3);
+    private static final int WORST_LOSSES = 5;
 
     private Tables() {}
 
@@ -34,15 +35,33 @@ final class Tables {
         return table.toString();
     }
 
+    /** For each peer, the work in which it beat Croupier, with the worst first. */
+    static String losses(List<Timing> timings) {
+        StringBuilder table =
+                new StringBuilder(heading(List.of("Peer", "Faster than Croupier in", "Croupier ÷ the peer, at worst")));
+        for (Peer peer : peersOf(timings)) {
+            List<Timing> shared =
+                    timings.stream().filter(timing -> timing.has(peer)).toList();
+            List<String> lost = shared.stream()
+                    .filter(timing -> timing.ratio(peer) < 1)
+                    .sorted(Comparator.comparingDouble(timing -> timing.ratio(peer)))
+                    .map(timing -> timing.work() + " (" + number(1 / timing.ratio(peer)) + "×)")
+                    .toList();
+            table.append(row(List.of(
+                    peer.title(),
+                    lost.size() + " of " + shared.size(),
+                    String.join("; ", lost.subList(0, Math.min(WORST_LOSSES, lost.size()))))));
+        }
+        return table.toString();
+    }
+
     /** To three digits. */
     static String number(double value) {
-        return new BigDecimal(value, DIGITS).toPlainString();
+        return new BigDecimal(String.format(Locale.ROOT, "%.3g", value)).toPlainString();
     }
 
     private static String timings(List<Timing> timings) {
-        List<Peer> others = Stream.of(Peer.COLD_SPARK, Peer.WARM_SPARK, Peer.DUCKDB)
-                .filter(peer -> timings.stream().anyMatch(timing -> timing.has(peer)))
-                .toList();
+        List<Peer> others = peersOf(timings);
         List<String> titles = new ArrayList<>(List.of("Seconds", "Croupier", "its range"));
         others.forEach(peer -> titles.add(peer.title()));
         StringBuilder table = new StringBuilder(heading(titles));
@@ -53,6 +72,12 @@ final class Tables {
             table.append(row(cells));
         }
         return table.toString();
+    }
+
+    private static List<Peer> peersOf(List<Timing> timings) {
+        return Stream.of(Peer.COLD_SPARK, Peer.WARM_SPARK, Peer.DUCKDB)
+                .filter(peer -> timings.stream().anyMatch(timing -> timing.has(peer)))
+                .toList();
     }
 
     private static String range(List<Double> rounds) {

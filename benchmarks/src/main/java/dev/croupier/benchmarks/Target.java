@@ -1,5 +1,7 @@
 package dev.croupier.benchmarks;
 
+import java.util.List;
+
 /**
  * A ratio that Croupier sets itself, beside the one that was measured.
  *
@@ -17,6 +19,11 @@ record Target(String work, String ratio, Bound bound, double limit, double measu
 
     static Target atMost(String work, String ratio, double limit, double measured) {
         return new Target(work, ratio, Bound.AT_MOST, limit, measured);
+    }
+
+    static Target meanSpeedup(String work, Peer peer, double limit, List<Timing> timings) {
+        double mean = Timing.geometricMean(timings, timing -> timing.ratio(peer));
+        return atLeast(work, peer.title() + " ÷ Croupier, geometric mean", limit, mean);
     }
 
     boolean met() {

@@ -1,0 +1,153 @@
+package dev.croupier.benchmarks;
+
+import static java.util.Comparator.comparingDouble;
+import static java.util.Objects.requireNonNull;
+
+import dev.croupier.benchmarks.Job.Query;
+import dev.croupier.benchmarks.SparkProcess.Run;
+import dev.croupier.benchmarks.SparkProcess.Session;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Times peers on some jobs, one process at a time. A time counts only once its output has been checked. */
+final class Contest {
+    private static final int CORES = Runtime.getRuntime().availableProcessors();
+    private static final List<Integer> PARTITION_TRIALS = List.of(16 * CORES, 4 * CORES, CORES);
+
+    /** A process this short is noisy and cheap, so it gets more rounds. */
+    private static final double SHORT_SECONDS = 10;
+
+    private static final int SHORT_ROUNDS = 3;
+
+    private interface Commands {
+        Command of(Job job) throws IOException;
+    }
+
+    private final Settings settings;
+    private final Path tables;
+    private final List<Job> jobs;
+    private final Path results;
+    private final Launcher launcher;
+    private final Referee referee = new Referee();
+    private final Map<Job, Map<Peer, List<Double>>> seconds = new LinkedHashMap<>();
+
+    Contest(Settings settings, Path tables, List<Job> jobs) {
+        this.settings = settings;
+        this.tables = tables;
+        this.jobs = jobs;
+        results = settings.data().resolve("results");
+        launcher = new Launcher(settings.checkout(), tables, results);
+    }
+
+    /** Runs the queries on all four peers. */
+    List<Timing> all() throws IOException, InterruptedException, SQLException {
+        croupier();
+        duckDb();
+        warmSpark();
+        coldSpark(bestPartitions());
+        return timings();
+    }
+
+    void croupier(String... options) throws IOException, InterruptedException, SQLException {
+        timeProcesses(Peer.CROUPIER, job -> launcher.croupier(job, List.of(options)));
+    }
+
+    void duckDb() throws IOException, InterruptedException, SQLException {
+        timeProcesses(Peer.DUCKDB, job -> launcher.duckDb((Query) job));
+    }
+
+    void coldSpark(Map<Job, Integer> partitions) throws IOException, InterruptedException, SQLException {
+        for (int round = 0; round < settings.rounds(); round++) {
+            for (Job job : jobs) {
+                Session session = spark(List.of(requireNonNull(partitions.get(job))), List.of(job));
+                accept(job, Peer.COLD_SPARK, session.runs().get(0).output(), session.seconds());
+            }
+        }
+        Folders.empty(results);
+    }
+
+    /** One process runs a program twice. The second run is the warm time, and all the rest is the cold time. */
+    void sparkPrograms() throws IOException, InterruptedException, SQLException {
+        for (int round = 0; round < settings.rounds(); round++) {
+            for (Job job : jobs) {
+                Session session = spark(List.of(CORES, CORES), List.of(job));
+                Run second = session.runs().get(1);
+                accept(job, Peer.COLD_SPARK, session.runs().get(0).output(), session.seconds() - second.seconds());
+                accept(job, Peer.WARM_SPARK, second.output(), second.seconds());
+            }
+        }
+        Folders.empty(results);
+    }
+
+    /** The counts with which warm Spark was last fastest on these tables. Runs it if it has not run. */
+    Map<Job, Integer> bestPartitions() throws IOException, InterruptedException, SQLException {
+        if (!jobs.stream().map(this::partitionsFile).allMatch(Files::exists)) {
+            warmSpark();
+        }
+        Map<Job, Integer> best = new LinkedHashMap<>();
+        for (Job job : jobs) {
+            best.put(job, Integer.valueOf(Files.readString(partitionsFile(job))));
+        }
+        return best;
+    }
+
+    List<Timing> timings() {
+        return jobs.stream().map(job -> new Timing(job.title(), seconds(job))).toList();
+    }
+
+    /** A job's warm time is its best in a session that passes over all jobs once for each count of partitions. */
+    private void warmSpark() throws IOException, InterruptedException, SQLException {
+        for (int round = 0; round < settings.rounds(); round++) {
+            List<Run> runs = spark(PARTITION_TRIALS, jobs).runs();
+            for (Job job : jobs) {
+                Run best = runs.stream()
+                        .filter(run -> run.job().equals(job))
+                        .min(comparingDouble(Run::seconds))
+                        .orElseThrow();
+                accept(job, Peer.WARM_SPARK, best.output(), best.seconds());
+                Files.createDirectories(partitionsFile(job).getParent());
+                Files.writeString(partitionsFile(job), String.valueOf(best.partitions()));
+            }
+        }
+    }
+
+    private Session spark(List<Integer> passes, List<Job> some) throws IOException, InterruptedException {
+        return SparkProcess.run(tables, Folders.empty(results), passes, some);
+    }
+
+    private void timeProcesses(Peer peer, Commands commands) throws IOException, InterruptedException, SQLException {
+        for (Job job : jobs) {
+            int rounds = settings.rounds();
+            for (int round = 0; round < rounds; round++) {
+                Folders.empty(results);
+                double taken = commands.of(job).run(results.resolve("log"));
+                accept(job, peer, job.outputIn(results), taken);
+                if (taken < SHORT_SECONDS) {
+                    rounds = Math.max(rounds, SHORT_ROUNDS);
+                }
+            }
+        }
+        Folders.empty(results);
+    }
+
+    private void accept(Job job, Peer peer, Path output, double taken) throws SQLException {
+        referee.check(job, peer, output);
+        seconds(job).computeIfAbsent(peer, first -> new ArrayList<>()).add(taken);
+        System.err.println(job.title() + ": " + peer.title() + " took " + Tables.number(taken) + " s");
+    }
+
+    private Map<Peer, List<Double>> seconds(Job job) {
+        return seconds.computeIfAbsent(job, first -> new EnumMap<>(Peer.class));
+    }
+
+    private Path partitionsFile(Job job) {
+        return job.outputIn(tables.resolve("_spark-partitions"));
+    }
+}

@@ -1,0 +1,46 @@
+package dev.croupier.benchmarks;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.apache.spark.api.java.JavaSparkContext;
+
+/** A job file in benchmarks/, and the same work for the other peers. */
+sealed interface Job {
+    /** The job file's path in benchmarks/, less {@code .yaml}. */
+    String name();
+
+    String title();
+
+    Output output();
+
+    /** The folders that it reads in the volume {@code tables}. */
+    List<String> tables();
+
+    /** The folder that it writes. */
+    default Path outputIn(Path results) {
+        return results.resolve(Path.of(name()).getFileName());
+    }
+
+    record Query(String name, String title, Output output, String sparkSql, String duckDbSql) implements Job {
+        Query(String name, String title, Output output, String sql) {
+            this(name, title, output, sql, sql);
+        }
+
+        @Override
+        public List<String> tables() {
+            return Datasets.TABLES.stream()
+                    .filter(table -> Pattern.compile("\\b" + table + "\\b")
+                            .matcher(sparkSql)
+                            .find())
+                    .toList();
+        }
+    }
+
+    record Program(String name, String title, Output output, List<String> tables, SparkProgram onSpark)
+            implements Job {}
+
+    interface SparkProgram {
+        void run(JavaSparkContext context, Path tables, Path output);
+    }
+}

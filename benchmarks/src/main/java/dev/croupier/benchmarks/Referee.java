@@ -1,0 +1,26 @@
+package dev.croupier.benchmarks;
+
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Holds every output of a job to the first that it saw. */
+final class Referee {
+    private record First(Peer peer, Answer answer) {}
+
+    private final Map<Job, First> firsts = new HashMap<>();
+
+    /** Throws if the answers differ. */
+    void check(Job job, Peer peer, Path output) throws SQLException {
+        Answer answer;
+        try (DuckDb duckDb = new DuckDb()) {
+            answer = job.output().read(duckDb, output);
+        }
+        First first = firsts.computeIfAbsent(job, unseen -> new First(peer, answer));
+        answer.differenceFrom(first.answer()).ifPresent(difference -> {
+            throw new IllegalStateException("%s: %s disagrees with %s: %s. See %s"
+                    .formatted(job.title(), peer.title(), first.peer().title(), difference, output));
+        });
+    }
+}
