@@ -38,7 +38,8 @@ final class ParquetContents implements Contents {
 
     private final Partitioning partitioning;
     private final Declared declared;
-    private final List<ParquetScan.Input> inputs = new ArrayList<>();
+    private final List<InputFile> inputs;
+    private final List<Schema> schemas = new ArrayList<>();
     private final List<Extent> extents = new ArrayList<>();
     private final Map<String, Found> found = new LinkedHashMap<>();
     private final Schema schema;
@@ -52,6 +53,7 @@ final class ParquetContents implements Contents {
             Session session) {
         this.partitioning = partitioning;
         this.declared = declared;
+        inputs = files;
         Map<Schema, Schema> distinctSchemas = new HashMap<>();
         String prefix = "footer-" + UUID.randomUUID() + "-";
         Prefetch.<Optional<Path>>inOrder(
@@ -66,7 +68,7 @@ final class ParquetContents implements Contents {
                     InputFile file = files.get(index);
                     Footer footer = copy.map(path -> read(file, path, session)).orElseGet(() -> empty(file));
                     Schema own = distinctSchemas.computeIfAbsent(footer.schema(), first -> first);
-                    inputs.add(new ParquetScan.Input(file, own));
+                    schemas.add(own);
                     extents.add(Extent.of(footer));
                     for (Column column : own.columns()) {
                         boolean settled = !declared.more()
@@ -102,10 +104,13 @@ final class ParquetContents implements Contents {
         Set<String> needed = projection.needed().stream().map(Sql::fold).collect(Collectors.toSet());
         List<Piece<ParquetScan.Input>> pieces = new ArrayList<>();
         for (int file : files) {
-            long bytesInARow = extents.get(file).bytesInARow(needed);
+            Extent extent = extents.get(file);
+            ParquetScan.Input input = new ParquetScan.Input(
+                    inputs.get(file), schemas.get(file), extent.rows(), extent.storedBytes(needed));
+            long bytesInARow = extent.bytesInARow(needed);
             long start = 0;
-            for (long end : extents.get(file).groupEnds()) {
-                pieces.add(new Piece<>(new Slice<>(inputs.get(file), start, end), (end - start) * bytesInARow));
+            for (long end : extent.groupEnds()) {
+                pieces.add(new Piece<>(new Slice<>(input, start, end), (end - start) * bytesInARow));
                 start = end;
             }
         }

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -31,8 +32,12 @@ record ParquetScan(Projection projection, Schema declared, List<List<Slice<Input
     private static final Set<String> NOT_THE_FILES_FAULT = Set.of("Out of Memory", "INTERRUPT", "Permission", "FATAL");
     private static final String MISFIT = "misfit in ";
 
-    /** A file, and the columns that it has. */
-    record Input(InputFile file, Schema schema) implements Serializable {}
+    /**
+     * A file, and the columns and rows that it has.
+     *
+     * @param neededBytes what the needed columns take in the file
+     */
+    record Input(InputFile file, Schema schema, long rows, long neededBytes) implements Serializable {}
 
     /** A slice, where DuckDB reads it, and how. */
     private record Branch(InputFile file, Path path, String query) {}
@@ -69,27 +74,23 @@ record ParquetScan(Projection projection, Schema declared, List<List<Slice<Input
         Optional<Path> local = file.local(task.storages())
                 .filter(path -> !GLOB_CHARACTER.matcher(path.toString()).find());
         if (local.isPresent()) {
-            List<Footer.Chunk> needed = chunks(slice, Footer.read(local.get(), session), true);
-            task.metrics()
-                    .addRead(
-                            rows,
-                            needed.stream().mapToLong(Footer.Chunk::length).sum());
+            double share = (double) rows / slice.file().rows();
+            task.metrics().addRead(rows, Math.round(share * slice.file().neededBytes()));
             return local.get();
         }
         SparseCopy copy = new SparseCopy(file.bytes(task.storages()), copyPath);
-        copy.fetchAllBut(chunks(slice, Footer.read(copyPath, session), false));
+        copy.fetchAllBut(unneededChunks(slice, Footer.read(copyPath, session)));
         task.metrics().addRead(rows, copy.fetchedBytes());
         return copyPath;
     }
 
-    /** The chunks that a slice needs, or else all the others. */
-    private List<Footer.Chunk> chunks(Slice<Input> slice, Footer footer, boolean needed) {
+    private List<Footer.Chunk> unneededChunks(Slice<Input> slice, Footer footer) {
         Set<String> names = projection.needed().stream().map(Sql::fold).collect(Collectors.toSet());
         List<Footer.Chunk> chunks = new ArrayList<>();
         for (Footer.RowGroup group : footer.rowGroups()) {
             boolean own = group.start() >= slice.start() && group.start() < slice.end();
             group.chunks().stream()
-                    .filter(chunk -> needed == (own && chunk.belongsToAny(names)))
+                    .filter(chunk -> !(own && chunk.belongsToAny(names)))
                     .forEach(chunks::add);
         }
         return chunks;
@@ -107,8 +108,19 @@ record ParquetScan(Projection projection, Schema declared, List<List<Slice<Input
                         .map(stored -> convert(input, stored, column, session))
                         .orElse("NULL"),
                 input.file().pathValues()::get);
-        return "SELECT " + items + " FROM " + Footer.table(path) + " AS file(" + aliases + ")"
-                + " WHERE file.file_row_number >= " + slice.start() + " AND file.file_row_number < " + slice.end();
+        return "SELECT " + items + " FROM " + Footer.table(path) + " AS file(" + aliases + ")" + rowRange(slice);
+    }
+
+    /** A bound costs a comparison for each row, and makes DuckDB guess at how many there are. */
+    private static String rowRange(Slice<Input> slice) {
+        StringJoiner bounds = new StringJoiner(" AND ", " WHERE ", "").setEmptyValue("");
+        if (slice.start() > 0) {
+            bounds.add("file.file_row_number >= " + slice.start());
+        }
+        if (slice.end() < slice.file().rows()) {
+            bounds.add("file.file_row_number < " + slice.end());
+        }
+        return bounds.toString();
     }
 
     /** The SQL of a stored column in the job's type, which fails on a value that the cast would change. */

@@ -28,7 +28,12 @@ public record SegmentFormat(Schema schema, Schema carried) implements Serializab
     private static final Pattern NARROW_TYPE =
             Pattern.compile("BOOLEAN|U?(TINYINT|SMALLINT|INTEGER|BIGINT)|FLOAT|DOUBLE|DATE|TIME.*|DECIMAL.*");
 
-    static final String COPY_OPTIONS = "FORMAT parquet, COMPRESSION lz4, WRITE_BLOOM_FILTER false";
+    /**
+     * A segment is read once, so it is written for speed. Version 2 packs integers as deltas, which costs much less than
+     * finding out that they overflow a large dictionary, and leaves LZ4 little to do.
+     */
+    static final String COPY_OPTIONS = "FORMAT parquet, PARQUET_VERSION v2, COMPRESSION lz4,"
+            + " DICTIONARY_SIZE_LIMIT 256, WRITE_BLOOM_FILTER false";
 
     /** Roughly what so many rows take in memory, if their segments take {@code storedBytes}. */
     public long decodedBytes(long storedBytes, long rows) {
