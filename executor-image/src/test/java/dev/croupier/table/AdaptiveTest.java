@@ -81,7 +81,7 @@ class AdaptiveTest extends StepsTestBase {
 
     @Test
     void aHotKeyIsSplitAndAnEvenJoinIsNot() {
-        policy = new Policy(SMALLEST, Map.of(Choice.BROADCAST, false));
+        policy = new Policy(SMALLEST, Map.of(Choice.BROADCAST, false, Choice.FILTER_BY_KEYS, false));
         String join = BUYERS + SALES + "- join: {with: buyers, match: sales.%s = buyers.buyer, select: [id]}"
                 + "\n- aggregate: {compute: [max(id)]}";
         assertThat(rows(join.formatted("favourite"))).containsExactly("39999");
