@@ -1388,6 +1388,11 @@ spec:
                     bytesOut:
                       description: "The bytes that its tasks wrote."
                       type: "integer"
+                    choices:
+                      description: "What the planner chose for it, in a sentence each."
+                      items:
+                        type: "string"
+                      type: "array"
                     completionTime:
                       description: "When it ended."
                       type: "string"

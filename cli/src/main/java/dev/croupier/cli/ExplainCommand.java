@@ -86,6 +86,7 @@ final class ExplainCommand implements Callable<Integer> {
         String work = stage.skipped()
                 ? "skipped, reusing stage " + parents
                 : Progress.count(stage.tasks(), "task") + (parents.isEmpty() ? "" : ", after " + parents);
-        return "Stage " + stage.id() + " (" + work + "): " + stage.name();
+        return "Stage " + stage.id() + " (" + work + "): " + stage.name()
+                + stage.choices().stream().map(choice -> "\n  " + choice).collect(Collectors.joining());
     }
 }

@@ -154,6 +154,8 @@ final class Progress {
             } else if (ended.add(stage.id())) {
                 eraseBars();
                 terminal.err().println(line(stage));
+                requireNonNullElse(stage.choices(), List.<String>of())
+                        .forEach(choice -> terminal.err().println("  " + choice));
             }
         }
     }

@@ -31,13 +31,29 @@ class ProgressTest {
                 <erased>half a line
                 Stage 0 [###############.....] 3/4 Running: count
                 <erased>Stage 0 [####################] 4/4 Succeeded: count
+                  Merges 8 buckets into 4 tasks
                 """);
     }
 
     private static ShuffleJobStatus status(String state, int succeeded) {
         StageStatus.Tasks tasks = new StageStatus.Tasks(4, succeeded, 0, 0, succeeded);
-        StageStatus stage =
-                new StageStatus(0, "count", List.of(), state, tasks, 0, 0, 0, 0, 0, null, null, null, null, null);
+        StageStatus stage = new StageStatus(
+                0,
+                "count",
+                List.of(),
+                state,
+                tasks,
+                0,
+                0,
+                0,
+                0,
+                0,
+                null,
+                null,
+                null,
+                null,
+                null,
+                List.of("Merges 8 buckets into 4 tasks"));
         return new ShuffleJobStatus(null, null, null, null, null, null, List.of(stage), null, null);
     }
 }

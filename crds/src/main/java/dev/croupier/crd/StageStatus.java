@@ -52,7 +52,10 @@ public record StageStatus(
         @JsonPropertyDescription(
                 "Names what it computes, so that it keeps its id and counts when the operator restarts.")
         @Nullable
-        String key) {
+        String key,
+
+        @JsonPropertyDescription("What the planner chose for it, in a sentence each.") @Nullable
+        List<String> choices) {
 
     /** Counts of a stage's tasks. */
     @JsonInclude(JsonInclude.Include.NON_NULL)

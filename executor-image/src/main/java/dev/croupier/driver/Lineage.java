@@ -52,7 +52,8 @@ public final class Lineage {
         LineageNode.Builder node = LineageNode.newBuilder()
                 .setName(dataset.name())
                 .setCallSite(dataset.callSite())
-                .setPartitions(dataset.partitions());
+                .setPartitions(dataset.partitions())
+                .addAllChoices(dataset.choices());
         for (Dependency dependency : dataset.dependencies()) {
             if (dependency instanceof ShuffleDependency shuffle) {
                 node.addShuffleParents(shuffle.handle().id());

@@ -23,7 +23,7 @@ public final class DryRun {
      *
      * @param skipped whether it stands for outputs that its one parent has left
      */
-    public record Stage(int id, String name, List<Integer> parents, int tasks, boolean skipped) {}
+    public record Stage(int id, String name, List<Integer> parents, int tasks, boolean skipped, List<String> choices) {}
 
     private static final String NOWHERE = "nowhere";
 
@@ -48,10 +48,17 @@ public final class DryRun {
     private void tell(Event event) {
         for (Decision decision : scheduler.handle(event, Instant.EPOCH)) {
             if (decision instanceof Decision.StageCreated created) {
-                stages.add(new Stage(created.stageId(), created.name(), created.parents(), created.tasks(), false));
+                stages.add(new Stage(
+                        created.stageId(),
+                        created.name(),
+                        created.parents(),
+                        created.tasks(),
+                        false,
+                        created.choices()));
             } else if (decision instanceof Decision.StageSkipped skipped) {
                 Stage reused = stages.get(skipped.reusedStageId());
-                stages.add(new Stage(skipped.stageId(), reused.name(), List.of(reused.id()), reused.tasks(), true));
+                stages.add(new Stage(
+                        skipped.stageId(), reused.name(), List.of(reused.id()), reused.tasks(), true, List.of()));
             } else if (decision instanceof Decision.AttemptLaunched launched) {
                 tell(new Event.AttemptEnded(launched.attempt().id(), success(launched.attempt()), TaskMetrics.NONE));
             } else if (decision instanceof Decision.ActionFailed failed) {

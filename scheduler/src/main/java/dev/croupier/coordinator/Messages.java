@@ -174,7 +174,8 @@ final class Messages {
                 node.getCallSite(),
                 node.getPartitions(),
                 node.getNarrowParentsList(),
-                node.getShuffleParentsList());
+                node.getShuffleParentsList(),
+                node.getChoicesList());
     }
 
     private static Lineage.Shuffle shuffle(ShuffleDefinition definition) {

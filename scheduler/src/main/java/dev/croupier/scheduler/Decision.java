@@ -33,7 +33,8 @@ public sealed interface Decision {
     record ActionAbandoned(String actionId) implements ActionEnded {}
 
     /** A stage with nothing done, which is {@link StageState#WAITING}. One whose key has had an id keeps it. */
-    record StageCreated(int stageId, String name, List<Integer> parents, int tasks, StageKey key) implements Decision {}
+    record StageCreated(int stageId, String name, List<Integer> parents, int tasks, StageKey key, List<String> choices)
+            implements Decision {}
 
     /** An action finds all the outputs of {@code reusedStageId} there. {@code stageId} names the run that is spared. */
     record StageSkipped(int stageId, int reusedStageId) implements Decision {}

@@ -11,7 +11,12 @@ public record Lineage(List<Node> nodes, List<Shuffle> shuffles) {
      * @param shuffleParents ids of shuffles
      */
     public record Node(
-            String name, String callSite, int partitions, List<Integer> narrowParents, List<String> shuffleParents) {}
+            String name,
+            String callSite,
+            int partitions,
+            List<Integer> narrowParents,
+            List<String> shuffleParents,
+            List<String> choices) {}
 
     /** A shuffle, with one map for each partition of the node at index {@code node}. */
     public record Shuffle(ShuffleHandle handle, int node) {}

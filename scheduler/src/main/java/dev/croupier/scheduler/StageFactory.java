@@ -57,7 +57,7 @@ final class StageFactory {
     ResultStage resultStage(String actionId, StagePlan plan, Outline outline, List<Integer> partitions) throws Refusal {
         StageKey key = StageKey.ofAction(actionId);
         makeMapStages(plan, outline.parents(), partitions.size(), ids.containsKey(key));
-        return add(new ResultStage(id(key), outline.name(), parents(outline), actionId, partitions));
+        return add(new ResultStage(id(key), outline.name(), parents(outline), actionId, partitions), outline);
     }
 
     Materialization materialization(String actionId, StagePlan plan, List<String> shuffleIds) throws Refusal {
@@ -108,7 +108,7 @@ final class StageFactory {
                     map.outline().name(),
                     parents(map.outline()),
                     map.shuffle());
-            mapStages.put(map.shuffle().id(), add(stage));
+            mapStages.put(map.shuffle().id(), add(stage, map.outline()));
         }
     }
 
@@ -127,10 +127,11 @@ final class StageFactory {
         return outline.parents().stream().map(this::mapStage).toList();
     }
 
-    private <S extends Stage> S add(S stage) {
+    private <S extends Stage> S add(S stage, Outline outline) {
         List<Integer> parentIds =
                 stage.parents.stream().map(parent -> parent.id).toList();
-        decide.accept(new StageCreated(stage.id, stage.name, parentIds, stage.tasks.size(), stage.key));
+        decide.accept(
+                new StageCreated(stage.id, stage.name, parentIds, stage.tasks.size(), stage.key, outline.choices()));
 
         graph.add(stage);
         return stage;

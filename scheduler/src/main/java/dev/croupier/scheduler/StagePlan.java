@@ -24,8 +24,8 @@ final class StagePlan {
         }
     }
 
-    /** A stage's name, and the shuffles that it reads. */
-    record Outline(String name, List<String> parents) {}
+    /** A stage's name, the shuffles that it reads, and the choices of its datasets, the last dataset's last. */
+    record Outline(String name, List<String> parents, List<String> choices) {}
 
     record MapOutline(ShuffleHandle shuffle, Outline outline) {}
 
@@ -89,6 +89,7 @@ final class StagePlan {
     /** Follows narrow dependencies back to the shuffles at which they start. A stage with no tasks reads none. */
     private Outline outline(int lastNode, int tasks) throws Refusal {
         Set<String> parents = new LinkedHashSet<>();
+        List<String> choices = new ArrayList<>();
         Set<Integer> visited = new HashSet<>();
         Deque<Integer> stack = new ArrayDeque<>(List.of(lastNode));
         while (tasks > 0 && !stack.isEmpty()) {
@@ -96,10 +97,14 @@ final class StagePlan {
             if (visited.add(index)) {
                 Node node = node(index);
                 parents.addAll(node.shuffleParents());
+                choices.addAll(0, node.choices());
                 pushInOrder(stack, node.narrowParents());
             }
         }
-        return new Outline(name(node(lastNode)), List.copyOf(parents));
+        return new Outline(
+                name(node(lastNode)),
+                List.copyOf(parents),
+                choices.stream().distinct().toList());
     }
 
     private Node node(int index) throws Refusal {

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class StageProgress {
     private final Decision.StageCreated stage;
     private final String name;
+    private final List<String> choices;
     /** Its status before the scheduler made it anew: the only record of what adopted tasks read, and how long it took. */
     private final Optional<StageStatus> earlier;
 
@@ -42,6 +43,10 @@ final class StageProgress {
         this.stage = stage;
         this.earlier = earlier;
         name = Texts.cut(stage.name(), StatusLimits.STAGE_NAME_BYTES);
+        choices = stage.choices().stream()
+                .limit(StatusLimits.STAGE_CHOICES)
+                .map(choice -> Texts.cut(choice, StatusLimits.CHOICE_BYTES))
+                .toList();
         failed = earlier.map(old -> old.tasks().failed()).orElse(0);
         start = earlier.map(StageStatus::startTime).map(Instant::parse).orElse(null);
     }
@@ -187,6 +192,7 @@ final class StageProgress {
                         .orElse(null),
                 start == null ? null : Texts.preciseTime(start),
                 end == null ? null : Texts.preciseTime(end),
-                stage.key().text());
+                stage.key().text(),
+                choices.isEmpty() ? null : choices);
     }
 }

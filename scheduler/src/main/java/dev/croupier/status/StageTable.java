@@ -8,6 +8,7 @@ import dev.croupier.scheduler.Decision;
 import dev.croupier.scheduler.StageKey;
 import dev.croupier.scheduler.StageState;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -98,7 +99,29 @@ final class StageTable {
     }
 
     List<StageStatus> list() {
-        return shown.stream().sorted().map(this::status).toList();
+        List<StageStatus> stages =
+                new ArrayList<>(shown.stream().sorted().map(this::status).toList());
+        int room = StatusLimits.STAGES * StatusLimits.STAGE_BYTES
+                - stages.stream().mapToInt(StageTable::bytesWithoutChoices).sum();
+        for (int i = stages.size() - 1; i >= 0; i--) {
+            StageStatus stage = stages.get(i);
+            List<String> choices = stage.choices();
+            if (choices != null) {
+                room -= ",'choices':[]".length()
+                        + choices.stream()
+                                .mapToInt(choice -> Texts.jsonBytes(choice) + "'',".length())
+                                .sum();
+                stages.set(
+                        i, room >= 0 ? stage : copy(stage, stage.state(), stage.tasks(), stage.completionTime(), null));
+            }
+        }
+        return List.copyOf(stages);
+    }
+
+    private static int bytesWithoutChoices(StageStatus stage) {
+        return StatusLimits.STAGE_FIXED_BYTES
+                + Texts.jsonBytes(stage.name())
+                + stage.parents().size() * StatusLimits.STAGE_PARENT_BYTES;
     }
 
     JobSummary summary(String state, String duration) {
@@ -175,17 +198,32 @@ final class StageTable {
                 null,
                 null,
                 Texts.preciseTime(now),
+                null,
                 null);
     }
 
     private static StageStatus idle(StageStatus stage, StageState state, @Nullable String end) {
         StageStatus.Tasks tasks = stage.tasks();
+        return copy(
+                stage,
+                Texts.camelCase(state),
+                new StageStatus.Tasks(tasks.total(), tasks.succeeded(), 0, tasks.failed(), tasks.attempts()),
+                end,
+                stage.choices());
+    }
+
+    private static StageStatus copy(
+            StageStatus stage,
+            String state,
+            StageStatus.Tasks tasks,
+            @Nullable String end,
+            @Nullable List<String> choices) {
         return new StageStatus(
                 stage.id(),
                 stage.name(),
                 stage.parents(),
-                Texts.camelCase(state),
-                new StageStatus.Tasks(tasks.total(), tasks.succeeded(), 0, tasks.failed(), tasks.attempts()),
+                state,
+                tasks,
                 stage.recordsIn(),
                 stage.bytesIn(),
                 stage.recordsOut(),
@@ -195,6 +233,7 @@ final class StageTable {
                 stage.longestTaskMillis(),
                 stage.startTime(),
                 end,
-                stage.key());
+                stage.key(),
+                choices);
     }
 }

@@ -189,10 +189,10 @@ class JobRunTest extends CoordinatorFixture {
 
         assertThat(DryRun.stages(actions))
                 .containsExactly(
-                        new DryRun.Stage(0, "read at step 1", List.of(), 4, false),
-                        new DryRun.Stage(1, "write at step 2", List.of(0), 3, false),
-                        new DryRun.Stage(2, "read at step 1", List.of(0), 4, true),
-                        new DryRun.Stage(3, "write at step 2", List.of(0), 3, false));
+                        new DryRun.Stage(0, "read at step 1", List.of(), 4, false, List.of()),
+                        new DryRun.Stage(1, "write at step 2", List.of(0), 3, false, List.of()),
+                        new DryRun.Stage(2, "read at step 1", List.of(0), 4, true, List.of()),
+                        new DryRun.Stage(3, "write at step 2", List.of(0), 3, false, List.of()));
     }
 
     private static ByteString code(FakeJob job, Task task) {

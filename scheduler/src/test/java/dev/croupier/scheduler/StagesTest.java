@@ -48,10 +48,10 @@ class StagesTest {
         story.collect("join", 1, "left", "right");
         assertThat(story.all(StageCreated.class))
                 .containsExactly(
-                        new StageCreated(0, "top", List.of(), 2, StageKey.ofShuffle("top")),
-                        new StageCreated(1, "left", List.of(0), 2, StageKey.ofShuffle("left")),
-                        new StageCreated(2, "right", List.of(0), 2, StageKey.ofShuffle("right")),
-                        new StageCreated(3, "join", List.of(1, 2), 1, StageKey.ofAction("join")));
+                        new StageCreated(0, "top", List.of(), 2, StageKey.ofShuffle("top"), List.of()),
+                        new StageCreated(1, "left", List.of(0), 2, StageKey.ofShuffle("left"), List.of()),
+                        new StageCreated(2, "right", List.of(0), 2, StageKey.ofShuffle("right"), List.of()),
+                        new StageCreated(3, "join", List.of(1, 2), 1, StageKey.ofAction("join"), List.of()));
 
         story.run("top");
         assertThat(story.runnable()).containsExactly("left", "right");
@@ -169,6 +169,19 @@ class StagesTest {
         story.end(story.launch("left"), new Ending.Fatal(FailureReason.BAD_DATA, "no number"));
         assertThat(story.ending("sizes"))
                 .isEqualTo(new Decision.ActionFailed("sizes", FailureReason.BAD_DATA, "no number"));
+    }
+
+    @Test
+    void aStageHasTheChoicesOfItsOwnDatasetsInTheirOrder() {
+        story.shuffle("words", 1);
+        story.nodes.add(new Lineage.Node("merge", "", 1, List.of(), List.of("words"), List.of("merged", "split")));
+        story.nodes.add(new Lineage.Node("join", "", 1, List.of(1), List.of(), List.of("broadcast")));
+
+        story.collectNode("join", 2);
+
+        assertThat(story.all(StageCreated.class))
+                .map(StageCreated::choices)
+                .containsExactly(List.of(), List.of("merged", "split", "broadcast"));
     }
 
     @Test

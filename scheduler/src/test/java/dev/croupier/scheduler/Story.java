@@ -28,12 +28,13 @@ final class Story {
 
     /** A dataset that reads these shuffles, or storage if there are none. */
     int dataset(String name, int partitions, String... shuffleParents) {
-        nodes.add(new Lineage.Node(name, "", partitions, List.of(), List.of(shuffleParents)));
+        nodes.add(new Lineage.Node(name, "", partitions, List.of(), List.of(shuffleParents), List.of()));
         return nodes.size() - 1;
     }
 
     int narrow(String name, Integer... parents) {
-        nodes.add(new Lineage.Node(name, "", nodes.get(parents[0]).partitions(), List.of(parents), List.of()));
+        nodes.add(
+                new Lineage.Node(name, "", nodes.get(parents[0]).partitions(), List.of(parents), List.of(), List.of()));
         return nodes.size() - 1;
     }
 

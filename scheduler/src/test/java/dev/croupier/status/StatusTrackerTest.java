@@ -25,6 +25,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StatusTrackerTest {
     private static final Instant START = Instant.parse("2026-01-01T00:00:00.250Z");
@@ -59,7 +60,7 @@ class StatusTrackerTest {
     @Test
     void aStageCountsOnlyTheAttemptsThatCount() {
         tracker.running("", START);
-        record(new Decision.StageCreated(0, "words", List.of(), 5, StageKey.ofShuffle("a")));
+        record(new Decision.StageCreated(0, "words", List.of(), 5, StageKey.ofShuffle("a"), List.of("Combines")));
         record(new Decision.StageChanged(0, StageState.RUNNING));
         record(new Decision.AttemptFailed(launch(0, 0), new Ending.Disrupted("evicted")));
         for (int task = 0; task < 4; task++) {
@@ -88,19 +89,27 @@ class StatusTrackerTest {
                         3000L,
                         START.toString(),
                         null,
-                        StageKey.ofShuffle("a").text()));
+                        StageKey.ofShuffle("a").text(),
+                        List.of("Combines")));
         assertThat(status.summary()).isEqualTo(new JobSummary("Running", "0/1", "3/5", "3.0Mi", "12s"));
     }
 
-    @Test
-    void statusStaysUnder64KiBWhateverTheJob() throws Exception {
+    @ParameterizedTest
+    @ValueSource(ints = {0, 50})
+    void statusStaysUnder64KiBWhateverTheJob(int mostParents) throws Exception {
         String awkward = "\u0001é\"𝄞".repeat(400_000);
         long large = Long.MAX_VALUE / 100_000;
         for (int id = 0; id < 5_000; id++) {
-            List<Integer> parents = IntStream.range(Math.max(0, id - 50), id)
+            List<Integer> parents = IntStream.range(Math.max(0, id - mostParents), id)
                     .mapToObj(parent -> 100_000 + parent)
                     .toList();
-            record(new Decision.StageCreated(100_000 + id, awkward, parents, 500_000, StageKey.ofShuffle("a")));
+            record(new Decision.StageCreated(
+                    100_000 + id,
+                    awkward,
+                    parents,
+                    500_000,
+                    StageKey.ofShuffle("a"),
+                    Collections.nCopies(id < 4_900 ? 0 : 20, awkward)));
             record(new Decision.StageChanged(100_000 + id, StageState.RUNNING));
             TaskMetrics metrics = new TaskMetrics(large, large, large, large, large);
             record(new Decision.AttemptAccepted(launch(100_000 + id, 0), Duration.ofDays(99), metrics, large));

@@ -63,6 +63,7 @@ public final class Report {
                                 "Stage graph",
                                 "The darker, the longer it took. " + omission(),
                                 new Graph(stages).html()),
+                        choices(),
                         section("Timeline", "", new Timeline(stages, millis).html()),
                         section("Time, bytes and skew", "", figures.table())));
         return Html.of(
@@ -139,6 +140,18 @@ public final class Report {
                 ? ""
                 : "The job's status keeps " + stages.size() + " of its " + all
                         + " stages, and only those are on this page.";
+    }
+
+    private Html choices() {
+        Html rows = Html.join(stages.stream()
+                .filter(stage -> !stage.choices().isEmpty())
+                .map(stage -> Html.of(
+                        "<tr><td>%s</td><td>%s</td></tr>",
+                        stage.link(),
+                        Html.join(stage.choices().stream().map(choice -> Html.of("<div>%s</div>", choice))))));
+        return rows.equals(Html.NONE)
+                ? Html.NONE
+                : section("What the planner chose", "", Html.of("<table class=\"choices\">%s</table>", rows));
     }
 
     private Html outputs() {

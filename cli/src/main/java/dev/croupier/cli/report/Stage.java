@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.croupier.crd.StageStatus;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 
 /**
  * A stage's status, placed on the job's clock.
@@ -37,6 +38,10 @@ record Stage(StageStatus status, long from, long millis) {
 
     boolean ran() {
         return status.startTime() != null;
+    }
+
+    List<String> choices() {
+        return requireNonNullElse(status.choices(), List.of());
     }
 
     long medianTask() {

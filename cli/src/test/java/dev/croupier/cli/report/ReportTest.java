@@ -48,6 +48,28 @@ class ReportTest {
     }
 
     @Test
+    void choicesAreShownAsTextBesideTheirStage() throws IOException {
+        Map<String, Object> join = Map.of(
+                "id",
+                3,
+                "name",
+                "join",
+                "parents",
+                List.of(),
+                "state",
+                "Waiting",
+                "tasks",
+                Map.of(),
+                "choices",
+                List.of("Broadcasts <b>"));
+
+        assertThat(page(Map.of("stages", List.of(join))))
+                .contains("What the planner chose", "<b>3</b> join</a></td><td><div>Broadcasts &lt;b&gt;</div>");
+        assertThat(page(Map.of("stages", List.of(stage(0, "read", List.of(), 1, 1)))))
+                .doesNotContain("What the planner chose");
+    }
+
+    @Test
     void usersTextStaysText() throws IOException {
         String text = "\"'><script>%s&";
 
