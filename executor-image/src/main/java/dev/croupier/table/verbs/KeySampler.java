@@ -43,6 +43,7 @@ final class KeySampler {
                 from -> "SELECT CAST(count(DISTINCT key) > " + DISTINCT_SHARE + " * count(*) AS VARCHAR)"
                         + " FROM (SELECT hash(" + Sql.list(keys, Expression::sql) + ") AS key FROM " + from + " AS "
                         + Sql.identifier(Scope.UNNAMED) + " LIMIT " + ROWS + ")");
-        return planner.collectFirstPartition(verdict).contains(List.of("true"));
+        return planner.collectFirstPartition(verdict.noting("samples its keys, to see whether they repeat"))
+                .contains(List.of("true"));
     }
 }

@@ -42,7 +42,7 @@ final class RangeSampler {
                 SELECT hex(unnest(keys)[1:%d]) AS key, CAST(total / len(keys) AS VARCHAR) AS weight
                 FROM (SELECT count(*) AS total, min_by(key, draw, %d) AS keys
                       FROM (SELECT %s AS key, hash(hash(row_number() OVER (), %s)) AS draw FROM %s))""".formatted(KEY_BYTES, fromEach, key, PipelineRunner.PARTITION, from));
-        List<Sample> samples = planner.collect(sampled).stream()
+        List<Sample> samples = planner.collect(sampled.noting("samples its keys, to choose ranges")).stream()
                 .map(row -> new Sample(row.get(0), Double.parseDouble(row.get(1))))
                 .sorted(Comparator.comparing(Sample::key))
                 .toList();
