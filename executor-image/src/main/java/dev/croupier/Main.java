@@ -64,11 +64,10 @@ public final class Main {
             }
             if (settings instanceof ProcessSettings.Driver) {
                 MarkedErrors.installInPod();
-                Preload.forDriver();
             }
             if (!(settings instanceof ProcessSettings.ShuffleServer)
                     && !settings.common().program()) {
-                Preload.forSteps();
+                Preload.databases(settings instanceof ProcessSettings.Executor executor ? executor.cores() : 1);
             }
             process = process(settings, new PrintStream(System.out, true, UTF_8));
         } catch (IllegalArgumentException e) {

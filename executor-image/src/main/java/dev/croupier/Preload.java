@@ -1,34 +1,25 @@
 package dev.croupier;
 
-import dev.croupier.driver.ProgramJson;
-import java.util.List;
+import dev.croupier.table.sql.Instances;
 
-/** Initializes the classes that are slow to, on another thread, so that they are ready by the time that gRPC is. */
+/** Does on another thread what is slow the first time, so that it is done by the time that a job needs it. */
 public final class Preload {
-    /** Loads DuckDB's library. */
-    private static final String ENGINE = "org.duckdb.DuckDBNative";
-
     private Preload() {}
 
-    public static void forDriver() {
-        start(List.of(ProgramJson.class.getName()));
-    }
-
-    public static void forSteps() {
-        start(List.of(ENGINE));
-    }
-
-    private static void start(List<String> classes) {
-        Thread loader = new Thread(() -> classes.forEach(Preload::initialize), "preload");
+    /** Starts {@code count} instances of DuckDB: a driver needs one, and an executor one for each core. */
+    public static void databases(int count) {
+        Thread loader = new Thread(() -> Instances.prepare(count), "preload");
         loader.setDaemon(true);
+        // The library must not be torn down under a thread that is inside it.
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> await(loader)));
         loader.start();
     }
 
-    private static void initialize(String name) {
+    private static void await(Thread loader) {
         try {
-            Class.forName(name);
-        } catch (ClassNotFoundException e) {
-            throw new IllegalStateException(e);
+            loader.join();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
     }
 }

@@ -47,7 +47,7 @@ public final class Croupier {
 
     public static void main(String[] arguments) {
         if (plansAJob(arguments)) {
-            Preload.forDriver();
+            Preload.databases(1);
         }
         // Java can tell only whether standard input and output are a terminal, so the script says it of standard error.
         Terminal terminal = new Terminal(

@@ -1,9 +1,9 @@
 package dev.croupier.commit;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.croupier.crd.Json;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.storage.Location;
 import java.io.IOException;
@@ -32,7 +32,6 @@ record CommitRecord(
         List<String> abandoned,
         Map<String, String> shuffles) {
     private static final int VERSION = 1;
-    private static final ObjectMapper JSON = new ObjectMapper();
 
     record Addition(String staged, String path, long bytes) {}
 
@@ -59,7 +58,7 @@ record CommitRecord(
     }
 
     byte[] toJson() {
-        ObjectNode root = JSON.createObjectNode()
+        ObjectNode root = Json.object()
                 .put("version", VERSION)
                 .put("job", job)
                 .put("output", output)
@@ -74,12 +73,12 @@ record CommitRecord(
         delete.forEach(deletions::add);
         abandoned.forEach(root.putArray("abandoned")::add);
         shuffles.forEach(root.putObject("shuffles")::put);
-        return (root + "\n").getBytes(StandardCharsets.UTF_8);
+        return (Json.print(root) + "\n").getBytes(StandardCharsets.UTF_8);
     }
 
     static CommitRecord parse(byte[] json, Location file) {
         try {
-            JsonNode root = JSON.readTree(json);
+            JsonNode root = Json.parse(json);
             if (root.required("version").asInt() != VERSION) {
                 throw JobFailure.invalidJob(file + " has format version " + root.get("version")
                         + ", and this release knows only " + VERSION + ". Upgrade Croupier, or write elsewhere");

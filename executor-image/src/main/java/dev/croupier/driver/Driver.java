@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import dev.croupier.commit.JobOutputs;
 import dev.croupier.commit.PublishedOutput;
 import dev.croupier.crd.JobVolume;
+import dev.croupier.crd.ProgramJson;
 import dev.croupier.crd.ShuffleJobSpec;
 import dev.croupier.failure.ResultsTooLarge;
 import dev.croupier.lineage.JobEnvironment;

@@ -1,7 +1,7 @@
 package dev.croupier.coordinator;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.croupier.crd.OutputStatus;
+import dev.croupier.crd.ProgramJson;
 import dev.croupier.crd.ShuffleJobSpec;
 import dev.croupier.proto.Action;
 import dev.croupier.proto.ActionAnswer;
@@ -33,14 +33,10 @@ import dev.croupier.scheduler.ShuffleVersion;
 import dev.croupier.scheduler.StageKey;
 import dev.croupier.scheduler.TaskMetrics;
 import java.util.HexFormat;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Translates between the wire's messages and the scheduler's records. */
 final class Messages {
-    private static final ObjectMapper JSON = new ObjectMapper();
-
     private Messages() {}
 
     static Event.ActionSubmitted submitted(Action action) {
@@ -54,22 +50,14 @@ final class Messages {
         return new Event.ActionSubmitted(action.getId(), lineage, goal);
     }
 
-    /** Leaves out the pod settings, whose environment may hold secrets and whose types are slow to load. */
     static JobDescription description(JobDefinition job) {
         ShuffleJobSpec spec = job.spec();
-        Map<String, Object> program = new LinkedHashMap<>();
-        program.put("steps", spec.stepsOrEmpty());
-        if (spec.program() != null) {
-            program.put("program", spec.program());
-        }
-        program.put("parameters", spec.parametersOrEmpty());
-        program.put("volumes", spec.volumesOrEmpty());
         return JobDescription.newBuilder()
                 .setStartTimeMillis(job.startTime().toEpochMilli())
                 .setTaskSlots(spec.maxExecutors() * spec.executorCores())
                 .setExecutorCores(spec.executorCores())
                 .setExecutorMemoryBytes(spec.executorMemoryBytes())
-                .setProgramJson(JSON.valueToTree(program).toString())
+                .setProgramJson(ProgramJson.write(spec))
                 .build();
     }
 

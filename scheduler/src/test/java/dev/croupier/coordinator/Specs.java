@@ -4,11 +4,10 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.croupier.crd.ShuffleJobSpec;
-import dev.croupier.crd.WithoutPodSettings;
 import java.io.IOException;
 
 final class Specs {
-    private static final ObjectMapper JSON = new ObjectMapper().registerModule(new WithoutPodSettings());
+    private static final ObjectMapper JSON = new ObjectMapper();
 
     private Specs() {}
 

@@ -2,7 +2,6 @@ package dev.croupier.simulator;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.croupier.crd.ShuffleJobSpec;
-import dev.croupier.crd.WithoutPodSettings;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -23,7 +22,7 @@ record Settings(
     static final long MEMORY = 2L << 30;
     static final long MAX_MEMORY = 2 * MEMORY;
 
-    private static final ObjectMapper JSON = new ObjectMapper().registerModule(new WithoutPodSettings());
+    private static final ObjectMapper JSON = new ObjectMapper();
     private static final Map<Settings, ShuffleJobSpec> SPECS = new HashMap<>();
 
     static Settings random(Dice dice) {

@@ -2,7 +2,6 @@ package dev.croupier.cli.local;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.croupier.Preload;
 import dev.croupier.cli.jobfile.JobFile;
 import dev.croupier.crd.ExecutorSettings;
 import dev.croupier.crd.JobVolume;
@@ -38,9 +37,6 @@ public record LocalJob(String name, ShuffleJobSpec spec, Map<String, Path> volum
             throws IOException {
         JobFile file = JobFile.read(path);
         ShuffleJobSpec spec = file.spec();
-        if (!spec.runsProgram()) {
-            Preload.forSteps();
-        }
         Machine machine = spec.runsProgram() ? available.withinHeap() : available;
         if (!jars.isEmpty() && !spec.runsProgram()) {
             throw JobFailure.invalidJob("--jar is for a job with spec.program, and this one has steps");

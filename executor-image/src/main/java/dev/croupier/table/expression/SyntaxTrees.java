@@ -1,18 +1,16 @@
 package dev.croupier.table.expression;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.croupier.crd.Json;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.table.sql.Session;
 import dev.croupier.table.sql.Sql;
+import java.io.IOException;
 
 /** Text to tree and back, both by DuckDB. The shape of the trees belongs to the pinned release. */
 final class SyntaxTrees {
-    private static final ObjectMapper JSON = new ObjectMapper();
-
     private final Session session;
 
     SyntaxTrees(Session session) {
@@ -22,10 +20,10 @@ final class SyntaxTrees {
     /** DuckDB's answer, which holds the trees or an error. */
     JsonNode parse(String statement) {
         try {
-            return JSON.readTree(call("json_serialize_sql", statement));
+            return Json.parse(call("json_serialize_sql", statement));
         } catch (StreamConstraintsException e) {
             throw JobFailure.invalidJob("an expression is nested too deeply. Split it over several select steps.");
-        } catch (JsonProcessingException e) {
+        } catch (IOException e) {
             throw new IllegalStateException(e);
         }
     }
@@ -33,12 +31,12 @@ final class SyntaxTrees {
     String print(ObjectNode expression) {
         String statement = """
                 {"statements": [{"node": {"type": "SELECT_NODE", "cte_map": {}, "select_list": [%s],
-                "from_table": {"type": "EMPTY"}, "aggregate_handling": "STANDARD_HANDLING"}}]}""".formatted(expression);
+                "from_table": {"type": "EMPTY"}, "aggregate_handling": "STANDARD_HANDLING"}}]}""".formatted(Json.print(expression));
         return call("json_deserialize_sql", statement).substring("SELECT ".length());
     }
 
     ObjectNode column(String name) {
-        ObjectNode node = JSON.createObjectNode().put("class", "COLUMN_REF").put("type", "COLUMN_REF");
+        ObjectNode node = Json.object().put("class", "COLUMN_REF").put("type", "COLUMN_REF");
         node.putArray("column_names").add(name);
         return node;
     }

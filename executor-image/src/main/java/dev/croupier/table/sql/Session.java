@@ -15,6 +15,8 @@ public final class Session implements AutoCloseable {
         T read(ResultSet row) throws SQLException;
     }
 
+    static final String CANCELLED = "INTERRUPT Error: the task was cancelled";
+
     private final Connection connection;
     private volatile @Nullable Statement running;
 
@@ -73,7 +75,7 @@ public final class Session implements AutoCloseable {
 
     private Statement start() throws SQLException {
         if (Thread.currentThread().isInterrupted()) {
-            throw new SQLException("INTERRUPT Error: the task was cancelled");
+            throw new SQLException(CANCELLED);
         }
         Statement statement = connection.createStatement();
         running = statement;
