@@ -37,22 +37,27 @@ split_duckdb() (
     cd .. && rm -r classes
 )
 
-# Archives the classes that the word counts in the folder of examples $1 load, so that a start need not parse and verify
-# them. All works without it.
+# Archives the classes that some small jobs over the folder of examples $1 load, so that a start need not parse and
+# verify them. All works without it.
 archive_classes() {
   local work=$cache/training.$$ java=("${jdk}java" "${flags[@]}" "-Djava.library.path=$cache" -cp "$classpath")
+  local training=${BASH_SOURCE[0]%/*}/training
   mkdir "$work" || return
   "${jdk}javac" -proc:none -cp "$classpath" -d "$work/program" "$1/java/src/main/java/com/example/WordCount.java" &&
     "${jdk}jar" cf "$work/program.jar" -C "$work/program" . && cp "$1/java/data/words.txt" "$work" &&
-    "${java[@]}" "-XX:DumpLoadedClassList=$work/program.list" dev.croupier.cli.Croupier \
-      run "$1/java/wordcount.yaml" --volume "data=$work" --jar "$work/program.jar"
+    train program "$1/java/wordcount.yaml" --volume "data=$work" --jar "$work/program.jar"
   # Each list numbers its own classes, and those of the program's jar are of no use to another program.
-  "${java[@]}" "-XX:DumpLoadedClassList=$work/steps.list" dev.croupier.cli.Croupier \
-    run "$1/wordcount.yaml" --volume "output=$work" --status "$work/status.json" &&
+  train files "$training/files.yaml" --volume "examples=$1" --volume "work=$work" --status "$work/status.json" &&
+    train tables "$training/tables.yaml" --volume "work=$work" &&
     sed -e '/ source: /d' -e '/com\/example/d' -e 's/ id: [0-9]*$//' "$work"/*.list | awk '!seen[$0]++' >"$work/all" &&
     "${java[@]}" -Xshare:dump "-XX:SharedClassListFile=$work/all" "-XX:SharedArchiveFile=$work/classes.jsa" &&
     mv -f "$work/classes.jsa" "$cache/"
   rm -rf "$work"
+}
+
+# Runs a job for archive_classes, and lists the classes that it loads under the name $1.
+train() {
+  "${java[@]}" "-XX:DumpLoadedClassList=$work/$1.list" dev.croupier.cli.Croupier run "${@:2}"
 }
 
 launch() {
