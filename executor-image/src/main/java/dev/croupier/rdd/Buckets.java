@@ -1,11 +1,10 @@
 package dev.croupier.rdd;
 
 import dev.croupier.lineage.TaskMetrics;
-import dev.croupier.rdd.records.BlockBuilder;
 import dev.croupier.rdd.records.BlockReader;
 import dev.croupier.rdd.records.Cursor;
 import dev.croupier.rdd.records.Entry;
-import dev.croupier.rdd.spill.Sorter;
+import dev.croupier.rdd.spill.BucketSorter;
 import dev.croupier.shuffle.ShuffleHandle;
 import dev.croupier.shuffle.ShuffleReader;
 import dev.croupier.shuffle.ShuffleWriter;
@@ -14,7 +13,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
-import java.util.Enumeration;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -22,13 +20,13 @@ import org.jspecify.annotations.Nullable;
 /** A map task's output. A bucket is one segment: the names of its records' classes, a {@link HashWitness}, and the records. */
 final class Buckets {
     private final Task task;
-    private final Sorter sorter;
+    private final BucketSorter sorter;
     private long records;
     private byte @Nullable [] witness;
 
-    Buckets(Task task) {
+    Buckets(int count, Task task) {
         this.task = task;
-        sorter = new Sorter(task.workspace());
+        sorter = new BucketSorter(count, task.workspace());
     }
 
     /** The entries of one bucket, from each map in turn. */
@@ -57,7 +55,7 @@ final class Buckets {
 
     void add(int bucket, @Nullable Object key, @Nullable Object value) {
         records++;
-        sorter.add(task.codec().encode(key, value).withPrefix(bucket));
+        sorter.add(bucket, task.codec().encode(key, value));
     }
 
     /** Takes the first key that was dealt by its hash as the witness. */
@@ -68,26 +66,23 @@ final class Buckets {
     }
 
     void writeTo(ShuffleWriter writer) throws IOException {
-        Blocks blocks = new Blocks(sorter.sorted());
+        Blocks blocks = new Blocks(sorter.sortedBlocks());
         ByteArrayOutputStream head = new ByteArrayOutputStream();
         head.write(task.codec().classes().toBytes());
         head.write(witness == null ? HashWitness.NONE.toBlock(task.codec()) : witness);
         while (blocks.entry != null) {
             blocks.bucket = blocks.entry.prefix();
             writer.addSegment(
-                    (int) blocks.bucket,
-                    new SequenceInputStream(
-                            new ByteArrayInputStream(head.toByteArray()), new SequenceInputStream(blocks)));
+                    (int) blocks.bucket, new SequenceInputStream(new ByteArrayInputStream(head.toByteArray()), blocks));
         }
         writer.addRecords(records);
     }
 
-    /** The blocks of the current bucket, each made as it is asked for. */
-    @SuppressWarnings("JdkObsolete") // SequenceInputStream takes nothing else.
-    private static final class Blocks implements Enumeration<InputStream> {
+    /** The blocks of the current bucket. */
+    private static final class Blocks extends InputStream {
         private final Cursor sorted;
-        private final BlockBuilder block = new BlockBuilder(false);
         private @Nullable Entry entry;
+        private int position;
         private long bucket;
 
         Blocks(Cursor sorted) {
@@ -96,18 +91,23 @@ final class Buckets {
         }
 
         @Override
-        public boolean hasMoreElements() {
-            return entry != null && entry.prefix() == bucket;
+        public int read(byte[] target, int offset, int most) {
+            if (entry == null || entry.prefix() != bucket) {
+                return -1;
+            }
+            int count = entry.copyValue(position, target, offset, most);
+            position += count;
+            if (position == entry.valueLength()) {
+                entry = sorted.next();
+                position = 0;
+            }
+            return count;
         }
 
         @Override
-        public InputStream nextElement() {
-            boolean full = false;
-            while (!full && entry != null && entry.prefix() == bucket) {
-                full = block.add(entry);
-                entry = sorted.next();
-            }
-            return new ByteArrayInputStream(block.take());
+        public int read() {
+            byte[] one = new byte[1];
+            return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
         }
     }
 }

@@ -13,7 +13,6 @@ import dev.croupier.lineage.ShuffleDependency;
 import dev.croupier.rdd.records.Encoded;
 import dev.croupier.rdd.spill.Combiner;
 import dev.croupier.rdd.spill.Combining;
-import dev.croupier.rdd.spill.CombiningMap;
 import dev.croupier.rdd.spill.Grouping;
 import java.io.Serializable;
 import java.util.Arrays;
@@ -144,15 +143,14 @@ final class ByKey {
         }
         Closure<Partitioner> closure = call.closure(partitioner);
         int count = call.partitions(partitioner.numPartitions());
+        MapSideCombining combining = MapSideCombining.chosen();
         ShuffleDependency shuffle = Stages.shuffle(call, parent, count, (pairs, buckets, task) -> {
-            // A table that is full goes straight to the buckets: the reducer merges a key that comes twice.
             Partitioner dealer = closure.open(task);
-            CombiningMap<K, V, C> table = new CombiningMap<>(
-                    task.workspace(),
+            combining.combine(
+                    pairs,
                     combiners.open(task),
+                    task.workspace(),
                     (key, combined) -> deal(key, combined, dealer, count, buckets));
-            table.addAll(pairs);
-            table.spill();
         });
         return call.node(
                 partitioner,

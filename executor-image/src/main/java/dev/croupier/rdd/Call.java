@@ -50,12 +50,20 @@ record Call(Job job, String method, String site) {
     }
 
     <T, R> Node<R> narrow(Node<T> parent, boolean keepsPartitioner, Narrow<T, R> narrow) {
+        return child(
+                parent,
+                keepsPartitioner,
+                (partition, inputs, task) -> narrow.apply(inputs.records(0, partition), partition, task));
+    }
+
+    /** A dataset with a partition for each of its one parent's. */
+    <R> Node<R> child(Node<?> parent, boolean keepsPartitioner, Operator<R> operator) {
         return new Node<>(
                 this,
                 parent.partitions(),
                 List.of(new NarrowDependency(parent)),
                 keepsPartitioner ? parent.partitioner() : null,
-                (partition, inputs, task) -> narrow.apply(inputs.records(0, partition), partition, task));
+                operator);
     }
 
     /** Runs work that may fail for reasons beyond the program's arguments. */

@@ -13,25 +13,29 @@ import java.util.function.LongConsumer;
 
 /** The transformations that work on one partition at a time. */
 final class Mapping {
+    /** An operator that makes its records from each of its parent's by itself, and so can be given only some. */
+    interface EachRecord<R> extends Operator<R> {}
+
     private Mapping() {}
 
     static <T, R> Node<R> map(Call call, Node<T> parent, boolean keepsPartitioner, Function<T, R> function) {
         Closure<Function<T, R>> closure = call.closure(function);
-        return call.narrow(
-                parent, keepsPartitioner, (records, partition, task) -> Iterators.map(records, closure.open(task)));
+        return call.child(parent, keepsPartitioner, (EachRecord<R>)
+                (partition, inputs, task) -> Iterators.map(inputs.records(0, partition), closure.open(task)));
     }
 
     static <T, R> Node<R> flatMap(
             Call call, Node<T> parent, boolean keepsPartitioner, Function<T, Iterator<R>> function) {
         String place = call.toString();
         Closure<Function<T, Iterator<R>>> closure = call.closure(record -> Calls.given(function.call(record), place));
-        return call.narrow(
-                parent, keepsPartitioner, (records, partition, task) -> Iterators.flatMap(records, closure.open(task)));
+        return call.child(parent, keepsPartitioner, (EachRecord<R>)
+                (partition, inputs, task) -> Iterators.flatMap(inputs.records(0, partition), closure.open(task)));
     }
 
     static <T> Node<T> filter(Call call, Node<T> parent, Function<T, Boolean> condition) {
         Closure<Function<T, Boolean>> closure = call.closure(condition);
-        return call.narrow(parent, true, (records, partition, task) -> Iterators.filter(records, closure.open(task)));
+        return call.child(parent, true, (EachRecord<T>)
+                (partition, inputs, task) -> Iterators.filter(inputs.records(0, partition), closure.open(task)));
     }
 
     static <T, R> Node<R> mapPartitions(

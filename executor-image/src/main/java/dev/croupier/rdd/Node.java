@@ -3,6 +3,7 @@ package dev.croupier.rdd;
 import dev.croupier.api.Partitioner;
 import dev.croupier.lineage.Dataset;
 import dev.croupier.lineage.Dependency;
+import dev.croupier.lineage.NarrowDependency;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +58,16 @@ final class Node<T> implements Dataset {
     @Nullable
     Partitioner partitioner() {
         return partitioner;
+    }
+
+    /** For a dataset that has just one. */
+    Node<?> parent() {
+        return (Node<?>) dependencies.get(0).parent();
+    }
+
+    /** The same operator over another parent. */
+    Node<T> over(Node<?> otherParent) {
+        return new Node<>(call, partitions, List.of(new NarrowDependency(otherParent)), null, operator);
     }
 
     boolean isDealtBy(Partitioner wanted) {

@@ -5,7 +5,6 @@ import dev.croupier.rdd.records.Codec;
 import dev.croupier.rdd.records.Encoded;
 import dev.croupier.rdd.spill.KeyOrder;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +18,7 @@ final class RangePartitioner implements Partitioner {
     private final Encoded encodedBounds;
 
     private final KeyOrder order;
-    private transient volatile Object @Nullable [] bounds;
+    private transient volatile KeyOrder.@Nullable Bounds bounds;
 
     /** Takes the last key of each range, in order. */
     RangePartitioner(int partitions, Encoded bounds, KeyOrder order) {
@@ -35,16 +34,15 @@ final class RangePartitioner implements Partitioner {
 
     @Override
     public int getPartition(@Nullable Object key) {
-        Object[] decoded = bounds;
+        KeyOrder.Bounds decoded = bounds;
         if (decoded == null) {
             List<Object> keys = new ArrayList<>();
             encodedBounds
                     .values(new Codec(Thread.currentThread().getContextClassLoader()))
                     .forEachRemaining(keys::add);
-            decoded = keys.toArray();
+            decoded = order.bounds(keys);
             bounds = decoded;
         }
-        int found = Arrays.binarySearch(decoded, key, order);
-        return found >= 0 ? found : -found - 1;
+        return decoded.countBelow(key);
     }
 }

@@ -4,10 +4,12 @@ import dev.croupier.api.Pair;
 import dev.croupier.api.Partitioner;
 import dev.croupier.rdd.records.Codec;
 import dev.croupier.rdd.records.Encoded;
+import dev.croupier.rdd.records.Pull;
 import dev.croupier.rdd.spill.KeyOrder;
 import dev.croupier.rdd.spill.Sorter;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
@@ -19,6 +21,9 @@ final class Sorts {
     private static final int SAMPLES_PER_RANGE = 300;
 
     private static final int MOST_SAMPLES = 200_000;
+
+    /** Fewer than the samples, so that a range is further off only if like keys lie together in a file. */
+    private static final int WINDOWS_PER_RANGE = 64;
 
     /** Some keys of a partition, each of which stands for {@code weight} records. */
     private record Sample(Encoded keys, double weight) implements Serializable {}
@@ -51,14 +56,39 @@ final class Sorts {
                 count, Encoded.of(bounds.iterator(), call.job().newCodec()), order);
     }
 
+    /** From a glimpse of the input if that shows enough keys, and otherwise from all of it. */
     private static <K, V> List<Weighted> sample(Call call, Node<Pair<K, V>> parent, int ranges) {
-        int size = 1 + Math.min(MOST_SAMPLES, SAMPLES_PER_RANGE * ranges) / parent.partitions();
+        int wanted = Math.min(MOST_SAMPLES, SAMPLES_PER_RANGE * ranges);
+        int size = 1 + wanted / parent.partitions();
+        return Glimpse.of(call, parent, WINDOWS_PER_RANGE * ranges)
+                .map(glimpse -> Runs.survey(call, glimpse, (pairs, task) -> tryReservoir(pairs, size, task)))
+                .filter(samples -> samples.stream().allMatch(sample -> sample.weight() >= 0))
+                .map(samples -> keysOf(samples, call))
+                .filter(keys -> keys.size() >= wanted / 2)
+                .orElseGet(() ->
+                        keysOf(Runs.survey(call, parent, (pairs, task) -> reservoir(pairs, size, task)), call));
+    }
+
+    private static List<Weighted> keysOf(List<Sample> samples, Call call) {
         Codec codec = call.job().newCodec();
         List<Weighted> keys = new ArrayList<>();
-        for (Sample sample : Runs.survey(call, parent, (pairs, task) -> reservoir(pairs, size, task))) {
+        for (Sample sample : samples) {
             sample.keys().values(codec).forEachRemaining(key -> keys.add(new Weighted(key, sample.weight())));
         }
         return keys;
+    }
+
+    /**
+     * Has a negative weight if a function throws, as one may that remembers earlier lines and is now shown only some. A
+     * real fault comes again in the full pass.
+     */
+    private static <K, V> Sample tryReservoir(Iterator<Pair<K, V>> pairs, int size, Task task) {
+        try {
+            return reservoir(pairs, size, task);
+        } catch (RuntimeException e) {
+            Pull.checkNotCancelled();
+            return new Sample(Encoded.of(Collections.emptyIterator(), task.codec()), -1);
+        }
     }
 
     /** Seeded, so that a driver that runs again gets the same bounds and finds its shuffle. */

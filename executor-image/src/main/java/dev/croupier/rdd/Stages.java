@@ -110,7 +110,7 @@ final class Stages {
         @Override
         public void run(TaskContext context, ShuffleWriter writer) throws IOException {
             Task.run(context, task -> {
-                Buckets buckets = new Buckets(task);
+                Buckets buckets = new Buckets(tallyBucket + 1, task);
                 dealer.deal(pipeline.compute(task), buckets, task);
                 task.tally().forEach((accumulator, amount) -> buckets.add(tallyBucket, accumulator, amount));
                 buckets.writeTo(writer);

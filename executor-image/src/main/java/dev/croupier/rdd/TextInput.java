@@ -7,6 +7,7 @@ import dev.croupier.storage.Location;
 import dev.croupier.storage.Storages;
 import dev.croupier.storage.StoredFile;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 
 /** Lists text files, and cuts them into partitions. */
@@ -15,6 +16,18 @@ final class TextInput {
 
     /** As in Hadoop, the last split of a file may be a tenth larger, so that no sliver is left. */
     private static final double SLOP = 1.1;
+
+    /**
+     * The lines of its parent's splits.
+     *
+     * @param seekableBytes the size of the files if all are cheap to enter anywhere, and otherwise 0
+     */
+    record Lines(long seekableBytes) implements Operator<String> {
+        @Override
+        public Iterator<String> compute(int partition, Inputs inputs, Task task) {
+            return inputs.<TextSplit>records(0, partition).next().lines(task);
+        }
+    }
 
     private TextInput() {}
 
@@ -31,7 +44,9 @@ final class TextInput {
         }
         Node<TextSplit> source =
                 source(call, path, splits.stream().map(List::of).toList());
-        return call.narrow(source, false, (one, partition, task) -> one.next().lines(task));
+        boolean seekable = files.stream()
+                .allMatch(file -> TextSplit.canCut(file) && !file.location().isS3());
+        return call.child(source, false, new Lines(seekable ? totalSize(files) : 0));
     }
 
     static Node<Pair<String, String>> wholeFiles(Call call, String path, int minPartitions) {

@@ -14,13 +14,17 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each answer is worked out in memory by the JDK's collections, and by the engine with ever less room. */
 class SpillTest extends ProgramTestBase {
     private static final int ROOMY = 1 << 28;
+    private static final String COMBINING = "croupier.combining";
 
     /** Keys with equal hashes, equal prefixes and characters past one byte, and one key that has a third of the values. */
     private static List<Pair<String, Integer>> pairs(int count, long seed) {
@@ -43,9 +47,15 @@ class SpillTest extends ProgramTestBase {
         return context.parallelizePairs(pairs, 3);
     }
 
+    @AfterEach
+    void stopForcing() {
+        System.clearProperty(COMBINING);
+    }
+
     @ParameterizedTest
-    @ValueSource(ints = {4_000, 100_000, ROOMY})
-    void groupsAndCombinersKeepTheOrderOfTheirValues(int memory) {
+    @CsvSource({"4000, adaptive", "4000, never", "100000, always", "100000, never", ROOMY + ", always"})
+    void groupsAndCombinersKeepTheOrderOfTheirValues(int memory, String combining) {
+        System.setProperty(COMBINING, combining);
         List<Pair<String, Integer>> pairs = pairs(9_000, 1);
         PairRdd<String, Integer> input = within(memory, pairs);
         PairRdd<String, List<Integer>> lists = input.aggregateByKey(
@@ -61,6 +71,7 @@ class SpillTest extends ProgramTestBase {
                 });
 
         assertThat(lists.collect()).hasSize(grouped(pairs).size());
+        assertThat(runtime.shuffledRecords() == pairs.size()).isEqualTo(combining.equals("never"));
         assertThat(lists.collectAsMap()).isEqualTo(grouped(pairs));
         assertThat(input.groupByKey(2).mapValues(ProgramTestBase::list).collectAsMap())
                 .isEqualTo(grouped(pairs));
@@ -134,6 +145,38 @@ class SpillTest extends ProgramTestBase {
         runtime.withTaskMemory(10_000);
 
         assertThat(sums.collect()).isEqualTo(roomy);
+    }
+
+    @Test
+    void keysThatDifferInOneBitOrInTheirTypeStayApart() {
+        List<Object> keys = new ArrayList<>(List.of("", 0, 0L, 0.0, 1, 1L, -1, -1L, 1L << 32));
+        for (int length = 1; length <= 14; length++) {
+            keys.add("\0".repeat(length));
+            for (int place = 0; place < length; place++) {
+                for (char odd : List.of('\1', '\u0080', '\u0100')) {
+                    keys.add("\0".repeat(place) + odd + "\0".repeat(length - place - 1));
+                }
+            }
+        }
+        PairRdd<Object, Integer> ones = context.parallelize(keys, 1)
+                .flatMapToPair(key -> List.of(Pair.of(key, 1), Pair.of(key, 1)).iterator());
+
+        assertThat(ones.reduceByKey(Integer::sum, 1).collect())
+                .containsExactlyInAnyOrderElementsOf(
+                        keys.stream().map(key -> Pair.of(key, 2)).toList());
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {200_000, ROOMY})
+    void recordsThatDoNotShrinkAreShuffledAmongOthersThatDo(int memory) {
+        SplittableRandom random = new SplittableRandom(7);
+        List<byte[]> records =
+                Stream.generate(() -> new byte[1_000]).limit(4_000).toList();
+        records.subList(100, 300).forEach(random::nextBytes);
+        runtime.withTaskMemory(memory);
+
+        assertThat(context.parallelize(records, 1).cache().collect().toArray()).isEqualTo(records.toArray());
+        assertThat(runtime.shuffledBytes()).isLessThan(2_000_000);
     }
 
     private static List<Pair<String, Integer>> sorted(List<Pair<String, Integer>> pairs, Comparator<String> order) {

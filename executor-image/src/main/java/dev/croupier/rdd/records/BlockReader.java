@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class BlockReader implements Cursor {
     private final boolean withPrefixes;
     private final Entry entry = new Entry();
-    private final ByteBuffer header = ByteBuffer.allocate(BlockBuilder.HEADER_BYTES);
+    private final ByteBuffer header = ByteBuffer.allocate(BlockFormat.HEADER_BYTES);
     private InputStream blocks;
     private byte[] compressed = new byte[0];
     private ByteBuffer plain = ByteBuffer.allocate(0);
@@ -50,16 +50,19 @@ public final class BlockReader implements Cursor {
             }
             int plainSize = header.getInt(0);
             int size = header.getInt(Integer.BYTES);
-            if (compressed.length < size) {
-                compressed = new byte[size + size / 8];
-            }
             if (plain.capacity() < plainSize) {
                 plain = ByteBuffer.allocate(plainSize + plainSize / 8);
             }
-            if (read < header.capacity() || blocks.readNBytes(compressed, 0, size) < size) {
+            if (size != plainSize && compressed.length < size) {
+                compressed = new byte[size + size / 8];
+            }
+            byte[] stored = size == plainSize ? plain.array() : compressed;
+            if (read < header.capacity() || blocks.readNBytes(stored, 0, size) < size) {
                 throw new EOFException("a block of records is cut short");
             }
-            length = BlockBuilder.LZ4.safeDecompressor().decompress(compressed, 0, size, plain.array(), 0, plainSize);
+            length = size == plainSize
+                    ? size
+                    : BlockFormat.LZ4.safeDecompressor().decompress(stored, 0, size, plain.array(), 0, plainSize);
             position = 0;
             return true;
         } catch (IOException e) {

@@ -6,7 +6,6 @@ import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
 import dev.croupier.api.Pair;
 import dev.croupier.failure.JobFailure;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +24,7 @@ public final class Codec {
     private static final int OTHER = 8;
 
     private final ClassNames classes;
-    private final Output output = new Output(256, -1);
+    private final Buffer output = new Buffer();
     private final Input input = new Input();
     private final Entry encoded = new Entry();
     private final List<StoredValues<?>> kept = new ArrayList<>();
@@ -80,6 +79,13 @@ public final class Codec {
 
     @SuppressWarnings({"unchecked", "NullAway", "TypeParameterUnusedInFormals"}) // Null only if it was when encoded.
     private <T> T decode(byte[] bytes, int from, int to) {
+        if (bytes[from] == LATIN_1) {
+            int start = from + 1;
+            while (bytes[start++] < 0) {
+                // The text follows its length, and fills the rest.
+            }
+            return (T) latin1(bytes, start, to - start);
+        }
         input.setBuffer(bytes, from, to - from);
         input.setLimit(to);
         return (T) read();
@@ -113,13 +119,10 @@ public final class Codec {
         }
     }
 
-    /** The JDK copies text of one byte a character in bulk, several times as fast as Kryo's loops. */
     private void writeText(String text) {
-        byte[] bytes = text.getBytes(StandardCharsets.ISO_8859_1);
-        if (new String(bytes, StandardCharsets.ISO_8859_1).equals(text)) {
+        if (isLatin1(text)) {
             output.writeByte(LATIN_1);
-            output.writeVarInt(bytes.length, true);
-            output.writeBytes(bytes);
+            output.writeLatin1(text);
         } else {
             output.writeByte(STRING);
             output.writeString(text);
@@ -130,7 +133,22 @@ public final class Codec {
         int length = input.readVarInt(true);
         int start = input.position();
         input.setPosition(start + length);
-        return new String(input.getBuffer(), start, length, StandardCharsets.ISO_8859_1);
+        return latin1(input.getBuffer(), start, length);
+    }
+
+    /** The compiler drops this loop for text that the JDK holds with a byte for each character. */
+    private static boolean isLatin1(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) > 0xff) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @SuppressWarnings("deprecation") // It is right for Latin-1, and unlike its successor is small enough to be inlined.
+    private static String latin1(byte[] bytes, int start, int length) {
+        return new String(bytes, 0, start, length);
     }
 
     private void writeWithKryo(Object object) {
@@ -170,5 +188,20 @@ public final class Codec {
                 yield reader.readClassAndObject(input);
             }
         };
+    }
+
+    private static final class Buffer extends Output {
+        Buffer() {
+            super(256, -1);
+        }
+
+        /** The JDK copies such text in bulk, several times as fast as Kryo's loops. */
+        @SuppressWarnings("deprecation") // It is right for Latin-1, and its successor makes an array.
+        void writeLatin1(String text) {
+            writeVarInt(text.length(), true);
+            require(text.length());
+            text.getBytes(0, text.length(), buffer, position);
+            position += text.length();
+        }
     }
 }

@@ -36,6 +36,17 @@ public final class Entry {
         return Arrays.equals(bytes, keyStart, valueStart, key, 0, key.length);
     }
 
+    public int valueLength() {
+        return end - valueStart;
+    }
+
+    /** Copies some of the value, from {@code skipped} bytes into it, and returns how much. */
+    public int copyValue(int skipped, byte[] target, int offset, int most) {
+        int count = Math.min(most, valueLength() - skipped);
+        System.arraycopy(bytes, valueStart + skipped, target, offset, count);
+        return count;
+    }
+
     /** Writes the two lengths, the key and the value, and returns where they end. */
     public int write(byte[] target, int position) {
         int start = writeLength(target, writeLength(target, position, valueStart - keyStart), end - valueStart);

@@ -1,40 +1,34 @@
 package dev.croupier.rdd.spill;
 
+import static dev.croupier.rdd.spill.KeyIndex.BATCH;
+
 import dev.croupier.api.Pair;
-import dev.croupier.api.internal.Keys;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
-import java.util.List;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A hash table of combiners by the value of their keys. When it must spill, it hands all of them on and starts anew. */
 public final class CombiningMap<K, V, C> extends Workspace.Holder {
     /** Four slots just after the table has grown, the arrays by entry with room to grow, and the index to sort them. */
-    private static final int ENTRY_BYTES = 4 * Long.BYTES + 2 * 4 * Integer.BYTES + 4 * Long.BYTES;
+    private static final int ENTRY_BYTES = 8 * Long.BYTES + 2 * 4 * Integer.BYTES + 4 * Long.BYTES;
 
     private static final int FIRST_CAPACITY = 16;
-    private static final int BATCH = 64;
-    private static final int MOST_ENTRIES = 1 << 27;
 
     private final Workspace workspace;
     private final Combiner<V, C> combiner;
     private final BiConsumer<K, C> overflow;
+    private final KeyIndex keys = new KeyIndex();
 
-    /** A key's hash above its entry's number plus one, or 0. */
-    private long[] slots = new long[2 * FIRST_CAPACITY];
-
-    /** The key and the combiner of each entry. */
-    private @Nullable Object[] objects = new Object[2 * FIRST_CAPACITY];
+    private @Nullable Object[] combiners = new Object[FIRST_CAPACITY];
 
     /** For each entry, how often it has been updated, and the most that its combiner has measured. */
     private int[] growth = new int[2 * FIRST_CAPACITY];
 
-    private int count;
+    private long created;
 
-    private final int[] hashes = new int[BATCH];
-    private final int[] likely = new int[BATCH];
+    private final @Nullable Object[] values = new Object[BATCH];
+    private final int[] guesses = new int[BATCH];
 
     @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the reads of prefetch.
     private int touched;
@@ -51,16 +45,17 @@ public final class CombiningMap<K, V, C> extends Workspace.Holder {
     }
 
     public void addAll(Iterator<Pair<K, V>> input) {
-        List<Pair<K, V>> batch = new ArrayList<>(BATCH);
-        while (input.hasNext()) {
-            Pair<K, V> pair = input.next();
-            batch.add(pair);
-            // A function may change and reuse any other object once the next record is asked for.
-            if (batch.size() == BATCH || !cannotChange(pair.key()) || !ObjectSize.isFixed(pair.value())) {
-                addBatch(batch);
-            }
+        add(input, Long.MAX_VALUE);
+    }
+
+    /** Adds up to {@code most} pairs, and returns how many of them met a combiner that was there already. */
+    public long add(Iterator<Pair<K, V>> input, long most) {
+        long createdBefore = created;
+        long added = 0;
+        for (int size; (size = stage(input, (int) Math.min(BATCH, most - added))) > 0; added += size) {
+            combine(size);
         }
-        addBatch(batch);
+        return added - (created - createdBefore);
     }
 
     /** Hands on all combiners that have not been read. */
@@ -74,106 +69,92 @@ public final class CombiningMap<K, V, C> extends Workspace.Holder {
     }
 
     void sortByHash() {
-        long[] index = new long[2 * count];
-        for (long slot : slots) {
-            if (slot != 0) {
-                int entry = (int) slot - 1;
-                index[2 * entry] = KeyGroups.prefix((int) (slot >>> Integer.SIZE), 0);
-                index[2 * entry + 1] = entry;
-            }
-        }
-        order = RadixSort.sort(index, count);
+        order = keys.byHash();
     }
 
     /** Removes the next entry. After the last, the table is as new. */
-    @SuppressWarnings("unchecked")
+    @SuppressWarnings({"unchecked", "NullAway"}) // Either half is null only if the user's function made it so.
     @Nullable
     Pair<K, C> take() {
-        if (read == count) {
+        if (read == keys.count()) {
             clear();
             return null;
         }
         int entry = order == null ? read : (int) order[2 * read + 1];
         read++;
-        Pair<K, C> pair = (Pair<K, C>) Pair.of(objects[2 * entry], objects[2 * entry + 1]);
-        objects[2 * entry] = null;
-        objects[2 * entry + 1] = null;
+        Pair<K, C> pair = (Pair<K, C>) Pair.of(keys.take(entry), combiners[entry]);
+        combiners[entry] = null;
         return pair;
     }
 
-    private static boolean cannotChange(@Nullable Object key) {
-        return key instanceof String || ObjectSize.isFixed(key);
+    /** Takes a batch of pairs, and returns how many. */
+    private int stage(Iterator<Pair<K, V>> input, int most) {
+        int size = 0;
+        while (size < most && input.hasNext()) {
+            Pair<K, V> pair = input.next();
+            keys.stage(size, pair.key());
+            values[size++] = pair.value();
+            // A function may change and reuse any other object once the next record is asked for.
+            if (!(pair.key() instanceof String || ObjectSize.isFixed(pair.key()))
+                    || !ObjectSize.isFixed(pair.value())) {
+                break;
+            }
+        }
+        return size;
     }
 
-    private void addBatch(List<Pair<K, V>> batch) {
-        int size = batch.size();
-        for (int i = 0; i < size; i++) {
-            hashes[i] = Keys.hash(batch.get(i).key());
-        }
+    @SuppressWarnings({"unchecked", "NullAway"}) // A value is null only if the user's function made it so.
+    private void combine(int size) {
         if (size == BATCH) {
             prefetch();
         }
-        for (int i = 0; i < size; i++) {
-            add(batch.get(i).key(), batch.get(i).value(), hashes[i]);
+        for (int place = 0; place < size; place++) {
+            int entry = keys.find(place);
+            if (entry == KeyIndex.ABSENT) {
+                insert(place, combiner.create().apply((V) values[place]));
+            } else {
+                update(entry, (V) values[place]);
+            }
         }
-        batch.clear();
     }
 
     /**
-     * A lookup is a chain of cache misses: slot, entry, key, text. Taking each link for a whole batch at a time lets the
+     * A lookup is a chain of cache misses: slot, entry, combiner. Taking each link for a whole batch at a time lets the
      * processor wait for many at once.
      */
     private void prefetch() {
-        for (int i = 0; i < BATCH; i++) {
-            likely[i] = Math.max(0, (int) slots[home(hashes[i])] - 1);
+        for (int place = 0; place < BATCH; place++) {
+            guesses[place] = keys.guess(place);
         }
         int sum = 0;
-        for (int entry : likely) {
-            sum += objects[2 * entry] == null ? 0 : 1;
-        }
-        for (int entry : likely) {
-            sum += objects[2 * entry] instanceof String text ? text.length() : 0;
-            sum += objects[2 * entry + 1] instanceof Number ? 1 : 0;
+        for (int place = 0; place < BATCH; place++) {
+            sum += keys.touch(place, guesses[place]) + (combiners[guesses[place]] instanceof Number ? 1 : 0);
         }
         touched = sum;
     }
 
-    private void add(K key, V value, int hash) {
-        int mask = slots.length - 1;
-        for (int position = home(hash); ; position = (position + 1) & mask) {
-            long slot = slots[position];
-            if (slot == 0) {
-                insert(position, hash, key, combiner.create().apply(value));
-                return;
-            }
-            int entry = (int) slot - 1;
-            if ((int) (slot >>> Integer.SIZE) == hash && Keys.equal(key, objects[2 * entry])) {
-                update(entry, value);
-                return;
-            }
+    private void insert(int place, C first) {
+        int entry = keys.count();
+        if (entry == combiners.length) {
+            combiners = Arrays.copyOf(combiners, 2 * entry);
+            growth = Arrays.copyOf(growth, 4 * entry);
         }
-    }
-
-    private void insert(int position, int hash, K key, C created) {
-        long size = ObjectSize.of(created);
-        objects[2 * count] = key;
-        objects[2 * count + 1] = created;
-        growth[2 * count + 1] = (int) Math.min(size, Integer.MAX_VALUE);
-        slots[position] = (long) hash << Integer.SIZE | ++count;
-        if (count == MOST_ENTRIES) {
+        long size = ObjectSize.of(first);
+        Object key = keys.add(place);
+        combiners[entry] = first;
+        growth[2 * entry + 1] = (int) Math.min(size, Integer.MAX_VALUE);
+        created++;
+        if (keys.count() == KeyIndex.MOST_KEYS) {
             spill();
-            return;
+        } else {
+            workspace.grow(this, ENTRY_BYTES + ObjectSize.of(key) + size);
         }
-        if (2 * count == slots.length) {
-            enlarge();
-        }
-        workspace.grow(this, ENTRY_BYTES + ObjectSize.of(key) + size);
     }
 
     @SuppressWarnings({"unchecked", "NullAway"}) // A combiner is null only if the user's function made it so.
     private void update(int entry, V value) {
-        C updated = combiner.add().apply((C) objects[2 * entry + 1], value);
-        objects[2 * entry + 1] = updated;
+        C updated = combiner.add().apply((C) combiners[entry], value);
+        combiners[entry] = updated;
         if (ObjectSize.isFixed(updated)) {
             return;
         }
@@ -189,32 +170,10 @@ public final class CombiningMap<K, V, C> extends Workspace.Holder {
         }
     }
 
-    /** The top bits of a product, since the keys of one partition agree in the low bits of their hashes. */
-    private int home(int hash) {
-        return (hash * 0x9E3779B9) >>> (Integer.numberOfLeadingZeros(slots.length) + 1);
-    }
-
-    private void enlarge() {
-        long[] old = slots;
-        slots = new long[2 * old.length];
-        objects = Arrays.copyOf(objects, slots.length);
-        growth = Arrays.copyOf(growth, slots.length);
-        for (long slot : old) {
-            if (slot != 0) {
-                int position = home((int) (slot >>> Integer.SIZE));
-                while (slots[position] != 0) {
-                    position = (position + 1) & (slots.length - 1);
-                }
-                slots[position] = slot;
-            }
-        }
-    }
-
     private void clear() {
-        slots = new long[2 * FIRST_CAPACITY];
-        objects = new Object[2 * FIRST_CAPACITY];
+        keys.clear();
+        combiners = new Object[FIRST_CAPACITY];
         growth = new int[2 * FIRST_CAPACITY];
-        count = 0;
         order = null;
         read = 0;
         workspace.release(this);

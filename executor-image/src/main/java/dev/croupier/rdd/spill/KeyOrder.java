@@ -2,6 +2,7 @@ package dev.croupier.rdd.spill;
 
 import java.io.Serializable;
 import java.util.Comparator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,9 +17,14 @@ public record KeyOrder(@Nullable Comparator<?> comparator, boolean ascending)
         return ascending ? compareAscending(first, second) : compareAscending(second, first);
     }
 
+    /** Takes keys that are in this order. */
+    public Bounds bounds(List<Object> keys) {
+        return new Bounds(this, keys);
+    }
+
     /** As unsigned numbers, a lesser key never has a greater prefix. */
-    long prefix(Object key) {
-        long prefix = comparator == null ? naturalPrefix(comparable(key)) : 0;
+    long prefix(@Nullable Object key) {
+        long prefix = comparator == null ? naturalPrefix(key) : 0;
         return ascending ? prefix : ~prefix;
     }
 
@@ -44,7 +50,7 @@ public record KeyOrder(@Nullable Comparator<?> comparator, boolean ascending)
                         + " has no natural order. Sort by a key that is Comparable, or pass sortByKey a Comparator");
     }
 
-    private static long naturalPrefix(Object key) {
+    private static long naturalPrefix(@Nullable Object key) {
         if (key instanceof String text) {
             return prefixOf(text);
         } else if (key instanceof Integer number) {
@@ -55,6 +61,7 @@ public record KeyOrder(@Nullable Comparator<?> comparator, boolean ascending)
             long bits = Double.doubleToLongBits(number);
             return bits ^ (bits >> 63 | Long.MIN_VALUE);
         }
+        comparable(key);
         return 0;
     }
 
@@ -69,5 +76,33 @@ public record KeyOrder(@Nullable Comparator<?> comparator, boolean ascending)
             }
         }
         return prefix;
+    }
+
+    /** Keys among which others are placed, mostly by their prefixes alone. */
+    public static final class Bounds {
+        private final KeyOrder order;
+        private final Object[] keys;
+        private final long[] prefixes;
+
+        private Bounds(KeyOrder order, List<Object> keys) {
+            this.order = order;
+            this.keys = keys.toArray();
+            prefixes = keys.stream().mapToLong(order::prefix).toArray();
+        }
+
+        @SuppressWarnings("NullAway") // A user's comparator may take null.
+        public int countBelow(@Nullable Object key) {
+            long prefix = order.prefix(key);
+            int low = 0;
+            for (int high = keys.length; low < high; ) {
+                int middle = (low + high) >>> 1;
+                boolean below = prefixes[middle] == prefix
+                        ? order.compare(keys[middle], key) < 0
+                        : Long.compareUnsigned(prefixes[middle], prefix) < 0;
+                low = below ? middle + 1 : low;
+                high = below ? high : middle;
+            }
+            return low;
+        }
     }
 }

@@ -19,6 +19,9 @@ final class SortBuffer {
 
     private static final int LARGEST_PAGE = 256 << 10;
 
+    private static final int PREFETCHED = 64;
+    private static final int CACHE_LINE = 64;
+
     private record Tied(Object key, long place) {}
 
     private final List<byte[]> pages = new ArrayList<>();
@@ -26,6 +29,9 @@ final class SortBuffer {
     private int filled;
     private long[] index = new long[16];
     private int count;
+
+    @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the reads of prefetch.
+    private int touched;
 
     int count() {
         return count;
@@ -66,8 +72,11 @@ final class SortBuffer {
 
     /** Makes {@code view} the entry at that position. */
     Entry get(int position, Entry view) {
+        if (position % PREFETCHED == 0) {
+            prefetch(position, Math.min(count, position + PREFETCHED));
+        }
         long place = index[2 * position + 1];
-        view.read(pages.get((int) (place >>> Integer.SIZE)), (int) place);
+        view.read(pageOf(place), (int) place);
         return view.withPrefix(index[2 * position]);
     }
 
@@ -81,6 +90,21 @@ final class SortBuffer {
                 return position < count ? get(position++, view) : null;
             }
         };
+    }
+
+    /** Sorted entries lie anywhere, and the processor waits for many cache misses at once only if they come together. */
+    private void prefetch(int from, int to) {
+        int sum = 0;
+        for (int position = from; position < to; position++) {
+            long place = index[2 * position + 1];
+            byte[] bytes = pageOf(place);
+            sum += bytes[(int) place] + bytes[Math.min((int) place + CACHE_LINE, bytes.length - 1)];
+        }
+        touched = sum;
+    }
+
+    private byte[] pageOf(long place) {
+        return pages.get((int) (place >>> Integer.SIZE));
     }
 
     private void sortByKeys(int from, int to, Comparator<Object> ties, Codec codec) {
