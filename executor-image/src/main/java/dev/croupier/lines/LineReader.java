@@ -1,5 +1,7 @@
 package dev.croupier.lines;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.croupier.failure.JobFailure;
@@ -25,6 +27,8 @@ public final class LineReader implements Closeable {
             + " Set options.encoding (UTF-8 by default) to the file's, such as windows-1252";
 
     private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
+    private static final long LOW_BITS = 0x0101010101010101L;
+    private static final long TOP_BITS = 0x8080808080808080L;
 
     private final TextFile file;
     private final InputStream stream;
@@ -32,6 +36,7 @@ public final class LineReader implements Closeable {
     private final CharsetDecoder decoder = UTF_8.newDecoder();
     private final CharBuffer decoded = CharBuffer.allocate(1024);
     private byte[] buffer = new byte[1 << 16];
+    private ByteBuffer words = ByteBuffer.wrap(buffer).order(LITTLE_ENDIAN);
     private long bufferOffset;
     private int filled;
     private long firstOffset;
@@ -95,7 +100,7 @@ public final class LineReader implements Closeable {
 
     /** The line, with U+FFFD for whatever is not valid. */
     public String text() {
-        return new String(buffer, from, to - from, UTF_8);
+        return new String(buffer, from, to - from, ascii ? ISO_8859_1 : UTF_8);
     }
 
     public boolean isValid() {
@@ -169,14 +174,8 @@ public final class LineReader implements Closeable {
         byte[] bytes = buffer;
         int limit = filled;
         int i = to;
-        for (; i < limit; i++) {
-            // Bytes are signed, so one comparison passes over all of printable ASCII.
-            if (bytes[i] <= '\r') {
-                if (bytes[i] == '\n' || bytes[i] == '\r') {
-                    break;
-                }
-                ascii &= bytes[i] >= 0;
-            }
+        while ((i = skipPrintable(i, limit)) < limit && bytes[i] != '\n' && bytes[i] != '\r') {
+            ascii &= bytes[i++] >= 0;
         }
         to = i;
         if (to - from > MAX_LENGTH) {
@@ -188,6 +187,25 @@ public final class LineReader implements Closeable {
         return i < limit;
     }
 
+    /** Passes over bytes above CR, eight at a time, and so may stop at one among the last seven. */
+    private int skipPrintable(int start, int limit) {
+        int i = start;
+        long seen = 0;
+        for (; i <= limit - Long.BYTES; i += Long.BYTES) {
+            long word = words.getLong(i);
+            // Subtracting sets the top bit of a byte up to CR. It may borrow, but only from later bytes.
+            long controls = (word - ('\r' + 1) * LOW_BITS) & ~word & TOP_BITS;
+            if (controls != 0) {
+                seen |= word & (controls - 1) & ~controls;
+                i += Long.numberOfTrailingZeros(controls) / Byte.SIZE;
+                break;
+            }
+            seen |= word;
+        }
+        ascii &= (seen & TOP_BITS) == 0;
+        return i;
+    }
+
     /** Reads more, and keeps what the buffer holds from the current line on. */
     private boolean fill() throws IOException {
         if (filled == buffer.length) {
@@ -195,6 +213,7 @@ public final class LineReader implements Closeable {
             byte[] target = kept > buffer.length / 2 ? new byte[kept + Math.min(kept, MAX_LENGTH / 4)] : buffer;
             System.arraycopy(buffer, from, target, 0, kept);
             buffer = target;
+            words = ByteBuffer.wrap(target).order(LITTLE_ENDIAN);
             bufferOffset += from;
             to -= from;
             next -= from;

@@ -1,5 +1,6 @@
 package dev.croupier.lines;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -28,6 +29,21 @@ class TextFileTest {
             random.ints(random.nextInt(12), 0, pieces.size()).forEach(piece -> text.append(pieces.get(piece)));
             assertAtEverySplitSize(
                     new MemoryFile(text.toString()), text.toString().lines().toList());
+        }
+    }
+
+    @Test
+    void everyByteIsToldApartAtEveryPlaceInAWord() throws IOException {
+        for (int value = 0; value < 256; value++) {
+            for (int place = 0; place < 20; place++) {
+                byte[] bytes = ("x".repeat(20) + "\né and a longer line").getBytes(UTF_8);
+                bytes[place] = (byte) value;
+                try (LineReader lines = new MemoryFile(bytes).text().lines(0, bytes.length)) {
+                    lines.next();
+                    assertThat(lines.to()).isEqualTo(value == '\n' || value == '\r' ? place : 20);
+                    assertThat(lines.isValid()).isEqualTo(value < 128);
+                }
+            }
         }
     }
 
