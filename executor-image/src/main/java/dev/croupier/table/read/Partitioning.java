@@ -9,7 +9,7 @@ record Partitioning(int minPartitions, int taskSlots, long taskMemory) {
     /** Less than this is not worth a task of its own. */
     private static final long SMALLEST = 4 << 20;
 
-    private static final long LARGEST = 128 << 20;
+    private static final long LARGEST = 256 << 20;
 
     /** DuckDB may hold all of a task's Parquet files open at once. */
     private static final int FILES_IN_A_TASK = 64;

@@ -74,11 +74,11 @@ record RejectScan(RowFields read, List<List<Slice<RowInput>>> batches, int taskS
     }
 
     private String copy(List<Slice<RowInput>> slices, Storages storages, Path path, List<Long> offsets) {
-        try (RowFile target = new RowFile(path)) {
+        try (RowFile target = read.create(path, List.of("text", "problem"))) {
             for (Slice<RowInput> slice : slices) {
                 offsets.add(copy(slice, offsets.size(), storages, target));
             }
-            return read.table(target, List.of("text", "problem"));
+            return read.table(target);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

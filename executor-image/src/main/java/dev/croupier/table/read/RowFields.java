@@ -6,7 +6,9 @@ import dev.croupier.table.read.values.Field;
 import dev.croupier.table.read.values.Scalar;
 import dev.croupier.table.read.values.ValueType;
 import dev.croupier.table.sql.Sql;
+import java.io.IOException;
 import java.io.Serializable;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -18,17 +20,22 @@ import java.util.stream.IntStream;
  * @param json whether nested values are written as JSON, and not as DuckDB prints them
  */
 record RowFields(List<Field> fields, boolean json) implements Serializable {
-    /** A subquery on which the other expressions can be used. In the file, {@code first} come before the fields. */
-    String table(RowFile file, List<String> first) {
+    /** A file whose rows have {@code first}, and then the fields. */
+    RowFile create(Path path, List<String> first) throws IOException {
         List<String> names = new ArrayList<>(first);
+        IntStream.range(0, fields.size()).mapToObj(RowFields::text).forEach(names::add);
+        return new RowFile(path, names);
+    }
+
+    /** Completes such a file, and returns a subquery of it on which the other expressions can be used. */
+    String table(RowFile file) throws IOException {
         StringBuilder nested = new StringBuilder();
         for (int i = 0; i < fields.size(); i++) {
-            names.add(text(i));
             if (!(type(i) instanceof Scalar)) {
                 nested.append(", ").append(parse(i)).append(" AS ").append(shaped(i));
             }
         }
-        return "(SELECT *" + nested + " FROM " + file.table(names) + ")";
+        return "(SELECT *" + nested + " FROM " + file.finish() + ")";
     }
 
     /** Whether any text can fail to convert. */

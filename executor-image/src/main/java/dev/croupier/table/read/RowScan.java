@@ -39,11 +39,11 @@ record RowScan(
         List<Slice<RowInput>> own = slices.get(partition);
         List<Origin> origins = new ArrayList<>();
         String table;
-        try (RowFile target = new RowFile(folder.resolve("rows"))) {
+        try (RowFile target = read.create(folder.resolve("rows"), List.of())) {
             for (Slice<RowInput> slice : own) {
                 origins.add(copy(slice, origins.size(), task, target));
             }
-            table = read.table(target, List.of());
+            table = read.table(target);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -59,14 +59,13 @@ record RowScan(
 
     private Origin copy(Slice<RowInput> slice, int index, TaskContext task, RowFile target) {
         TextFile file = slice.file().text(task.storages());
-        boolean numbered = read.canFail();
         try (RowCursor rows = slice.file().format().rows(file, slice.start(), slice.end(), read.fields())) {
             Origin origin = new Origin(file, rows.firstOffset());
             long count = 0;
             while (rows.next()) {
                 String problem = rows.problem();
                 if (problem == null) {
-                    target.startRow(index, numbered ? rows.line() : 0);
+                    target.startRow(index, rows.line());
                     rows.writeFields(target);
                     target.endRow();
                     count++;

@@ -1,69 +1,85 @@
 package dev.croupier.table.read.rows;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.croupier.table.sql.Sql;
+import dev.croupier.table.read.parquet.Footer;
+import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A scratch file through which rows of text reach DuckDB. It is CSV of one strict dialect, so DuckDB has nothing to
- * detect, and can neither refuse nor drop a row. A row has the columns {@code slice} and {@code line}, then its fields.
+ * A scratch file through which rows of text reach DuckDB. It is the plainest Parquet, in which a field is its length
+ * and its bytes: nothing is escaped here or parsed there, and DuckDB can neither refuse nor drop a row. A row has the
+ * columns {@code slice} and {@code line}, then its fields.
  */
 public final class RowFile implements Closeable {
-    /** Like the delimiter, it is rare in real text, so that few fields need quotes, which slow DuckDB down. */
-    private static final byte QUOTE = 1;
+    private static final byte[] MAGIC = "PAR1".getBytes(UTF_8);
 
-    private static final byte DELIMITER = 2;
+    /** A row group should stay in the processor's cache, but one of many columns must be worth its metadata. */
+    private static final int SMALLEST_GROUP = 1 << 20;
 
-    private static final int LONGEST_NUMBER = 20;
+    private static final int LARGEST_GROUP = 16 << 20;
+    private static final int GROUP_BYTES_FOR_A_COLUMN = 128 << 10;
+
+    /** The JDK copies each write through a direct buffer of the same size, which it keeps. */
+    private static final int LONGEST_WRITE = 128 << 10;
+
+    private static final int FIRST_FIELD = 2;
 
     private final Path path;
     private final OutputStream stream;
-    private final byte[] buffer = new byte[1 << 16];
-    private int filled;
-    private long flushed;
-    private long rowStart;
-    private long longestRow;
+    private final ColumnPage[] columns;
+    private final int groupLimit;
+    private final List<byte[]> groups = new ArrayList<>();
+    private final byte[][] chunks;
+    private long position;
+    private long rows;
+    private long groupRows;
+    private long groupBytes;
+    private int column;
 
-    public RowFile(Path path) throws IOException {
+    /** Each row must be given one field for each name. */
+    public RowFile(Path path, List<String> fieldNames) throws IOException {
         this.path = path;
-        this.stream = Files.newOutputStream(path);
+        List<ColumnPage> all = new ArrayList<>(List.of(ColumnPage.ofNumbers("slice"), ColumnPage.ofNumbers("line")));
+        fieldNames.forEach(name -> all.add(ColumnPage.ofText(name)));
+        columns = all.toArray(ColumnPage[]::new);
+        chunks = new byte[columns.length][];
+        groupLimit = (int)
+                Math.min(LARGEST_GROUP, Math.max(SMALLEST_GROUP, (long) columns.length * GROUP_BYTES_FOR_A_COLUMN));
+        stream = new BufferedOutputStream(Files.newOutputStream(path));
+        write(MAGIC, 0, MAGIC.length);
     }
 
-    public void startRow(int slice, long line) throws IOException {
-        rowStart = flushed + filled;
-        put(slice);
-        put(DELIMITER);
-        put(line);
+    public void startRow(int slice, long line) {
+        columns[0].add(slice);
+        columns[1].add(line);
+        groupBytes += 2 * Long.BYTES;
+        column = FIRST_FIELD;
     }
 
     public void field(byte[] utf8, int from, int to) throws IOException {
-        put(DELIMITER);
-        if (from < to && !hasControls(utf8, from, to)) {
-            put(utf8, from, to);
-            return;
+        groupBytes += Integer.BYTES + to - from;
+        if (groupBytes < groupLimit) {
+            columns[column].add(utf8, from, to);
+        } else {
+            // This row is the last of its group, so a field of any length can go straight to the file.
+            chunks[column] = columns[column].writeEndingWith(this::write, utf8, from, to);
         }
-        put(QUOTE);
-        int start = from;
-        for (int i = from; i < to; i++) {
-            if (utf8[i] == QUOTE) {
-                put(utf8, start, i + 1);
-                start = i;
-            }
-        }
-        put(utf8, start, to);
-        put(QUOTE);
+        column++;
     }
 
     public void field(@Nullable String text) throws IOException {
         if (text == null) {
-            put(DELIMITER);
+            columns[column++].addNull();
         } else {
             byte[] utf8 = text.getBytes(UTF_8);
             field(utf8, 0, utf8.length);
@@ -71,75 +87,65 @@ public final class RowFile implements Closeable {
     }
 
     public void endRow() throws IOException {
-        put((byte) '\n');
-        longestRow = Math.max(longestRow, flushed + filled - rowStart);
+        groupRows++;
+        if (groupBytes >= groupLimit) {
+            endGroup();
+        }
     }
 
-    /** The table function that reads the closed file, and gives its fields these names. */
-    public String table(List<String> fieldNames) {
-        StringBuilder columns = new StringBuilder("slice: 'INTEGER', line: 'BIGINT'");
-        fieldNames.forEach(name -> columns.append(", ").append(name).append(": 'VARCHAR'"));
-        long size = Math.max(longestRow + 1024, 2 << 20);
-        return "read_csv(" + Sql.literal(path.toString()) + ", columns = {" + columns + "}, auto_detect = false,"
-                + " header = false, delim = chr(" + DELIMITER + "), quote = chr(" + QUOTE + "), escape = chr(" + QUOTE
-                + "),"
-                + " new_line = '\\n', allow_quoted_nulls = false, hive_partitioning = false, parallel = false,"
-                + " max_line_size = " + size + ", buffer_size = " + size + ")";
+    /** Completes the file, and returns the table function that reads it. */
+    public String finish() throws IOException {
+        if (groupRows > 0) {
+            endGroup();
+        }
+        List<byte[]> schema = new ArrayList<>();
+        schema.add(new Thrift().string(4, "row").i32(5, columns.length).end());
+        for (ColumnPage page : columns) {
+            schema.add(page.schema());
+        }
+        byte[] footer = new Thrift()
+                .i32(1, 1)
+                .structs(2, schema)
+                .i64(3, rows)
+                .structs(4, groups)
+                .end();
+        write(footer, 0, footer.length);
+        stream.write(ByteBuffer.allocate(Integer.BYTES)
+                .order(LITTLE_ENDIAN)
+                .putInt(footer.length)
+                .array());
+        stream.write(MAGIC);
+        stream.flush();
+        return Footer.table(path);
     }
 
     @Override
     public void close() throws IOException {
-        try (stream) {
-            flush();
-        }
+        stream.close();
     }
 
-    private static boolean hasControls(byte[] utf8, int from, int to) {
-        for (int i = from; i < to; i++) {
-            if (Byte.toUnsignedInt(utf8[i]) <= '\r') {
-                return true;
+    private void endGroup() throws IOException {
+        for (int i = 0; i < columns.length; i++) {
+            if (!columns[i].isEmpty()) {
+                chunks[i] = columns[i].write(this::write);
             }
         }
-        return false;
+        groups.add(new Thrift()
+                .structs(1, List.of(chunks))
+                .i64(2, groupBytes)
+                .i64(3, groupRows)
+                .end());
+        rows += groupRows;
+        groupRows = 0;
+        groupBytes = 0;
     }
 
-    private void put(byte value) throws IOException {
-        if (filled == buffer.length) {
-            flush();
+    private long write(byte[] bytes, int from, int to) throws IOException {
+        long start = position;
+        for (int at = from; at < to; at += LONGEST_WRITE) {
+            stream.write(bytes, at, Math.min(LONGEST_WRITE, to - at));
         }
-        buffer[filled++] = value;
-    }
-
-    private void put(long number) throws IOException {
-        if (filled + LONGEST_NUMBER > buffer.length) {
-            flush();
-        }
-        for (long rest = number; rest >= 10; rest /= 10) {
-            filled++;
-        }
-        int position = filled++;
-        long rest = number;
-        do {
-            buffer[position--] = (byte) ('0' + rest % 10);
-            rest /= 10;
-        } while (rest > 0);
-    }
-
-    private void put(byte[] bytes, int from, int to) throws IOException {
-        for (int position = from; position < to; ) {
-            if (filled == buffer.length) {
-                flush();
-            }
-            int count = Math.min(to - position, buffer.length - filled);
-            System.arraycopy(bytes, position, buffer, filled, count);
-            filled += count;
-            position += count;
-        }
-    }
-
-    private void flush() throws IOException {
-        stream.write(buffer, 0, filled);
-        flushed += filled;
-        filled = 0;
+        position += to - from;
+        return start;
     }
 }
