@@ -9,6 +9,8 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.function.IntFunction;
+import org.slf4j.LoggerFactory;
 
 /** The chunks that a fetch wants of one {@link MapFile}. It checks the index; the task checks the chunks. */
 final class BucketRange implements AutoCloseable {
@@ -18,6 +20,7 @@ final class BucketRange implements AutoCloseable {
     }
 
     private final FileChannel file;
+    private ByteBuffer ahead = ByteBuffer.allocate(0);
     private long position;
     private long end;
 
@@ -52,32 +55,50 @@ final class BucketRange implements AutoCloseable {
         return position < end;
     }
 
-    BucketChunk.Builder next() throws IOException, Lost {
-        ByteBuffer header = read(position, MapFile.HEADER_BYTES);
-        int length = header.getInt(0) & ~MapFile.STARTS_SEGMENT;
-        long data = position + MapFile.HEADER_BYTES;
-        if (length > MapFile.CHUNK_BYTES || data + length > end) {
-            throw new Lost();
+    /**
+     * One read takes a whole chunk with its header, or many small ones.
+     *
+     * @param buffers gives an array of at least some length for that read, which the chunks then share
+     */
+    BucketChunk.Builder next(IntFunction<byte[]> buffers) throws IOException, Lost {
+        if (!holdsAChunk()) {
+            int size = (int) Math.min(end - position, MapFile.HEADER_BYTES + MapFile.CHUNK_BYTES);
+            ahead = fill(ByteBuffer.wrap(buffers.apply(size), 0, size), position);
+            if (!holdsAChunk()) {
+                throw new Lost();
+            }
         }
+        int header = ahead.getInt();
+        int length = header & ~MapFile.STARTS_SEGMENT;
         BucketChunk.Builder chunk = BucketChunk.newBuilder()
                 .setOffset(position)
-                .setStartsSegment((header.getInt(0) & MapFile.STARTS_SEGMENT) != 0)
-                .setChecksum(header.getInt(Integer.BYTES))
-                .setData(UnsafeByteOperations.unsafeWrap(read(data, length).array()));
-        position = data + length;
+                .setStartsSegment((header & MapFile.STARTS_SEGMENT) != 0)
+                .setChecksum(ahead.getInt())
+                .setData(UnsafeByteOperations.unsafeWrap(ahead.array(), ahead.position(), length));
+        ahead.position(ahead.position() + length);
+        position += MapFile.HEADER_BYTES + length;
         return chunk;
     }
 
     @Override
-    public void close() throws IOException {
-        file.close();
+    public void close() {
+        try {
+            file.close();
+        } catch (IOException e) {
+            LoggerFactory.getLogger(BucketRange.class).warn("Cannot close a map output", e);
+        }
+    }
+
+    private boolean holdsAChunk() {
+        int room = ahead.remaining() - MapFile.HEADER_BYTES;
+        return room >= 0 && (ahead.getInt(ahead.position()) & ~MapFile.STARTS_SEGMENT) <= room;
     }
 
     private long offset(long index, int bucket, String attemptId) throws IOException, Lost {
         if (index < 0) {
             throw new Lost();
         }
-        ByteBuffer entry = read(index + (long) bucket * MapFile.ENTRY_BYTES, MapFile.ENTRY_BYTES);
+        ByteBuffer entry = fill(ByteBuffer.allocate(MapFile.ENTRY_BYTES), index + (long) bucket * MapFile.ENTRY_BYTES);
         long offset = entry.getLong(0);
         if (entry.getInt(Long.BYTES) != MapFile.entryChecksum(attemptId, bucket, offset)) {
             throw new Lost();
@@ -85,13 +106,12 @@ final class BucketRange implements AutoCloseable {
         return offset;
     }
 
-    private ByteBuffer read(long offset, int length) throws IOException, Lost {
-        ByteBuffer bytes = ByteBuffer.allocate(length);
+    private ByteBuffer fill(ByteBuffer bytes, long offset) throws IOException, Lost {
         while (bytes.hasRemaining()) {
             if (file.read(bytes, offset + bytes.position()) < 0) {
                 throw new Lost();
             }
         }
-        return bytes;
+        return bytes.flip();
     }
 }

@@ -110,7 +110,8 @@ final class FetchService extends ShuffleServiceGrpc.ShuffleServiceImplBase {
                         range = BucketRange.open(volume, request, output);
                     }
                     if (range.hasNext()) {
-                        BucketChunk chunk = range.next().setOutput(output).build();
+                        BucketChunk chunk =
+                                range.next(byte[]::new).setOutput(output).build();
                         reply.addChunks(chunk);
                         size += chunk.getSerializedSize();
                     } else {
@@ -149,12 +150,8 @@ final class FetchService extends ShuffleServiceGrpc.ShuffleServiceImplBase {
         }
 
         private void closeRange() {
-            try {
-                if (range != null) {
-                    range.close();
-                }
-            } catch (IOException e) {
-                LOG.warn("Cannot close a file of volume {}", volume.id(), e);
+            if (range != null) {
+                range.close();
             }
             range = null;
         }

@@ -15,22 +15,21 @@ public final class ShuffleManager {
     private static final Duration SILENCE = Duration.ofSeconds(30);
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
-    private final Optional<ShuffleFolder> ownVolume;
+    private final Optional<ShuffleVolume> ownVolume;
     private final VolumeServers servers;
 
-    /** Writes to {@code ownVolume}, and asks {@code resolver}, a long poll, for the server of a volume. */
+    /** Writes to {@code ownVolume} and reads it, and asks {@code resolver}, a long poll, for the server of a volume. */
     public ShuffleManager(
             Optional<ShuffleFolder> ownVolume, Function<String, ResolveVolumeReply> resolver, Peers peers) {
-        this.ownVolume = ownVolume;
-        servers = new VolumeServers(resolver, peers, SILENCE, PATIENCE);
+        this.ownVolume = ownVolume.map(own -> new ShuffleVolume(own.volumeId(), own.folder()));
+        servers = new VolumeServers(resolver, this.ownVolume, peers, SILENCE, PATIENCE);
     }
 
     public HashShuffleWriter writer(ShuffleHandle shuffle, int mapIndex, String attemptId, String stamp)
             throws IOException {
-        ShuffleFolder volume =
+        ShuffleVolume volume =
                 ownVolume.orElseThrow(() -> new IllegalStateException("this executor has no shuffle volume"));
-        return new HashShuffleWriter(
-                new ShuffleVolume(volume.volumeId(), volume.folder()), shuffle, mapIndex, attemptId, stamp);
+        return new HashShuffleWriter(volume, shuffle, mapIndex, attemptId, stamp);
     }
 
     /** A reader of the accepted {@code outputs} of each shuffle, which come by its id and in the order of its maps. */

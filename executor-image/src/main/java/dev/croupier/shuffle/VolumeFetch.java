@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The chunks that one volume holds for a read, as one streaming call. If the call breaks, the next goes on after the
- * last chunk received, at whichever server has the volume by then.
+ * last chunk received, at whichever server has the volume by then. A volume that is mounted here is read directly
+ * until a read fails, and then through its server, which alone can say that an output is missing.
  */
 final class VolumeFetch implements AutoCloseable {
     /** Keeps a request under gRPC's limit of 4 MiB. */
@@ -34,6 +35,7 @@ final class VolumeFetch implements AutoCloseable {
     private final String volumeId;
     private final Backoff backoff;
     private final Deque<BucketChunk> received = new ArrayDeque<>();
+    private @Nullable MountedFetch mounted;
     private @Nullable BlockingClientCall<?, FetchReply> call;
     private String address = "no server";
     private int firstOfCall;
@@ -47,11 +49,23 @@ final class VolumeFetch implements AutoCloseable {
         this.outputs = outputs;
         volumeId = outputs.get(0).getVolumeId();
         backoff = new Backoff(servers.patience());
+        mounted = servers.mounted(volumeId)
+                .map(volume -> new MountedFetch(
+                        volume, buckets.toBuilder().addAllOutputs(outputs).build()))
+                .orElse(null);
     }
 
     /** The next chunk of {@code output}, not yet checked, or null if it has no more. Outputs are asked for in order. */
     @Nullable
     BucketChunk next(MapLocation output) throws IOException {
+        if (mounted != null) {
+            try {
+                return advance(mounted.next(resumeOutput));
+            } catch (IOException | BucketRange.Lost e) {
+                mounted.close();
+                mounted = null;
+            }
+        }
         try {
             while (received.isEmpty() && (call != null || resumeOutput < outputs.size())) {
                 receive();
@@ -65,15 +79,31 @@ final class VolumeFetch implements AutoCloseable {
     }
 
     String source() {
-        return "volume " + volumeId + " at " + address;
+        return "volume " + volumeId + (mounted == null ? " at " + address : ", mounted here");
     }
 
     @Override
     public void close() {
+        if (mounted != null) {
+            mounted.close();
+        }
         if (call != null) {
             call.cancel("no longer needed", null);
             call = null;
         }
+    }
+
+    /** Notes where a server would have to go on. */
+    private @Nullable BucketChunk advance(@Nullable BucketChunk chunk) {
+        if (chunk == null) {
+            resumeOutput++;
+        }
+        resumeOffset = chunk == null ? 0 : endOf(chunk);
+        return chunk;
+    }
+
+    private static long endOf(BucketChunk chunk) {
+        return chunk.getOffset() + MapFile.HEADER_BYTES + chunk.getData().size();
     }
 
     private void receive() throws FetchFailed, InterruptedException {
@@ -119,8 +149,7 @@ final class VolumeFetch implements AutoCloseable {
         for (BucketChunk chunk : reply.getChunksList()) {
             received.add(chunk);
             resumeOutput = firstOfCall + chunk.getOutput();
-            resumeOffset =
-                    chunk.getOffset() + MapFile.HEADER_BYTES + chunk.getData().size();
+            resumeOffset = endOf(chunk);
             backoff.reset();
         }
         if (firstOfCall + reply.getOutputsSent() > resumeOutput) {

@@ -12,16 +12,28 @@ import java.util.function.Function;
 /** Which server has each volume, as the coordinator last told this process. */
 final class VolumeServers {
     private final Function<String, ResolveVolumeReply> resolver;
+    private final Optional<ShuffleVolume> mounted;
     private final Peers peers;
     private final Duration silence;
     private final Duration patience;
     private final Map<String, String> addresses = new ConcurrentHashMap<>();
 
-    VolumeServers(Function<String, ResolveVolumeReply> resolver, Peers peers, Duration silence, Duration patience) {
+    VolumeServers(
+            Function<String, ResolveVolumeReply> resolver,
+            Optional<ShuffleVolume> mounted,
+            Peers peers,
+            Duration silence,
+            Duration patience) {
         this.resolver = resolver;
+        this.mounted = mounted;
         this.peers = peers;
         this.silence = silence;
         this.patience = patience;
+    }
+
+    /** The volume, if this process can read it without its server. */
+    Optional<ShuffleVolume> mounted(String volumeId) {
+        return mounted.filter(volume -> volume.id().equals(volumeId));
     }
 
     /** How long a call may wait for its next reply before it counts as broken. */

@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class FetchFailureTest extends ShuffleFixture {
@@ -173,7 +174,8 @@ class FetchFailureTest extends ShuffleFixture {
     /** Waits for an answer, but gives up at the first refusal. */
     private static HashShuffleReader impatient(Peers peers, String address, MapLocation output) {
         return new HashShuffleReader(
-                new VolumeServers(id -> at(address), peers, LONG, Duration.ZERO), shuffle -> List.of(output));
+                new VolumeServers(id -> at(address), Optional.empty(), peers, LONG, Duration.ZERO),
+                shuffle -> List.of(output));
     }
 
     private void assertLost(ShuffleHandle shuffle, List<MapLocation> outputs, MapLocation... lost) {

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
@@ -48,7 +49,8 @@ abstract class ShuffleFixture {
 
     HashShuffleReader reader(
             List<MapLocation> outputs, Function<String, ResolveVolumeReply> resolver, Duration patience) {
-        return new HashShuffleReader(new VolumeServers(resolver, peers, patience, patience), shuffle -> outputs);
+        return new HashShuffleReader(
+                new VolumeServers(resolver, Optional.empty(), peers, patience, patience), shuffle -> outputs);
     }
 
     static ResolveVolumeReply at(String address) {
