@@ -31,6 +31,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <aws.version>2.59.7</aws.version>
+    <duckdb.version>2.0.0.1</duckdb.version>
     <fabric8.version>7.9.0</fabric8.version>
     <grpc.version>1.85.1</grpc.version>
     <jspecify.version>1.0.1</jspecify.version>
@@ -38,6 +39,7 @@
     <slf4j.version>2.0.20</slf4j.version>
     <!-- The tests tagged extended do not fit in the 40 minutes of CI. -DexcludedGroups=none adds them. -->
     <excludedGroups>s3,slow,extended</excludedGroups>
+    <image.architecture>amd64</image.architecture>
     <image.base>eclipse-temurin:25-jre</image.base>
     <image.build>${project.version}+${maven.build.timestamp}</image.build>
     <image.registry>localhost</image.registry>
@@ -120,7 +122,7 @@
       <dependency>
         <groupId>org.duckdb</groupId>
         <artifactId>duckdb_jdbc</artifactId>
-        <version>2.0.0.1</version>
+        <version>${duckdb.version}</version>
       </dependency>
       <dependency>
         <groupId>com.github.luben</groupId>
@@ -244,6 +246,12 @@
             <skip>true</skip>
             <from>
               <image>${image.base}</image>
+              <platforms>
+                <platform>
+                  <os>linux</os>
+                  <architecture>${image.architecture}</architecture>
+                </platform>
+              </platforms>
             </from>
             <containerizingMode>packaged</containerizingMode>
             <container>
@@ -276,6 +284,34 @@
   </build>
 
   <profiles>
+    <!-- For images/build alone, once it has trained the caches: a JVM may not notice that one is stale. -->
+    <profile>
+      <id>aot</id>
+      <build>
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <groupId>com.google.cloud.tools</groupId>
+              <artifactId>jib-maven-plugin</artifactId>
+              <configuration>
+                <extraDirectories>
+                  <paths>
+                    <path>${project.build.directory}/aot</path>
+                  </paths>
+                </extraDirectories>
+                <container>
+                  <jvmFlags combine.children="append">
+                    <jvmFlag>-XX:AOTCache=/app/aot.cache</jvmFlag>
+                    <!-- A JVM that refuses the cache runs without, and must not say so among a driver's results. -->
+                    <jvmFlag>-Xlog:aot*=off,cds*=off</jvmFlag>
+                  </jvmFlags>
+                </container>
+              </configuration>
+            </plugin>
+          </plugins>
+        </pluginManagement>
+      </build>
+    </profile>
     <!-- The tests that need a cluster: see docs/cluster.md. -->
     <profile>
       <id>e2e</id>

@@ -12,6 +12,10 @@
   <artifactId>croupier-executor-image</artifactId>
   <description>The driver, the executor and the shuffle server, and their image.</description>
 
+  <properties>
+    <duckdb.classifier/>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.croupier</groupId>
@@ -36,6 +40,8 @@
     <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
+      <version>${duckdb.version}</version>
+      <classifier>${duckdb.classifier}</classifier>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
@@ -121,4 +127,59 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- For images/build. DuckDB's usual jar holds four libraries, and unpacks one of 70 MB at every start. -->
+    <profile>
+      <id>images</id>
+      <properties>
+        <duckdb.classifier>nolib</duckdb.classifier>
+        <duckdb.folder>${project.build.directory}/duckdb</duckdb.folder>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>unpack</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.duckdb</groupId>
+                      <artifactId>duckdb_jdbc</artifactId>
+                      <version>${duckdb.version}</version>
+                      <overWrite>true</overWrite>
+                      <includes>libduckdb_java.so_linux_${image.architecture}</includes>
+                      <fileMappers>
+                        <fileMapper implementation="org.codehaus.plexus.components.io.filemappers.MergeFileMapper">
+                          <targetName>libduckdb_java.so</targetName>
+                        </fileMapper>
+                      </fileMappers>
+                      <!-- On every JVM's own java.library.path. -->
+                      <outputDirectory>${duckdb.folder}/usr/java/packages/lib</outputDirectory>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>com.google.cloud.tools</groupId>
+            <artifactId>jib-maven-plugin</artifactId>
+            <configuration>
+              <extraDirectories>
+                <paths combine.children="append">
+                  <path>${duckdb.folder}</path>
+                </paths>
+              </extraDirectories>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
