@@ -70,4 +70,47 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Spark with its Kubernetes scheduler, as an image: see e2e/cluster. -->
+    <profile>
+      <id>spark-image</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-kubernetes_2.13</artifactId>
+          <version>4.3.0</version>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <configuration>
+              <!-- The class path of the local peers stays as it is. -->
+              <skip>true</skip>
+            </configuration>
+          </plugin>
+          <plugin>
+            <groupId>com.google.cloud.tools</groupId>
+            <artifactId>jib-maven-plugin</artifactId>
+            <configuration>
+              <skip>false</skip>
+              <to>
+                <image>localhost/spark:benchmark</image>
+              </to>
+              <extraDirectories>
+                <paths>cluster/image</paths>
+              </extraDirectories>
+              <container>
+                <mainClass>dev.croupier.benchmarks.SparkDriver</mainClass>
+                <entrypoint>sh,/opt/executor</entrypoint>
+                <workingDirectory>/tmp</workingDirectory>
+              </container>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -81,7 +81,7 @@ public final class SparkProcess {
         }
     }
 
-    private static SparkContext withViews(SparkSession spark, Path tables, List<Job> jobs) {
+    static SparkContext withViews(SparkSession spark, Path tables, List<Job> jobs) {
         jobs.stream()
                 .flatMap(job -> job.tables().stream())
                 .distinct()
@@ -92,7 +92,7 @@ public final class SparkProcess {
         return spark.sparkContext();
     }
 
-    private static void write(Query query, String partitions, Path output) {
+    static void write(Query query, String partitions, Path output) {
         SparkSession spark = SparkSession.active();
         spark.conf().set("spark.sql.shuffle.partitions", partitions);
         DataFrameWriter<Row> writer = spark.sql(query.sparkSql()).write();

@@ -50,7 +50,7 @@ final class Journal {
     }
 
     void firstCall(String executorId) {
-        LOG.debug("Job {}: first call from {}", job, executorId);
+        LOG.info("Job {}: first call from {}", job, executorId);
     }
 
     void podLost() {

@@ -1,0 +1,91 @@
+package dev.croupier.benchmarks;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Jobs on the cluster of {@code e2e/cluster}: what pods cost, and Spark's Kubernetes scheduler as the peer. */
+final class ClusterSection implements Section {
+    private static final List<Job> JOBS = List.of(Jobs.named("wordcount"), Jobs.named("join"));
+    private static final int LEAST_OWN_ROUNDS = 3;
+    private static final String NOTES = """
+            Both nodes and the control plane share this machine's cores. Croupier runs on its default settings, and is timed
+            from `kubectl create` to `Complete`. Spark has the same pods, a driver of 1Gi and executors of one core and 2Gi, on
+            the same base image, with no AOT cache. It is timed from the creation of its driver's pod to `_SUCCESS`, which
+            spares it `spark-submit` and its shutdown. The executor's start is that of a pod that starts alone and mounts no claim.
+            """;
+
+    @Override
+    public String name() {
+        return "cluster";
+    }
+
+    @Override
+    public boolean needsCluster() {
+        return true;
+    }
+
+    @Override
+    public Result measure(Settings settings) throws Exception {
+        if (System.getenv("E2E_TEST_CLUSTER") == null) {
+            throw new IllegalStateException("first run: e2e/cluster up && eval \"$(e2e/cluster env)\"");
+        }
+        Path tables = new Datasets(settings).tables(JOBS);
+        Path results = settings.data().resolve("cluster-results");
+        new Command(List.of(settings.checkout().resolve("e2e/cluster").toString(), "spark"))
+                .run(settings.data().resolve("spark-image.log"));
+        try (ClusterRuns runs = new ClusterRuns(settings.checkout(), tables, results)) {
+            List<Double> starts = new ArrayList<>();
+            List<Double> tinyJobs = new ArrayList<>();
+            for (int round = 0; round < ownRounds(settings); round++) {
+                starts.add(noted("an executor's start", runs.executorStart()));
+                tinyJobs.add(noted("the tiny job", runs.croupier("cluster/tiny")));
+                if (!runs.driverLog().matches("(?s).*\\bace\\W+3\\b.*")) {
+                    throw new IllegalStateException("the tiny job printed " + runs.driverLog());
+                }
+            }
+            Timing start = new Timing("An executor pod's start", Map.of(Peer.CROUPIER, starts));
+            Timing tiny = new Timing("A tiny two-stage job on the cluster", Map.of(Peer.CROUPIER, tinyJobs));
+            List<Timing> timings = new ArrayList<>(List.of(start, tiny));
+            List<Target> targets = new ArrayList<>(List.of(Target.atMost(
+                    tiny.work(),
+                    "the job ÷ an executor pod's start",
+                    4,
+                    tiny.median(Peer.CROUPIER) / start.median(Peer.CROUPIER))));
+            for (Job job : JOBS) {
+                Timing timing = compare(job, runs, job.outputIn(results), settings);
+                timings.add(timing);
+                targets.add(Target.atLeast(timing.work(), "Spark ÷ Croupier", 2, timing.ratio(Peer.COLD_SPARK)));
+            }
+            return new Result(targets, timings, NOTES);
+        }
+    }
+
+    private static Timing compare(Job job, ClusterRuns runs, Path output, Settings settings)
+            throws IOException, InterruptedException, SQLException {
+        Referee referee = new Referee();
+        List<Double> ours = new ArrayList<>();
+        List<Double> sparks = new ArrayList<>();
+        for (int round = 0; round < ownRounds(settings); round++) {
+            ours.add(noted(job.title(), runs.croupier(job.name())));
+            referee.check(job, Peer.CROUPIER, output);
+            if (round < settings.rounds()) {
+                sparks.add(noted(job.title() + " on Spark", runs.spark(job)));
+                referee.check(job, Peer.COLD_SPARK, output);
+            }
+        }
+        return new Timing(job.title() + " on the cluster", Map.of(Peer.CROUPIER, ours, Peer.COLD_SPARK, sparks));
+    }
+
+    private static int ownRounds(Settings settings) {
+        return Math.max(LEAST_OWN_ROUNDS, settings.rounds());
+    }
+
+    private static double noted(String work, double seconds) {
+        System.err.println(work + ": " + Tables.number(seconds) + " s");
+        return seconds;
+    }
+}
