@@ -22,8 +22,7 @@ public final class Rehearsal {
 
     public static void main(String[] arguments) throws IOException, ClassNotFoundException {
         PodLog.configure();
-        Preload.forDriver();
-        Preload.forSteps();
+        Preload.databases(1);
         runProgram();
         ExecutorService pods = Executors.newCachedThreadPool();
         ObjectInputStream orders = new ObjectInputStream(System.in);

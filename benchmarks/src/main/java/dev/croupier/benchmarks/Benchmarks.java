@@ -19,7 +19,12 @@ import picocli.CommandLine.Parameters;
 public final class Benchmarks implements Callable<Integer> {
     /** In the order of the page. */
     private static final List<Section> SECTIONS = List.of(
-            new BasicsSection(), new LargeSection(), new TpchSection(), new SkewSection(), new ProgramsSection(), new ClusterSection());
+            new BasicsSection(),
+            new LargeSection(),
+            new TpchSection(),
+            new SkewSection(),
+            new ProgramsSection(),
+            new ClusterSection());
 
     static final List<String> NAMES = SECTIONS.stream().map(Section::name).toList();
 

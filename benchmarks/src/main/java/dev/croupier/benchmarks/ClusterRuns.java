@@ -29,7 +29,7 @@ final class ClusterRuns implements AutoCloseable {
         this.results = results;
         Files.setPosixFilePermissions(Folders.empty(results), PosixFilePermissions.fromString("rwxrwxrwx"));
         namespace = file("cluster/namespace").replace("TABLES", quoted(tables)).replace("RESULTS", quoted(results));
-        close();
+        remove("--wait=true");
         Kubectl.feed(namespace, "create", "-f", "-");
         Kubectl.run("wait", "--for=jsonpath={.status.phase}=Bound", "persistentvolumeclaim", "--all");
     }
@@ -73,7 +73,10 @@ final class ClusterRuns implements AutoCloseable {
         Instant start = Instant.now();
         Kubectl.feed(pod, "create", "-f", "-");
         Process failure = Kubectl.start(
-                "wait", "--for=jsonpath={.status.phase}=Failed", "pod/spark", "--timeout=" + PATIENCE.toSeconds() + "s");
+                "wait",
+                "--for=jsonpath={.status.phase}=Failed",
+                "pod/spark",
+                "--timeout=" + PATIENCE.toSeconds() + "s");
         try {
             while (!Files.exists(success)) {
                 if (!failure.isAlive()) {
@@ -90,10 +93,14 @@ final class ClusterRuns implements AutoCloseable {
     @Override
     public void close() throws IOException {
         try {
-            Kubectl.feed(namespace, "delete", "--ignore-not-found", "-f", "-");
+            remove("--wait=false");
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    private void remove(String wait) throws IOException, InterruptedException {
+        Kubectl.feed(namespace, "delete", "--ignore-not-found", wait, "-f", "-");
     }
 
     private double complete(String job) throws IOException, InterruptedException {

@@ -98,7 +98,10 @@ public final class Rehearsal {
                                 .build())
                         .build();
                 ObjectOutputStream orders = new ObjectOutputStream(pods.getOutputStream())) {
-            client.resources(ShuffleJob.class).inNamespace("none").withName("none").get();
+            client.resources(ShuffleJob.class)
+                    .inNamespace("none")
+                    .withName("none")
+                    .get();
             new Rehearsal(folder, orders).runJobs();
             orders.writeBoolean(false);
         }
@@ -129,7 +132,8 @@ public final class Rehearsal {
             }
         }
         // This one fails, once it has asked S3.
-        runJob("{metadata: {namespace: rehearsal, name: s3}, spec: {steps: [{read: {path: 's3://none/a.csv'}}, {show: 1}]}}");
+        runJob(
+                "{metadata: {namespace: rehearsal, name: s3}, spec: {steps: [{read: {path: 's3://none/a.csv'}}, {show: 1}]}}");
     }
 
     private ShuffleJobStatus runJob(String yaml) throws IOException, InterruptedException {
