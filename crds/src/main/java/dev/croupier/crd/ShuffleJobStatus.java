@@ -36,7 +36,12 @@ public record ShuffleJobStatus(
         List<OutputStatus> outputs,
 
         @JsonPropertyDescription("The columns of kubectl get.") @Nullable
-        JobSummary summary) {
+        JobSummary summary,
+
+        @JsonPropertyDescription(
+                "The tasks at once that partition counts are chosen for: executors.max times executors.cores when the job started.")
+        @Nullable
+        Integer taskSlots) {
 
     /** The condition of this type, if it is true. */
     public Optional<JobCondition> holding(String type) {

@@ -62,7 +62,8 @@ final class Conditions {
                 status.completionTime(),
                 status.stages(),
                 status.outputs(),
-                status.summary());
+                status.summary(),
+                status.taskSlots());
     }
 
     private static Optional<JobCondition> health(ShuffleJobStatus status) {

@@ -1,6 +1,7 @@
 package dev.croupier.coordinator;
 
 import dev.croupier.crd.ShuffleJobSpec;
+import dev.croupier.crd.ShuffleJobStatus;
 import dev.croupier.protocol.JobIdentity;
 import java.time.Instant;
 import java.util.Optional;
@@ -22,5 +23,13 @@ public record JobDefinition(
     /** A new job that may run. */
     public JobDefinition(JobIdentity identity, String name, ShuffleJobSpec spec, Instant startTime) {
         this(identity, name, spec, startTime, Inheritance.NONE, Optional.empty());
+    }
+
+    /** The same at every opening, whatever becomes of {@code executors.max}: plans depend on it, and so fingerprints. */
+    int taskSlots() {
+        return inheritance
+                .status()
+                .map(ShuffleJobStatus::taskSlots)
+                .orElseGet(() -> spec.maxExecutors() * spec.executorCores());
     }
 }

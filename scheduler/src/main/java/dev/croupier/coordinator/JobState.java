@@ -84,7 +84,7 @@ final class JobState implements JobContext {
         journal = new Journal(definition.name());
         maxExecutors = spec.maxExecutors();
         scheduler = new DAGScheduler(spec.taskAttempts(), random, inheritance.stageIds(), inheritance.nextStageId());
-        status = new StatusTracker(definition.startTime());
+        status = new StatusTracker(definition.startTime(), definition.taskSlots());
         inheritance.status().ifPresent(status::inherit);
         Advice advice = new Advice(spec);
         Ids ids = new Ids(random);

@@ -54,7 +54,7 @@ final class Messages {
         ShuffleJobSpec spec = job.spec();
         return JobDescription.newBuilder()
                 .setStartTimeMillis(job.startTime().toEpochMilli())
-                .setTaskSlots(spec.maxExecutors() * spec.executorCores())
+                .setTaskSlots(job.taskSlots())
                 .setExecutorCores(spec.executorCores())
                 .setExecutorMemoryBytes(spec.executorMemoryBytes())
                 .setProgramJson(ProgramJson.write(spec))

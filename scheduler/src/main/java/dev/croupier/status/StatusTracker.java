@@ -22,14 +22,16 @@ import org.jspecify.annotations.Nullable;
 /** One job's status, kept within {@link StatusLimits}. It is not thread-safe. */
 public final class StatusTracker {
     private final Instant start;
+    private final int taskSlots;
     private final StageTable stages = new StageTable();
     private final Map<String, JobCondition> conditions = new LinkedHashMap<>();
     private final List<OutputStatus> outputs = new ArrayList<>();
     private String state = "";
     private @Nullable Instant end;
 
-    public StatusTracker(Instant start) {
+    public StatusTracker(Instant start, int taskSlots) {
         this.start = start;
+        this.taskSlots = taskSlots;
         waiting(WaitReason.STARTING, "the driver is starting", start);
         for (String type : List.of(COMPLETE, FAILED, FINISHED)) {
             set(type, false, "InProgress", "", start);
@@ -105,7 +107,8 @@ public final class StatusTracker {
                 end == null ? null : Texts.time(end),
                 stages.list(),
                 List.copyOf(outputs),
-                stages.summary(state, duration));
+                stages.summary(state, duration),
+                taskSlots);
     }
 
     private void finish(String ending, List<OutputStatus> published, Instant now) {

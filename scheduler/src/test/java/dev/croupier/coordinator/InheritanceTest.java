@@ -9,8 +9,11 @@ import dev.croupier.proto.Acknowledged;
 import dev.croupier.proto.Chunk;
 import dev.croupier.proto.FinishJobRequest;
 import dev.croupier.proto.GetCodeRequest;
+import dev.croupier.proto.GetJobRequest;
+import dev.croupier.proto.JobDescription;
 import dev.croupier.proto.MapStatus;
 import dev.croupier.proto.Task;
+import dev.croupier.protocol.Chunks;
 import io.grpc.Status;
 import java.time.Duration;
 import java.util.List;
@@ -22,6 +25,25 @@ class InheritanceTest {
     private static final Optional<Hold> SUSPENDED = Optional.of(new Hold.Suspended());
 
     private final JobStory story = new JobStory("{'executors': {'max': 2}}");
+
+    @Test
+    void aDriverPlansForTheSameSlotsThoughTheMaximumHasChanged() throws Exception {
+        story.spec = Specs.parse("{'executors': {'max': 7}}");
+        story.restart(Optional.empty());
+        story.restart(Optional.empty());
+
+        Answer<Chunk> answer = new Answer<>();
+        story.job.getJob(
+                GetJobRequest.newBuilder()
+                        .setDriverId(story.job.wanted().driverId())
+                        .build(),
+                answer.reply);
+
+        assertThat(story.job.maxExecutors()).isEqualTo(7);
+        assertThat(JobDescription.parseFrom(Chunks.join(answer.messages.iterator()))
+                        .getTaskSlots())
+                .isEqualTo(2 * story.spec.executorCores());
+    }
 
     @Test
     void finishedTasksAreAdoptedAndRunningOnesRunOn() throws Exception {

@@ -50,7 +50,7 @@ final class JobStory {
     final Set<String> silent = new HashSet<>();
 
     JobState job;
-    private final ShuffleJobSpec spec;
+    ShuffleJobSpec spec;
     private final SplittableRandom random = new SplittableRandom(1);
     private final Map<String, PodState> pods = new HashMap<>();
     private final Map<String, Answer<PullTaskReply>> polls = new HashMap<>();

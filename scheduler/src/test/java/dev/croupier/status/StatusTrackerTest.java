@@ -30,7 +30,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class StatusTrackerTest {
     private static final Instant START = Instant.parse("2026-01-01T00:00:00.250Z");
 
-    private final StatusTracker tracker = new StatusTracker(START);
+    private final StatusTracker tracker = new StatusTracker(START, 4);
 
     @Test
     void aTransitionTimeMovesOnlyWhenTheStatusDoes() {
