@@ -11,22 +11,23 @@ import dev.croupier.proto.ShuffleVersion;
 import io.grpc.Status;
 import io.grpc.StatusException;
 import java.io.IOException;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
-/** What the tasks of a stage share, downloaded once. It keeps the latest few, since stages may run side by side. */
+/** What the tasks of a stage share, downloaded once. It keeps that of many, since stages may run side by side. */
 final class StageCache {
     private static final int CODES_KEPT = 4;
     private static final int SHUFFLES_KEPT = 16;
 
+    /** As downloaded. Decoded, it takes several times as much. */
+    private static final int BYTES_KEPT = 1 << 20;
+
     private final CoordinatorLink coordinator;
     private final TaskCodes decoder;
-    private final Map<String, TaskCodes.Decoded> codes = latest(CODES_KEPT);
+    private final Latest<String, TaskCodes.Decoded> codes = new Latest<>(CODES_KEPT, BYTES_KEPT);
 
     /** By the bytes of a ShuffleVersion: hashing the message itself would load all of protobuf's descriptors. */
-    private final Map<ByteString, List<MapLocation>> outputs = latest(SHUFFLES_KEPT);
+    private final Latest<ByteString, List<MapLocation>> outputs = new Latest<>(SHUFFLES_KEPT, BYTES_KEPT);
 
     StageCache(CoordinatorLink coordinator, TaskCodes decoder) {
         this.decoder = decoder;
@@ -34,14 +35,14 @@ final class StageCache {
     }
 
     synchronized TaskCodes.Decoded code(String codeId) throws IOException {
-        TaskCodes.Decoded code = codes.get(codeId);
+        TaskCodes.Decoded code = codes.get(codeId).orElse(null);
         if (code == null) {
             GetCodeRequest request =
                     GetCodeRequest.newBuilder().setCodeId(codeId).build();
             ByteString bytes = coordinator.call(
                     ExecutorServiceGrpc::newBlockingV2Stub, stub -> CoordinatorLink.join(stub.getCode(request)));
             code = decoder.decode(bytes.toByteArray());
-            codes.put(codeId, code);
+            codes.add(codeId, code, bytes.size());
         }
         return code;
     }
@@ -49,23 +50,17 @@ final class StageCache {
     /** The outputs of one of a task's inputs. Empty if they have changed since the task was launched. */
     synchronized Optional<List<MapLocation>> outputs(ShuffleVersion input) throws IOException {
         ByteString key = input.toByteString();
-        if (!outputs.containsKey(key)) {
+        if (outputs.get(key).isEmpty()) {
             Optional<ByteString> bytes =
                     coordinator.call(ExecutorServiceGrpc::newBlockingV2Stub, stub -> download(stub, input));
             if (bytes.isPresent()) {
-                outputs.put(key, MapOutputs.parseFrom(bytes.get()).getLocationsList());
+                outputs.add(
+                        key,
+                        MapOutputs.parseFrom(bytes.get()).getLocationsList(),
+                        bytes.get().size());
             }
         }
-        return Optional.ofNullable(outputs.get(key));
-    }
-
-    private static <K, V> Map<K, V> latest(int kept) {
-        return new LinkedHashMap<>(kept, 1, true) {
-            @Override
-            protected boolean removeEldestEntry(Map.Entry<K, V> eldest) {
-                return size() > kept;
-            }
-        };
+        return outputs.get(key);
     }
 
     private static Optional<ByteString> download(
