@@ -36,7 +36,7 @@ final class AttemptModel {
         stage = executor.code.get(task.getCodeId());
         if (stage != null) {
             world.faults.opportunity();
-            new Reader(this, executor, input -> executor.after(world.faults.taskMillis(), () -> compute(input)))
+            new Reader(this, stage, executor, input -> executor.after(world.faults.taskMillis(), () -> compute(input)))
                     .locate(task.getInputsList());
             return;
         }

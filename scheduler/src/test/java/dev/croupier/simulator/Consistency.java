@@ -71,10 +71,7 @@ final class Consistency {
     /** The coordinator has said that these outputs make up this version of a shuffle. */
     void located(OperatorModel operator, ShuffleVersion version, MapOutputs locations) {
         Stage stage = world.program.stage(version.getShuffleId());
-        List<String> attemptIds = locations.getLocationsList().stream()
-                .map(MapLocation::getAttemptId)
-                .toList();
-        Value whole = whole(operator, stage, attemptIds);
+        Value whole = whole(operator, stage, attemptIds(locations));
         for (MapLocation location : locations.getLocationsList()) {
             if (!output(location.getAttemptId()).disk.id.equals(location.getVolumeId())) {
                 throw new Violation(output(location.getAttemptId()) + " is not on " + location.getVolumeId());
@@ -86,9 +83,15 @@ final class Consistency {
         }
     }
 
-    void answered(OperatorModel operator, Stage goal, ActionAnswer answer) {
+    void answered(OperatorModel operator, List<Stage> goals, ActionAnswer answer) {
         if (answer.hasResults()) {
-            whole(operator, goal, answer.getResults().getAttemptIdsList());
+            whole(operator, goals.get(0), answer.getResults().getAttemptIdsList());
+        } else if (answer.hasMaterialized()) {
+            Value all = Value.nothing(world.program);
+            for (int i = 0; i < goals.size(); i++) {
+                MapOutputs outputs = answer.getMaterialized().getShuffles(i).getOutputs();
+                all = combine(all, whole(operator, goals.get(i), attemptIds(outputs)), () -> "what was materialized");
+            }
         }
     }
 
@@ -111,6 +114,12 @@ final class Consistency {
         if (results.stream().allMatch(one -> results.stream().allMatch(other -> one.value.conflict(other.value) < 0))) {
             throw new Violation("the driver was made to start over, though its results agree");
         }
+    }
+
+    private static List<String> attemptIds(MapOutputs outputs) {
+        return outputs.getLocationsList().stream()
+                .map(MapLocation::getAttemptId)
+                .toList();
     }
 
     /** Checks that there is one whole output for each task of a stage, and that they agree. */

@@ -14,9 +14,11 @@ import dev.croupier.proto.SubmitActionRequest;
 import io.grpc.stub.StreamObserver;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** A driver. It runs the program from its start, and believes whatever the coordinator answers. */
 final class DriverModel extends Pod {
@@ -25,6 +27,7 @@ final class DriverModel extends Pod {
 
     private final Map<String, String> sources = new HashMap<>();
     private final List<Output> accepted = new ArrayList<>();
+    private final Set<String> materialized = new HashSet<>();
     private int round;
 
     private boolean finishing;
@@ -60,19 +63,36 @@ final class DriverModel extends Pod {
             finish("has published", FinishJobRequest.newBuilder());
             return;
         }
-        rounds.get(round++).forEach(this::submit);
+        List<Stage> unmeasured = world.program.adaptive() ? nextShuffles(rounds.get(round)) : List.of();
+        if (!unmeasured.isEmpty()) {
+            unmeasured.forEach(shuffle -> materialized.add(shuffle.name()));
+            if (unmeasured.size() > 1) {
+                world.mark(Mark.SHUFFLES_MATERIALIZED_TOGETHER);
+            }
+            submit(unmeasured);
+            return;
+        }
+        rounds.get(round++).forEach(goal -> submit(List.of(goal)));
         if (open.size() > 1) {
             world.mark(Mark.TWO_ACTIONS_OPEN);
         }
     }
 
-    private void submit(Stage goal) {
-        String id = goal.name() + name.substring(name.indexOf('-'));
-        Action action = world.program.action(goal).setId(id).build();
+    /** Those that the goals need, and whose own inputs have been measured. */
+    private List<Stage> nextShuffles(List<Stage> goals) {
+        return Program.upstream(goals).stream()
+                .filter(stage -> stage.isShuffle() && !materialized.contains(stage.name()))
+                .filter(stage -> stage.parents().stream().map(Stage::name).allMatch(materialized::contains))
+                .toList();
+    }
+
+    private void submit(List<Stage> goals) {
+        String id = goals.get(0).name() + name.substring(name.indexOf('-'));
+        Action action = world.program.action(goals).setId(id).build();
         open.put(id, new LinkedHashMap<>());
         new Call<Chunk>(this, () -> submission(action))
                 .witnessedBy((operator, chunk) ->
-                        world.consistency.answered(operator, goal, Chunked.parse(ActionAnswer.parser(), chunk)))
+                        world.consistency.answered(operator, goals, Chunked.parse(ActionAnswer.parser(), chunk)))
                 .onRefusal(code -> dismissed())
                 .send(chunk -> answered(id, Chunked.parse(ActionAnswer.parser(), chunk)));
     }
@@ -111,7 +131,7 @@ final class DriverModel extends Pod {
                     "fails: " + answer.getFailure().getMessage(),
                     FinishJobRequest.newBuilder().setFailure(answer.getFailure()));
 
-        } else {
+        } else if (answer.hasResults()) {
             take(answer.getResults(), held);
         }
         if (open.isEmpty() && !finishing) {

@@ -9,6 +9,8 @@ enum Mark {
 
     SHUFFLE_REUSED,
     TWO_ACTIONS_OPEN,
+    SHUFFLES_MATERIALIZED_TOGETHER,
+    SLICE_READ,
     MAP_DIFFERED,
     STALE_WORK_REDONE,
     /** A finished map ran again for a change two or more shuffles upstream. */

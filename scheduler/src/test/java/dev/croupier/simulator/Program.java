@@ -6,9 +6,7 @@ import dev.croupier.proto.LineageNode;
 import dev.croupier.proto.ShuffleDefinition;
 import dev.croupier.proto.ShuffleDescriptor;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
@@ -16,8 +14,9 @@ import java.util.stream.IntStream;
  *
  * @param stages parents first
  * @param rounds the actions that are open together, in turn.
+ * @param adaptive whether the driver materializes every shuffle before it asks for what reads it
  */
-record Program(List<Stage> stages, List<List<Stage>> rounds, int maps) {
+record Program(List<Stage> stages, List<List<Stage>> rounds, int maps, boolean adaptive) {
     Stage stage(String name) {
         for (Stage stage : stages) {
             if (stage.name().equals(name)) {
@@ -46,10 +45,10 @@ record Program(List<Stage> stages, List<List<Stage>> rounds, int maps) {
                 .toList();
     }
 
-    /** The code of each stage is its name. */
-    Action.Builder action(Stage goal) {
+    /** Asks for one result stage, or for any number of shuffles. The code of each stage is its name. */
+    Action.Builder action(List<Stage> goals) {
         Action.Builder action = Action.newBuilder();
-        for (Stage stage : upstream(goal)) {
+        for (Stage stage : upstream(goals)) {
             int node = action.getNodesCount();
             LineageNode.Builder dataset =
                     LineageNode.newBuilder().setName(stage.name()).setPartitions(stage.tasks());
@@ -71,28 +70,35 @@ record Program(List<Stage> stages, List<List<Stage>> rounds, int maps) {
                         .setCode(code);
             }
         }
+        goals.stream()
+                .filter(Stage::isShuffle)
+                .forEach(goal -> action.getMaterializeBuilder().addShuffleIds(goal.name()));
         return action;
     }
 
     /** The result that one machine with no faults would give, if its maps had the same luck as in {@code luck}. */
     long expected(Stage goal, int task, Value luck) {
-        Map<String, Long> sums = new HashMap<>();
+        long[] outputs = new long[maps];
         for (Stage stage : upstream(goal)) {
             if (stage.isShuffle()) {
-                long sum = 0;
+
                 for (int map = 0; map < stage.tasks(); map++) {
-                    sum += stage.compute(map, input(stage, sums), luck.roll(stage.firstMap() + map));
+                    outputs[stage.firstMap() + map] =
+                            stage.compute(map, input(stage, map, outputs), luck.roll(stage.firstMap() + map));
                 }
-                sums.put(stage.name(), sum);
             }
         }
-        return goal.compute(task, input(goal, sums), 1);
+        return goal.compute(task, input(goal, task, outputs), 1);
     }
 
     /** A stage and all that it depends on. */
     static List<Stage> upstream(Stage goal) {
+        return upstream(List.of(goal));
+    }
+
+    static List<Stage> upstream(List<Stage> goals) {
         List<Stage> found = new ArrayList<>();
-        collect(goal, found);
+        goals.forEach(goal -> collect(goal, found));
         return found;
     }
 
@@ -106,9 +112,11 @@ record Program(List<Stage> stages, List<List<Stage>> rounds, int maps) {
         found.add(stage);
     }
 
-    private static long input(Stage stage, Map<String, Long> sums) {
+    private static long input(Stage stage, int task, long[] outputs) {
         return stage.parents().stream()
-                .mapToLong(parent -> sums.get(parent.name()))
+                .flatMapToLong(parent -> IntStream.range(0, parent.tasks())
+                        .filter(map -> stage.reads(task, parent.name(), map))
+                        .mapToLong(map -> outputs[parent.firstMap() + map]))
                 .sum();
     }
 }

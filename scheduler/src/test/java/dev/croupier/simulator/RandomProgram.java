@@ -18,20 +18,22 @@ final class RandomProgram {
     private final List<Stage> shuffles = new ArrayList<>();
     private final List<Stage> results = new ArrayList<>();
     private final List<List<Stage>> rounds = new ArrayList<>();
+    private final boolean adaptive;
     private final int varying;
     private int maps;
 
     /** At most one stage has it. */
     private Trait trait;
 
-    private RandomProgram(Dice dice) {
+    private RandomProgram(Dice dice, boolean adaptive) {
         this.dice = dice;
+        this.adaptive = adaptive;
         varying = dice.pick(List.of(0, 30, 70, 100));
         trait = dice.percent(20) ? dice.pick(List.of(Trait.values())) : Trait.NONE;
     }
 
-    static Program of(Dice dice) {
-        return new RandomProgram(dice).build();
+    static Program of(Dice dice, boolean adaptive) {
+        return new RandomProgram(dice, adaptive).build();
     }
 
     private Program build() {
@@ -54,7 +56,7 @@ final class RandomProgram {
         }
         List<Stage> stages = new ArrayList<>(shuffles);
         stages.addAll(results);
-        return new Program(stages, rounds, maps);
+        return new Program(stages, rounds, maps, adaptive);
     }
 
     private void addShuffle(List<Stage> parents) {
@@ -68,21 +70,28 @@ final class RandomProgram {
                 maps,
                 variation,
                 dice.percent(25),
-                tasks == 0 ? Trait.NONE : takeTrait()));
+                tasks == 0 ? Trait.NONE : takeTrait(),
+                slices(tasks, parents)));
         maps += tasks;
     }
 
     private Stage result(List<Stage> parents) {
+        int tasks = dice.between(1, 5);
         Stage stage = new Stage(
                 "r" + results.size(),
-                dice.between(1, 5),
+                tasks,
                 List.copyOf(parents),
                 -1,
                 Variation.NEVER,
                 false,
-                trait == Trait.FILLS_ANY_VOLUME ? Trait.NONE : takeTrait());
+                trait == Trait.FILLS_ANY_VOLUME ? Trait.NONE : takeTrait(),
+                slices(tasks, parents));
         results.add(stage);
         return stage;
+    }
+
+    private int slices(int tasks, List<Stage> parents) {
+        return adaptive && !parents.isEmpty() ? dice.between(1, tasks) : 1;
     }
 
     private void addAction(Stage goal) {

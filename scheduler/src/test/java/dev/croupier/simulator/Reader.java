@@ -19,6 +19,7 @@ final class Reader {
     private record Segment(String shuffleId, MapLocation location) {}
 
     private final AttemptModel attempt;
+    private final Stage stage;
     private final ExecutorModel executor;
     private final World world;
     private final Consumer<Value> onRead;
@@ -26,8 +27,9 @@ final class Reader {
     private Value read;
     private int fruitlessMillis;
 
-    Reader(AttemptModel attempt, ExecutorModel executor, Consumer<Value> onRead) {
+    Reader(AttemptModel attempt, Stage stage, ExecutorModel executor, Consumer<Value> onRead) {
         this.attempt = attempt;
+        this.stage = stage;
         this.executor = executor;
         this.onRead = onRead;
         world = executor.world;
@@ -42,7 +44,7 @@ final class Reader {
         ShuffleVersion input = inputs.get(0);
         MapOutputs known = executor.locations.get(input);
         if (known != null) {
-            known.getLocationsList().forEach(location -> segments.add(new Segment(input.getShuffleId(), location)));
+            known.getLocationsList().forEach(location -> plan(new Segment(input.getShuffleId(), location)));
             locate(inputs.subList(1, inputs.size()));
             return;
         }
@@ -57,6 +59,21 @@ final class Reader {
                     executor.locations.put(input, Chunked.parse(MapOutputs.parser(), chunk));
                     locate(inputs);
                 });
+    }
+
+    /** An output outside the task's slice is never fetched, so its loss goes unseen. Yet the task belongs to its version. */
+    private void plan(Segment segment) {
+        MapLocation location = segment.location();
+        if (stage.reads(attempt.task.getPartition(), segment.shuffleId(), location.getMapIndex())) {
+            segments.add(segment);
+        } else {
+            world.mark(Mark.SLICE_READ);
+            add(world.consistency.output(location.getAttemptId()).value.unread());
+        }
+    }
+
+    private void add(Value value) {
+        read = world.consistency.combine(read, value, () -> "the input of " + Output.label(attempt.task));
     }
 
     private void fetch() {
@@ -121,8 +138,7 @@ final class Reader {
             return;
         }
         for (Segment each : call) {
-            Value value = disk.files.get(each.location().getAttemptId()).value;
-            read = world.consistency.combine(read, value, () -> "the input of " + Output.label(attempt.task));
+            add(disk.files.get(each.location().getAttemptId()).value);
             segments.remove(each);
         }
         fruitlessMillis = 0;

@@ -20,7 +20,7 @@ class SimulatorTest {
             reached.addAll(world.marks);
             struck.addAll(world.faults.struck);
         }
-        if (SEEDS >= USUAL_SEEDS) {
+        if (SEEDS >= USUAL_SEEDS && World.ADAPTIVE.orElse(true)) {
             assertThat(struck).contains(Fault.values());
             assertThat(reached).contains(Mark.values());
         }

@@ -4,13 +4,22 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /**
- * The code of a shuffle's maps, or of an action's result tasks. Each task reads all the outputs of all its parents.
+ * The code of a shuffle's maps, or of an action's result tasks. A task reads every output of each parent, as it does
+ * for one bucket, a range of buckets or a broadcast, unless it has a slice of the first.
  *
  * @param firstMap the number of its first task among all the maps of the program, or -1 for results
  * @param blind whether its output ignores what it reads, so that its digest stays though its input changes
+ * @param slices how many tasks it takes to read all the maps of its first parent
  */
 record Stage(
-        String name, int tasks, List<Stage> parents, int firstMap, Variation variation, boolean blind, Trait trait) {
+        String name,
+        int tasks,
+        List<Stage> parents,
+        int firstMap,
+        Variation variation,
+        boolean blind,
+        Trait trait,
+        int slices) {
     /** How a task's output varies from run to run. */
     enum Variation {
         NEVER,
@@ -34,6 +43,11 @@ record Stage(
         return firstMap >= 0;
     }
 
+    boolean reads(int task, String shuffleId, int map) {
+        return !shuffleId.equals(parents.get(0).name())
+                || map * slices / parents.get(0).tasks() == task % slices;
+    }
+
     /** What a task puts out, given the sum of what it has read and its luck. */
     long compute(int task, long input, int roll) {
         long mixed = (blind ? 0 : input) + 31L * name.hashCode() + ((long) task << 20) + ((long) roll << 32);
@@ -45,7 +59,7 @@ record Stage(
         return name + ": " + tasks + " tasks, reads ["
                 + parents.stream().map(Stage::name).collect(Collectors.joining(" ")) + "]"
                 + (variation == Variation.NEVER ? "" : ", varies " + variation)
-                + (blind ? ", blind" : "")
+                + (blind ? ", blind" : "") + (slices > 1 ? ", in " + slices + " slices" : "")
                 + (trait == Trait.NONE ? "" : ", " + trait);
     }
 }

@@ -42,6 +42,11 @@ final class Value {
         return new Value(data + other.data, both);
     }
 
+    /** The same sources, for a task that is given this but does not read it. */
+    Value unread() {
+        return new Value(0, rolls);
+    }
+
     /** What a task makes of this input. */
     Value through(Stage stage, int task, int roll) {
         int[] sources = rolls.clone();

@@ -5,12 +5,17 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 
 /** Everything in one run. */
 final class World {
     static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
+
+    /** Forces adaptive plans on or off. Otherwise every second seed has them. */
+    static final Optional<Boolean> ADAPTIVE =
+            Optional.ofNullable(System.getProperty("adaptive")).map(Boolean::valueOf);
 
     final Timeline timeline = new Timeline();
     final Set<Mark> marks = EnumSet.noneOf(Mark.class);
@@ -32,7 +37,7 @@ final class World {
         this.tracing = tracing;
         dice = new Dice(seed);
         settings = Settings.random(dice);
-        program = RandomProgram.of(dice);
+        program = RandomProgram.of(dice, ADAPTIVE.orElse(seed % 2 == 0));
         cluster = new Cluster(this);
         faults = new Faults(this);
         consistency = new Consistency(this);
