@@ -1479,6 +1479,10 @@ spec:
                     description: "Tasks done, of those known: 6/7."
                     type: "string"
                 type: "object"
+              taskSlots:
+                description: "The tasks at once that partition counts are chosen for:\
+                  \ executors.max times executors.cores when the job started."
+                type: "integer"
             type: "object"
         required:
         - "spec"

@@ -24,6 +24,7 @@ public final class Benchmarks implements Callable<Integer> {
             new TpchSection(),
             new SkewSection(),
             new ProgramsSection(),
+            new SchedulerSection(),
             new ClusterSection());
 
     static final List<String> NAMES = SECTIONS.stream().map(Section::name).toList();

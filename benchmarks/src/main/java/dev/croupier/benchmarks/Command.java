@@ -10,10 +10,14 @@ import java.util.List;
 record Command(List<String> words) {
     /** Runs on the JDK of this process. */
     static Command java(List<String> options, Class<?> main, List<String> arguments) {
+        return java(options, main.getName(), arguments);
+    }
+
+    static Command java(List<String> options, String mainClass, List<String> arguments) {
         List<String> words = new ArrayList<>();
         words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         words.addAll(options);
-        words.add(main.getName());
+        words.add(mainClass);
         words.addAll(arguments);
         return new Command(words);
     }

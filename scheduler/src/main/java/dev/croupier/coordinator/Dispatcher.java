@@ -64,7 +64,7 @@ final class Dispatcher {
         makeRoomForServers();
         // Room goes to servers first: readers that took it would wait for them for ever.
         if (volumes.withOutputs().allMatch(volume -> volume.server.blocked().isEmpty())) {
-            int room = job.maxExecutors() - executors.all().size() - executors.leaving();
+            int room = job.maxExecutors() - executors.count() - executors.leaving();
             policy.launches(ranked(), demands(), room).forEach(this::launch);
         }
     }
@@ -81,7 +81,8 @@ final class Dispatcher {
                 .toList();
     }
 
-    private void fill(ExecutorPod executor) {
+    /** Gives it a task for each free slot, as far as there are any. */
+    void fill(ExecutorPod executor) {
         while (executor.slots.anyWaiting()) {
             Optional<RunnableStage> stage = demands().stream()
                     .filter(demand -> policy.mayRun(executor, demand) && executor.isReadyFor(demand))
@@ -98,8 +99,7 @@ final class Dispatcher {
         RunnableStage stage = launch.stage();
         boolean mounts =
                 stage.writesShuffle() || (policy.outlivesItsStage() && volumes.anyHasRoom() && volumes.willBeNeeded());
-        Optional<String> volume =
-                mounts ? volumes.assign(executors::countOn).map(chosen -> chosen.id) : Optional.empty();
+        Optional<String> volume = mounts ? volumes.assign().map(chosen -> chosen.id) : Optional.empty();
         if (volume.isPresent() || !stage.writesShuffle()) {
             String id = ids.next("exec");
             executors.add(new Wanted.Executor(id, stage.id(), volume, launch.memoryBytes()), new Pod(id));

@@ -21,9 +21,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -47,6 +49,9 @@ final class ExecutorPool {
     private final Advice advice;
     private final Restarts restarts;
     private final Map<String, ExecutorPod> executors = new LinkedHashMap<>();
+    /** Those that have called since the last batch of messages, and so may be ready for a task. */
+    private final Set<ExecutorPod> callers = new LinkedHashSet<>();
+
     private final Map<String, Instant> leaving = new HashMap<>();
 
     ExecutorPool(JobContext job, Volumes volumes, MemoryLadder ladder, Advice advice) {
@@ -62,6 +67,7 @@ final class ExecutorPool {
         Optional<Volume> volume = wanted.volumeId().flatMap(volumes::find);
         if (volume.isPresent() == wanted.volumeId().isPresent()) {
             executors.put(wanted.id(), new ExecutorPod(wanted, pod, volume, job.now()));
+            volume.ifPresent(its -> its.executors++);
         }
     }
 
@@ -203,6 +209,16 @@ final class ExecutorPool {
         return List.copyOf(executors.values());
     }
 
+    int count() {
+        return executors.size();
+    }
+
+    List<ExecutorPod> takeCallers() {
+        List<ExecutorPod> taken = List.copyOf(callers);
+        callers.clear();
+        return taken;
+    }
+
     /** The dismissed executors that still take up room. */
     int leaving() {
         return leaving.size();
@@ -232,18 +248,6 @@ final class ExecutorPool {
         return executors.values().stream().map(executor -> executor.wanted).toList();
     }
 
-    boolean isWritingTo(Volume volume) {
-        return runningAttempts()
-                .flatMap(attempt -> attempt.output().stream())
-                .anyMatch(output -> output.volumeId().equals(volume.id));
-    }
-
-    long countOn(Volume volume) {
-        return executors.values().stream()
-                .filter(executor -> executor.isOn(volume))
-                .count();
-    }
-
     private Optional<ExecutorPod> hear(String executorId) {
         Optional<ExecutorPod> executor = Optional.ofNullable(executors.get(executorId));
         executor.ifPresent(known -> {
@@ -251,6 +255,7 @@ final class ExecutorPool {
                 job.journal().firstCall(executorId);
             }
             known.pod.heard(job.now());
+            callers.add(known);
         });
         return executor;
     }
@@ -287,6 +292,8 @@ final class ExecutorPool {
 
     private void remove(ExecutorPod executor, Function<Held, Ending> ending) {
         executors.remove(executor.pod.id);
+        callers.remove(executor);
+        executor.volume.ifPresent(volume -> volume.executors--);
         executor.slots.answerAll(EXIT);
         executor.attempts.values().forEach(held -> end(held, ending.apply(held)));
     }

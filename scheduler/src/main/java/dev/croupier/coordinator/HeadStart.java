@@ -31,7 +31,7 @@ final class HeadStart {
             return;
         }
         Optional<String> volume = spec.runsProgram() || spec.stepsShuffle()
-                ? volumes.assign(executors::countOn).map(opened -> opened.id)
+                ? volumes.assign().map(opened -> opened.id)
                 : Optional.empty();
         String id = ids.next("exec");
         executors.add(new Wanted.Executor(id, FIRST_STAGE, volume, spec.executorMemoryBytes()), new Pod(id));
@@ -57,6 +57,6 @@ final class HeadStart {
 
     private void giveUp(List<ExecutorPod> unwanted) {
         unwanted.forEach(executors::dismiss);
-        volumes.retireUnused(executors);
+        volumes.retireUnused();
     }
 }

@@ -67,6 +67,7 @@ final class JobState implements JobContext {
     private final HeadStart headStart;
     private final Recovery recovery;
     private final RunningCondition running;
+    private final Reviews reviews = new Reviews();
     private int maxExecutors;
     private Instant nextStragglerCheck = Instant.MIN;
     private @Nullable Hold hold;
@@ -117,6 +118,7 @@ final class JobState implements JobContext {
         for (Decision decision : scheduler.handle(event, now())) {
             status.record(decision, time);
             journal.record(decision);
+            reviews.note(decision);
             carryOut(decision);
         }
     }
@@ -202,6 +204,7 @@ final class JobState implements JobContext {
         } else if (!ended() && !request.getStartOver().isEmpty()) {
             drivers.startOver(request.getStartOver());
             volumes.evictLast();
+            reviews.demand();
         } else if (!ended()) {
             status.complete(outputs, clock.instant());
             hangUp();
@@ -244,6 +247,7 @@ final class JobState implements JobContext {
 
     void observe(Map<String, PodState> seen) {
         Instant now = now();
+        reviews.demand();
         executors.observe(seen);
         podsGone = seen.values().stream()
                 .allMatch(pod -> pod instanceof PodState.Ended || pod instanceof PodState.Blocked);
@@ -255,15 +259,18 @@ final class JobState implements JobContext {
     void driverPlaced() {
         if (!ended() && hold == null && !recovery.isUnderWay() && !drivers.pod().hasCalled()) {
             headStart.begin();
+            reviews.demand();
         }
     }
 
     void setMaxExecutors(int max) {
         maxExecutors = max;
+        reviews.demand();
     }
 
     void volumeLost(String volumeId) {
         volumes.lose(volumeId, "was deleted");
+        reviews.demand();
     }
 
     void hold(Optional<Hold> next) {
@@ -277,16 +284,31 @@ final class JobState implements JobContext {
             podsGone = false;
         }
         hold = next.orElse(null);
+        reviews.demand();
         if (hold == null) {
             status.suspended(false, clock.instant());
         }
     }
 
-    /** Draws the consequences of a batch of messages, and of the time that has passed. */
-    void advance() {
+    /** Draws the consequences of a batch of messages and of the time that has passed. If false, it wants the same pods. */
+    boolean advance() {
         if (ended()) {
-            return;
+            return true;
         }
+        List<ExecutorPod> callers = executors.takeCallers();
+        if (reviews.begin(executors.count(), now())
+                || hold != null
+                || recovery.isUnderWay()
+                || executors.count() > maxExecutors) {
+            review();
+            return true;
+        }
+        actions.supervise();
+        callers.forEach(dispatcher::fill);
+        return false;
+    }
+
+    private void review() {
         if (hold != null) {
             volumes.rest(!(hold instanceof Hold.Queued queued) || queued.keepsVolumes());
             recovery.postpone();
@@ -294,7 +316,7 @@ final class JobState implements JobContext {
             return;
         }
         drivers.supervise();
-        volumes.supervise(executors);
+        volumes.supervise();
         executors.supervise();
         actions.supervise();
         if (doom != null) {

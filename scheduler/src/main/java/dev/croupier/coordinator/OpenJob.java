@@ -32,6 +32,7 @@ final class OpenJob implements Job {
     private volatile Snapshot snapshot;
     private volatile @Nullable ScheduledFuture<?> ticks;
     private boolean publishDue;
+    private boolean mayWantOtherPods;
 
     OpenJob(
             JobDefinition definition,
@@ -50,8 +51,11 @@ final class OpenJob implements Job {
     }
 
     void startTicking() {
-        ticks = threads.scheduleWithFixedDelay(
-                () -> post(job -> publishDue = true), TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
+        ticks = threads.scheduleWithFixedDelay(this::tick, TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    void tick() {
+        post(job -> publishDue = true);
     }
 
     JobIdentity identity() {
@@ -122,13 +126,12 @@ final class OpenJob implements Job {
     }
 
     private void afterBatch() {
-        guarded(JobState::advance);
+        guarded(job -> mayWantOtherPods = job.advance());
         Snapshot old = snapshot;
-        Wanted wanted = state.wanted();
         if (state.ended()) {
             stopTicking();
         }
-        if (publishDue || state.ended() || !wanted.equals(old.wanted())) {
+        if (publishDue || state.ended() || (mayWantOtherPods && !state.wanted().equals(old.wanted()))) {
             publishDue = false;
             Snapshot fresh = state.snapshot();
             snapshot = fresh;

@@ -27,6 +27,12 @@ final class Volume {
     /** The attempts that have begun to write here since room was last made, and have not ended. */
     final Set<String> recentWriters = new HashSet<>();
 
+    /** The wanted executors that mount it. */
+    int executors;
+
+    /** The attempts that write to it now. */
+    int writers;
+
     Pod server;
     /** Whether it has been on a node. */
     boolean placed;

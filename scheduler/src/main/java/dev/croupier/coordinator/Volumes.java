@@ -20,7 +20,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /** A job's shuffle volumes: which to open, which to write to, and which to give up. */
@@ -44,6 +43,9 @@ final class Volumes {
     private int wasted;
 
     private boolean evictsLast;
+
+    /** Whether an attempt has been accepted since the servers were last looked at. */
+    private boolean progressed;
 
     Volumes(JobContext job, Ids ids, ShuffleJobSpec spec) {
         this.job = job;
@@ -78,7 +80,7 @@ final class Volumes {
     }
 
     /** The volume for a new executor, unless all are full. Each is opened for its first executor, which places it. */
-    Optional<Volume> assign(ToLongFunction<Volume> executorsOn) {
+    Optional<Volume> assign() {
         if (!anyHasRoom() && !(evictsLast && mayOpen())) {
             volumes.values().forEach(volume -> volume.full = !evictFrom(volume));
         }
@@ -88,7 +90,7 @@ final class Volumes {
         Optional<Volume> chosen = withRoom()
                 .min(Comparator.comparing((Volume volume) -> volume.lastCrowded)
                         .thenComparing(volume -> volume.isInDoubt(job.now()))
-                        .thenComparingLong(executorsOn));
+                        .thenComparingInt(volume -> volume.executors));
         // To the back of the line, so that ties go round and no volume fills up alone.
         chosen.ifPresent(volume -> volumes.put(volume.id, requireNonNull(volumes.remove(volume.id))));
         return chosen;
@@ -129,14 +131,20 @@ final class Volumes {
     }
 
     void started(Attempt attempt) {
-        volumeOf(attempt).ifPresent(volume -> volume.recentWriters.add(attempt.id()));
+        volumeOf(attempt).ifPresent(volume -> {
+            volume.recentWriters.add(attempt.id());
+            volume.writers++;
+        });
     }
 
     void closed(Decision.AttemptClosed closed) {
         Optional<Volume> written = volumeOf(closed.attempt());
-        written.ifPresent(volume -> volume.recentWriters.remove(closed.attempt().id()));
+        written.ifPresent(volume -> {
+            volume.recentWriters.remove(closed.attempt().id());
+            volume.writers--;
+        });
         if (closed instanceof Decision.AttemptAccepted) {
-            volumes.values().forEach(volume -> volume.restarts.forgiveDisruptions());
+            progressed = true;
             written.ifPresent(volume -> {
                 volume.holdsOutput = true;
                 volume.placed = true;
@@ -182,7 +190,11 @@ final class Volumes {
     }
 
     /** Replaces servers that have ended, and retires volumes that are too long without one, or empty and stuck. */
-    void supervise(ExecutorPool executors) {
+    void supervise() {
+        if (progressed) {
+            progressed = false;
+            volumes.values().forEach(volume -> volume.restarts.forgiveDisruptions());
+        }
         Instant now = job.now();
         for (Volume volume : List.copyOf(volumes.values())) {
             volume.resolvers.expire(ResolveVolumeReply.getDefaultInstance(), now);
@@ -193,21 +205,21 @@ final class Volumes {
             });
             // A server is not started before its volume has a place.
             volume.placed |= volume.server.blocked().isPresent();
-            if (Volume.awaitsItsTurn(volume.server) || executors.isWritingTo(volume)) {
+            if (Volume.awaitsItsTurn(volume.server) || volume.writers > 0) {
                 volume.lastUsable = now;
             }
             if (volume.holdsOutput && now.isAfter(volume.lastUsable.plus(RETIRE_AFTER))) {
                 lose(volume.id, "has had no server for " + RETIRE_AFTER.toSeconds() + " s");
-            } else if (volume.isEmptyAndStuck() && executors.countOn(volume) == 0) {
+            } else if (volume.isEmptyAndStuck() && volume.executors == 0) {
                 wasted += volume.full ? 1 : 0;
                 retire(volume);
             }
         }
     }
 
-    void retireUnused(ExecutorPool executors) {
+    void retireUnused() {
         for (Volume volume : List.copyOf(volumes.values())) {
-            if (!volume.holdsOutput && !volume.full && executors.countOn(volume) == 0) {
+            if (!volume.holdsOutput && !volume.full && volume.executors == 0) {
                 retire(volume);
             }
         }

@@ -29,6 +29,9 @@ public final class MapOutputTracker {
         @Nullable
         String lastVersion;
 
+        /** The outputs of that version, which all its readers share. */
+        List<MapStatus> sealed = List.of();
+
         Outputs(int maps) {
             statuses = new MapStatus[maps];
             digests = new String[maps];
@@ -41,7 +44,7 @@ public final class MapOutputTracker {
     public Optional<List<MapStatus>> outputs(ShuffleVersion version) {
         return Optional.ofNullable(shuffles.get(version.shuffleId()))
                 .filter(outputs -> version.equals(outputs.version))
-                .map(outputs -> present(outputs).toList());
+                .map(outputs -> outputs.sealed);
     }
 
     void register(ShuffleHandle shuffle) {
@@ -72,6 +75,7 @@ public final class MapOutputTracker {
         outputs.version = new ShuffleVersion(
                 shuffleId, contents, ByteBuffer.wrap(attempts).getLong());
         outputs.lastVersion = contents;
+        outputs.sealed = all;
     }
 
     /** The version that a shuffle's readers have read, even if some of its outputs have been lost since. */
@@ -97,6 +101,7 @@ public final class MapOutputTracker {
         Outputs outputs = of(id.shuffleId());
         outputs.statuses[id.mapIndex()] = null;
         outputs.version = null;
+        outputs.sealed = List.of();
     }
 
     /** Forgets a shuffle's outputs and their digests, and returns those that were there. */

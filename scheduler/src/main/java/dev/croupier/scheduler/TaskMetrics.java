@@ -12,4 +12,13 @@ public record TaskMetrics(long recordsIn, long bytesIn, long recordsOut, long by
                 bytesOut + other.bytesOut,
                 spillBytes + other.spillBytes);
     }
+
+    public TaskMetrics minus(TaskMetrics other) {
+        return new TaskMetrics(
+                recordsIn - other.recordsIn,
+                bytesIn - other.bytesIn,
+                recordsOut - other.recordsOut,
+                bytesOut - other.bytesOut,
+                spillBytes - other.spillBytes);
+    }
 }

@@ -8,6 +8,8 @@ import dev.croupier.scheduler.StageState;
 import dev.croupier.scheduler.TaskMetrics;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +29,10 @@ final class StageProgress {
 
     private final Map<Integer, Done> done = new HashMap<>();
     private StageState state = StageState.WAITING;
+    /** The times of those in {@link #done} that have one, in ascending order. */
+    private final List<Long> millis = new ArrayList<>();
+
+    private TaskMetrics total = TaskMetrics.NONE;
     private long shuffleBytes;
     private int running;
     private int failed;
@@ -120,11 +126,15 @@ final class StageProgress {
     void reopen(int task) {
         built = null;
         Done undone = done.remove(task);
-        shuffleBytes -= undone == null ? 0 : undone.shuffleBytes();
+        if (undone != null) {
+            shuffleBytes -= undone.shuffleBytes();
+            total = total.minus(undone.metrics());
+            undone.time().ifPresent(time -> millis.remove(Collections.binarySearch(millis, time.toMillis())));
+        }
     }
 
     long recordsOut() {
-        return total().recordsOut();
+        return total.recordsOut();
     }
 
     /** @param recordsOut of another stage, by its id */
@@ -139,6 +149,11 @@ final class StageProgress {
         built = null;
         done.put(task, result);
         shuffleBytes += result.shuffleBytes();
+        total = total.plus(result.metrics());
+        result.time().map(Duration::toMillis).ifPresent(time -> {
+            int found = Collections.binarySearch(millis, time);
+            millis.add(found < 0 ? -found - 1 : found, time);
+        });
     }
 
     private long average(ToLongFunction<StageStatus> figure) {
@@ -155,21 +170,13 @@ final class StageProgress {
         return state == StageState.WAITING || state == StageState.RUNNING;
     }
 
-    private TaskMetrics total() {
-        return done.values().stream().map(Done::metrics).reduce(TaskMetrics.NONE, TaskMetrics::plus);
-    }
-
     private StageStatus build(IntToLongFunction recordsOut) {
-        TaskMetrics total = total();
+
         // A task sees buckets as bytes, so the records that it fetched are known only from those who wrote them.
         long recordsFetched = state == StageState.SUCCEEDED
                 ? stage.parents().stream().mapToLong(recordsOut::applyAsLong).sum()
                 : 0;
-        List<Long> millis = done.values().stream()
-                .flatMap(each -> each.time().stream())
-                .map(Duration::toMillis)
-                .sorted()
-                .toList();
+
         // A stored status may be a moment behind the attempts that are found.
         int before =
                 Math.max(inherited, earlier.map(old -> old.tasks().attempts()).orElse(0));
@@ -187,7 +194,9 @@ final class StageProgress {
                 millis.isEmpty()
                         ? earlier.map(StageStatus::medianTaskMillis).orElse(null)
                         : millis.get(millis.size() / 2),
-                Stream.concat(millis.stream(), earlier.map(StageStatus::longestTaskMillis).stream())
+                Stream.concat(
+                                millis.isEmpty() ? Stream.empty() : Stream.of(millis.get(millis.size() - 1)),
+                                earlier.map(StageStatus::longestTaskMillis).stream())
                         .max(Long::compare)
                         .orElse(null),
                 start == null ? null : Texts.preciseTime(start),

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A call with no network, which keeps what it is answered. */
-final class Answer<T> extends ServerCallStreamObserver<T> {
+class Answer<T> extends ServerCallStreamObserver<T> {
     final List<T> messages = new ArrayList<>();
     final Reply<T> reply = new Reply<>(this);
     Status.Code refusal;

@@ -56,6 +56,11 @@ public final class SimulatedCoordinator {
         job.post(state -> {});
     }
 
+    /** Also has it publish its progress, as a real tick does. */
+    void tickAndPublish() {
+        job.tick();
+    }
+
     /** Runs {@code work} just before the next message. */
     public void inTurn(Runnable work) {
         job.post(state -> work.run());

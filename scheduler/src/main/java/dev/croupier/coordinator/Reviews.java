@@ -1,0 +1,40 @@
+package dev.croupier.coordinator;
+
+import dev.croupier.scheduler.Decision;
+import java.time.Duration;
+import java.time.Instant;
+
+/**
+ * Says when a job must look at all its pods, which costs as much as it has executors. While tasks only start and
+ * succeed, a large job does so more rarely, and so a task costs the same in a job of any size.
+ */
+final class Reviews {
+    /** Less than a tick, so that a quiet job has one at each. */
+    private static final Duration LONGEST_GAP = Duration.ofMillis(150);
+
+    private static final int EXECUTORS_FOR_EACH_BATCH = 2;
+
+    private Instant deadline = Instant.MIN;
+    private int batches;
+
+    /** Something has happened that may concern any pod. */
+    void demand() {
+        deadline = Instant.MIN;
+    }
+
+    void note(Decision decision) {
+        if (!(decision instanceof Decision.AttemptLaunched || decision instanceof Decision.AttemptAccepted)) {
+            demand();
+        }
+    }
+
+    /** Counts a batch of messages, and says whether a review must follow it. */
+    boolean begin(int executors, Instant now) {
+        if (++batches * EXECUTORS_FOR_EACH_BATCH < executors && now.isBefore(deadline)) {
+            return false;
+        }
+        batches = 0;
+        deadline = now.plus(LONGEST_GAP);
+        return true;
+    }
+}
