@@ -57,7 +57,8 @@ record Datasets(Settings settings) {
     }
 
     private static Path provide(Path tables, List<Job> jobs, Generator generator) throws IOException, SQLException {
-        for (String table : jobs.stream().flatMap(job -> job.tables().stream()).toList()) {
+        for (String table :
+                jobs.stream().flatMap(job -> job.tables().stream()).distinct().toList()) {
             if (!Files.exists(tables.resolve(table))) {
                 System.err.println("Generating " + tables.resolve(table));
                 Path unfinished = Folders.empty(tables.resolve("_unfinished"));
@@ -66,6 +67,7 @@ record Datasets(Settings settings) {
                 }
                 Files.move(unfinished, tables.resolve(table));
             }
+            Folders.readThrough(tables.resolve(table));
         }
         return tables;
     }

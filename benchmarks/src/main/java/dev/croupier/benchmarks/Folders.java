@@ -1,6 +1,7 @@
 package dev.croupier.benchmarks;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -17,5 +18,14 @@ final class Folders {
             }
         }
         return folder;
+    }
+
+    /** Brings its files into the page cache, so that the first peer to read them does not wait for the disk. */
+    static void readThrough(Path folder) throws IOException {
+        try (Stream<Path> files = Files.list(folder)) {
+            for (Path file : files.toList()) {
+                Files.copy(file, OutputStream.nullOutputStream());
+            }
+        }
     }
 }
