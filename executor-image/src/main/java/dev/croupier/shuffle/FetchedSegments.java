@@ -28,8 +28,10 @@ final class FetchedSegments implements ShuffleReader.Segments {
     private final String shuffleId;
     private final Consumer<Throwable> onFailure;
     private final Map<String, VolumeFetch> volumes = new TreeMap<>();
+    private final Map<String, Integer> groups = new HashMap<>();
     private final List<MapLocation> order;
     private final byte[] chunk = new byte[MapFile.CHUNK_BYTES];
+    private int groupsBegun;
     private int output;
     private int position;
     private int length;
@@ -46,7 +48,6 @@ final class FetchedSegments implements ShuffleReader.Segments {
             byVolume.computeIfAbsent(location.getVolumeId(), id -> new ArrayList<>())
                     .add(location);
         }
-        Map<String, Integer> groups = new HashMap<>();
         byVolume.forEach((id, held) -> {
             groups.put(id, volumes.size() / VOLUMES_AT_ONCE);
             volumes.put(id, new VolumeFetch(servers, buckets, held));
@@ -87,6 +88,9 @@ final class FetchedSegments implements ShuffleReader.Segments {
         try {
             for (; output < order.size(); output++) {
                 MapLocation location = order.get(output);
+                if (Objects.equals(groups.get(location.getVolumeId()), groupsBegun)) {
+                    beginGroup();
+                }
                 BucketChunk next = Objects.requireNonNull(volumes.get(location.getVolumeId()))
                         .next(location);
                 if (next != null) {
@@ -98,6 +102,14 @@ final class FetchedSegments implements ShuffleReader.Segments {
         } catch (IOException | RuntimeException | Error e) {
             onFailure.accept(e);
             throw e;
+        }
+    }
+
+    private void beginGroup() throws FetchFailed {
+        long earlier = (long) groupsBegun++ * VOLUMES_AT_ONCE;
+        for (VolumeFetch volume :
+                volumes.values().stream().skip(earlier).limit(VOLUMES_AT_ONCE).toList()) {
+            volume.begin();
         }
     }
 

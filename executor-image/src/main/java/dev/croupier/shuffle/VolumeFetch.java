@@ -55,6 +55,13 @@ final class VolumeFetch implements AutoCloseable {
                 .orElse(null);
     }
 
+    /** Calls the server now, so that it sends while other volumes are being read. */
+    void begin() throws FetchFailed {
+        if (mounted == null) {
+            call = start();
+        }
+    }
+
     /** The next chunk of {@code output}, not yet checked, or null if it has no more. Outputs are asked for in order. */
     @Nullable
     BucketChunk next(MapLocation output) throws IOException {

@@ -12,15 +12,18 @@ import com.sun.management.UnixOperatingSystemMXBean;
 import dev.croupier.proto.DiscardedOutput;
 import dev.croupier.proto.MapLocation;
 import dev.croupier.proto.MapStatus;
+import dev.croupier.proto.ResolveVolumeReply;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -177,6 +180,16 @@ class HashShuffleTest extends ShuffleFixture {
                 .hasSize(2 * volumes)
                 .doesNotHaveDuplicates()
                 .endsWith("m" + (volumes - 1), "m" + (2 * volumes - 1));
+
+        List<String> called = new ArrayList<>();
+        Function<String, ResolveVolumeReply> resolver = id -> {
+            called.add(id);
+            return resolve(id);
+        };
+        try (HashShuffleReader reader = reader(outputs, resolver, Duration.ofSeconds(30))) {
+            assertThat(reader.read(shuffle, 0, 1).next()).hasContent("m0");
+        }
+        assertThat(called).hasSize(FetchedSegments.VOLUMES_AT_ONCE);
     }
 
     @Test

@@ -44,13 +44,17 @@ abstract class ShuffleFixture {
     }
 
     HashShuffleReader reader(List<MapLocation> outputs) {
-        return reader(outputs, id -> at(volumes.get(id).address()), Duration.ofSeconds(30));
+        return reader(outputs, this::resolve, Duration.ofSeconds(30));
     }
 
     HashShuffleReader reader(
             List<MapLocation> outputs, Function<String, ResolveVolumeReply> resolver, Duration patience) {
         return new HashShuffleReader(
                 new VolumeServers(resolver, Optional.empty(), peers, patience, patience), shuffle -> outputs);
+    }
+
+    ResolveVolumeReply resolve(String volumeId) {
+        return at(volumes.get(volumeId).address());
     }
 
     static ResolveVolumeReply at(String address) {
