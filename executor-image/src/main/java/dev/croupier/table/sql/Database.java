@@ -25,7 +25,8 @@ public final class Database implements AutoCloseable {
                         + Sql.literal(spillFolder.toString())
                         + "; SET allowed_directories = ["
                         + Sql.list(folders, folder -> Sql.literal(folder.toAbsolutePath() + "/"))
-                        + "]; SET enable_external_access = false; SET lock_configuration = true");
+                        + "]; SET allowed_configs = ['partitioned_write_flush_threshold']"
+                        + "; SET enable_external_access = false; SET lock_configuration = true");
             }
         } catch (SQLException e) {
             throw new SqlFailure(e);

@@ -17,6 +17,9 @@ import java.util.stream.Stream;
 public record ShuffleMapCode(Pipeline pipeline, SegmentFormat format, Partitioner partitioner) implements MapCode {
     private static final String KEY = Schema.RESERVED_PREFIX + "bucket_key";
     private static final String BUCKET = "bucket";
+    private static final int SMALLEST_BATCH = 1 << 16;
+    private static final int LARGEST_BATCH = 1 << 19;
+    private static final int BATCH_ROWS_FOR_A_BUCKET = 2048;
 
     @Override
     public void run(TaskContext task, ShuffleWriter writer) throws IOException {
@@ -43,6 +46,7 @@ public record ShuffleMapCode(Pipeline pipeline, SegmentFormat format, Partitione
     private long copy(String query, int map, Path target, Session session) {
         String to = " TO " + Sql.literal(target.toString()) + " (" + SegmentFormat.COPY_OPTIONS;
         if (partitioner instanceof Partitioner.ByRow dealer) {
+            session.execute("SET partitioned_write_flush_threshold = " + rowsInABatch());
             return session.execute(
                     "COPY (SELECT %s, CAST(%s AS INTEGER) AS %s FROM (SELECT *, %s AS %s FROM (%s) AS %s))"
                                     .formatted(
@@ -56,6 +60,11 @@ public record ShuffleMapCode(Pipeline pipeline, SegmentFormat format, Partitione
                             + to + ", PARTITION_BY (" + BUCKET + "))");
         }
         return session.execute("COPY (SELECT " + format.encode() + " FROM (" + query + "))" + to + ")");
+    }
+
+    /** DuckDB sorts each batch by bucket. That is fastest within the processor's cache, while each bucket gets enough. */
+    private int rowsInABatch() {
+        return Math.max(SMALLEST_BATCH, Math.min(LARGEST_BATCH, partitioner.buckets() * BATCH_ROWS_FOR_A_BUCKET));
     }
 
     /** The entries of a folder whose names differ only in a number. */
