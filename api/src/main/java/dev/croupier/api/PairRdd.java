@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * into as many partitions as the largest input has. An input that already has that partitioner is not shuffled.
  */
 public interface PairRdd<K extends @Nullable Object, V extends @Nullable Object> extends Rdd<Pair<K, V>> {
-    /** One value for each key, merged before the shuffle as well as after. The function must be associative. */
+    /** One value for each key, merged after the shuffle, and before it if keys repeat. The function must be associative. */
     PairRdd<K, V> reduceByKey(Function2<V, V, V> function);
 
     /** As {@link #reduceByKey(Function2)}, hashed into that many partitions. */

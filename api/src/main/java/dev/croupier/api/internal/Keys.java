@@ -14,6 +14,9 @@ public final class Keys {
         if (key instanceof String text) {
             return text.hashCode();
         }
+        if (key instanceof Integer number) {
+            return number;
+        }
         if (key == null) {
             return 0;
         }
@@ -43,8 +46,8 @@ public final class Keys {
 
     @SuppressWarnings("ReferenceEquality") // A shortcut, and all there is to enums and classes.
     public static boolean equal(@Nullable Object first, @Nullable Object second) {
-        if (first instanceof String text) {
-            return text.equals(second);
+        if (first instanceof String || first instanceof Integer || first instanceof Long) {
+            return first.equals(second);
         }
         if (first == second || first == null || second == null) {
             return first == second;

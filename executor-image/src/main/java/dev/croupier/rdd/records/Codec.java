@@ -21,7 +21,8 @@ public final class Codec {
     private static final int PAIR = 5;
     private static final int KEPT = 6;
     private static final int LATIN_1 = 7;
-    private static final int OTHER = 8;
+    private static final int BYTES = 8;
+    private static final int OTHER = 9;
 
     private final ClassNames classes;
     private final Buffer output = new Buffer();
@@ -103,6 +104,10 @@ public final class Codec {
         } else if (object instanceof Double number) {
             output.writeByte(DOUBLE);
             output.writeDouble(number);
+        } else if (object instanceof byte[] bytes) {
+            output.writeByte(BYTES);
+            output.writeVarInt(bytes.length, true);
+            output.writeBytes(bytes);
         } else if (object instanceof Pair<?, ?> pair) {
             output.writeByte(PAIR);
             write(pair.key());
@@ -178,6 +183,7 @@ public final class Codec {
             case INTEGER -> Integer.valueOf(input.readVarInt(false));
             case LONG -> Long.valueOf(input.readVarLong(false));
             case DOUBLE -> Double.valueOf(input.readDouble());
+            case BYTES -> input.readBytes(input.readVarInt(true));
             case PAIR -> readPair();
             case KEPT -> kept.get(input.readVarInt(true));
             case NULL -> null;
