@@ -5,7 +5,7 @@ import dev.croupier.commit.Staged;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.table.plan.Planner;
 import dev.croupier.table.plan.Relation;
-import dev.croupier.table.plan.StepLabel;
+import dev.croupier.table.task.StepLabel;
 import dev.croupier.table.task.WriteCode;
 import dev.croupier.table.verbs.Show;
 import dev.croupier.table.verbs.Verb;

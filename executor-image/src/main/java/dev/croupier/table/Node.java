@@ -1,7 +1,7 @@
 package dev.croupier.table;
 
-import dev.croupier.table.plan.StepLabel;
 import dev.croupier.table.sql.Schema;
+import dev.croupier.table.task.StepLabel;
 import dev.croupier.table.verbs.Filter;
 import dev.croupier.table.verbs.Limit;
 import dev.croupier.table.verbs.Select;

@@ -2,8 +2,8 @@ package dev.croupier.table;
 
 import dev.croupier.table.expression.Conditions;
 import dev.croupier.table.expression.Expression;
-import dev.croupier.table.plan.StepLabel;
 import dev.croupier.table.sql.Sql;
+import dev.croupier.table.task.StepLabel;
 import dev.croupier.table.verbs.Filter;
 import dev.croupier.table.verbs.Limit;
 import dev.croupier.table.verbs.Read;

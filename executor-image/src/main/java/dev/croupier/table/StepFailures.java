@@ -1,8 +1,8 @@
 package dev.croupier.table;
 
 import dev.croupier.failure.JobFailure;
-import dev.croupier.table.plan.StepLabel;
 import dev.croupier.table.sql.SqlFailure;
+import dev.croupier.table.task.StepLabel;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 

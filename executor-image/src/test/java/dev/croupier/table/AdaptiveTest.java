@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.croupier.table.plan.Choice;
 import dev.croupier.table.plan.Policy;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -37,7 +38,7 @@ class AdaptiveTest extends StepsTestBase {
     @Test
     void aSideThatTurnsOutSmallIsBroadcastAndTheOtherIsNotShuffled() {
         String local = BUYERS + "- {name: local, filter: town = 3}\n";
-        assertThat(rows(local + SALES + "- join: {with: local, using: [buyer]}" + COUNT))
+        assertThat(rows(local + SALES + "- join: {with: local, using: [buyer]}\n- aggregate: {compute: [count(id)]}"))
                 .containsExactly("400");
         assertThat(runtime.choices()).containsExactly("step 4 (join) broadcasts \"local\" (80 rows)");
         assertThat(runtime.shuffledRecords()).isEqualTo(80 + 4);
@@ -136,6 +137,49 @@ class AdaptiveTest extends StepsTestBase {
         assertThat(runtime.choices()).anyMatch(choice -> choice.contains("does not combine"));
         assertThat(rows(steps.formatted("digit") + COUNT)).containsExactly("10");
         assertThat(runtime.choices()).noneMatch(choice -> choice.contains("does not combine"));
+    }
+
+    @Test
+    void aSampleOfFewRowsDoesNotStopMapsFromCombining() throws IOException {
+        inFiles("long", 8, 8000, "i AS id, i % 10 AS digit");
+        assertThat(rows("""
+                - read: {path: data/long, minPartitions: 8}
+                - filter: id >= 997
+                - aggregate: {by: [digit], compute: [count(*) AS n]}""" + COUNT)).containsExactly("10");
+        assertThat(runtime.shuffledRecords()).isEqualTo(3 + 7 * 10);
+    }
+
+    @Test
+    void noTaskRepeatsWhatIsSmallButCostly() throws IOException {
+        inFiles("crumbs", 40, 40, "i AS id");
+        inFiles("twins", 1, 3000, "i AS id, i // 2 AS pair");
+        for (String small : List.of(
+                "- {name: small, read: {path: data/crumbs}}",
+                "- read: {path: data/sales/0.parquet}\n- {name: small, aggregate: {compute: [max(id) AS id]}}",
+                "- {name: twins, read: {path: data/twins}}\n"
+                        + "- {name: small, join: {with: twins, as: other, using: [pair], select: [twins.id]}}")) {
+            policy = new Policy(small.contains("twins") ? 1 << 20 : SMALLEST, Map.of());
+            rows(small + "\n" + SALES + "- join: {with: small, using: [id]}" + COUNT);
+            assertThat(runtime.choices()).as(small).anyMatch(choice -> choice.contains("broadcasts \"small\""));
+        }
+    }
+
+    @Test
+    void wideRowsAreSpreadByTheirBytes() throws IOException {
+        policy = new Policy(1 << 20, Map.of());
+        inFiles("wide", 2, 500, "i AS id, repeat(md5(i::VARCHAR), 250) AS text");
+        for (String step : List.of("sort: {by: [id]}", "repartition: {by: [id]}")) {
+            run("- read: {path: data/wide}\n- " + step + "\n- write: {path: data/out, mode: overwrite}");
+            assertThat(query("SELECT count(*) FROM glob('data/out/*.parquet')")).containsExactly("2");
+        }
+    }
+
+    @Test
+    void aFailureInASideThatEachTaskComputesNamesItsStep() {
+        policy = Policy.STANDARD;
+        String odd = BUYERS + "- {name: odd, select: [\"('x' || buyer)::BIGINT AS id\"]}\n";
+        assertThat(failure(odd + SALES + "- join: {with: odd, using: [id]}" + COUNT + "\n- show: 1"))
+                .hasMessageStartingWith("step 1 \"buyers\" (read) to step 5 (aggregate)");
     }
 
     private void inFiles(String name, int files, int rows, String items) throws IOException {

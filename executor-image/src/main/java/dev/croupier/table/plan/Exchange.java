@@ -5,6 +5,7 @@ import dev.croupier.lineage.ShuffleSizes;
 import dev.croupier.table.task.Portion;
 import dev.croupier.table.task.SegmentFormat;
 import dev.croupier.table.task.ShuffleInput;
+import dev.croupier.table.task.StepLabel;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -64,7 +65,12 @@ public final class Exchange {
     }
 
     public Size size() {
-        return measured == null ? estimate : Size.known(format.decodedBytes(measured.bytes(), measured.records()));
+        if (measured == null) {
+            return estimate;
+        }
+        // Text that compresses very well looks smaller in a bucket than in the files that it came from.
+        long least = estimate.isKnown() ? estimate.bytes() : 0;
+        return Size.known(Math.max(least, format.decodedBytes(measured.bytes(), measured.records())));
     }
 
     /** How {@link #size} is spread over the buckets. */

@@ -15,6 +15,7 @@ import dev.croupier.table.task.Partitioner;
 import dev.croupier.table.task.ScanInput;
 import dev.croupier.table.task.SegmentFormat;
 import dev.croupier.table.task.ShuffleMapCode;
+import dev.croupier.table.task.StepLabel;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;

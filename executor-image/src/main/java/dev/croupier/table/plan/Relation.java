@@ -5,6 +5,7 @@ import dev.croupier.table.sql.Schema;
 import dev.croupier.table.task.Input;
 import dev.croupier.table.task.Pipeline;
 import dev.croupier.table.task.Pipeline.Branch;
+import dev.croupier.table.task.StepLabel;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -23,8 +24,8 @@ public record Relation(
     private static final double GUESSED_VALUE_BYTES = 100;
 
     static Relation of(StepLabel step, TableDataset dataset, Input input, Schema schema, Size size) {
-        Branch branch = new Branch(
-                "SELECT * FROM " + input.name(), List.of(input), dataset.partitions(), List.of(step.toString()));
+        Branch branch =
+                new Branch("SELECT * FROM " + input.name(), List.of(input), dataset.partitions(), List.of(step));
         return new Relation(dataset, new Pipeline(List.of(branch)), schema, Placement.UNKNOWN, size, true);
     }
 
@@ -67,7 +68,7 @@ public record Relation(
                         query.apply(branch.sql()),
                         branch.inputs(),
                         branch.partitions(),
-                        merge(branch.steps(), List.of(step.toString()))))
+                        merge(branch.steps(), List.of(step))))
                 .toList();
         boolean sameStep = dataset.callSite().equals(step.place());
         return new Relation(
@@ -90,7 +91,7 @@ public record Relation(
                         query.apply("(" + branch.sql() + ")", "(" + fellow.sql() + ")"),
                         merge(branch.inputs(), fellow.inputs()),
                         branch.partitions(),
-                        merge(merge(branch.steps(), fellow.steps()), List.of(step.toString()))))
+                        merge(merge(branch.steps(), fellow.steps()), List.of(step))))
                 .toList();
         List<Relation> both = List.of(this, other);
         return new Relation(

@@ -13,8 +13,8 @@ public record Sizing(int taskSlots, long taskMemory, Policy policy) {
     /** DuckDB's time to order the joins of a statement grows quickly with their number. */
     private static final int MOST_INPUTS = 12;
 
-    /** A small input in more partitions than this is very many files. */
-    private static final int MOST_INLINED_PARTITIONS = 16;
+    /** Each file or segment costs a task time and buffers, however small it is. */
+    private static final int MOST_INLINED_PIECES = 32;
 
     /** A task spills well up to here, which is cheaper than a second shuffle. */
     private static final long OUTGROWN = 4;
@@ -48,13 +48,20 @@ public record Sizing(int taskSlots, long taskMemory, Policy policy) {
     public boolean inlines(Relation small, Relation large) {
         boolean cheap = switch (small.size().certainty()) {
             case KNOWN -> true;
-            case LIKELY_SMALLER -> small.bytes() <= policy.smallestPartitionBytes();
+            case LIKELY_SMALLER ->
+                Math.max(small.bytes(), small.pipeline().scannedBytes()) <= policy.smallestPartitionBytes();
             case UNBOUNDED -> false;
         };
         return small.canBeWhole()
                 && small.pipeline().inputs() + large.pipeline().inputs() <= MOST_INPUTS
                 && policy.makes(
-                        Choice.INLINE, cheap && small.partitions() <= MOST_INLINED_PARTITIONS && waves(large) <= 2);
+                        Choice.INLINE, cheap && small.pipeline().pieces() <= MOST_INLINED_PIECES && waves(large) <= 2);
+    }
+
+    /** Whether every row of one with every row of the other could be too much for a broadcast. */
+    public static boolean mayExplode(Relation left, Relation right) {
+        double pairs = (double) left.bytes() / Long.BYTES * right.bytes() / Long.BYTES;
+        return pairs * 2 * Long.BYTES > LARGEST_BROADCAST_BYTES;
     }
 
     /** How many tasks of a relation each slot runs. */

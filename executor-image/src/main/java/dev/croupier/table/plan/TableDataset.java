@@ -2,6 +2,7 @@ package dev.croupier.table.plan;
 
 import dev.croupier.lineage.Dataset;
 import dev.croupier.lineage.Dependency;
+import dev.croupier.table.task.StepLabel;
 import java.util.List;
 import java.util.stream.Stream;
 

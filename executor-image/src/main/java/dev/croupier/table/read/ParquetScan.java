@@ -51,6 +51,11 @@ record ParquetScan(Projection projection, Schema declared, List<List<Slice<Input
     }
 
     @Override
+    public long pieces() {
+        return slices.stream().mapToLong(List::size).sum();
+    }
+
+    @Override
     public int partitions() {
         return slices.size();
     }

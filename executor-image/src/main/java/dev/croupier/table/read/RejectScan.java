@@ -33,6 +33,11 @@ record RejectScan(RowFields read, List<List<Slice<RowInput>>> batches, int taskS
     private static final int MAX_TASKS = 16;
 
     @Override
+    public long pieces() {
+        return batches.stream().mapToLong(List::size).sum();
+    }
+
+    @Override
     public int partitions() {
         return Math.min(batches.size(), Math.min(taskSlots, MAX_TASKS));
     }

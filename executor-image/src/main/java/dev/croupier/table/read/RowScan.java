@@ -30,6 +30,11 @@ record RowScan(
     private static final Logger LOG = LoggerFactory.getLogger(RowScan.class);
 
     @Override
+    public long pieces() {
+        return slices.stream().mapToLong(List::size).sum();
+    }
+
+    @Override
     public int partitions() {
         return slices.size();
     }

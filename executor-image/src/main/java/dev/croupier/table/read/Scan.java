@@ -10,6 +10,9 @@ public interface Scan extends Serializable {
     /** At least one. */
     int partitions();
 
+    /** How many files, or parts of files, all partitions have. */
+    long pieces();
+
     /** Roughly the size of the needed columns, once decoded. */
     long bytes();
 

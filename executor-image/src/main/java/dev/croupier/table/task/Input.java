@@ -17,6 +17,9 @@ public sealed interface Input extends Serializable permits ScanInput, ShuffleInp
     /** All its rows, as every partition of an input with another name. */
     Input whole();
 
+    /** How many files or segments all its partitions have, at most. */
+    long pieces();
+
     /** Makes one partition readable, using the empty {@code folder}. */
     Opened open(int partition, TaskContext task, Session session, Path folder) throws IOException;
 

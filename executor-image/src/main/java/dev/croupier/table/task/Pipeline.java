@@ -3,6 +3,7 @@ package dev.croupier.table.task;
 import dev.croupier.table.sql.Sql;
 import java.io.Serializable;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The steps of one stage, fused. Its partitions are those of each branch in turn; only a union makes more than one
@@ -15,7 +16,8 @@ public record Pipeline(List<Branch> branches) implements Serializable {
      * @param sql a SELECT that refers to each input by its name
      * @param steps the steps that are part of it, for messages
      */
-    public record Branch(String sql, List<Input> inputs, int partitions, List<String> steps) implements Serializable {
+    public record Branch(String sql, List<Input> inputs, int partitions, List<StepLabel> steps)
+            implements Serializable {
         /** The same query over all partitions of its inputs. Their own names may be in use beside it. */
         public Branch whole() {
             String renames = Sql.list(
@@ -43,6 +45,23 @@ public record Pipeline(List<Branch> branches) implements Serializable {
                 .mapToInt(branch -> branch.inputs().size())
                 .max()
                 .orElse(0);
+    }
+
+    /** The bytes that its tasks together read from files. */
+    public long scannedBytes() {
+        return allInputs()
+                .mapToLong(
+                        input -> input instanceof ScanInput files ? files.scan().bytes() : 0)
+                .sum();
+    }
+
+    /** How many files and segments its tasks together open, at most. */
+    public long pieces() {
+        return allInputs().mapToLong(Input::pieces).sum();
+    }
+
+    private Stream<Input> allInputs() {
+        return branches.stream().flatMap(branch -> branch.inputs().stream());
     }
 
     Slice slice(int partition) {

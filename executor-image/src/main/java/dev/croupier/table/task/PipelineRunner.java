@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
@@ -78,8 +79,8 @@ public final class PipelineRunner {
                             + slice.branch().sql(),
                     session);
         } catch (JobFailure failure) {
-            List<String> steps = slice.branch().steps();
-            throw failure.at(steps.get(steps.size() - 1));
+            List<StepLabel> steps = slice.branch().steps();
+            throw failure.at(steps.get(steps.size() - 1).toString());
         }
     }
 
@@ -108,7 +109,10 @@ public final class PipelineRunner {
 
     /** DuckDB does not say which part of a statement failed, so a message names all the steps fused in it. */
     private String steps() {
-        List<String> steps = slice.branch().steps();
+        List<String> steps = slice.branch().steps().stream()
+                .sorted(Comparator.comparingInt(StepLabel::number))
+                .map(StepLabel::toString)
+                .toList();
         return steps.size() <= 4 ? String.join(" or ", steps) : steps.get(0) + " to " + steps.get(steps.size() - 1);
     }
 }

@@ -26,6 +26,11 @@ public record ScanInput(String name, String step, Scan scan, boolean isWhole) im
     }
 
     @Override
+    public long pieces() {
+        return scan.pieces();
+    }
+
+    @Override
     public Opened open(int partition, TaskContext task, Session session, Path folder) throws IOException {
         if (!isWhole) {
             return openOne(partition, task, session, folder);

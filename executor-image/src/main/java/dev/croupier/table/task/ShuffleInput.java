@@ -24,6 +24,11 @@ public record ShuffleInput(String name, ShuffleHandle shuffle, SegmentFormat for
     }
 
     @Override
+    public long pieces() {
+        return (long) shuffle.maps() * shuffle.buckets();
+    }
+
+    @Override
     public Opened open(int partition, TaskContext task, Session session, Path folder) throws IOException {
         Portion portion = portions.get(portions.size() == 1 ? 0 : partition);
         List<Path> files = new ArrayList<>();

@@ -9,10 +9,11 @@ import dev.croupier.table.plan.Layout;
 import dev.croupier.table.plan.Placement;
 import dev.croupier.table.plan.Planner;
 import dev.croupier.table.plan.Relation;
-import dev.croupier.table.plan.StepLabel;
+import dev.croupier.table.plan.Sizing;
 import dev.croupier.table.sql.Schema;
 import dev.croupier.table.sql.Sql;
 import dev.croupier.table.task.Partitioner;
+import dev.croupier.table.task.StepLabel;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -76,13 +77,18 @@ public record Join(
         Relation joined = type == JoinType.CROSS
                 ? strategy.cross(partitions)
                 : partitions == null ? strategy.adaptively() : strategy.in(partitions);
-        return joined.unboundedIf(projection.unnests())
+        boolean multiplies = !onlyFilters() && Sizing.mayExplode(inputs.get(0), inputs.get(1));
+        return joined.unboundedIf(multiplies || projection.unnests())
                 .unrepeatableIf(projection.isVolatile() || tested.stream().anyMatch(Functions::isVolatile));
     }
 
     /** Whether several tasks may see the same rows of a side: not if the join gives a row for each, matched or not. */
     boolean mayRepeat(int side) {
-        return !isPadded(1 - side) && !(side == 0 && (type == JoinType.SEMI || type == JoinType.ANTI));
+        return !isPadded(1 - side) && !(side == 0 && onlyFilters());
+    }
+
+    private boolean onlyFilters() {
+        return type == JoinType.SEMI || type == JoinType.ANTI;
     }
 
     /** How messages name a side. */

@@ -9,8 +9,8 @@ import dev.croupier.table.plan.Planner;
 import dev.croupier.table.plan.Relation;
 import dev.croupier.table.plan.Size;
 import dev.croupier.table.plan.Sizing;
-import dev.croupier.table.plan.StepLabel;
 import dev.croupier.table.task.Partitioner;
+import dev.croupier.table.task.StepLabel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 final class JoinStrategy {
     /** A side must be this many times smaller than the other for its keys to be worth filtering by. */
     private static final int SELECTIVE = 8;
+
+    /** Estimates that differ by less than this factor do not tell which side is the smaller. */
+    private static final int ALIKE = 3;
 
     /** A way to deal both sides: by some of the keys, into these buckets. */
     private record Deal(List<JoinKey> keys, Layout layout) {}
@@ -59,7 +62,7 @@ final class JoinStrategy {
         Relation all = sizing.inlines(sides.get(small), sides.get(large))
                 ? sides.get(small).whole()
                 : planner.broadcast(store(small));
-        return withWhole(small, all).unboundedIf(true);
+        return withWhole(small, all);
     }
 
     /** Joins in exactly as many partitions as the user asked for. */
@@ -146,8 +149,12 @@ final class JoinStrategy {
         Relation larger = sides.get(1 - small);
         boolean nothingToLearn =
                 smaller.size().isKnown() && !larger.size().isKnown() && !sizing.suitsBroadcast(smaller.bytes(), larger);
-        boolean bestLeft = present(small).isPresent() && larger.bytes() / 3 < smaller.bytes();
+        boolean bestLeft = present(small).isPresent() && areAlike();
         return nothingToLearn || bestLeft ? 1 - small : small;
+    }
+
+    private boolean areAlike() {
+        return sides.get(1 - smaller()).bytes() / ALIKE <= sides.get(smaller()).bytes();
     }
 
     private int smaller() {
@@ -158,7 +165,7 @@ final class JoinStrategy {
     private boolean inlines(int side) {
         Relation own = sides.get(side);
         Relation other = sides.get(1 - side);
-        return (own.bytes() / 2 <= other.bytes() || !join.mayRepeat(1 - side))
+        return (side == smaller() || areAlike() || !join.mayRepeat(1 - side))
                 && broadcasts(side, own.bytes())
                 && sizing.inlines(own, other);
     }

@@ -5,10 +5,10 @@ import dev.croupier.table.expression.Scope;
 import dev.croupier.table.plan.Choice;
 import dev.croupier.table.plan.Planner;
 import dev.croupier.table.plan.Relation;
-import dev.croupier.table.plan.StepLabel;
 import dev.croupier.table.sql.Column;
 import dev.croupier.table.sql.Schema;
 import dev.croupier.table.sql.Sql;
+import dev.croupier.table.task.StepLabel;
 import java.util.List;
 
 /** Finds out from a stage's first rows whether its map tasks gain anything by combining. */
@@ -22,6 +22,8 @@ final class KeySampler {
 
     /** So few repeats among {@link #ROWS} mean ten million keys or more, about as many as a task has rows. */
     private static final double DISTINCT_SHARE = 0.95;
+
+    private static final int USUAL_ROW_BYTES = 64;
 
     private static final Schema VERDICT = new Schema(List.of(new Column("distinct", "VARCHAR")));
 
@@ -37,10 +39,13 @@ final class KeySampler {
     }
 
     private static boolean areDistinct(Planner planner, StepLabel step, Relation rows, List<Expression> keys) {
+        // A filter may leave the first partition a few rows, which say nothing of the others.
+        long leastRows = planner.sizing().policy().smallestPartitionBytes() / USUAL_ROW_BYTES;
         Relation verdict = rows.map(
                 step,
                 VERDICT,
-                from -> "SELECT CAST(count(DISTINCT key) > " + DISTINCT_SHARE + " * count(*) AS VARCHAR)"
+                from -> "SELECT CAST(count(DISTINCT key) > " + DISTINCT_SHARE + " * greatest(count(*), " + leastRows
+                        + ") AS VARCHAR)"
                         + " FROM (SELECT hash(" + Sql.list(keys, Expression::sql) + ") AS key FROM " + from + " AS "
                         + Sql.identifier(Scope.UNNAMED) + " LIMIT " + ROWS + ")");
         return planner.collectFirstPartition(verdict.noting("samples its keys, to see whether they repeat"))

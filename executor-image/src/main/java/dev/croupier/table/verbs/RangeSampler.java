@@ -2,11 +2,11 @@ package dev.croupier.table.verbs;
 
 import dev.croupier.table.plan.Planner;
 import dev.croupier.table.plan.Relation;
-import dev.croupier.table.plan.StepLabel;
 import dev.croupier.table.sql.Column;
 import dev.croupier.table.sql.Schema;
 import dev.croupier.table.task.Partitioner;
 import dev.croupier.table.task.PipelineRunner;
+import dev.croupier.table.task.StepLabel;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -46,11 +46,9 @@ final class RangeSampler {
                 .map(row -> new Sample(row.get(0), Double.parseDouble(row.get(1))))
                 .sorted(Comparator.comparing(Sample::key))
                 .toList();
-        // The sample has counted the rows. There is none if the job is only explained.
+        // The sample counts the rows but not their bytes, so it can show that an estimate is too low, and no more.
         long count = Math.round(samples.stream().mapToDouble(Sample::weight).sum());
-        int buckets = samples.isEmpty()
-                ? expected
-                : planner.partitions(partitions, Math.max(rows.ofAtMost(count).bytes(), count * LEAST_ROW_BYTES));
+        int buckets = planner.partitions(partitions, Math.max(rows.bytes(), count * LEAST_ROW_BYTES));
         return new Partitioner.Range(key, bounds(samples, buckets), buckets);
     }
 

@@ -2,9 +2,9 @@ package dev.croupier.table.verbs;
 
 import dev.croupier.table.plan.Planner;
 import dev.croupier.table.plan.Relation;
-import dev.croupier.table.plan.StepLabel;
 import dev.croupier.table.read.Condition;
 import dev.croupier.table.sql.Schema;
+import dev.croupier.table.task.StepLabel;
 import java.util.List;
 import java.util.Set;
 

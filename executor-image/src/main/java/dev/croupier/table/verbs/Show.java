@@ -3,10 +3,10 @@ package dev.croupier.table.verbs;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.table.plan.Planner;
 import dev.croupier.table.plan.Relation;
-import dev.croupier.table.plan.StepLabel;
 import dev.croupier.table.sql.Column;
 import dev.croupier.table.sql.Schema;
 import dev.croupier.table.sql.Sql;
+import dev.croupier.table.task.StepLabel;
 import java.util.List;
 import java.util.Set;
 

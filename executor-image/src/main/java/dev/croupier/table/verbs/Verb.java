@@ -2,8 +2,8 @@ package dev.croupier.table.verbs;
 
 import dev.croupier.table.plan.Planner;
 import dev.croupier.table.plan.Relation;
-import dev.croupier.table.plan.StepLabel;
 import dev.croupier.table.sql.Schema;
+import dev.croupier.table.task.StepLabel;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
