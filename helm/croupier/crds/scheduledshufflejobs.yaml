@@ -109,6 +109,12 @@ spec:
                             maximum: 256.0
                             minimum: 1.0
                             type: "integer"
+                          disk:
+                            description: "Each executor's request for ephemeral storage,\
+                              \ to which tasks spill. None by default."
+                            maxLength: 15
+                            pattern: "^([0-9]{1,15}|[0-9]{1,6}(?:[.][0-9]{1,6})?(?:Ki|Mi|Gi|Ti|k|M|G|T))$"
+                            type: "string"
                           max:
                             description: "The most executor pods at once. 4 by default.\
                               \ Can change while the job runs."

@@ -73,6 +73,12 @@ spec:
                     maximum: 256.0
                     minimum: 1.0
                     type: "integer"
+                  disk:
+                    description: "Each executor's request for ephemeral storage, to\
+                      \ which tasks spill. None by default."
+                    maxLength: 15
+                    pattern: "^([0-9]{1,15}|[0-9]{1,6}(?:[.][0-9]{1,6})?(?:Ki|Mi|Gi|Ti|k|M|G|T))$"
+                    type: "string"
                   max:
                     description: "The most executor pods at once. 4 by default. Can\
                       \ change while the job runs."
@@ -1301,12 +1307,12 @@ spec:
                 \ == [oldSelf.?volumes] && [self.?executors.?cores] == [oldSelf.?executors.?cores]\
                 \ && [self.?executors.?memory] == [oldSelf.?executors.?memory] &&\
                 \ [self.?executors.?maxMemory] == [oldSelf.?executors.?maxMemory]\
-                \ && [self.?executors.?reuse] == [oldSelf.?executors.?reuse] && [self.?driver]\
-                \ == [oldSelf.?driver] && [self.?shuffle] == [oldSelf.?shuffle] &&\
-                \ [self.?image] == [oldSelf.?image] && [self.?imagePullPolicy] ==\
-                \ [oldSelf.?imagePullPolicy] && [self.?pod] == [oldSelf.?pod] && [self.?maxTaskAttempts]\
-                \ == [oldSelf.?maxTaskAttempts] && [self.?startTimeoutSeconds] ==\
-                \ [oldSelf.?startTimeoutSeconds]"
+                \ && [self.?executors.?disk] == [oldSelf.?executors.?disk] && [self.?executors.?reuse]\
+                \ == [oldSelf.?executors.?reuse] && [self.?driver] == [oldSelf.?driver]\
+                \ && [self.?shuffle] == [oldSelf.?shuffle] && [self.?image] == [oldSelf.?image]\
+                \ && [self.?imagePullPolicy] == [oldSelf.?imagePullPolicy] && [self.?pod]\
+                \ == [oldSelf.?pod] && [self.?maxTaskAttempts] == [oldSelf.?maxTaskAttempts]\
+                \ && [self.?startTimeoutSeconds] == [oldSelf.?startTimeoutSeconds]"
           status:
             default:
               observedGeneration: -1

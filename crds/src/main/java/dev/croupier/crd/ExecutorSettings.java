@@ -41,5 +41,11 @@ public record ExecutorSettings(
         @Nullable
         String maxMemory,
 
+        @JsonPropertyDescription("Each executor's request for ephemeral storage, to which tasks spill. None by default.")
+        @Pattern(Quantities.PATTERN)
+        @Size(max = Quantities.MAX_LENGTH)
+        @Nullable
+        String disk,
+
         @JsonPropertyDescription("Whether a finished stage's pods go on to the next stage. True by default.") @Nullable
         Boolean reuse) {}

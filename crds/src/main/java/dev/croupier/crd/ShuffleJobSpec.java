@@ -35,6 +35,7 @@ import org.jspecify.annotations.Nullable;
                 + " && [self.?executors.?cores] == [oldSelf.?executors.?cores]"
                 + " && [self.?executors.?memory] == [oldSelf.?executors.?memory]"
                 + " && [self.?executors.?maxMemory] == [oldSelf.?executors.?maxMemory]"
+                + " && [self.?executors.?disk] == [oldSelf.?executors.?disk]"
                 + " && [self.?executors.?reuse] == [oldSelf.?executors.?reuse]"
                 + " && [self.?driver] == [oldSelf.?driver]"
                 + " && [self.?shuffle] == [oldSelf.?shuffle]"
@@ -167,6 +168,10 @@ public record ShuffleJobSpec(
                 .map(ExecutorSettings::maxMemory)
                 .map(Quantities::bytes)
                 .orElse(2 * executorMemoryBytes());
+    }
+
+    public Optional<Long> executorDiskBytes() {
+        return Optional.ofNullable(executors).map(ExecutorSettings::disk).map(Quantities::bytes);
     }
 
     public boolean reuseExecutors() {

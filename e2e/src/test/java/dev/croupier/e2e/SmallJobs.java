@@ -15,7 +15,7 @@ final class SmallJobs {
               - aggregate: {by: [line], compute: ['count(*) AS total'], partitions: 2}
               - show: 5
             """;
-    static final String ONE_EXECUTOR = "executors: {max: 1, memory: 512Mi}\n";
+    static final String ONE_EXECUTOR = "executors: {max: 1, memory: 512Mi, disk: 100Mi}\n";
     static final String READS_WORDS = "volumes: [{name: data, configMap: words}]\n";
     static final String SPEC = STEPS + ONE_EXECUTOR + READS_WORDS;
 

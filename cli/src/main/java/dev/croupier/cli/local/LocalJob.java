@@ -117,6 +117,7 @@ public record LocalJob(String name, ShuffleJobSpec spec, Map<String, Path> volum
                         1,
                         Quantities.spell(machine.executorMemory()),
                         Quantities.spell(machine.largestExecutor()),
+                        null,
                         true),
                 null,
                 new ShuffleSettings(1, null, null, null),

@@ -1,6 +1,7 @@
 package dev.croupier.operator.pods;
 
 import dev.croupier.coordinator.Wanted;
+import dev.croupier.crd.Quantities;
 import dev.croupier.crd.ShuffleJobSpec;
 import dev.croupier.protocol.Address;
 import dev.croupier.protocol.JobIdentity;
@@ -72,8 +73,12 @@ public final class JobPods {
         Map<String, String> labels = executor.volumeId()
                 .map(volumeId -> Map.of(Labels.STAGE, stage, Labels.VOLUME, volumeId))
                 .orElse(Map.of(Labels.STAGE, stage));
-        return template.pod(
+        Pod pod = template.pod(
                 settings, executorBudget(executor.memoryBytes()), spec.executorCores() * 1000, mounts, labels);
+        // No limit: a pod above its request is evicted only when its node runs short.
+        spec.executorDiskBytes()
+                .ifPresent(bytes -> resources(pod).getRequests().put("ephemeral-storage", new Quantity(Quantities.spell(bytes))));
+        return pod;
     }
 
     public Pod server(Wanted.Volume volume) {
@@ -92,13 +97,16 @@ public final class JobPods {
     /** The pod for a namespace that insists on CPU limits: its request, and a whole core at least. */
     public static Pod withCpuLimit(Pod pod) {
         Pod limited = new PodBuilder(pod).build();
-        ResourceRequirements resources =
-                limited.getSpec().getContainers().get(0).getResources();
+        ResourceRequirements resources = resources(limited);
         BigDecimal cores = Objects.requireNonNull(resources.getRequests().get("cpu"))
                 .getNumericalAmount()
                 .max(BigDecimal.ONE);
         resources.getLimits().put("cpu", new Quantity(cores.toPlainString()));
         return limited;
+    }
+
+    private static ResourceRequirements resources(Pod pod) {
+        return pod.getSpec().getContainers().get(0).getResources();
     }
 
     private MemoryBudget executorBudget(long memoryBytes) {

@@ -194,6 +194,14 @@ class JobPodsTest {
         assertThatThrownBy(() -> pods("driver: {memory: 100Mi}")).hasMessageStartingWith("driver.memory: 100Mi");
     }
 
+    @Test
+    void onlyExecutorsRequestDiskAndOnlyIfTheJobSaysHowMuch() {
+        assertThat(all(pods("executors: {disk: 20Gi}")))
+                .map(pod -> String.valueOf(container(pod).getResources().getRequests().get("ephemeral-storage")))
+                .containsExactly("null", "20Gi", "20Gi", "null");
+        assertThat(container(pods("").executor(MAPPER)).getResources().getRequests()).containsOnlyKeys("cpu", "memory");
+    }
+
     private static JobPods pods(String spec) {
         return pods(spec, Placement.ANY_NODE);
     }
