@@ -41,7 +41,8 @@ public record ExecutorSettings(
         @Nullable
         String maxMemory,
 
-        @JsonPropertyDescription("Each executor's request for ephemeral storage, to which tasks spill. None by default.")
+        @JsonPropertyDescription(
+                "Each executor's request for ephemeral storage, to which tasks spill. None by default.")
         @Pattern(Quantities.PATTERN)
         @Size(max = Quantities.MAX_LENGTH)
         @Nullable

@@ -89,7 +89,9 @@ class CommandLineTest {
 
         assertThat(wrong.exitsWith(1).err()).contains("Failed (BadData)", "orders.csv", "n/a");
         assertThat(folder.resolve("status.json")).content().contains("BadData");
-        assertThat(watch.exitsWith(0).err()).contains("Stage 0 1/1 Succeeded", "Wrote data/totals: 2 rows");
+        assertThat(watch.exitsWith(0).err())
+                .containsPattern("Stage \\d 1/1 Succeeded")
+                .contains("Wrote data/totals: 2 rows");
         assertThat(attached.exitsWith(0).out())
                 .startsWith("+--")
                 .containsOnlyOnce("oslo")

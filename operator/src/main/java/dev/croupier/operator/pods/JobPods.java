@@ -77,7 +77,8 @@ public final class JobPods {
                 settings, executorBudget(executor.memoryBytes()), spec.executorCores() * 1000, mounts, labels);
         // No limit: a pod above its request is evicted only when its node runs short.
         spec.executorDiskBytes()
-                .ifPresent(bytes -> resources(pod).getRequests().put("ephemeral-storage", new Quantity(Quantities.spell(bytes))));
+                .ifPresent(bytes ->
+                        resources(pod).getRequests().put("ephemeral-storage", new Quantity(Quantities.spell(bytes))));
         return pod;
     }
 

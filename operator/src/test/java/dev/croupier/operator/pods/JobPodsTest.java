@@ -197,9 +197,11 @@ class JobPodsTest {
     @Test
     void onlyExecutorsRequestDiskAndOnlyIfTheJobSaysHowMuch() {
         assertThat(all(pods("executors: {disk: 20Gi}")))
-                .map(pod -> String.valueOf(container(pod).getResources().getRequests().get("ephemeral-storage")))
+                .map(pod -> String.valueOf(
+                        container(pod).getResources().getRequests().get("ephemeral-storage")))
                 .containsExactly("null", "20Gi", "20Gi", "null");
-        assertThat(container(pods("").executor(MAPPER)).getResources().getRequests()).containsOnlyKeys("cpu", "memory");
+        assertThat(container(pods("").executor(MAPPER)).getResources().getRequests())
+                .containsOnlyKeys("cpu", "memory");
     }
 
     private static JobPods pods(String spec) {
