@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 
 /** A stream that is defined by how it reads a block. */
-abstract class BlockStream extends InputStream {
+public abstract class BlockStream extends InputStream {
     @Override
     public abstract int read(byte[] target, int offset, int length) throws IOException;
 

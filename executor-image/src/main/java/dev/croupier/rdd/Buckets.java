@@ -1,6 +1,7 @@
 package dev.croupier.rdd;
 
 import dev.croupier.lineage.TaskMetrics;
+import dev.croupier.lines.BlockStream;
 import dev.croupier.rdd.records.BlockReader;
 import dev.croupier.rdd.records.Cursor;
 import dev.croupier.rdd.records.Entry;
@@ -79,7 +80,7 @@ final class Buckets {
     }
 
     /** The blocks of the current bucket. */
-    private static final class Blocks extends InputStream {
+    private static final class Blocks extends BlockStream {
         private final Cursor sorted;
         private @Nullable Entry entry;
         private int position;
@@ -102,12 +103,6 @@ final class Buckets {
                 position = 0;
             }
             return count;
-        }
-
-        @Override
-        public int read() {
-            byte[] one = new byte[1];
-            return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
         }
     }
 }

@@ -1,12 +1,12 @@
 package dev.croupier.rdd.spill;
 
+import dev.croupier.lines.BlockStream;
 import dev.croupier.rdd.records.BlockBuilder;
 import dev.croupier.rdd.records.BlockReader;
 import dev.croupier.rdd.records.Cursor;
 import dev.croupier.rdd.records.Entry;
 import dev.croupier.rdd.records.Pull;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -66,7 +66,7 @@ final class Run {
         }
     }
 
-    private final class Bytes extends InputStream {
+    private final class Bytes extends BlockStream {
         private final Iterator<Extent> rest = extents.iterator();
         private long position;
         private long end;
@@ -85,12 +85,6 @@ final class Run {
             file.read(position, target, offset, count);
             position += count;
             return count;
-        }
-
-        @Override
-        public int read() throws IOException {
-            byte[] one = new byte[1];
-            return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
         }
     }
 }
