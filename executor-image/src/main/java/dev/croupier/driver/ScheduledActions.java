@@ -1,5 +1,7 @@
 package dev.croupier.driver;
 
+import static java.util.stream.Collectors.toMap;
+
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
 import dev.croupier.executor.Attempt;
@@ -21,6 +23,7 @@ import dev.croupier.proto.Chunk;
 import dev.croupier.proto.DriverServiceGrpc;
 import dev.croupier.proto.MaterializedShuffle;
 import dev.croupier.proto.RunTasks;
+import dev.croupier.proto.ShuffleVersion;
 import dev.croupier.proto.SubmitActionRequest;
 import dev.croupier.protocol.Chunks;
 import dev.croupier.shuffle.ShuffleHandle;
@@ -131,7 +134,10 @@ final class ScheduledActions implements DriverActions {
                 results.open(action.getId(), dataset.name() + " at " + dataset.callSite());
         try (ContextLoader unused = ContextLoader.use(loader)) {
             ActionAnswer answer = answer(withPreamble(action), received);
-            environment.outputs().use(answer.getResults().getSourcesMap());
+            environment
+                    .outputs()
+                    .use(answer.getResults().getSourcesList().stream()
+                            .collect(toMap(ShuffleVersion::getShuffleId, ShuffleVersion::getVersion)));
             List<R> values = new ArrayList<>();
             if (answer.hasRunInDriver()) {
                 values.add(runHere(decode(action.getRun().getCode()), partitions.get(0)));

@@ -3,6 +3,7 @@ package dev.croupier.coordinator;
 import dev.croupier.crd.OutputStatus;
 import dev.croupier.crd.ProgramJson;
 import dev.croupier.crd.ShuffleJobSpec;
+import dev.croupier.proto.AcceptedResults;
 import dev.croupier.proto.Action;
 import dev.croupier.proto.ActionAnswer;
 import dev.croupier.proto.AttemptMetrics;
@@ -21,6 +22,7 @@ import dev.croupier.proto.ShuffleDefinition;
 import dev.croupier.proto.ShuffleDescriptor;
 import dev.croupier.proto.Task;
 import dev.croupier.proto.TaskReport;
+import dev.croupier.scheduler.Decision;
 import dev.croupier.scheduler.Ending;
 import dev.croupier.scheduler.Event;
 import dev.croupier.scheduler.Goal;
@@ -137,6 +139,12 @@ final class Messages {
                     .setVolumeId(output.id().volumeId()));
         }
         return locations.build();
+    }
+
+    static ActionAnswer accepted(Decision.ResultsAccepted results) {
+        AcceptedResults.Builder accepted = AcceptedResults.newBuilder().addAllAttemptIds(results.attemptIds());
+        results.sources().forEach((id, version) -> accepted.addSources(version(new ShuffleVersion(id, version, 0))));
+        return ActionAnswer.newBuilder().setResults(accepted).build();
     }
 
     static ActionAnswer materialized(List<List<MapStatus>> shuffles) {

@@ -3,7 +3,6 @@ package dev.croupier.coordinator;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
-import dev.croupier.proto.AcceptedResults;
 import dev.croupier.proto.ActionAnswer;
 import dev.croupier.proto.Chunk;
 import dev.croupier.proto.FailureReason;
@@ -144,12 +143,7 @@ final class OpenActions {
         locations.clear();
         ActionAnswer.Builder answer = ActionAnswer.newBuilder();
         if (ended instanceof Decision.ResultsAccepted results) {
-            send(
-                    action,
-                    answer.setResults(AcceptedResults.newBuilder()
-                                    .addAllAttemptIds(results.attemptIds())
-                                    .putAllSources(results.sources()))
-                            .build());
+            send(action, Messages.accepted(results));
         } else if (ended instanceof Decision.ShufflesMaterialized materialized) {
             send(action, Messages.materialized(materialized.outputs()));
         } else if (ended instanceof Decision.RunInDriver) {

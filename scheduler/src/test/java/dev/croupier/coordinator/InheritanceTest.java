@@ -1,6 +1,7 @@
 package dev.croupier.coordinator;
 
 import static dev.croupier.coordinator.JobStory.chain;
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.croupier.coordinator.JobStory.Run;
@@ -12,6 +13,7 @@ import dev.croupier.proto.GetCodeRequest;
 import dev.croupier.proto.GetJobRequest;
 import dev.croupier.proto.JobDescription;
 import dev.croupier.proto.MapStatus;
+import dev.croupier.proto.ShuffleVersion;
 import dev.croupier.proto.Task;
 import dev.croupier.protocol.Chunks;
 import io.grpc.Status;
@@ -244,23 +246,19 @@ class InheritanceTest {
     void answersShowWhenAShuffleFarUpstreamHasChangedAndOnlyThen() throws Exception {
         story.submit(chain("a", 1, 1, 1));
         story.work(3);
-        Map<String, String> first = story.answer().getResults().getSourcesMap();
+        Map<String, String> first = sources();
         story.restart(Optional.empty());
         story.beat();
         story.submit(chain("a", 1, 1, 1));
         story.work(1);
-        assertThat(story.answer().getResults().getSourcesMap())
-                .containsOnlyKeys("a0", "a1")
-                .isEqualTo(first);
+        assertThat(sources()).containsOnlyKeys("a0", "a1").isEqualTo(first);
 
         story.job.volumeLost(story.job.wanted().volumes().get(0).id());
         story.submit(chain("a", 1, 1, 1));
         story.succeed(story.pull(), "different");
         story.work(2);
 
-        assertThat(story.answer().getResults().getSourcesMap().values())
-                .hasSize(2)
-                .doesNotContainAnyElementsOf(first.values());
+        assertThat(sources().values()).hasSize(2).doesNotContainAnyElementsOf(first.values());
     }
 
     @Test
@@ -304,5 +302,10 @@ class InheritanceTest {
 
     private static String id(Run run) {
         return run.task().getAttemptId();
+    }
+
+    private Map<String, String> sources() throws Exception {
+        return story.answer().getResults().getSourcesList().stream()
+                .collect(toMap(ShuffleVersion::getShuffleId, ShuffleVersion::getVersion));
     }
 }

@@ -146,10 +146,10 @@ final class DriverModel extends Pod {
             }
             accepted.add(held.get(attemptId));
         }
-        boolean contradicts = results.getSourcesMap().entrySet().stream()
-                .anyMatch(source -> !sources.getOrDefault(source.getKey(), source.getValue())
-                        .equals(source.getValue()));
-        sources.putAll(results.getSourcesMap());
+        boolean contradicts = results.getSourcesList().stream()
+                .anyMatch(source -> !sources.getOrDefault(source.getShuffleId(), source.getVersion())
+                        .equals(source.getVersion()));
+        results.getSourcesList().forEach(source -> sources.put(source.getShuffleId(), source.getVersion()));
         if (contradicts) {
             world.consistency.startedOver(accepted);
             finish("starts over", FinishJobRequest.newBuilder().setStartOver("a shuffle has changed"));
