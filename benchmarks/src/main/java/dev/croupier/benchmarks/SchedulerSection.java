@@ -15,8 +15,7 @@ final class SchedulerSection implements Section {
     private static final int HEAP_MIB = 256;
     private static final double MOST_GROWTH = 1.5;
 
-    /** The first ones warm the JVM. */
-    private static final int LEAST_ROUNDS = 4;
+    private static final int LEAST_ROUNDS = 3;
 
     /** @param tasks the maps of each job, and as many reducers */
     private record Load(int jobs, int tasks, int executors) {

@@ -9,10 +9,8 @@ import java.time.Instant;
  * succeed, a large job does so more rarely, and so a task costs the same in a job of any size.
  */
 final class Reviews {
-    /** Less than a tick, so that a quiet job has one at each. */
-    private static final Duration LONGEST_GAP = Duration.ofMillis(150);
-
-    private static final int EXECUTORS_FOR_EACH_BATCH = 2;
+    /** Well below the shortest of a pod's deadlines. */
+    private static final Duration LONGEST_GAP = Duration.ofSeconds(1);
 
     private Instant deadline = Instant.MIN;
     private int batches;
@@ -30,7 +28,7 @@ final class Reviews {
 
     /** Counts a batch of messages, and says whether a review must follow it. */
     boolean begin(int executors, Instant now) {
-        if (++batches * EXECUTORS_FOR_EACH_BATCH < executors && now.isBefore(deadline)) {
+        if (++batches < executors && now.isBefore(deadline)) {
             return false;
         }
         batches = 0;

@@ -2,7 +2,6 @@ package dev.croupier.status;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.croupier.crd.JobSummary;
 import dev.croupier.crd.StageStatus;
 import dev.croupier.scheduler.Decision;
 import dev.croupier.scheduler.StageKey;
@@ -21,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows the scheduler's decisions. The totals cover every stage, and the list those that run or changed last. */
 final class StageTable {
+    /** The stages that are shown, and the columns that cover all. */
+    record View(List<StageStatus> list, String stages, String tasks, String shuffled) {}
+
     /** What one stage adds to the summary. */
     record Share(boolean done, int tasks, int tasksDone, long shuffleBytes) {}
 
@@ -30,11 +32,15 @@ final class StageTable {
 
     private final Set<Integer> shown = new LinkedHashSet<>();
 
+    /** Null after a change. Most ticks of most jobs find none. */
+    private @Nullable View view;
+
     static boolean is(StageStatus stage, StageState state) {
         return stage.state().equals(Texts.camelCase(state));
     }
 
     void inherit(List<StageStatus> stored) {
+        view = null;
         for (StageStatus stage : stored) {
             settled.put(stage.id(), is(stage, StageState.RUNNING) ? idle(stage, StageState.WAITING, null) : stage);
             show(stage.id());
@@ -43,11 +49,13 @@ final class StageTable {
 
     /** Gives up the inherited stages that no action has asked for again. */
     void abandonInherited(Instant now) {
+        view = null;
         settled.replaceAll((id, stage) ->
                 is(stage, StageState.WAITING) ? idle(stage, StageState.CANCELLED, Texts.preciseTime(now)) : stage);
     }
 
     void record(Decision decision, Instant now) {
+        view = null;
         if (decision instanceof Decision.StageCreated created) {
             int id = created.stageId();
             Optional<StageStatus> earlier =
@@ -89,6 +97,7 @@ final class StageTable {
 
     /** A driver that is replaced leaves its result stage behind, and the next one does that work under a new id. */
     void dropCancelledResults(Predicate<String> named) {
+        view = null;
         for (StageStatus stage : list()) {
             if (is(stage, StageState.CANCELLED) && !writesShuffle(stage) && named.test(stage.name())) {
                 live.remove(stage.id());
@@ -98,7 +107,14 @@ final class StageTable {
         }
     }
 
-    List<StageStatus> list() {
+    View view() {
+        if (view == null) {
+            view = buildView();
+        }
+        return view;
+    }
+
+    private List<StageStatus> list() {
         List<StageStatus> stages =
                 new ArrayList<>(shown.stream().sorted().map(this::status).toList());
         int room = StatusLimits.STAGES * StatusLimits.STAGE_BYTES
@@ -124,18 +140,17 @@ final class StageTable {
                 + stage.parents().size() * StatusLimits.STAGE_PARENT_BYTES;
     }
 
-    JobSummary summary(String state, String duration) {
+    private View buildView() {
         List<Share> shares = Stream.concat(
                         live.values().stream().map(StageProgress::share),
                         settled.values().stream().map(StageTable::share))
                 .toList();
-        return new JobSummary(
-                state,
+        return new View(
+                list(),
                 shares.stream().filter(Share::done).count() + "/" + shares.size(),
                 shares.stream().mapToLong(Share::tasksDone).sum() + "/"
                         + shares.stream().mapToLong(Share::tasks).sum(),
-                Texts.size(shares.stream().mapToLong(Share::shuffleBytes).sum()),
-                duration);
+                Texts.size(shares.stream().mapToLong(Share::shuffleBytes).sum()));
     }
 
     private StageStatus status(int id) {

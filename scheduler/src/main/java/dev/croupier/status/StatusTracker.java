@@ -7,6 +7,7 @@ import static dev.croupier.crd.JobCondition.RUNNING;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croupier.crd.JobCondition;
+import dev.croupier.crd.JobSummary;
 import dev.croupier.crd.OutputStatus;
 import dev.croupier.crd.ShuffleJobStatus;
 import dev.croupier.proto.FailureReason;
@@ -98,6 +99,7 @@ public final class StatusTracker {
 
     public ShuffleJobStatus status(Instant now) {
         String duration = Texts.duration(Duration.between(start, end == null ? now : end));
+        StageTable.View view = stages.view();
         return new ShuffleJobStatus(
                 List.copyOf(conditions.values()),
                 /* observedGeneration= */ null,
@@ -105,9 +107,9 @@ public final class StatusTracker {
                 /* driverPod= */ null,
                 Texts.time(start),
                 end == null ? null : Texts.time(end),
-                stages.list(),
+                view.list(),
                 List.copyOf(outputs),
-                stages.summary(state, duration),
+                new JobSummary(state, view.stages(), view.tasks(), view.shuffled(), duration),
                 taskSlots);
     }
 

@@ -22,6 +22,8 @@ public final class LoadMeasurement {
         int[] numbers = Arrays.stream(args).skip(1).mapToInt(Integer::parseInt).toArray();
         List<Load.Size> sizes = List.of(
                 new Load.Size(numbers[1], numbers[2], numbers[3]), new Load.Size(numbers[4], numbers[5], numbers[6]));
+        // This also warms the JVM.
+        double[] live = {liveMebibytes(sizes.get(0)), liveMebibytes(sizes.get(1))};
         double[] micros = {Double.MAX_VALUE, Double.MAX_VALUE};
         for (int round = 0; round < numbers[0]; round++) {
             for (int i = 0; i < micros.length; i++) {
@@ -29,9 +31,7 @@ public final class LoadMeasurement {
                         micros[i], microsForEachTask(sizes.get(i), sizes.get(0).allTasks()));
             }
         }
-        Files.write(
-                Path.of(args[0]),
-                List.of(micros[0] + " " + liveMebibytes(sizes.get(0)), micros[1] + " " + liveMebibytes(sizes.get(1))));
+        Files.write(Path.of(args[0]), List.of(micros[0] + " " + live[0], micros[1] + " " + live[1]));
     }
 
     /** Repeats a small load, so that both take about as long.  */
