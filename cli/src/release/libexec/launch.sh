@@ -9,10 +9,14 @@ jdk=${JAVA_HOME:+$JAVA_HOME/bin/}
 # The JVM takes the encoding of file names, and the wording of system errors, from the locale.
 export LC_ALL=C.UTF-8
 
-# The optimizing compiler's thresholds are 20 times the usual ones. It then leaves start-up code alone, which saves
-# a core half a second, and still takes the loops that read data within moments.
-# A Java program's tasks work on this heap, so it may grow to the default --memory, and all cores collect it.
-flags=(-XX:+UseParallelGC -XX:MaxRAMPercentage=50 -XX:-UsePerfData -Xlog:disable -Xlog:all=error:stderr
+# The quick compiler's thresholds are 5 times the usual ones, and the optimizing compiler's 20 times. They then leave
+# start-up code alone, which saves a core half a second, and still take the loops that read data within moments.
+# A Java program's tasks work on this heap, so it may grow to the default --memory, and all cores collect it. It grows
+# only when that takes a fifth of the time, since touching fresh memory costs more than collecting.
+flags=(-XX:+UseParallelGC -XX:MaxRAMPercentage=50 -XX:GCTimeRatio=4
+  -XX:-UsePerfData -Xlog:disable -Xlog:all=error:stderr
+  -XX:Tier3InvocationThreshold=1000 -XX:Tier3MinInvocationThreshold=500
+  -XX:Tier3CompileThreshold=10000 -XX:Tier3BackEdgeThreshold=20000
   -XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=12000
   -XX:Tier4CompileThreshold=300000 -XX:Tier4BackEdgeThreshold=800000
   --enable-native-access=ALL-UNNAMED "-Djava.io.tmpdir=${TMPDIR:-/tmp}")

@@ -13,9 +13,10 @@ import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.logging.Level;
 import java.util.logging.Logger;
-import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -33,9 +34,7 @@ public final class Croupier {
     private static final String LOG_LEVEL = "org.slf4j.simpleLogger.defaultLogLevel";
 
     /** Held here, since the JDK forgets the level of a logger that nothing holds. */
-    private static final List<Logger> LIBRARY_LOGS = Stream.of("io.grpc", "io.netty", "com.google.protobuf")
-            .map(Logger::getLogger)
-            .toList();
+    private static final Set<Logger> LIBRARY_LOGS = ConcurrentHashMap.newKeySet();
 
     @Option(
             names = "--verbose",
@@ -64,9 +63,11 @@ public final class Croupier {
         Croupier croupier = new Croupier();
         CommandLine commands = new CommandLine(croupier)
                 .setCommandName(System.getProperty("croupier.name", "croupier"))
-                .addSubcommand(new RunCommand(terminal))
-                .addSubcommand(new ExplainCommand(terminal.out()));
+                .addSubcommand(new RunCommand(terminal));
         // Reading a command's annotations takes time, which a small local job would notice.
+        if (!isCommand("run", arguments)) {
+            commands.addSubcommand(new ExplainCommand(terminal.out()));
+        }
         if (!plansAJob(arguments)) {
             commands.addSubcommand(new SubmitCommand(terminal))
                     .addSubcommand(new WatchCommand(terminal))
@@ -86,7 +87,11 @@ public final class Croupier {
     }
 
     private static boolean plansAJob(String[] arguments) {
-        return arguments.length > 0 && (arguments[0].equals("run") || arguments[0].equals("explain"));
+        return isCommand("run", arguments) || isCommand("explain", arguments);
+    }
+
+    private static boolean isCommand(String name, String[] arguments) {
+        return arguments.length > 0 && arguments[0].equals(name);
     }
 
     /** Sets the level of our own loggers, and leaves nothing behind that would silence those of a Java program. */
@@ -95,7 +100,11 @@ public final class Croupier {
         // This is when the level is read.
         LoggerFactory.getILoggerFactory();
         System.getProperties().compute(LOG_LEVEL, (name, ours) -> users);
-        LIBRARY_LOGS.forEach(log -> log.setLevel(verbose ? Level.INFO : Level.OFF));
+        for (String library : List.of("io.grpc", "io.netty", "com.google.protobuf")) {
+            Logger log = Logger.getLogger(library);
+            log.setLevel(verbose ? Level.INFO : Level.OFF);
+            LIBRARY_LOGS.add(log);
+        }
     }
 
     private static int report(Exception thrown, PrintStream err) throws Exception {
