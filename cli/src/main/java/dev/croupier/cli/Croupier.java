@@ -45,7 +45,9 @@ public final class Croupier {
     private Croupier() {}
 
     public static void main(String[] arguments) {
-        if (plansAJob(arguments)) {
+        if (isCommand("run", arguments)) {
+            Preload.localRun();
+        } else if (isCommand("explain", arguments)) {
             Preload.databases(1);
         }
         // Java can tell only whether standard input and output are a terminal, so the script says it of standard error.
@@ -68,7 +70,7 @@ public final class Croupier {
         if (!isCommand("run", arguments)) {
             commands.addSubcommand(new ExplainCommand(terminal.out()));
         }
-        if (!plansAJob(arguments)) {
+        if (!isCommand("run", arguments) && !isCommand("explain", arguments)) {
             commands.addSubcommand(new SubmitCommand(terminal))
                     .addSubcommand(new WatchCommand(terminal))
                     .addSubcommand(new ReportCommand(terminal))
@@ -84,10 +86,6 @@ public final class Croupier {
                 })
                 .setExecutionExceptionHandler((thrown, command, parsed) -> report(thrown, terminal.err()))
                 .execute(arguments);
-    }
-
-    private static boolean plansAJob(String[] arguments) {
-        return isCommand("run", arguments) || isCommand("explain", arguments);
     }
 
     private static boolean isCommand(String name, String[] arguments) {
