@@ -8,10 +8,15 @@ import dev.croupier.failure.JobFailure;
 import dev.croupier.table.sql.Session;
 import dev.croupier.table.sql.Sql;
 import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
 
 /** Text to tree and back, both by DuckDB. The shape of the trees belongs to the pinned release. */
 final class SyntaxTrees {
     private final Session session;
+
+    /** By query. Each takes DuckDB a millisecond, and planning repeats many. */
+    private final Map<String, String> answers = new HashMap<>();
 
     SyntaxTrees(Session session) {
         this.session = session;
@@ -42,7 +47,8 @@ final class SyntaxTrees {
     }
 
     private String call(String function, String text) {
-        return session.query("SELECT " + function + "(" + Sql.literal(text) + ")", row -> row.getString(1))
-                .get(0);
+        return answers.computeIfAbsent(
+                "SELECT " + function + "(" + Sql.literal(text) + ")",
+                query -> session.query(query, row -> row.getString(1)).get(0));
     }
 }

@@ -4,6 +4,7 @@ import dev.croupier.failure.JobFailure;
 import dev.croupier.table.expression.Expression;
 import dev.croupier.table.expression.Functions;
 import dev.croupier.table.expression.Scope;
+import dev.croupier.table.sql.Column;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -42,8 +43,11 @@ record JoinKey(List<Expression> sides, String type) {
     }
 
     private static Optional<String> typeOf(Expression operand, Scope.Side side, StepChecker checker) {
-        return checker.tryDescribe("SELECT " + operand.sql() + " FROM " + Join.empty(side))
-                .map(schema -> schema.columns().get(0).type());
+        return operand.column()
+                .flatMap(side.schema()::find)
+                .or(() -> checker.tryDescribe("SELECT " + operand.sql() + " FROM " + Join.empty(side))
+                        .map(schema -> schema.columns().get(0)))
+                .map(Column::type);
     }
 
     /** The type in which DuckDB compares the two. Text gives way to whatever it is compared with. */
