@@ -20,12 +20,13 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Pods, the operator and a node are lost at known points of a job, and only what was really lost is done again. */
 class RecoveryTest {
+    /** The test goes by the numbers of its three stages. With more partitions, a sample of the keys would come first. */
     private static final String WORD_COUNT = """
             volumes: [{name: data, claimName: data}]
             executors: {max: 1, memory: 512Mi, reuse: false}
             driver: {memory: 512Mi}
             steps:
-              - read: {path: data/words.txt, format: text, minPartitions: 4}
+              - read: {path: data/words.txt, format: text, minPartitions: 2}
               - select: ["unnest(string_split(line, ' ')) AS word"]
               - aggregate: {by: [word], compute: ["count(*) AS total"], partitions: 3}
               - aggregate: {by: ["word[1] AS letter"], compute: ["sum(total) AS total"], partitions: 2}
