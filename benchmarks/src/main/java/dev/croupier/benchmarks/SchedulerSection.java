@@ -74,7 +74,7 @@ final class SchedulerSection implements Section {
         return new Result(targets, List.of(), table + """
 
 The real coordinator and `DAGScheduler` run on one thread with a fake clock, in a JVM with a heap of %d MiB.
-Simulated pods send every call that real ones would, heartbeats too, and a task takes 1 to 3 simulated seconds.
+Simulated pods pull and report tasks, download code and locations, and send heartbeats. A task takes 1 to 3 simulated seconds.
 The time is the best of several rounds, and includes the simulated pods and the garbage collector. It leaves out
 gRPC, TLS, the reconciler and the API server.
 """.formatted(HEAP_MIB));
@@ -88,7 +88,16 @@ gRPC, TLS, the reconciler and the API server.
         List<String> arguments = new ArrayList<>(
                 List.of(figures.toString(), Integer.toString(Math.max(LEAST_ROUNDS, settings.rounds()))));
         loads.stream().flatMap(Load::arguments).map(String::valueOf).forEach(arguments::add);
-        Command.java(List.of("-Xmx" + HEAP_MIB + "m", "-XX:+UseSerialGC", "-cp", classPath), MEASUREMENT, arguments)
+        // Without the third, a full collection leaves some garbage in place, which would count as live.
+        Command.java(
+                        List.of(
+                                "-Xmx" + HEAP_MIB + "m",
+                                "-XX:+UseSerialGC",
+                                "-XX:MarkSweepAlwaysCompactCount=1",
+                                "-cp",
+                                classPath),
+                        MEASUREMENT,
+                        arguments)
                 .run(settings.data().resolve("scheduler.log"));
         return Files.readAllLines(figures);
     }
