@@ -25,8 +25,8 @@ public record SegmentFormat(Schema schema, Schema carried) implements Serializab
     private static final Pattern LOSSY_TYPE =
             Pattern.compile("(\"[^\"]*+\"|'[^']*+')|\\b(?:U?HUGEINT|INTERVAL|TIME WITH TIME ZONE)(?=[\\[,)]|$)");
 
-    private static final Pattern NARROW_TYPE =
-            Pattern.compile("BOOLEAN|U?(TINYINT|SMALLINT|INTEGER|BIGINT)|FLOAT|DOUBLE|DATE|TIME.*|DECIMAL.*");
+    private static final Pattern NARROW_TYPE = Pattern.compile(
+            "BOOLEAN|U?(TINYINT|SMALLINT|INTEGER|BIGINT)|FLOAT|DOUBLE|DATE|TIME.*|DECIMAL\\((\\d|1[0-8]),.*");
 
     /**
      * A segment is read once, so it is written for speed. Version 2 packs integers as deltas, which costs much less than
