@@ -5,6 +5,7 @@ import dev.croupier.table.expression.Scope;
 import dev.croupier.table.plan.Choice;
 import dev.croupier.table.plan.Planner;
 import dev.croupier.table.plan.Relation;
+import dev.croupier.table.plan.Sizing;
 import dev.croupier.table.sql.Column;
 import dev.croupier.table.sql.Schema;
 import dev.croupier.table.sql.Sql;
@@ -30,12 +31,11 @@ final class KeySampler {
     private KeySampler() {}
 
     static boolean skipsCombining(Planner planner, StepLabel step, Relation rows, List<Expression> keys) {
+        Sizing sizing = planner.sizing();
+        boolean isLong = sizing.waves(rows) >= LEAST_WAVES
+                && rows.bytes() >= sizing.policy().smallestPartitionBytes();
         return !keys.isEmpty()
-                && planner.sizing()
-                        .policy()
-                        .makes(
-                                Choice.SKIP_COMBINING,
-                                planner.sizing().waves(rows) >= LEAST_WAVES && areDistinct(planner, step, rows, keys));
+                && sizing.policy().makes(Choice.SKIP_COMBINING, isLong && areDistinct(planner, step, rows, keys));
     }
 
     private static boolean areDistinct(Planner planner, StepLabel step, Relation rows, List<Expression> keys) {
