@@ -45,9 +45,7 @@ public final class Croupier {
     private Croupier() {}
 
     public static void main(String[] arguments) {
-        if (isCommand("run", arguments)) {
-            Preload.localRun();
-        } else if (isCommand("explain", arguments)) {
+        if (plansAJob(arguments)) {
             Preload.databases(1);
         }
         // Java can tell only whether standard input and output are a terminal, so the script says it of standard error.
@@ -70,7 +68,7 @@ public final class Croupier {
         if (!isCommand("run", arguments)) {
             commands.addSubcommand(new ExplainCommand(terminal.out()));
         }
-        if (!isCommand("run", arguments) && !isCommand("explain", arguments)) {
+        if (!plansAJob(arguments)) {
             commands.addSubcommand(new SubmitCommand(terminal))
                     .addSubcommand(new WatchCommand(terminal))
                     .addSubcommand(new ReportCommand(terminal))
@@ -86,6 +84,10 @@ public final class Croupier {
                 })
                 .setExecutionExceptionHandler((thrown, command, parsed) -> report(thrown, terminal.err()))
                 .execute(arguments);
+    }
+
+    private static boolean plansAJob(String[] arguments) {
+        return isCommand("run", arguments) || isCommand("explain", arguments);
     }
 
     private static boolean isCommand(String name, String[] arguments) {
