@@ -40,7 +40,7 @@ final class LoopbackJob {
     private static final long MEMORY = 1L << 30;
     private static final String SPEC = """
             volumes: [{name: data, claimName: data}]
-            executors: {max: 1}
+            executors: {max: 1, reuse: false}
             steps:
               - read: {path: data/words.txt, format: text}
               - aggregate: {by: [line], compute: [count(*) AS total], partitions: 2}
