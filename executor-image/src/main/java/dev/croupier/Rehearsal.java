@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.slf4j.LoggerFactory;
 
 /**
  * The training run for this image's AOT cache. The operator's rehearsal starts it, and sends it the environment of each
@@ -21,6 +22,11 @@ public final class Rehearsal {
     private Rehearsal() {}
 
     public static void main(String[] arguments) throws IOException, ClassNotFoundException {
+        // Its pods would go on calling a coordinator that has gone.
+        Thread.currentThread().setUncaughtExceptionHandler((thread, failure) -> {
+            LoggerFactory.getLogger(Rehearsal.class).error("The rehearsal failed", failure);
+            Runtime.getRuntime().halt(1);
+        });
         PodLog.configure();
         Preload.databases(1);
         runProgram();

@@ -70,6 +70,17 @@ class FaultsTest extends ProgramTestBase {
     }
 
     @Test
+    void keysThatCannotBeComparedAreNotSortedByTheirBits() {
+        for (int partitions : new int[] {1, 3}) {
+            Rdd<Integer> all = numbers(5000, 2);
+            assertThatThrownBy(() -> all.<Object>keyBy(number -> number == 77 ? (Object) (-3L << 32) : (Object) number)
+                            .sortByKey(true, partitions)
+                            .collect())
+                    .hasStackTraceContaining("cannot be cast");
+        }
+    }
+
+    @Test
     void aNullPairOrIteratorNamesItsCall() {
         assertThatThrownBy(() ->
                         numbers(1, 1).mapToPair(number -> null).groupByKey().count())

@@ -42,10 +42,12 @@ final class HeadStart {
             // They may have its room, and get no work without it.
             giveUp(executors.all().stream().filter(ExecutorPod::idle).toList());
         } else if (volumes.count() > 0 && !volumes.willBeNeeded() && runsWithoutShuffle()) {
-            // A job that shuffles nothing must run on a cluster that gives no volumes.
+            // A job that shuffles nothing must run on a cluster that gives no volumes, or has no room for a server.
             giveUp(executors.all().stream()
-                    .filter(executor -> executor.volume.isPresent()
-                            && executor.pod.blocked().isPresent())
+                    .filter(executor -> executor.volume
+                            .filter(volume -> volume.isEmptyAndStuck()
+                                    || executor.pod.blocked().isPresent())
+                            .isPresent())
                     .toList());
         }
     }

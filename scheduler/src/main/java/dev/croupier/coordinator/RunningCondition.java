@@ -88,21 +88,28 @@ final class RunningCondition {
 
     private Optional<Blocked> stall(Instant now) {
         if (job.runnableStages().isEmpty()) {
+            // The driver asks the servers for the sizes that it plans the next stage from.
+            if (volumes.withOutputs().anyMatch(volume -> volume.awaited)) {
+                return missingServer(now);
+            }
             moving(now);
             return Optional.empty();
         }
-        Optional<Blocked> server = volumes.blocked();
         if (executors.runningAttempts().findAny().isEmpty()) {
-            return executors.blocked().or(() -> server).or(() -> slow("executors are starting", now));
+            return executors.blocked().or(volumes::blocked).or(() -> slow("executors are starting", now));
         }
         // An attempt that has to fetch is only waiting while a server is missing.
         boolean allFetch =
                 executors.runningAttempts().noneMatch(each -> each.inputs().isEmpty());
         if (allFetch && !volumes.withOutputs().allMatch(volume -> volume.server.hasCalled())) {
-            return server.or(() -> slow("a shuffle server is starting", now));
+            return missingServer(now);
         }
         moving(now);
         return Optional.empty();
+    }
+
+    private Optional<Blocked> missingServer(Instant now) {
+        return volumes.blocked().or(() -> slow("a shuffle server is starting", now));
     }
 
     private void moving(Instant now) {

@@ -41,6 +41,9 @@ final class Volume {
     boolean owesInventory;
     /** Whether the first page of an inventory has arrived here. */
     boolean inventoryBegun;
+    /** Whether a reader has asked for its server, and none has called since. */
+    boolean awaited;
+
     /** Whether it takes no more output. */
     boolean full;
     /** Whether its writers wait for evicted outputs to be deleted. */
@@ -88,6 +91,7 @@ final class Volume {
         lastUsable = now;
         placed = true;
         address = serverAddress;
+        awaited = false;
         resolvers.answerAll(at(serverAddress));
         // A server has carried out one reply before it asks for the next.
         clearing &= !discarded.isEmpty();
@@ -104,6 +108,7 @@ final class Volume {
 
     void resolve(Reply<ResolveVolumeReply> reply, Instant now) {
         if (address == null) {
+            awaited = true;
             resolvers.add(reply, now);
         } else {
             reply.send(at(address));

@@ -64,6 +64,19 @@ class HeadStartTest {
     }
 
     @Test
+    void aProgramThatShufflesNothingWaitsForNoServer() throws IOException {
+        JobStory story = begun(PROGRAM.formatted(2));
+        story.see(
+                story.job.wanted().volumes().get(0).serverId(), new PodState.Blocked(WaitReason.UNSCHEDULABLE, "full"));
+
+        story.submit(chain("a", 2));
+
+        assertThat(story.job.wanted().volumes()).isEmpty();
+        story.work(2);
+        assertThat(story.answer().hasResults()).isTrue();
+    }
+
+    @Test
     void aProgramThatShufflesNothingOpensNoMoreVolumes() {
         JobStory story = begun(PROGRAM.formatted(12));
 

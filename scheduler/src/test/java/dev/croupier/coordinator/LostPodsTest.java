@@ -209,6 +209,24 @@ class LostPodsTest extends CoordinatorFixture {
     }
 
     @Test
+    void aDriverThatWaitsForAServerBetweenActionsSaysWhy() throws Exception {
+        FakeJob job = open(ONE_EXECUTOR);
+        job.start(action(1, 1));
+        job.drain(job.awaitExecutors(0).get(0));
+        job.drain(job.awaitExecutors(1).get(0));
+        Wanted.Volume volume = job.wanted().volumes().get(0);
+        job.see(volume.serverId(), new PodState.Blocked(WaitReason.QUOTA_EXCEEDED, "exceeded quota"));
+        job.awaitStatus(status -> status.holding(JobCondition.RUNNING).isPresent());
+
+        Future<ResolveVolumeReply> resolved = resolve(job, volume);
+        job.awaitStatus(status -> status.summary().state().equals("QuotaExceeded"));
+
+        job.serve(volume);
+        assertThat(resolved.get().getAddress()).isEqualTo(volume.serverId() + ":1");
+        job.awaitStatus(status -> status.holding(JobCondition.RUNNING).isPresent());
+    }
+
+    @Test
     void theCoordinatorsOwnPauseIsNotBlamedOnThePods() throws Exception {
         FakeJob job = open(ONE_EXECUTOR);
         job.start(action(1, 2));

@@ -28,6 +28,13 @@ public record KeyOrder(@Nullable Comparator<?> comparator, boolean ascending)
         return ascending ? prefix : ~prefix;
     }
 
+    /** Fails as comparing them would. Prefixes of different classes, such as Integer and Long, would not. */
+    void checkComparable(Object first, @Nullable Object second) {
+        if (comparator == null && second != null && first.getClass() != second.getClass()) {
+            var unused = compare(first, second);
+        }
+    }
+
     /** Whether keys of this type are equal if their prefixes are. */
     boolean prefixIsAll(Object key) {
         return comparator == null && (key instanceof Integer || key instanceof Long || key instanceof Double);
@@ -93,6 +100,9 @@ public record KeyOrder(@Nullable Comparator<?> comparator, boolean ascending)
         @SuppressWarnings("NullAway") // A user's comparator may take null.
         public int countBelow(@Nullable Object key) {
             long prefix = order.prefix(key);
+            if (keys.length > 0) {
+                order.checkComparable(keys[0], key);
+            }
             int low = 0;
             for (int high = keys.length; low < high; ) {
                 int middle = (low + high) >>> 1;

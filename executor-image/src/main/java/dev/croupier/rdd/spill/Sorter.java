@@ -35,8 +35,11 @@ public final class Sorter extends Workspace.Holder {
     /** Entries in the order of their keys. */
     public static Cursor byKey(Cursor entries, KeyOrder order, Workspace workspace) {
         Sorter sorter = new Sorter(workspace);
+        Object first = null;
         for (Entry entry; (entry = entries.next()) != null; ) {
             Object key = workspace.codec().key(entry);
+            first = first == null ? key : first;
+            order.checkComparable(first, key);
             long toBreakTies = 0;
             if (!order.prefixIsAll(key)) {
                 sorter.ties = order;
