@@ -47,6 +47,7 @@ public final class InlineRuntime implements Actions, AutoCloseable {
     private int taskSlots = 2;
     private long taskMemory = MEMORY;
     private int tasks;
+    private int takes;
     private long shuffledBytes;
     private long shuffledRecords;
 
@@ -79,6 +80,17 @@ public final class InlineRuntime implements Actions, AutoCloseable {
     /** The map and result tasks that have run. */
     public int tasks() {
         return tasks;
+    }
+
+    /** The actions that a driver might have run itself. */
+    public int takes() {
+        return takes;
+    }
+
+    @Override
+    public <R extends Serializable> List<R> take(Dataset dataset, List<Integer> partitions, ResultCode<R> code) {
+        takes++;
+        return run(dataset, partitions, code);
     }
 
     public int shuffles() {

@@ -182,6 +182,16 @@ class AdaptiveTest extends StepsTestBase {
                 .hasMessageStartingWith("step 1 \"buyers\" (read) to step 5 (aggregate)");
     }
 
+    @Test
+    void aShowOfRowsThatMayMultiplyIsNoWorkForTheDriver() {
+        policy = Policy.STANDARD;
+        String one = "- read: {path: data/buyers/0.parquet}\n";
+        assertThat(rows(one + COUNT)).containsExactly("2000");
+        assertThat(runtime.takes()).isEqualTo(1);
+        assertThat(rows(one + "- select: [unnest(range(3)) AS copy]" + COUNT)).containsExactly("6000");
+        assertThat(runtime.takes()).isZero();
+    }
+
     private void inFiles(String name, int files, int rows, String items) throws IOException {
         table(
                 name,

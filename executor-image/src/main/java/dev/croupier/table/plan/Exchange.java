@@ -84,11 +84,11 @@ public final class Exchange {
                 .toList();
     }
 
-    /** Its size, in words for the user. */
+    /** Its rows in brackets, to follow its name, or nothing if they have not been counted. */
     public String describe() {
         return measured == null
-                ? "estimated"
-                : String.format(Locale.ROOT, "%,d %s", measured.records(), measured.records() == 1 ? "row" : "rows");
+                ? ""
+                : String.format(Locale.ROOT, " (%,d %s)", measured.records(), measured.records() == 1 ? "row" : "rows");
     }
 
     /** A partition for each bucket. */

@@ -175,7 +175,7 @@ public final class Planner {
                 .flatMap(branch -> branch.inputs().stream())
                 .allMatch(input -> input instanceof ScanInput files
                         && files.scan().bytes() < sizing.policy().smallestPartitionBytes());
-        return small
+        return small && relation.size().certainty() != Size.Certainty.UNBOUNDED
                 ? concatenate(
                         actions.take(relation.dataset(), allPartitions(relation), new CollectCode(relation.pipeline())))
                 : collect(relation);

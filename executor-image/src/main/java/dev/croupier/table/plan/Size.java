@@ -15,7 +15,7 @@ public record Size(long bytes, Certainty certainty, long heldBytes) {
         KNOWN,
         /** It is the size of the stage's inputs, and the rows are most often fewer. */
         LIKELY_SMALLER,
-        /** A step makes any number of rows from one. */
+        /** A step of the stage makes any number of rows from one. */
         UNBOUNDED
     }
 
@@ -40,7 +40,7 @@ public record Size(long bytes, Certainty certainty, long heldBytes) {
     }
 
     Size atMost(long most) {
-        return new Size(Math.min(bytes, most), Certainty.LIKELY_SMALLER, heldBytes);
+        return new Size(Math.min(bytes, most), certainty, heldBytes).noSurerThan(Certainty.LIKELY_SMALLER);
     }
 
     /** The same, when each task holds all of it. */

@@ -59,10 +59,7 @@ final class JoinStrategy {
                     large,
                     exchange(large, new Partitioner.RoundRobin(partitions)).read());
         }
-        Relation all = sizing.inlines(sides.get(small), sides.get(large))
-                ? sides.get(small).whole()
-                : planner.broadcast(store(small));
-        return withWhole(small, all);
+        return sizing.inlines(sides.get(small), sides.get(large)) ? inline(small) : broadcast(small, store(small));
     }
 
     /** Joins in exactly as many partitions as the user asked for. */
@@ -79,8 +76,7 @@ final class JoinStrategy {
         return Stream.of(smaller(), 1 - smaller())
                 .filter(this::inlines)
                 .findFirst()
-                .map(side -> withWhole(side, sides.get(side).whole())
-                        .noting("reads all of " + join.nameOf(side) + " in each task"))
+                .map(this::inline)
                 .orElseGet(() -> startingWith(first()));
     }
 
@@ -189,9 +185,12 @@ final class JoinStrategy {
                 .noting("drops the rows of " + join.nameOf(side) + " whose keys are not in " + join.nameOf(1 - side));
     }
 
+    private Relation inline(int side) {
+        return withWhole(side, sides.get(side).whole()).noting("reads all of " + join.nameOf(side) + " in each task");
+    }
+
     private Relation broadcast(int side, Exchange rows) {
-        return withWhole(side, planner.broadcast(rows))
-                .noting("broadcasts " + join.nameOf(side) + " (" + rows.describe() + ")");
+        return withWhole(side, planner.broadcast(rows)).noting("broadcasts " + join.nameOf(side) + rows.describe());
     }
 
     private Relation withWhole(int side, Relation all) {
