@@ -48,7 +48,7 @@ class RecoveryTest {
         for (int eviction = 0; eviction < 5; eviction++) {
             gated.interruptAt("map", () -> evict(job.awaitPod("executor")));
         }
-        job.kill("shuffle-server");
+        job.replace("shuffle-server");
         gated.open("map");
 
         gated.awaitAt("fold");

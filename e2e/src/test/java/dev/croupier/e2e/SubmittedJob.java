@@ -81,6 +81,14 @@ record SubmittedJob(Sandbox sandbox, String name) {
         CLIENT.resource(awaitPod(role)).withGracePeriod(1).delete();
     }
 
+    /** Kills the one pod of this role, and waits until it has gone and another is there. */
+    void replace(String role) {
+        Pod old = awaitPod(role);
+        kill(role);
+        eventually("the old " + role + " to go").until(() -> CLIENT.resource(old).get() == null);
+        awaitPod(role);
+    }
+
     /** The reasons of the job's events. */
     List<String> events() {
         return CLIENT
