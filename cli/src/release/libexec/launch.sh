@@ -20,6 +20,8 @@ flags=(-XX:+UseParallelGC -XX:MaxRAMPercentage=50 -XX:GCTimeRatio=4
   -XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=12000
   -XX:Tier4CompileThreshold=300000 -XX:Tier4BackEdgeThreshold=800000
   --enable-native-access=ALL-UNNAMED "-Djava.io.tmpdir=${TMPDIR:-/tmp}")
+# Without this, JDK 24 and later warn of our libraries at each start. JDK 17 does not know it.
+flags+=(-XX:+IgnoreUnrecognizedVMOptions --sun-misc-unsafe-memory-access=allow)
 
 die() {
   echo "croupier: $1" >&2
@@ -41,32 +43,37 @@ split_duckdb() (
     cd .. && rm -r classes
 )
 
-# Archives the classes that some small jobs over the folder of examples $1 load, so that a start need not parse and
-# verify them. All works without it.
+# Archives what some small jobs over the folder of examples $1 load, so that a start need not do that work again. JDK 25
+# makes an AOT cache, which holds the classes linked and their methods' profiles too. All works without either.
 archive_classes() {
   local work=$cache/training.$$ java=("${jdk}java" "${flags[@]}" "-Djava.library.path=$cache" -cp "$classpath")
   local training=${BASH_SOURCE[0]%/*}/training
+  local rehearsal=(dev.croupier.cli.Rehearsal
+    run "$training/files.yaml" --volume "examples=$1" --volume "work=$work" --status "$work/status.json" ';'
+    run "$training/tables.yaml" --volume "work=$work" ';')
   mkdir "$work" || return
   "${jdk}javac" -proc:none -cp "$classpath" -d "$work/program" "$1/java/src/main/java/com/example/WordCount.java" &&
     "${jdk}jar" cf "$work/program.jar" -C "$work/program" . && cp "$1/java/data/words.txt" "$work" &&
-    train program "$1/java/wordcount.yaml" --volume "data=$work" --jar "$work/program.jar"
-  # Each list numbers its own classes, and those of the program's jar are of no use to another program.
-  train files "$training/files.yaml" --volume "examples=$1" --volume "work=$work" --status "$work/status.json" &&
-    train tables "$training/tables.yaml" --volume "work=$work" &&
-    sed -e '/ source: /d' -e '/com\/example/d' -e 's/ id: [0-9]*$//' "$work"/*.list | awk '!seen[$0]++' >"$work/all" &&
-    "${java[@]}" -Xshare:dump "-XX:SharedClassListFile=$work/all" "-XX:SharedArchiveFile=$work/classes.jsa" &&
-    mv -f "$work/classes.jsa" "$cache/"
+    rehearsal+=(run "$1/java/wordcount.yaml" --volume "data=$work" --jar "$work/program.jar" ';')
+  if [[ $("${jdk}java" -XX:+PrintFlagsFinal -version) == *AOTCacheOutput* ]]; then
+    # Cached adapters are machine code for this very processor, and a home folder may be shared by several.
+    "${java[@]}" -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching "-XX:AOTCacheOutput=$work/classes.aot" \
+      "${rehearsal[@]}" && mv -f "$work/classes.aot" "$cache/"
+  else
+    # The classes of the program's jar are of no use to another program.
+    "${java[@]}" "-XX:DumpLoadedClassList=$work/loaded" "${rehearsal[@]}" &&
+      sed -e '/ source: /d' -e '/com\/example/d' -e 's/ id: [0-9]*$//' "$work/loaded" >"$work/shared" &&
+      "${java[@]}" -Xshare:dump "-XX:SharedClassListFile=$work/shared" "-XX:SharedArchiveFile=$work/classes.jsa" &&
+      mv -f "$work/classes.jsa" "$cache/"
+  fi
   rm -rf "$work"
-}
-
-# Runs a job for archive_classes, and lists the classes that it loads under the name $1.
-train() {
-  "${java[@]}" "-XX:DumpLoadedClassList=$work/$1.list" dev.croupier.cli.Croupier run "${@:2}"
 }
 
 launch() {
   [[ ! -t 2 || ${TERM:-dumb} == dumb ]] || flags+=(-Dcroupier.terminal=true)
   [[ ${0##*/} != kubectl-croupier ]] || flags+=("-Dcroupier.name=kubectl croupier")
   [ ! -e "$cache/classes.jsa" ] || flags+=("-XX:SharedArchiveFile=$cache/classes.jsa")
+  # A JVM that cannot use the cache runs without it, and would call that an error.
+  [ ! -e "$cache/classes.aot" ] || flags+=("-XX:AOTCache=$cache/classes.aot" '-Xlog:aot*=off,cds*=off:stderr')
   exec "${jdk}java" "${flags[@]}" "-Djava.library.path=$cache" -cp "$classpath" dev.croupier.cli.Croupier "$@"
 }

@@ -26,7 +26,8 @@ public final class ChildJvm implements Child {
     private static final Logger LOG = LoggerFactory.getLogger(ChildJvm.class);
 
     /** The flags of this JVM that a child needs too. */
-    private static final List<String> INHERITED = List.of("-D", "-Xlog", "-XX:SharedArchiveFile", "-XX:Tier");
+    private static final List<String> INHERITED =
+            List.of("-D", "-Xlog", "-XX:SharedArchiveFile", "-XX:AOTCache", "-XX:Tier", "--sun-misc-unsafe");
 
     /** What {@code -XX:+ExitOnOutOfMemoryError} exits with. */
     private static final int HEAP_RAN_OUT = 3;
