@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # What a release's bin/croupier and a checkout's ./croupier share. Each sets these before it calls a function:
 #   classpath  the jars
-#   cache      the folder for DuckDB's library and the archive of classes
+#   cache      the folder for DuckDB's library
+#   archives   the folder for this JVM's archive of classes
 # shellcheck disable=SC2154
 
 jdk=${JAVA_HOME:+$JAVA_HOME/bin/}
@@ -43,37 +44,47 @@ split_duckdb() (
     cd .. && rm -r classes
 )
 
-# Archives what some small jobs over the folder of examples $1 load, so that a start need not do that work again. JDK 25
-# makes an AOT cache, which holds the classes linked and their methods' profiles too. All works without either.
-archive_classes() {
-  local work=$cache/training.$$ java=("${jdk}java" "${flags[@]}" "-Djava.library.path=$cache" -cp "$classpath")
+# Archives what some small jobs over the folder of examples $1 load, so that a start need not do that work again. From
+# JDK 25 it is an AOT cache, which holds the classes linked and their methods' profiles too. All works without either.
+# Whether or not it succeeds, it ends by leaving training.log.
+archive_classes() (
+  # An archive made under a user's agent or heap size would not fit a run without them.
+  unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
+  local work=$archives/training.$$ java=("${jdk}java" "${flags[@]}" "-Djava.library.path=$cache" -cp "$classpath")
   local training=${BASH_SOURCE[0]%/*}/training
   local rehearsal=(dev.croupier.cli.Rehearsal
     run "$training/files.yaml" --volume "examples=$1" --volume "work=$work" --status "$work/status.json" ';'
     run "$training/tables.yaml" --volume "work=$work" ';')
   mkdir "$work" || return
+  exec </dev/null >"$work/training.log" 2>&1
   "${jdk}javac" -proc:none -cp "$classpath" -d "$work/program" "$1/java/src/main/java/com/example/WordCount.java" &&
     "${jdk}jar" cf "$work/program.jar" -C "$work/program" . && cp "$1/java/data/words.txt" "$work" &&
     rehearsal+=(run "$1/java/wordcount.yaml" --volume "data=$work" --jar "$work/program.jar" ';')
   if [[ $("${jdk}java" -XX:+PrintFlagsFinal -version) == *AOTCacheOutput* ]]; then
     # Cached adapters are machine code for this very processor, and a home folder may be shared by several.
     "${java[@]}" -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching "-XX:AOTCacheOutput=$work/classes.aot" \
-      "${rehearsal[@]}" && mv -f "$work/classes.aot" "$cache/"
+      "${rehearsal[@]}" && mv -f "$work/classes.aot" "$archives/"
   else
     # The classes of the program's jar are of no use to another program.
     "${java[@]}" "-XX:DumpLoadedClassList=$work/loaded" "${rehearsal[@]}" &&
       sed -e '/ source: /d' -e '/com\/example/d' -e 's/ id: [0-9]*$//' "$work/loaded" >"$work/shared" &&
       "${java[@]}" -Xshare:dump "-XX:SharedClassListFile=$work/shared" "-XX:SharedArchiveFile=$work/classes.jsa" &&
-      mv -f "$work/classes.jsa" "$cache/"
+      mv -f "$work/classes.jsa" "$archives/"
   fi
+  mv -f "$work/training.log" "$archives/"
   rm -rf "$work"
-}
+)
 
 launch() {
   [[ ! -t 2 || ${TERM:-dumb} == dumb ]] || flags+=(-Dcroupier.terminal=true)
   [[ ${0##*/} != kubectl-croupier ]] || flags+=("-Dcroupier.name=kubectl croupier")
-  [ ! -e "$cache/classes.jsa" ] || flags+=("-XX:SharedArchiveFile=$cache/classes.jsa")
-  # A JVM that cannot use the cache runs without it, and would call that an error.
-  [ ! -e "$cache/classes.aot" ] || flags+=("-XX:AOTCache=$cache/classes.aot" '-Xlog:aot*=off,cds*=off:stderr')
+  if [ -e "$archives/classes.jsa" ]; then
+    flags+=("-XX:SharedArchiveFile=$archives/classes.jsa")
+  elif [ -e "$archives/classes.aot" ] &&
+    [[ ! ${JAVA_TOOL_OPTIONS:-}${JDK_JAVA_OPTIONS:-}${_JAVA_OPTIONS:-} =~ -Xshare|Archive|ClassList|-XX:AOT ]]; then
+    # A JVM refuses to start with both this cache and a user's own options for sharing classes. One that merely cannot
+    # use the cache runs without it, and would log that as an error.
+    flags+=("-XX:AOTCache=$archives/classes.aot" -Xlog:disable)
+  fi
   exec "${jdk}java" "${flags[@]}" "-Djava.library.path=$cache" -cp "$classpath" dev.croupier.cli.Croupier "$@"
 }

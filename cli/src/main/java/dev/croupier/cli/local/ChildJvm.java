@@ -25,9 +25,16 @@ import org.slf4j.LoggerFactory;
 public final class ChildJvm implements Child {
     private static final Logger LOG = LoggerFactory.getLogger(ChildJvm.class);
 
-    /** The flags of this JVM that a child needs too. */
-    private static final List<String> INHERITED =
-            List.of("-D", "-Xlog", "-XX:SharedArchiveFile", "-XX:AOTCache", "-XX:Tier", "--sun-misc-unsafe");
+    /** The flags of this JVM that a child needs too. An AOT cache fits only with the native access it was made with. */
+    private static final List<String> INHERITED = List.of(
+            "-D",
+            "-Xlog",
+            "-XX:SharedArchiveFile",
+            "-XX:AOTCache",
+            "--enable-native-access",
+            "-XX:Tier",
+            "-XX:+IgnoreUnrecognized",
+            "--sun-misc-unsafe");
 
     /** What {@code -XX:+ExitOnOutOfMemoryError} exits with. */
     private static final int HEAP_RAN_OUT = 3;
