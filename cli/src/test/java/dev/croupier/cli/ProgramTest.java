@@ -67,6 +67,10 @@ class ProgramTest {
         assertThat(outcome.status().outputs())
                 .singleElement()
                 .satisfies(output -> assertThat(output.files()).isEqualTo(3));
+        List<StageStatus> stages = outcome.status().stages();
+        assertThat(stages.get(1).recordsIn())
+                .isPositive()
+                .isEqualTo(stages.get(0).recordsOut());
         List<String> lines = new ArrayList<>();
         try (var parts = Files.newDirectoryStream(folder.resolve("data/counts"), "part-*")) {
             for (Path part : parts) {

@@ -2,7 +2,7 @@ package dev.croupier.lineage;
 
 /**
  * What an attempt moved, counted on its own thread. Task code counts what it reads from and writes to storage; the
- * shuffle counts its own bytes and records.
+ * shuffle counts its own bytes and records. Fetched records are not counted: the status takes them from their writers.
  */
 public final class TaskMetrics {
     private long recordsRead;

@@ -1,6 +1,5 @@
 package dev.croupier.rdd;
 
-import dev.croupier.lineage.TaskMetrics;
 import dev.croupier.lines.BlockStream;
 import dev.croupier.rdd.records.BlockReader;
 import dev.croupier.rdd.records.Cursor;
@@ -35,7 +34,6 @@ final class Buckets {
         ShuffleReader.Segments segments =
                 task.own(Calls.unchecked(() -> task.context().shuffles().read(shuffle, bucket, bucket + 1)));
         BlockReader blocks = new BlockReader(InputStream.nullInputStream(), false);
-        TaskMetrics metrics = task.context().metrics();
         return () -> {
             Entry entry;
             while ((entry = blocks.next()) == null) {
@@ -49,7 +47,6 @@ final class Buckets {
                 blocks.continueWith(segment);
                 HashWitness.check(Objects.requireNonNull(blocks.next()), task.codec());
             }
-            metrics.addRead(1, 0);
             return entry;
         };
     }
