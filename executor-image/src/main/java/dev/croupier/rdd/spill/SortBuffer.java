@@ -17,8 +17,6 @@ final class SortBuffer {
     /** Two longs in the index, as much again to grow into, and as much again to sort into. */
     private static final int INDEX_BYTES = 6 * Long.BYTES;
 
-    private static final int LARGEST_PAGE = 256 << 10;
-
     private static final int PREFETCHED = 64;
     private static final int CACHE_LINE = 64;
 
@@ -38,10 +36,10 @@ final class SortBuffer {
     }
 
     /** Returns the bytes of heap that this took. */
-    long add(Entry entry) {
+    long add(Entry entry, Pages source) {
         long taken = INDEX_BYTES;
         if (entry.size() > page.length - filled) {
-            page = new byte[Math.max(entry.size(), Math.min(LARGEST_PAGE, 2 * page.length + 256))];
+            page = source.take(Math.max(entry.size(), Math.min(Pages.FULL_SIZE, 2 * page.length + 256)));
             pages.add(page);
             filled = 0;
             taken += page.length;

@@ -85,7 +85,7 @@ public final class Sorter extends Workspace.Holder {
     }
 
     private void add(Entry entry, long moreBytes) {
-        workspace.grow(this, buffer.add(entry) + moreBytes);
+        workspace.grow(this, buffer.add(entry, workspace.pages()) + moreBytes);
         if (buffer.count() == SortBuffer.MOST_ENTRIES) {
             spill();
         }

@@ -23,6 +23,7 @@ public final class Workspace implements AutoCloseable {
     private final long limit;
     private final Codec codec;
     private final SpillFile file;
+    private final Pages pages = new Pages();
     private final Set<Holder> holders = new LinkedHashSet<>();
     private long used;
     private boolean spilling;
@@ -45,6 +46,7 @@ public final class Workspace implements AutoCloseable {
     @Override
     public void close() throws IOException {
         holders.clear();
+        pages.close();
         file.close();
     }
 
@@ -54,6 +56,10 @@ public final class Workspace implements AutoCloseable {
 
     Codec codec() {
         return codec;
+    }
+
+    Pages pages() {
+        return pages;
     }
 
     SpillFile file() {
