@@ -85,7 +85,8 @@ record SubmittedJob(Sandbox sandbox, String name) {
     void replace(String role) {
         Pod old = awaitPod(role);
         kill(role);
-        eventually("the old " + role + " to go").until(() -> CLIENT.resource(old).get() == null);
+        eventually("the old " + role + " to go")
+                .until(() -> CLIENT.resource(old).get() == null);
         awaitPod(role);
     }
 
