@@ -17,6 +17,22 @@ final class Pages implements AutoCloseable {
     private static final Queue<WeakReference<byte[]>> SPARE = new ConcurrentLinkedQueue<>();
 
     private final List<WeakReference<byte[]>> taken = new ArrayList<>();
+    private final Thread owner = Thread.currentThread();
+    private volatile boolean shared;
+    private volatile boolean closed;
+
+    /**
+     * Comes before each use of a page. A function may hand its iterator to a thread that outlives the task, so pages
+     * that another thread has used are never given back.
+     */
+    void beforeUse() {
+        if (Thread.currentThread() != owner) {
+            shared = true;
+        }
+        if (closed) {
+            throw new IllegalStateException("a partition's iterator was used after its task had ended");
+        }
+    }
 
     /** A page of that size, which may hold any bytes. */
     byte[] take(int size) {
@@ -37,7 +53,10 @@ final class Pages implements AutoCloseable {
     /** No page is given back before this, since an entry may still be read from a sorter that has spilled. */
     @Override
     public void close() {
-        SPARE.addAll(taken);
-        taken.clear();
+        closed = true;
+        if (!shared) {
+            SPARE.addAll(taken);
+            taken.clear();
+        }
     }
 }

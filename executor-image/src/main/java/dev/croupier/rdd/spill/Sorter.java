@@ -85,6 +85,7 @@ public final class Sorter extends Workspace.Holder {
     }
 
     private void add(Entry entry, long moreBytes) {
+        workspace.pages().beforeUse();
         workspace.grow(this, buffer.add(entry, workspace.pages()) + moreBytes);
         if (buffer.count() == SortBuffer.MOST_ENTRIES) {
             spill();
@@ -92,6 +93,7 @@ public final class Sorter extends Workspace.Holder {
     }
 
     private @Nullable Entry next() {
+        workspace.pages().beforeUse();
         if (onDisk != null) {
             return onDisk.next();
         }

@@ -1,7 +1,9 @@
 package dev.croupier.rdd.spill;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 class PagesTest {
@@ -17,6 +19,17 @@ class PagesTest {
         first.close();
         first.close();
         assertThat(timesTaken(page)).isOne();
+    }
+
+    @Test
+    void aPageThatAnotherThreadMayStillUseGoesToNoOtherTask() {
+        Pages first = new Pages();
+        byte[] page = first.take(Pages.FULL_SIZE);
+        CompletableFuture.runAsync(first::beforeUse).join();
+
+        first.close();
+        assertThat(timesTaken(page)).isZero();
+        assertThatThrownBy(first::beforeUse).hasMessageContaining("after its task had ended");
     }
 
     private static int timesTaken(byte[] page) {
