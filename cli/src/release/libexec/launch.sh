@@ -24,6 +24,9 @@ flags=(-XX:+UseParallelGC -XX:MaxRAMPercentage=50 -XX:GCTimeRatio=4
 # Without this, JDK 24 and later warn of our libraries at each start. JDK 17 does not know it.
 flags+=(-XX:+IgnoreUnrecognizedVMOptions --sun-misc-unsafe-memory-access=allow)
 
+# A JVM handles Ctrl-C itself, after which bash would go on to its next command.
+trap 'exit 130' INT
+
 die() {
   echo "croupier: $1" >&2
   exit 2
@@ -46,7 +49,7 @@ split_duckdb() (
 
 # Archives what some small jobs over the folder of examples $1 load, so that a start need not do that work again. From
 # JDK 25 it is an AOT cache, which holds the classes linked and their methods' profiles too. All works without either.
-# Whether or not it succeeds, it ends by leaving training.log.
+# Unless it is interrupted, it ends by leaving training.log, whether or not it has succeeded.
 archive_classes() (
   # An archive made under a user's agent or heap size would not fit a run without them.
   unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
@@ -56,6 +59,7 @@ archive_classes() (
     run "$training/files.yaml" --volume "examples=$1" --volume "work=$work" --status "$work/status.json" ';'
     run "$training/tables.yaml" --volume "work=$work" ';')
   mkdir "$work" || return
+  trap 'rm -rf "$work"; exit 130' INT
   exec </dev/null >"$work/training.log" 2>&1
   "${jdk}javac" -proc:none -cp "$classpath" -d "$work/program" "$1/java/src/main/java/com/example/WordCount.java" &&
     "${jdk}jar" cf "$work/program.jar" -C "$work/program" . && cp "$1/java/data/words.txt" "$work" &&
