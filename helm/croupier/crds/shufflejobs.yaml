@@ -1424,7 +1424,8 @@ spec:
                         type: "integer"
                       type: "array"
                     recordsIn:
-                      description: "The records that its tasks read."
+                      description: "The records that its tasks read from storage and,\
+                        \ once it has succeeded, all that its parents wrote."
                       type: "integer"
                     recordsOut:
                       description: "The records that its tasks wrote."

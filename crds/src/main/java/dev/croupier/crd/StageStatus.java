@@ -23,7 +23,8 @@ public record StageStatus(
 
         @JsonPropertyDescription("Counts of its tasks.") Tasks tasks,
 
-        @JsonPropertyDescription("The records that its tasks read.")
+        @JsonPropertyDescription(
+                "The records that its tasks read from storage and, once it has succeeded, all that its parents wrote.")
         long recordsIn,
 
         @JsonPropertyDescription("The bytes that its tasks read.")
