@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class JobOutputs implements AutoCloseable {
     private final String job;
     private final Function<Location, Storage> storages;
+    private final CommitGate gate;
     private final Duration lease;
     private final List<OutputCommitter> committers = new ArrayList<>();
     private final Map<Location, PublishedOutput> published = new LinkedHashMap<>();
@@ -34,10 +35,15 @@ public final class JobOutputs implements AutoCloseable {
 
     /** Takes the job's UID. */
     public JobOutputs(String job, Storages storages) {
-        this(job, storages::of, Lease.LENGTH);
+        this(job, storages, CommitGate.OPEN);
     }
 
-    JobOutputs(String job, Function<Location, Storage> storages, Duration lease) {
+    public JobOutputs(String job, Storages storages, CommitGate gate) {
+        this(job, storages::of, gate, Lease.LENGTH);
+    }
+
+    JobOutputs(String job, Function<Location, Storage> storages, CommitGate gate, Duration lease) {
+        this.gate = gate;
         this.job = job;
         this.storages = storages;
         this.lease = lease;
@@ -81,6 +87,10 @@ public final class JobOutputs implements AutoCloseable {
 
     String job() {
         return job;
+    }
+
+    CommitGate gate() {
+        return gate;
     }
 
     Duration lease() {

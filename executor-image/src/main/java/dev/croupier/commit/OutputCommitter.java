@@ -106,6 +106,7 @@ public final class OutputCommitter {
      * replaces no partition. It waits out a short outage of the store, which would otherwise cost all the tasks.
      */
     public PublishedOutput publish(List<Staged> results, String extension) {
+        outputs.gate().enter();
         for (int outages = 0; ; outages++) {
             try {
                 return publishOnce(results, extension);

@@ -50,7 +50,7 @@ abstract class CommitContract {
 
         Run(String job, WriteMode mode) {
             this.job = job;
-            outputs = new JobOutputs(job, location -> stepped.storage(), lease);
+            outputs = new JobOutputs(job, location -> stepped.storage(), CommitGate.OPEN, lease);
             committer = outputs.committer(output, mode, 0);
             runs.add(this);
         }
