@@ -53,10 +53,7 @@ public final class JobPods {
     public Pod driver(String id) {
         Mounts mounts = new Mounts();
         ProcessSettings settings = new ProcessSettings.Driver(
-                common(id, spec.driverMemoryBytes()),
-                LISTEN,
-                mounts.scratch(),
-                mounts.jobVolumes(spec.volumesOrEmpty()));
+                common(id, spec.driverMemoryBytes()), LISTEN, mounts.scratch(), mounts.jobVolumes(spec));
         return template.pod(settings, driverBudget, DRIVER_MILLICORES, mounts, Map.of());
     }
 
@@ -67,7 +64,7 @@ public final class JobPods {
                 common(executor.id(), executor.memoryBytes()),
                 spec.executorCores(),
                 mounts.scratch(),
-                mounts.jobVolumes(spec.volumesOrEmpty()),
+                mounts.jobVolumes(spec),
                 shuffle);
         String stage = Integer.toString(executor.stageId());
         Map<String, String> labels = executor.volumeId()

@@ -1,6 +1,7 @@
 package dev.croupier.operator.pods;
 
 import dev.croupier.crd.JobVolume;
+import dev.croupier.crd.ShuffleJobSpec;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.fabric8.kubernetes.api.model.VolumeMount;
@@ -11,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Gathers one pod's volumes. Each method adds some, and returns where the process finds them. */
@@ -34,7 +36,10 @@ final class Mounts {
                 .build());
     }
 
-    Map<String, Path> jobVolumes(List<JobVolume> jobVolumes) {
+    /** What the job does not write is read-only, or the kubelet would give every file on it to the pod's fsGroup. */
+    Map<String, Path> jobVolumes(ShuffleJobSpec spec) {
+        List<JobVolume> jobVolumes = spec.volumesOrEmpty();
+        Set<String> written = WrittenVolumes.of(spec);
         Map<String, Path> folders = new LinkedHashMap<>();
         for (int index = 0; index < jobVolumes.size(); index++) {
             JobVolume volume = jobVolumes.get(index);
@@ -42,14 +47,14 @@ final class Mounts {
             int first = volume.claimName() == null ? index : firstUse(volume.claimName(), jobVolumes);
             String name = "volume-" + first;
             if (first == index) {
-                volumes.add(source(volume, jobVolumes).withName(name).build());
+                volumes.add(source(volume, jobVolumes, written).withName(name).build());
             }
             String folder = "/volumes/" + volume.name();
             mounts.add(new VolumeMountBuilder()
                     .withName(name)
                     .withMountPath(folder)
                     .withSubPath(volume.subPath())
-                    .withReadOnly(readOnly(volume))
+                    .withReadOnly(!written.contains(volume.name()))
                     .build());
             folders.put(Objects.requireNonNull(volume.name()), Path.of(folder));
         }
@@ -71,12 +76,12 @@ final class Mounts {
                 .orElseThrow();
     }
 
-    private static VolumeBuilder source(JobVolume volume, List<JobVolume> all) {
+    private static VolumeBuilder source(JobVolume volume, List<JobVolume> all, Set<String> written) {
         String claimName = volume.claimName();
         if (claimName != null) {
             boolean onlyRead = all.stream()
                     .filter(use -> claimName.equals(use.claimName()))
-                    .allMatch(Mounts::readOnly);
+                    .noneMatch(use -> written.contains(use.name()));
             return new VolumeBuilder().withNewPersistentVolumeClaim(claimName, onlyRead);
         }
         return volume.configMap() != null
@@ -88,10 +93,6 @@ final class Mounts {
                         .withNewSecret()
                         .withSecretName(volume.secret())
                         .endSecret();
-    }
-
-    private static boolean readOnly(JobVolume volume) {
-        return volume.claimName() == null || Objects.requireNonNullElse(volume.readOnly(), false);
     }
 
     private Path emptyDir(String name) {

@@ -24,6 +24,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class JobPodsTest {
     private static final Wanted.Executor MAPPER = new Wanted.Executor("exec-a", 0, Optional.of("shuffle-a"), 2L << 30);
@@ -96,6 +98,7 @@ class JobPodsTest {
                   - {name: in, claimName: mine, subPath: raw, readOnly: true}
                   - {name: out, claimName: mine}
                   - {name: words, configMap: words}
+                steps: [{read: {path: in/a.csv}}, {write: {path: out/b}}]
                 """).driver("driver-a");
 
         assertThat(driver.getSpec().getVolumes())
@@ -112,6 +115,35 @@ class JobPodsTest {
                         tuple("volume-0", "/volumes/in", "raw", true),
                         tuple("volume-0", "/volumes/out", null, false),
                         tuple("volume-2", "/volumes/words", null, true));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            steps: [{read: {path: a/x}}, {show: 1}]                                | c
+            steps: [{read: {path: a/x}}, {write: {path: b/y}}]                     | b c
+            steps: [{read: {path: a/x}}, {write: {path: ./b//y}}]                  | b c
+            steps: [{read: {path: a/x}}, {write: {path: "${to}/y"}}]               | b c
+            steps: [{read: {path: a/x}}, {write: {path: "s3://a/y"}}]              | c
+            steps: [{read: {path: b/x, badRows: {path: a/bad}}}, {show: 1}]        | a c
+            program: {className: Any, jars: [d/any.jar]}                           | a b c
+            """)
+    void onlyTheClaimsThatAJobMayWriteAreWritable(String work, String writable) {
+        JobPods pods = pods("""
+                parameters: {to: b/$1}
+                volumes:
+                  - {name: a, claimName: a}
+                  - {name: b, claimName: b}
+                  - {name: c, claimName: c, readOnly: false}
+                  - {name: d, claimName: d, readOnly: true}
+                """ + work);
+
+        for (Pod pod : List.of(pods.driver("driver-a"), pods.executor(REDUCER))) {
+            assertThat(pod.getSpec().getVolumes().stream()
+                            .map(volume -> volume.getPersistentVolumeClaim())
+                            .filter(claim -> claim != null && !claim.getReadOnly())
+                            .map(claim -> claim.getClaimName()))
+                    .containsExactly(writable.split(" "));
+        }
     }
 
     @Test

@@ -22,7 +22,8 @@ public final class Jobs {
                 .withName(name)
                 .withUid(uid)
                 .build());
-        job.setSpec(new KubernetesSerialization().unmarshal("steps: []\n" + spec, ShuffleJobSpec.class));
+        job.setSpec(new KubernetesSerialization()
+                .unmarshal(spec.contains("steps:") ? spec : "steps: []\n" + spec, ShuffleJobSpec.class));
         return job;
     }
 }
