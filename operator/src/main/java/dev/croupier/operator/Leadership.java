@@ -1,22 +1,19 @@
 package dev.croupier.operator;
 
-import dev.croupier.operator.pods.Labels;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
-import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.ServiceAccount;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElectionConfigBuilder;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElector;
 import io.fabric8.kubernetes.client.extended.leaderelection.resourcelock.LeaderElectionRecord;
 import io.fabric8.kubernetes.client.extended.leaderelection.resourcelock.LeaseLock;
-import java.net.HttpURLConnection;
 import java.time.Duration;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,8 +23,6 @@ import org.slf4j.LoggerFactory;
  */
 final class Leadership {
     private static final Logger LOG = LoggerFactory.getLogger(Leadership.class);
-
-    private static final String RELEASE_LABEL = "app.kubernetes.io/instance";
 
     // The defaults of Kubernetes' own controllers.
     private static final Duration LEASE = Duration.ofSeconds(15);
@@ -66,58 +61,21 @@ final class Leadership {
     /** Stands by until this replica is the leader. */
     void awaitElection() {
         // A container that restarts finds the label that it gave its pod before.
-        label(replica.pod(), false);
+        Traffic.giveUp(client, replica);
         var unused = elector.start().whenComplete((nothing, failure) -> stepDown());
         elected.join();
-    }
-
-    /** Turns the Service to this pod, also away from a former leader that is frozen and cannot do so itself. */
-    void takeTraffic() {
-        // Another release in this namespace has a leader of its own.
-        String release = client.pods()
-                .inNamespace(replica.namespace())
-                .withName(replica.pod())
-                .require()
-                .getMetadata()
-                .getLabels()
-                .get(RELEASE_LABEL);
-        for (Pod pod : client.pods()
-                .inNamespace(replica.namespace())
-                .withLabel(RELEASE_LABEL, release)
-                .withLabel(Labels.LEADER, "true")
-                .list()
-                .getItems()) {
-            try {
-                label(pod.getMetadata().getName(), false);
-            } catch (KubernetesClientException refusal) {
-                // A former leader's pod is often just going.
-                if (refusal.getCode() != HttpURLConnection.HTTP_NOT_FOUND) {
-                    throw refusal;
-                }
-            }
-        }
-        label(replica.pod(), true);
     }
 
     /** Hands over at once, so that the next leader need not wait for the Lease to run out. */
     void resign() {
         fence.close();
-        label(replica.pod(), false);
+        Traffic.giveUp(client, replica);
         elector.release();
     }
 
     private void stepDown() {
         LOG.info("No longer the leader: exiting");
         Runtime.getRuntime().halt(fence.isClosed() ? 0 : 1);
-    }
-
-    private void label(String pod, boolean leader) {
-        client.pods()
-                .inNamespace(replica.namespace())
-                .withName(pod)
-                .patch(
-                        PatchContext.of(PatchType.JSON_MERGE),
-                        "{\"metadata\": {\"labels\": {\"" + Labels.LEADER + "\": \"" + leader + "\"}}}");
     }
 
     /** The chart's ServiceAccount has the Lease's name and owns it, so that uninstalling removes both. */
@@ -139,8 +97,16 @@ final class Leadership {
     }
 
     private final class FencingLock extends LeaseLock {
+        private final Renewals renewals = new Renewals(System::nanoTime);
+
         FencingLock() {
             super(leaseMetadata(), replica.pod());
+        }
+
+        @Override
+        public synchronized @Nullable LeaderElectionRecord get(KubernetesClient client) {
+            LeaderElectionRecord read = super.get(client);
+            return read == null ? null : renewals.byOurClock(read, ZonedDateTime.now(ZoneOffset.UTC));
         }
 
         @Override

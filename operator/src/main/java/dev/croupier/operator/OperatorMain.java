@@ -65,7 +65,7 @@ public final class OperatorMain {
         // Nothing needs saving: the next leader finds all there is to know in the cluster and in the jobs' pods.
         Runtime.getRuntime().addShutdownHook(new Thread(leadership::resign));
         operator.start();
-        leadership.takeTraffic();
+        Traffic.take(client, settings.replica());
     }
 
     /** A standby is healthy and ready, though it watches nothing. */
