@@ -29,6 +29,7 @@ public record JobCondition(
 
     public static final String RUNNING = "Running";
     public static final String SUSPENDED = "Suspended";
+    public static final String PUBLISHING = "Publishing";
     public static final String COMPLETE = "Complete";
     public static final String FAILED = "Failed";
     public static final String FINISHED = "Finished";

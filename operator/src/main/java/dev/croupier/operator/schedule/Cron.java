@@ -86,6 +86,15 @@ final class Cron {
                 .orElseThrow();
     }
 
+    /** The last run that is named for an earlier day. */
+    Run lastBefore(LocalDate date) {
+        return days(date.atStartOfDay(zone).toInstant(), -1)
+                .filter(date::isAfter)
+                .flatMap(day -> Optional.ofNullable(timesOn(day).pollLast()).map(last -> new Run(last, day)).stream())
+                .findFirst()
+                .orElseThrow();
+    }
+
     /** Starts a day early, since a jump of the clocks can move a run past midnight. */
     private Stream<LocalDate> days(Instant from, int direction) {
         return Stream.iterate(LocalDate.ofInstant(from, zone).minusDays(direction), day -> day.plusDays(direction))

@@ -33,11 +33,28 @@ record History(ScheduledShuffleJob schedule, List<ShuffleJob> jobs) {
                 .toList();
     }
 
-    Instant creationTime() {
-        return Instant.parse(schedule.getMetadata().getCreationTimestamp());
+    /** Every run up to this time has been dealt with. */
+    Instant countsFrom() {
+        return lastScheduleTime().orElseGet(this::creationTime);
     }
 
-    Optional<Instant> lastScheduleTime() {
+    /**
+     * From when missed runs are owed: the run that was next when the schedule was last looked at. None is after a
+     * suspension, or after two changes that nobody saw, which may have been one.
+     */
+    Optional<Instant> owedFrom() {
+        Optional<ScheduleStatus> seen = stored().filter(status -> status.conditions() != null);
+        long changes = requireNonNullElse(schedule.getMetadata().getGeneration(), 1L)
+                - seen.map(ScheduleStatus::observedGeneration).orElse(0L);
+        if (changes > 1) {
+            return Optional.empty();
+        }
+        return seen.isEmpty()
+                ? Optional.of(creationTime())
+                : seen.map(ScheduleStatus::nextScheduleTime).map(Instant::parse);
+    }
+
+    private Optional<Instant> lastScheduleTime() {
         return Stream.concat(
                         stored().map(ScheduleStatus::lastScheduleTime).map(Instant::parse).stream(),
                         jobs.stream().flatMap(job -> ScheduledJobs.timeOf(job).stream()))
@@ -92,6 +109,10 @@ record History(ScheduledShuffleJob schedule, List<ShuffleJob> jobs) {
         return Optional.ofNullable(job.getStatus())
                 .flatMap(status -> status.holding(condition))
                 .isPresent();
+    }
+
+    private Instant creationTime() {
+        return Instant.parse(schedule.getMetadata().getCreationTimestamp());
     }
 
     private Optional<Instant> lastSuccessfulTime() {

@@ -10,7 +10,7 @@ import java.util.Optional;
  *
  * @param replaced unfinished jobs to delete before {@code start} is created
  * @param skipped runs that will never start
- * @param next when to plan again, if no job finishes first
+ * @param next the time of the oldest run that has yet to start, which has passed if that run waits
  */
 record Plan(
         State state,

@@ -34,13 +34,15 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Carries out the {@link Planner}'s plans. It reads from the API server and not from a cache, in which a job that it
- * has just made could be missing. That is cheap, since it wakes only when a run is due or a job comes or ends.
+ * has just made could be missing. That is cheap, since it wakes only while a run is due, or as a job comes or ends.
  */
 @ControllerConfiguration(name = "croupier-schedules")
 @GradualRetry(maxAttempts = Integer.MAX_VALUE, initialInterval = 500, maxInterval = 10_000)
 public final class ScheduleReconciler implements Reconciler<ScheduledShuffleJob> {
     private static final Logger LOG = LoggerFactory.getLogger(ScheduleReconciler.class);
-    private static final Duration AFTER_REJECTION = Duration.ofSeconds(10);
+    private static final Duration WHILE_OVERDUE = Duration.ofSeconds(10);
+
+    private static final Duration AFTER_CONFLICT = Duration.ofMillis(300);
 
     /** Timers count elapsed time, which parts from the clock when a node is paused or its clock is set. */
     private static final Duration LONGEST_SLEEP = Duration.ofMinutes(10);
@@ -74,16 +76,18 @@ public final class ScheduleReconciler implements Reconciler<ScheduledShuffleJob>
         History history = new History(schedule, jobsOf(schedule.getMetadata()));
         Instant now = Instant.now();
         Plan plan = Planner.plan(history, now);
-        Duration longest = LONGEST_SLEEP;
         if (plan.start().isPresent()) {
             try {
                 history = history.after(plan, start(schedule, plan, plan.start().get()));
             } catch (KubernetesClientException refusal) {
+                if (refusal.getStatus() != null
+                        && "Conflict".equals(refusal.getStatus().getReason())) {
+                    return UpdateControl.<ScheduledShuffleJob>noUpdate().rescheduleAfter(AFTER_CONFLICT);
+                }
                 String message = Optional.ofNullable(refusal.getStatus())
                         .map(Status::getMessage)
                         .orElseGet(refusal::toString);
-                plan = Plan.idle(Plan.State.REJECTED, message, plan.next());
-                longest = AFTER_REJECTION;
+                plan = Plan.idle(Plan.State.REJECTED, message, plan.start().map(Run::time));
             }
         }
         plan.skipped().ifPresent(runs -> announce(schedule, runs.last(), "Warning", "MissedSchedule", runs.message()));
@@ -91,8 +95,11 @@ public final class ScheduleReconciler implements Reconciler<ScheduledShuffleJob>
         // Only now: until the status has a run, its job is the only record of it.
         history.expired().forEach(job -> client.resource(job).delete());
 
-        Instant latest = now.plus(longest);
-        Instant wake = plan.next().filter(latest::isAfter).orElse(latest);
+        Instant latest = now.plus(LONGEST_SLEEP);
+        Instant wake = plan.next()
+                .map(next -> next.isAfter(now) ? next : now.plus(WHILE_OVERDUE))
+                .filter(latest::isAfter)
+                .orElse(latest);
         return UpdateControl.<ScheduledShuffleJob>noUpdate()
                 .rescheduleAfter(
                         Math.max(0, Duration.between(Instant.now(), wake).toMillis()) + 1);
@@ -107,7 +114,12 @@ public final class ScheduleReconciler implements Reconciler<ScheduledShuffleJob>
     }
 
     private ShuffleJob start(ScheduledShuffleJob schedule, Plan plan, Run run) {
-        plan.replaced().forEach(old -> client.resource(old).delete());
+        // Only as it was seen: a job says in its status that it publishes, before it does.
+        for (ShuffleJob old : plan.replaced()) {
+            client.resource(old)
+                    .lockResourceVersion(old.getMetadata().getResourceVersion())
+                    .delete();
+        }
         ShuffleJob job = client.resource(ScheduledJobs.of(schedule, run)).create();
         String replacing = plan.replaced().isEmpty()
                 ? ""

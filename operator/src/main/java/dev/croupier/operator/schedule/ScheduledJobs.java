@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Makes the job of a run, and knows it again. */
 final class ScheduledJobs {
@@ -52,6 +53,14 @@ final class ScheduledJobs {
         return job;
     }
 
+    static boolean usesTime(ScheduleSpec spec) {
+        return uses(spec, TIME);
+    }
+
+    static boolean usesDate(ScheduleSpec spec) {
+        return uses(spec, DATE);
+    }
+
     /** Empty for a copy of a job whose parameters someone has changed to something that is no time. */
     static Optional<Instant> timeOf(ShuffleJob job) {
         try {
@@ -60,5 +69,13 @@ final class ScheduledJobs {
         } catch (DateTimeParseException edited) {
             return Optional.empty();
         }
+    }
+
+    /** As {@code ${name}} in a path or an argument, or as {@code $name} or {@code $"name"} in SQL. */
+    private static boolean uses(ScheduleSpec spec, String parameter) {
+        ShuffleJobSpec job = spec.jobTemplate().spec();
+        return Pattern.compile("[$][{\"]?" + parameter + "\\b", Pattern.CASE_INSENSITIVE)
+                .matcher(job.steps() + " " + job.program())
+                .find();
     }
 }

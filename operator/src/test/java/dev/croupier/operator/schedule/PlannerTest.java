@@ -13,16 +13,23 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Stories of an hourly schedule that was created at 00:30 on 2026-01-01. */
 class PlannerTest {
     private static final KubernetesSerialization YAML = new KubernetesSerialization();
 
+    private static final String BY_TIME = "steps: [{filter: 'at < $scheduledTime::TIMESTAMPTZ'}]";
+
+    private String times = "@hourly";
+    private String work = "steps: [{show: 1}]";
     private ScheduledShuffleJob schedule = schedule("");
     private final List<ShuffleJob> jobs = new ArrayList<>();
 
     @Test
     void eachRunStartsOnceAndNoneFromBeforeTheSchedule() {
+        change("concurrencyPolicy: Allow");
         assertThat(pass("00:59").next()).contains(at("01:00"));
         assertThat(runs()).isEmpty();
 
@@ -86,9 +93,10 @@ class PlannerTest {
         assertThat(runs()).containsExactly("02:00");
     }
 
-    @Test
-    void forbidHoldsARunUntilTheLastHasFinished() {
-        change("concurrencyPolicy: Forbid");
+    @ParameterizedTest
+    @ValueSource(strings = {"", "concurrencyPolicy: Forbid"})
+    void aRunWaitsForTheLastSoThatAnOlderOneNeverPublishesAfterIt(String policy) {
+        change(policy);
         pass("01:00");
         pass("02:00");
         assertThat(ready().reason()).isEqualTo("WaitingForJob");
@@ -110,6 +118,123 @@ class PlannerTest {
 
         assertThat(runs()).containsExactly("01:00", "03:00");
         assertThat(status().active()).hasSize(1);
+    }
+
+    @Test
+    void replaceWaitsForAJobThatPublishes() {
+        change("concurrencyPolicy: Replace");
+        pass("01:00");
+        jobs.get(0)
+                .setStatus(YAML.unmarshal("conditions: [{type: Publishing, status: 'True'}]", ShuffleJobStatus.class));
+
+        assertThat(pass("02:00").replaced()).isEmpty();
+        assertThat(ready().reason()).isEqualTo("WaitingForJob");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "concurrencyPolicy: Allow", "concurrencyPolicy: Replace"})
+    void missedRunsAreMadeUpOneAtATimeAndOldestFirst(String policy) {
+        work = BY_TIME;
+        change(policy);
+        pass("00:40");
+
+        for (int run = 1; run <= 3; run++) {
+            assertThat(pass("03:1" + run).skipped()).isEmpty();
+            pass("03:1" + run);
+            assertThat(runs()).hasSize(run);
+            finish(run == 2 ? JobCondition.FAILED : JobCondition.COMPLETE, "03:1" + run);
+        }
+
+        assertThat(runs()).containsExactly("01:00", "02:00", "03:00");
+        assertThat(pass("03:20").next()).contains(at("04:00"));
+    }
+
+    @Test
+    void runsThatASlowJobHeldBackAreMadeUp() {
+        work = "program: {className: Any, args: ['${scheduledTime}']}";
+        change("");
+        pass("01:00");
+        pass("02:00");
+        pass("03:00");
+        assertThat(status().nextScheduleTime()).isEqualTo("2026-01-01T02:00:00Z");
+
+        finish(JobCondition.COMPLETE, "03:10");
+        pass("03:10");
+        assertThat(runs()).containsExactly("01:00", "02:00");
+    }
+
+    @Test
+    void aTemplateThatUsesOnlyTheDateMakesUpTheLastRunOfEachDate() {
+        work = "steps: [{write: {path: 'data/${scheduledDate}'}}]";
+        change("timeZone: Europe/Paris");
+
+        assertThat(backlog("2026-01-03T05:30:00Z").runs())
+                .map(run -> run.date() + " " + run.time())
+                .containsExactly(
+                        "2026-01-01 2026-01-01T22:00:00Z",
+                        "2026-01-02 2026-01-02T22:00:00Z",
+                        "2026-01-03 2026-01-03T05:00:00Z");
+    }
+
+    @Test
+    void onlyTheLatestHundredAreMadeUp() {
+        work = BY_TIME;
+        change("");
+
+        Plan plan = Planner.plan(new History(schedule, jobs), Instant.parse("2031-05-05T05:05:00Z"));
+
+        assertThat(plan.start().orElseThrow().time()).isEqualTo("2031-05-01T02:00:00Z");
+        assertThat(plan.skipped().orElseThrow().message())
+                .endsWith("to 2031-05-01T01:00:00Z: only the latest 100 are made up");
+    }
+
+    @Test
+    void noRunIsMadeUpPastItsDeadline() {
+        work = BY_TIME;
+        change("startingDeadlineSeconds: 7200");
+
+        assertThat(pass("04:30").skipped().orElseThrow().message()).contains("02:00", "startingDeadlineSeconds");
+        assertThat(runs()).containsExactly("03:00");
+    }
+
+    @Test
+    void noRunIsMadeUpForASuspensionThoughTheLatestHasToWait() {
+        work = BY_TIME;
+        change("");
+        pass("01:00");
+        change("suspend: true");
+        pass("01:30");
+        change("suspend: false");
+        pass("04:10");
+        finish(JobCondition.COMPLETE, "04:20");
+
+        assertThat(pass("04:20").skipped().orElseThrow().message()).contains("02:00", "03:00", "suspended");
+        assertThat(runs()).containsExactly("01:00", "04:00");
+    }
+
+    @Test
+    void noRunIsMadeUpForASuspensionThatNoOperatorSaw() {
+        work = BY_TIME;
+        change("");
+        pass("00:40");
+        change("suspend: true");
+        change("suspend: false");
+        pass("04:10");
+
+        assertThat(runs()).containsExactly("04:00");
+    }
+
+    @Test
+    void aNewScheduleMakesUpNoRunThatTheOldOneDidNotHave() {
+        work = BY_TIME;
+        times = "@monthly";
+        change("");
+        pass("00:40");
+        times = "@hourly";
+        change("");
+        pass("09:10");
+
+        assertThat(runs()).containsExactly("09:00");
     }
 
     @Test
@@ -170,6 +295,7 @@ class PlannerTest {
         Plan plan = Planner.plan(history, at(time));
         if (plan.start().isPresent()) {
             ShuffleJob job = ScheduledJobs.of(schedule, plan.start().get());
+            job.getMetadata().setCreationTimestamp(at(time).toString());
             jobs.removeAll(plan.replaced());
             jobs.add(job);
             history = history.after(plan, job);
@@ -177,6 +303,11 @@ class PlannerTest {
         schedule.setStatus(history.status(plan, at(time)));
         jobs.removeAll(history.expired());
         return plan;
+    }
+
+    private Backlog backlog(String time) {
+        Cron cron = Cron.parse(times, schedule.getSpec().timeZone());
+        return Backlog.of(new History(schedule, jobs), cron, Instant.parse(time));
     }
 
     private void finish(String condition, String time) {
@@ -188,7 +319,9 @@ class PlannerTest {
 
     private void change(String fields) {
         ScheduleStatus status = schedule.getStatus();
+        long generation = status == null ? 1 : schedule.getMetadata().getGeneration() + 1;
         schedule = schedule(fields);
+        schedule.getMetadata().setGeneration(generation);
         schedule.setStatus(status);
     }
 
@@ -210,15 +343,15 @@ class PlannerTest {
         return Instant.parse("2026-01-01T" + time + ":00Z");
     }
 
-    private static ScheduledShuffleJob schedule(String fields) {
+    private ScheduledShuffleJob schedule(String fields) {
         return YAML.unmarshal("""
-                metadata: {name: sales, uid: u1, creationTimestamp: '2026-01-01T00:30:00Z'}
+                metadata: {name: sales, uid: u1, generation: 1, creationTimestamp: '2026-01-01T00:30:00Z'}
                 spec: {
-                  schedule: '@hourly',
+                  schedule: '%s',
                   jobTemplate: {
                     metadata: {labels: {team: sales}},
-                    spec: {parameters: {region: west, scheduledDate: '1999-01-01'}, steps: [{show: 1}]}},
+                    spec: {parameters: {region: west, scheduledDate: '1999-01-01'}, %s}},
                   %s}
-                """.formatted(fields), ScheduledShuffleJob.class);
+                """.formatted(times, work, fields), ScheduledShuffleJob.class);
     }
 }
