@@ -18,9 +18,10 @@ metadata:
   {{- end }}
   labels: {{- include "croupier.labels" $ | nindent 4 }}
 rules:
+  # The patch is for the annotation that keeps a finished job finished when it is restored from a backup.
   - apiGroups: [croupier.dev]
     resources: [shufflejobs]
-    verbs: [get, list, watch, create, delete]
+    verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [croupier.dev]
     resources: [scheduledshufflejobs]
     verbs: [get, list, watch]

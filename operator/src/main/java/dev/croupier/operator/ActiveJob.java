@@ -20,6 +20,7 @@ import dev.croupier.operator.pods.Survivors;
 import dev.croupier.operator.security.JobCredentials;
 import dev.croupier.proto.FailureReason;
 import dev.croupier.protocol.JobIdentity;
+import dev.croupier.status.WaitReason;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
@@ -39,11 +40,13 @@ final class ActiveJob implements AutoCloseable {
     private static final Duration DRIVER_GRACE = Duration.ofSeconds(60);
 
     /** What all jobs share. */
-    record Surroundings(Coordinator coordinator, OperatorSettings settings, Turns turns, Metrics metrics) {}
+    record Surroundings(
+            Coordinator coordinator, OperatorSettings settings, Turns turns, GateTurns gateTurns, Metrics metrics) {}
 
     private final JobCluster cluster;
     private final Children children;
     private final Turns turns;
+    private final GateTurns gateTurns;
     private final Image image;
     private final StatusWriter statusWriter = new StatusWriter();
     private final Timeouts timeouts = new Timeouts();
@@ -70,6 +73,7 @@ final class ActiveJob implements AutoCloseable {
         this.cluster = cluster;
         children = cluster.children();
         turns = surroundings.turns();
+        gateTurns = surroundings.gateTurns();
         ShuffleJob resource = children.job();
         stored = resource.getStatus();
         Optional<JobIdentity> known = cluster.storedIdentity();
@@ -85,7 +89,7 @@ final class ActiveJob implements AutoCloseable {
                 cluster, identity, image, surroundings.settings().service(), inheritance);
         maxExecutors = resource.getSpec().maxExecutors();
         Turns.Holdings holdings = new Turns.Holdings(inheritance.driverId().isPresent(), false, !claims.isEmpty());
-        hold = holdFor(resource, new Turns.Standing(holdings, false, Turns.Activity.MOVES, Optional.empty()));
+        hold = holdFor(resource, new Turns.Standing(holdings, false, Turns.Activity.MOVES, Optional.empty()), false);
         Instant startTime = Optional.ofNullable(stored)
                 .map(ShuffleJobStatus::startTime)
                 .map(Instant::parse)
@@ -132,7 +136,7 @@ final class ActiveJob implements AutoCloseable {
     Optional<ShuffleJobStatus> advance(ShuffleJob resource, List<Pod> pods, List<PersistentVolumeClaim> claims) {
         Instant now = Instant.now();
         Snapshot snapshot = job.snapshot();
-        follow(resource, standing(snapshot, pods, claims));
+        follow(resource, standing(snapshot, pods, claims), isStuckAtAGate(snapshot, pods));
         ShuffleJobStatus status = Conditions.complete(
                 snapshot.status(),
                 stored,
@@ -148,7 +152,7 @@ final class ActiveJob implements AutoCloseable {
             announcer.stored(status, now);
         }
         if (status.finished()) {
-            turns.leave(resource.getMetadata());
+            leaveTheLines();
             return Optional.ofNullable(stored).filter(ShuffleJobStatus::finished);
         }
         if (forbidden.isPresent()) {
@@ -180,7 +184,7 @@ final class ActiveJob implements AutoCloseable {
     public void close() {
         job.close();
         observer.close();
-        turns.leave(children.job().getMetadata());
+        leaveTheLines();
         LOG.info(
                 "Closed {}/{}",
                 children.namespace(),
@@ -205,24 +209,41 @@ final class ActiveJob implements AutoCloseable {
     }
 
     /** Passes on what may change while a job runs. */
-    private void follow(ShuffleJob resource, Turns.Standing standing) {
+    private void follow(ShuffleJob resource, Turns.Standing standing, boolean stuckAtAGate) {
         if (resource.getSpec().maxExecutors() != maxExecutors) {
             maxExecutors = resource.getSpec().maxExecutors();
             job.setMaxExecutors(maxExecutors);
         }
-        Optional<Hold> next = holdFor(resource, standing);
+        Optional<Hold> next = holdFor(resource, standing, stuckAtAGate);
         if (!next.equals(hold)) {
             hold = next;
             job.hold(next);
         }
     }
 
-    private Optional<Hold> holdFor(ShuffleJob resource, Turns.Standing standing) {
+    private Optional<Hold> holdFor(ShuffleJob resource, Turns.Standing standing, boolean stuckAtAGate) {
         if (resource.getSpec().suspended()) {
-            turns.leave(resource.getMetadata());
+            leaveTheLines();
             return Optional.of(new Hold.Suspended());
         }
-        return turns.ask(resource.getMetadata(), standing, Instant.now()).map(Hold.class::cast);
+        Instant now = Instant.now();
+        Optional<Hold.Queued> atTheGate = gateTurns.ask(resource.getMetadata(), stuckAtAGate, now);
+        return turns.ask(resource.getMetadata(), standing, now)
+                .or(() -> atTheGate)
+                .map(Hold.class::cast);
+    }
+
+    private void leaveTheLines() {
+        turns.leave(children.job().getMetadata());
+        gateTurns.leave(children.job().getMetadata());
+    }
+
+    private static boolean isStuckAtAGate(Snapshot snapshot, List<Pod> pods) {
+        return snapshot.obstacle()
+                        .filter(blocked -> blocked.reason() == WaitReason.QUEUED)
+                        .isPresent()
+                && pods.stream()
+                        .anyMatch(pod -> pod.getSpec().getSchedulingGates().isEmpty());
     }
 
     private static Turns.Standing standing(Snapshot snapshot, List<Pod> pods, List<PersistentVolumeClaim> claims) {

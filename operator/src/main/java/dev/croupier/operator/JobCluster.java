@@ -109,6 +109,16 @@ record JobCluster(KubernetesClient client, Children children) {
                         client.getKubernetesSerialization().asJson(patch)));
     }
 
+    /** Annotates the job, unless it has changed since it was {@code seen}. */
+    boolean annotate(ShuffleJob seen, String key, String value) {
+        Map<String, Object> metadata =
+                Map.of("resourceVersion", seen.getMetadata().getResourceVersion(), "annotations", Map.of(key, value));
+        return unlessChanged(() -> client.resource(seen)
+                .patch(
+                        PatchContext.of(PatchType.JSON_MERGE),
+                        client.getKubernetesSerialization().asJson(Map.of("metadata", metadata))));
+    }
+
     /** Deletes the job, unless it has changed since it was {@code seen}: its time to live may have been raised. */
     boolean deleteJob(ShuffleJob seen) {
         return unlessChanged(() -> client.resource(seen)

@@ -47,7 +47,7 @@ final class ShuffleJobReconciler implements Reconciler<ShuffleJob> {
 
     ShuffleJobReconciler(KubernetesClient client, Coordinator coordinator, OperatorSettings settings, Metrics metrics) {
         this.client = client;
-        this.surroundings = new ActiveJob.Surroundings(coordinator, settings, new Turns(), metrics);
+        this.surroundings = new ActiveJob.Surroundings(coordinator, settings, new Turns(), new GateTurns(), metrics);
     }
 
     @Override
@@ -85,6 +85,11 @@ final class ShuffleJobReconciler implements Reconciler<ShuffleJob> {
                 return UpdateControl.noUpdate();
             }
             finalStatus = finalStatus(current.get());
+            Optional<ShuffleJobStatus> restored = Endings.recorded(current.get());
+            if (finalStatus.isEmpty() && restored.isPresent()) {
+                restore(current.get(), restored.get(), cluster);
+                return UpdateControl.<ShuffleJob>noUpdate().rescheduleAfter(RECHECK);
+            }
             if (finalStatus.isEmpty()) {
                 open.put(
                         id,
@@ -113,11 +118,26 @@ final class ShuffleJobReconciler implements Reconciler<ShuffleJob> {
                 .orElseGet(UpdateControl::noUpdate);
     }
 
+    private static void restore(ShuffleJob resource, ShuffleJobStatus ending, JobCluster cluster) {
+        Long generation = resource.getMetadata().getGeneration();
+        if (cluster.writeStatus(resource, Conditions.complete(ending, ending, generation, ending.image(), null))) {
+            cluster.announce(new Announcer.News(
+                    false,
+                    "Restored",
+                    "The job had ended at " + ending.completionTime() + ", and does not run again. To run it, create"
+                            + " it without the annotation " + Endings.ANNOTATION + "."));
+        }
+    }
+
     /** Follows what can change in a finished job, and says when to look at it again. */
     private static Optional<Duration> tendFinished(ShuffleJob resource, JobCluster cluster) {
         ShuffleJobStatus status = resource.getStatus();
         if (status == null || !status.finished()) {
             // The cache has yet to see the final status.
+            return Optional.of(RECHECK);
+        }
+        if (Endings.recorded(resource).isEmpty()
+                && !cluster.annotate(resource, Endings.ANNOTATION, Endings.record(resource, status))) {
             return Optional.of(RECHECK);
         }
         Long generation = resource.getMetadata().getGeneration();
