@@ -8,8 +8,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -22,16 +21,19 @@ import org.jspecify.annotations.Nullable;
  * runs again sees the same input. No byte is handed on before its chunk has been checked.
  */
 final class FetchedSegments implements ShuffleReader.Segments {
-    /** Each open stream may fill a flow-control window, so more volumes than this are read a group at a time. */
+    /** Each open stream may fill a flow-control window, so maps are read in runs that span at most this many volumes. */
     static final int VOLUMES_AT_ONCE = 16;
 
-    private final String shuffleId;
+    private final VolumeServers servers;
+    private final FetchRequest buckets;
+    private final List<MapLocation> outputs;
     private final Consumer<Throwable> onFailure;
-    private final Map<String, VolumeFetch> volumes = new TreeMap<>();
-    private final Map<String, Integer> groups = new HashMap<>();
-    private final List<MapLocation> order;
     private final byte[] chunk = new byte[MapFile.CHUNK_BYTES];
-    private int groupsBegun;
+
+    /** The latest fetch from each volume. Only those of the present run are open. */
+    private final Map<String, VolumeFetch> volumes = new TreeMap<>();
+
+    private int endOfRun;
     private int output;
     private int position;
     private int length;
@@ -41,19 +43,10 @@ final class FetchedSegments implements ShuffleReader.Segments {
 
     FetchedSegments(
             VolumeServers servers, FetchRequest buckets, List<MapLocation> outputs, Consumer<Throwable> onFailure) {
+        this.servers = servers;
+        this.buckets = buckets;
+        this.outputs = outputs;
         this.onFailure = onFailure;
-        shuffleId = buckets.getShuffle().getId();
-        Map<String, List<MapLocation>> byVolume = new TreeMap<>();
-        for (MapLocation location : outputs) {
-            byVolume.computeIfAbsent(location.getVolumeId(), id -> new ArrayList<>())
-                    .add(location);
-        }
-        byVolume.forEach((id, held) -> {
-            groups.put(id, volumes.size() / VOLUMES_AT_ONCE);
-            volumes.put(id, new VolumeFetch(servers, buckets, held));
-        });
-        order = new ArrayList<>(outputs);
-        order.sort(Comparator.comparing(location -> groups.get(location.getVolumeId())));
     }
 
     @Override
@@ -86,10 +79,10 @@ final class FetchedSegments implements ShuffleReader.Segments {
         position = 0;
         length = 0;
         try {
-            for (; output < order.size(); output++) {
-                MapLocation location = order.get(output);
-                if (Objects.equals(groups.get(location.getVolumeId()), groupsBegun)) {
-                    beginGroup();
+            for (; output < outputs.size(); output++) {
+                MapLocation location = outputs.get(output);
+                if (output == endOfRun) {
+                    beginRun();
                 }
                 BucketChunk next = Objects.requireNonNull(volumes.get(location.getVolumeId()))
                         .next(location);
@@ -105,11 +98,21 @@ final class FetchedSegments implements ShuffleReader.Segments {
         }
     }
 
-    private void beginGroup() throws FetchFailed {
-        long earlier = (long) groupsBegun++ * VOLUMES_AT_ONCE;
-        for (VolumeFetch volume :
-                volumes.values().stream().skip(earlier).limit(VOLUMES_AT_ONCE).toList()) {
-            volume.begin();
+    private void beginRun() throws FetchFailed {
+        close();
+        Map<String, List<MapLocation>> byVolume = new LinkedHashMap<>();
+        for (; endOfRun < outputs.size(); endOfRun++) {
+            MapLocation location = outputs.get(endOfRun);
+            if (byVolume.size() == VOLUMES_AT_ONCE && !byVolume.containsKey(location.getVolumeId())) {
+                break;
+            }
+            byVolume.computeIfAbsent(location.getVolumeId(), id -> new ArrayList<>())
+                    .add(location);
+        }
+        for (Map.Entry<String, List<MapLocation>> held : byVolume.entrySet()) {
+            VolumeFetch fetch = new VolumeFetch(servers, buckets, held.getValue());
+            volumes.put(held.getKey(), fetch);
+            fetch.begin();
         }
     }
 
@@ -117,7 +120,7 @@ final class FetchedSegments implements ShuffleReader.Segments {
         int size = next.getData().size();
         next.getData().copyTo(chunk, 0);
         if (next.getChecksum() != MapFile.chunkChecksum(next.getOffset(), next.getStartsSegment(), chunk, size)) {
-            throw FetchFailed.lost(shuffleId, List.of(location));
+            throw FetchFailed.lost(buckets.getShuffle().getId(), List.of(location));
         }
         length = size;
         bytes += size;

@@ -166,7 +166,7 @@ class HashShuffleTest extends ShuffleFixture {
     }
 
     @Test
-    void manyVolumesAreReadAGroupAtATime() throws IOException {
+    void manyVolumesAreReadAFewAtATimeAndStillInTheOrderOfTheMaps() throws IOException {
         int volumes = FetchedSegments.VOLUMES_AT_ONCE + 1;
         ShuffleHandle shuffle = new ShuffleHandle("s", 2 * volumes, 1);
         List<MapLocation> outputs = new ArrayList<>();
@@ -177,9 +177,9 @@ class HashShuffleTest extends ShuffleFixture {
         }
 
         assertThat(texts(reader(outputs), shuffle, 0, 1))
-                .hasSize(2 * volumes)
-                .doesNotHaveDuplicates()
-                .endsWith("m" + (volumes - 1), "m" + (2 * volumes - 1));
+                .isEqualTo(IntStream.range(0, shuffle.maps())
+                        .mapToObj(map -> "m" + map)
+                        .toList());
 
         List<String> called = new ArrayList<>();
         Function<String, ResolveVolumeReply> resolver = id -> {
