@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.api.lowlevel.Parse;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
@@ -134,10 +135,13 @@ public record JobFile(String name, ShuffleJobSpec spec, Map<String, Map<String, 
     private static List<Node> documents(Path file) {
         List<Node> documents = new ArrayList<>();
         // The core schema is the one that follows merge keys.
-        Compose parser =
-                new Compose(LoadSettings.builder().setSchema(new CoreSchema()).build());
+        LoadSettings settings =
+                LoadSettings.builder().setSchema(new CoreSchema()).build();
         try {
-            parser.composeAllFromInputStream(new ByteArrayInputStream(Files.readAllBytes(file)))
+            byte[] text = Files.readAllBytes(file);
+            Nesting.check(file, new Parse(settings).parseInputStream(new ByteArrayInputStream(text)));
+            new Compose(settings)
+                    .composeAllFromInputStream(new ByteArrayInputStream(text))
                     .forEach(documents::add);
         } catch (NoSuchFileException e) {
             throw JobFailure.invalidJob("there is no file " + file);
