@@ -12,7 +12,6 @@ import dev.croupier.crd.ShuffleSettings;
 import dev.croupier.driver.Driver;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.lineage.JobEnvironment;
-import dev.croupier.process.Scratch;
 import dev.croupier.protocol.MemoryBudget;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,7 +28,7 @@ import java.util.UUID;
  * @param spec with the machine's sizes in place of the cluster's, and no pod settings
  * @param volumes the folder of each volume, by name
  */
-public record LocalJob(String name, ShuffleJobSpec spec, Map<String, Path> volumes, Machine machine, Scratch scratch)
+public record LocalJob(String name, ShuffleJobSpec spec, Map<String, Path> volumes, Machine machine, RunFolder scratch)
         implements AutoCloseable {
     /** Reads {@code path}. The given parameters, volumes and jars take the place of the file's. */
     public static LocalJob open(
@@ -49,7 +48,7 @@ public record LocalJob(String name, ShuffleJobSpec spec, Map<String, Path> volum
         for (String name : folders.keySet()) {
             file.checkKnown("volume", name, volumeNames);
         }
-        Scratch scratch = new Scratch(Files.createTempDirectory("croupier-").toRealPath());
+        RunFolder scratch = RunFolder.create(Path.of(System.getProperty("java.io.tmpdir")));
         try {
             Map<String, Path> volumes = volumes(file, path.toAbsolutePath(), scratch.folder());
             folders.forEach(
