@@ -1384,6 +1384,27 @@ spec:
                       type: "integer"
                   type: "object"
                 type: "array"
+              skipped:
+                description: "The titles, footers and empty rows that its reads have\
+                  \ skipped, if any."
+                properties:
+                  emptyRows:
+                    description: "Blank lines, and rows with nothing but delimiters."
+                    type: "integer"
+                  files:
+                    description: "How many files have such rows."
+                    type: "integer"
+                  firstFile:
+                    description: "The first of those files."
+                    type: "string"
+                  footers:
+                    description: "The last rows that the option footer skips."
+                    type: "integer"
+                  titles:
+                    description: "The rows above a header: a title, or what skipRows\
+                      \ skips."
+                    type: "integer"
+                type: "object"
               stages:
                 description: "The progress of each stage."
                 items:

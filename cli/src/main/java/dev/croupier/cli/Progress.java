@@ -3,6 +3,7 @@ package dev.croupier.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croupier.cli.report.Skipped;
 import dev.croupier.crd.JobCondition;
 import dev.croupier.crd.JobSummary;
 import dev.croupier.crd.OutputStatus;
@@ -106,6 +107,7 @@ final class Progress {
     synchronized void finish(ShuffleJobStatus status) {
         eraseBars();
         showEnded(status);
+        Skipped.phrase(status).ifPresent(rows -> terminal.err().println("Skipped " + rows));
         for (OutputStatus output : requireNonNullElse(status.outputs(), List.<OutputStatus>of())) {
             terminal.err()
                     .println("Wrote " + output.path() + ": " + count(output.rows(), "row") + " in "

@@ -54,6 +54,6 @@ class ProgressTest {
                 null,
                 null,
                 List.of("Merges 8 buckets into 4 tasks"));
-        return new ShuffleJobStatus(null, null, null, null, null, null, List.of(stage), null, null, null);
+        return new ShuffleJobStatus(null, null, null, null, null, null, List.of(stage), null, null, null, null);
     }
 }

@@ -35,6 +35,9 @@ public record ShuffleJobStatus(
         @JsonPropertyDescription("What the job has published.") @Nullable
         List<OutputStatus> outputs,
 
+        @JsonPropertyDescription("The titles, footers and empty rows that its reads have skipped, if any.") @Nullable
+        SkippedRows skipped,
+
         @JsonPropertyDescription("The columns of kubectl get.") @Nullable
         JobSummary summary,
 

@@ -160,7 +160,7 @@ public final class Driver implements JobProcess {
                     .setFiles(output.files())
                     .setBytes(output.bytes());
         }
-        return ending.build();
+        return ending.addAllSkipped(actions.skipped()).build();
     }
 
     private JobEnvironment environment(JobDescription job, Storages storages, Path scratch) {

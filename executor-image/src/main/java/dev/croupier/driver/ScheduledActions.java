@@ -24,6 +24,7 @@ import dev.croupier.proto.DriverServiceGrpc;
 import dev.croupier.proto.MaterializedShuffle;
 import dev.croupier.proto.RunTasks;
 import dev.croupier.proto.ShuffleVersion;
+import dev.croupier.proto.SkippedRange;
 import dev.croupier.proto.SubmitActionRequest;
 import dev.croupier.protocol.Chunks;
 import dev.croupier.shuffle.ShuffleHandle;
@@ -38,7 +39,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Has the job's scheduler run each action. Several threads may each have one open. */
@@ -53,6 +56,7 @@ final class ScheduledActions implements DriverActions {
     private final Results results;
     private final ShuffleManager shuffles;
     private final JobEnvironment environment;
+    private final Set<SkippedRange> skipped = ConcurrentHashMap.newKeySet();
     private volatile ClassLoader loader = ScheduledActions.class.getClassLoader();
     private volatile ByteString preamble = ByteString.EMPTY;
     private volatile @Nullable Disruption disruption;
@@ -166,6 +170,11 @@ final class ScheduledActions implements DriverActions {
         return sent.build();
     }
 
+    /** What the tasks that ran in the driver have passed over. Executors report their own. */
+    Set<SkippedRange> skipped() {
+        return Set.copyOf(skipped);
+    }
+
     /** Why an action got no answer, if one did not. It stands whatever the program made of the exception. */
     Optional<Disruption> disruption() {
         return Optional.ofNullable(disruption);
@@ -220,7 +229,10 @@ final class ScheduledActions implements DriverActions {
         };
         try (TaskSlot slot = new TaskSlot(
                 environment.scratch().resolve(attemptId), environment.storages(), environment.driverMemory())) {
-            return slot.run(new Attempt(attemptId, partition), none, copy::run);
+            Attempt attempt = new Attempt(attemptId, partition);
+            R result = slot.run(attempt, none, copy::run);
+            skipped.addAll(attempt.metrics().skipped());
+            return result;
         }
     }
 

@@ -29,7 +29,7 @@ public final class Attempt {
         return partition;
     }
 
-    TaskMetrics metrics() {
+    public TaskMetrics metrics() {
         return metrics;
     }
 

@@ -154,6 +154,7 @@ final class TaskRunner {
                         counted.recordsWritten() + report.getMapStatus().getRecords())
                 .setBytesWritten(counted.bytesWritten() + report.getMapStatus().getBytes())
                 .setBytesSpilled(counted.bytesSpilled())
+                .addAllSkipped(counted.skipped())
                 .build();
     }
 

@@ -1,10 +1,15 @@
 package dev.croupier.lineage;
 
+import dev.croupier.proto.SkippedRange;
+import java.util.ArrayList;
+import java.util.List;
+
 /**
  * What an attempt moved, counted on its own thread. Task code counts what it reads from and writes to storage; the
  * shuffle counts its own bytes and records. Fetched records are not counted: the status takes them from their writers.
  */
 public final class TaskMetrics {
+    private final List<SkippedRange> skipped = new ArrayList<>();
     private long recordsRead;
     private long bytesRead;
     private long recordsWritten;
@@ -23,6 +28,14 @@ public final class TaskMetrics {
 
     public void addSpilled(long bytes) {
         bytesSpilled += bytes;
+    }
+
+    public void addSkipped(SkippedRange range) {
+        skipped.add(range);
+    }
+
+    public List<SkippedRange> skipped() {
+        return List.copyOf(skipped);
     }
 
     public long recordsRead() {

@@ -62,6 +62,7 @@ final class Conditions {
                 status.completionTime(),
                 status.stages(),
                 status.outputs(),
+                status.skipped(),
                 status.summary(),
                 status.taskSlots());
     }

@@ -196,6 +196,7 @@ final class JobState implements JobContext {
         if (!admitDriver(request.getDriverId(), reply)) {
             return;
         }
+        status.skipped(request.getSkippedList());
         List<OutputStatus> outputs =
                 request.getOutputsList().stream().map(Messages::output).toList();
         if (request.hasFailure()) {
@@ -225,6 +226,7 @@ final class JobState implements JobContext {
     }
 
     void report(TaskReport report) {
+        status.skipped(report.getMetrics().getSkippedList());
         actions.stopped(report.getAttemptId());
         executors.report(report, recovery.isUnderWay());
     }

@@ -21,6 +21,7 @@ final class StatusLimits {
     /** An output's field names and numbers. */
     static final int OUTPUT_FIXED_BYTES = 100;
 
+    static final int SKIPPED_PATH_BYTES = 256;
     static final int MESSAGE_BYTES = 4 * 1024;
 
     private StatusLimits() {}

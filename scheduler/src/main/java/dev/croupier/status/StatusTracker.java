@@ -11,6 +11,7 @@ import dev.croupier.crd.JobSummary;
 import dev.croupier.crd.OutputStatus;
 import dev.croupier.crd.ShuffleJobStatus;
 import dev.croupier.proto.FailureReason;
+import dev.croupier.proto.SkippedRange;
 import dev.croupier.scheduler.Decision;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,6 +28,7 @@ public final class StatusTracker {
     private final StageTable stages = new StageTable();
     private final Map<String, JobCondition> conditions = new LinkedHashMap<>();
     private final List<OutputStatus> outputs = new ArrayList<>();
+    private final SkippedTally skipped = new SkippedTally();
     private String state = "";
     private @Nullable Instant end;
 
@@ -42,6 +44,7 @@ public final class StatusTracker {
     /** Carries on from the status that an earlier tracker of the job gave. */
     public void inherit(ShuffleJobStatus stored) {
         stages.inherit(requireNonNullElse(stored.stages(), List.of()));
+        skipped.inherit(stored.skipped());
         for (JobCondition old : requireNonNullElse(stored.conditions(), List.<JobCondition>of())) {
             if (old.type().equals(JobCondition.SUSPENDED) || (old.type().equals(RUNNING) && !old.holds())) {
                 set(
@@ -68,6 +71,12 @@ public final class StatusTracker {
 
     public void record(Decision decision, Instant now) {
         stages.record(decision, now);
+    }
+
+    public void skipped(List<SkippedRange> ranges) {
+        if (end == null) {
+            ranges.forEach(skipped::add);
+        }
     }
 
     /** Work is moving. The message says what holds up a part of it, if anything does. */
@@ -109,6 +118,7 @@ public final class StatusTracker {
                 end == null ? null : Texts.time(end),
                 view.list(),
                 List.copyOf(outputs),
+                skipped.status(),
                 new JobSummary(state, view.stages(), view.tasks(), view.shuffled(), duration),
                 taskSlots);
     }

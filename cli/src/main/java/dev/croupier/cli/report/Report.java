@@ -93,7 +93,7 @@ public final class Report {
                         totals(),
                         figures.findings(millis),
                         details,
-                        outputs())
+                        Html.join(Stream.of(skipped(), outputs())))
                 .markup();
     }
 
@@ -152,6 +152,12 @@ public final class Report {
         return rows.equals(Html.NONE)
                 ? Html.NONE
                 : section("What the planner chose", "", Html.of("<table class=\"choices\">%s</table>", rows));
+    }
+
+    private Html skipped() {
+        return Skipped.phrase(status)
+                .map(rows -> section("Skipped rows", "", Html.of("<p>%s</p>", rows)))
+                .orElse(Html.NONE);
     }
 
     private Html outputs() {

@@ -3,6 +3,7 @@ package dev.croupier.table.read;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.lineage.TaskContext;
 import dev.croupier.lines.TextFile;
+import dev.croupier.proto.SkippedRange;
 import dev.croupier.table.read.rows.RowCursor;
 import dev.croupier.table.read.rows.RowFile;
 import dev.croupier.table.read.values.Example;
@@ -17,8 +18,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Reads text, CSV or JSON Lines in two halves. Java finds the rows and fields of each slice, and copies the needed ones
@@ -27,8 +26,6 @@ import org.slf4j.LoggerFactory;
 record RowScan(
         Projection projection, RowFields read, boolean skipBadRows, List<List<Slice<RowInput>>> slices, long bytes)
         implements Scan {
-    private static final Logger LOG = LoggerFactory.getLogger(RowScan.class);
-
     @Override
     public long pieces() {
         return slices.stream().mapToLong(List::size).sum();
@@ -79,13 +76,25 @@ record RowScan(
                 }
             }
             slice.file().file().checkUnchanged(task.storages());
-            if (rows.skipped() > 0) {
-                LOG.info("{}: skipped {} empty or footer rows", file.path(), rows.skipped());
-            }
+            reportSkipped(slice, rows.skipped(), task);
             task.metrics().addRead(count, slice.end() - slice.start());
             return origin;
         } catch (IOException e) {
             throw file.failure(e);
+        }
+    }
+
+    private static void reportSkipped(Slice<RowInput> slice, RowCursor.Skipped skipped, TaskContext task) {
+        if (!skipped.equals(RowCursor.Skipped.NONE)) {
+            task.metrics()
+                    .addSkipped(SkippedRange.newBuilder()
+                            .setPath(slice.file().file().path())
+                            .setStart(slice.start())
+                            .setEnd(slice.end())
+                            .setTitles(skipped.titles())
+                            .setFooters(skipped.footers())
+                            .setEmptyRows(skipped.emptyRows())
+                            .build());
         }
     }
 

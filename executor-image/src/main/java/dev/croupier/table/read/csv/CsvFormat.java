@@ -11,6 +11,7 @@ import java.util.List;
  * How one CSV file is laid out.
  *
  * @param linesAbove how many lines, the header among them, precede the first row
+ * @param titles how many of those are neither the header nor a {@code sep=}
  * @param firstRecord the offset of the line after those
  * @param names the file's columns
  * @param width how many fields a row may have: those past the named ones must be empty
@@ -19,6 +20,7 @@ import java.util.List;
 record CsvFormat(
         Dialect dialect,
         long linesAbove,
+        long titles,
         long firstRecord,
         List<String> names,
         int width,
@@ -48,6 +50,6 @@ record CsvFormat(
             lines = file.lines(
                     RecordStart.find(file, dialect, firstRecord, start).orElse(end), end);
         }
-        return new CsvRows(file, lines, this, wanted);
+        return new CsvRows(file, lines, this, wanted, start == 0);
     }
 }

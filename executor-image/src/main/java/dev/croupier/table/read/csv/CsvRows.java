@@ -28,10 +28,13 @@ final class CsvRows implements RowCursor {
     private final byte[][] nullValues;
     private final byte[][] names;
     private final String filler;
-    private long skipped;
+    private final long titles;
+    private long footers;
+    private long emptyRows;
     private @Nullable String problem;
 
-    CsvRows(TextFile file, LineReader lines, CsvFormat format, List<Field> wanted) {
+    CsvRows(TextFile file, LineReader lines, CsvFormat format, List<Field> wanted, boolean fromTop) {
+        titles = fromTop ? format.titles() : 0;
         this.file = file;
         this.lines = lines;
         this.format = format;
@@ -105,8 +108,8 @@ final class CsvRows implements RowCursor {
     }
 
     @Override
-    public long skipped() {
-        return skipped;
+    public Skipped skipped() {
+        return new Skipped(titles, footers, emptyRows);
     }
 
     @Override
@@ -130,8 +133,12 @@ final class CsvRows implements RowCursor {
     }
 
     private boolean isRow() throws IOException {
-        if (isEmpty() || (format.footer() == CsvFormat.Footer.SKIP && lines.isFollowedOnlyBy(filler))) {
-            skipped++;
+        if (isEmpty()) {
+            emptyRows++;
+            return false;
+        }
+        if (format.footer() == CsvFormat.Footer.SKIP && lines.isFollowedOnlyBy(filler)) {
+            footers++;
             return false;
         }
         problem = findProblem();

@@ -15,12 +15,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Works out from its head how a file is laid out. Where that is not clear, it refuses and names the option. */
 final class CsvSniffer {
-    private static final Logger LOG = LoggerFactory.getLogger(CsvSniffer.class);
     private static final List<String> DELIMITERS = List.of(",", ";", "\t", "|");
 
     private final Head head;
@@ -39,7 +36,8 @@ final class CsvSniffer {
     CsvFormat format(List<String> declared, boolean more) throws IOException {
         long top = options.skipRows().orElse(0);
         Optional<String> announced = announcedDelimiter();
-        top = Math.max(top, announced.isPresent() ? 1 : 0);
+        int announcing = announced.isPresent() ? 1 : 0;
+        top = Math.max(top, announcing);
         FirstRows first = chooseDelimiter(top, options.delimiter().or(() -> announced));
         boolean header = options.header().orElse(true) && !first.rows().isEmpty();
         if (!header) {
@@ -48,7 +46,7 @@ final class CsvSniffer {
                 names.add("column" + names.size());
             }
             boolean nothing = options.header().orElse(true);
-            return format(first.dialect(), top, nothing ? List.of() : names, names.size(), false);
+            return format(first.dialect(), top, top - announcing, nothing ? List.of() : names, names.size(), false);
         }
         List<Row> table =
                 first.rows().subList(countTitleRows(first), first.rows().size());
@@ -63,18 +61,21 @@ final class CsvSniffer {
         return format(
                 options.dialect(first.dialect().delimiter(), padded),
                 names.lastLine(),
+                names.line() - 1 - announcing,
                 names(table),
                 table.get(0).cells().size(),
                 true);
     }
 
-    private CsvFormat format(Dialect dialect, long linesAbove, List<String> names, int width, boolean header)
+    private CsvFormat format(
+            Dialect dialect, long linesAbove, long titles, List<String> names, int width, boolean header)
             throws IOException {
         try (LineReader lines = head.file().lines(0, head.size())) {
             lines.skip(linesAbove);
             return new CsvFormat(
                     dialect,
                     linesAbove,
+                    titles,
                     linesAbove == 0 ? 0 : head.offset() + lines.nextOffset(),
                     List.copyOf(names),
                     width,
@@ -138,7 +139,6 @@ final class CsvSniffer {
                     "this may be a title or the header. Set options.skipRows to " + lines + " if the header is on line "
                             + (lines + 1) + "; otherwise set it to 0, and check options.delimiter");
         }
-        LOG.info("{}: skipping the title, as the header is on line {}", head.path(), lines + 1);
         return titles;
     }
 

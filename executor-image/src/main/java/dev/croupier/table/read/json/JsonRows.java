@@ -35,6 +35,7 @@ final class JsonRows extends LineRows {
     private final IdentityHashMap<ValueType, Map<String, Field>> members = new IdentityHashMap<>();
     private final @Nullable String[] values;
     private final boolean[] present;
+    private long blankLines;
     private @Nullable String problem;
 
     JsonRows(LineReader lines, JsonFormat format, List<Field> wanted) {
@@ -56,8 +57,14 @@ final class JsonRows extends LineRows {
                 problem = JsonLine.parse(lines, this::readRow);
                 return true;
             }
+            blankLines++;
         }
         return false;
+    }
+
+    @Override
+    public Skipped skipped() {
+        return new Skipped(0, 0, blankLines);
     }
 
     @Override

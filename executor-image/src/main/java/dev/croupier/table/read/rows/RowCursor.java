@@ -6,6 +6,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows, good and bad, that start in a byte range of a file. */
 public interface RowCursor extends Closeable {
+    /** Counts of rows that are no data. */
+    record Skipped(long titles, long footers, long emptyRows) {
+        public static final Skipped NONE = new Skipped(0, 0, 0);
+    }
+
     boolean next() throws IOException;
 
     /** Where the line that {@link #line} calls 1 starts. */
@@ -21,9 +26,9 @@ public interface RowCursor extends Closeable {
     @Nullable
     String problem();
 
-    /** How many empty rows and footers have been passed over. */
-    default long skipped() {
-        return 0;
+    /** What has been passed over so far. */
+    default Skipped skipped() {
+        return Skipped.NONE;
     }
 
     /** Writes each wanted field of a row that has no problem. */
