@@ -10,8 +10,10 @@ public final class Head implements FileBytes {
     private final String path;
     private final byte[] text;
     private final long offset;
+    private final boolean whole;
 
-    Head(String path, byte[] text, long offset) {
+    Head(String path, byte[] text, long offset, boolean whole) {
+        this.whole = whole;
         this.path = path;
         this.text = text;
         this.offset = offset;
@@ -25,6 +27,11 @@ public final class Head implements FileBytes {
     /** Where they start in the real file, which is after any byte-order mark. */
     public long offset() {
         return offset;
+    }
+
+    /** Whether the file is known to have no more lines. */
+    public boolean isWhole() {
+        return whole;
     }
 
     @Override

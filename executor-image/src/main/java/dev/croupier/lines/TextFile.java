@@ -54,10 +54,12 @@ public final class TextFile {
     public Head head(int length, long minimumLines) {
         ByteArrayOutputStream text = new ByteArrayOutputStream();
         try (LineReader lines = fromTop(length)) {
-            while ((text.size() < length || lines.count() < minimumLines) && lines.nextBeyondRange()) {
+            boolean more = true;
+            while (more && (text.size() < length || lines.count() < minimumLines)) {
+                more = lines.nextBeyondRange();
                 text.write(lines.bytes(), lines.from(), lines.toWithLineEnd() - lines.from());
             }
-            return new Head(path(), text.toByteArray(), lines.nextOffset() - text.size());
+            return new Head(path(), text.toByteArray(), lines.nextOffset() - text.size(), !more);
         } catch (IOException e) {
             throw failure(e);
         }

@@ -39,6 +39,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a job's steps one after another, and links them. It reads inputs to learn their columns, and writes nothing. */
@@ -54,29 +55,48 @@ final class Analyzer {
     private final Session session;
     private final ExpressionParser parser;
     private final JobFiles files;
+    private final BiConsumer<StepLabel, Source> onRead;
     private final Map<StepLabel, Node> rows = new LinkedHashMap<>();
     private final Map<String, Node> named = new LinkedHashMap<>();
     private final List<Node> ends = new ArrayList<>();
     private @Nullable StepLabel above;
 
-    private Analyzer(Map<String, String> parameters, JobEnvironment environment, Session session) {
+    private Analyzer(
+            Map<String, String> parameters,
+            JobEnvironment environment,
+            Session session,
+            BiConsumer<StepLabel, Source> onRead) {
         this.session = session;
+        this.onRead = onRead;
         this.parser = new ExpressionParser(session, parameters, environment.startTime());
         this.files = new JobFiles(new Parameters(parameters), environment, session);
     }
 
+    /** Shows each read's source to {@code onRead} before it asks for its columns. */
     static Analysis analyze(
-            List<Step> steps, Map<String, String> parameters, JobEnvironment environment, Session session) {
+            List<Step> steps,
+            Map<String, String> parameters,
+            JobEnvironment environment,
+            Session session,
+            BiConsumer<StepLabel, Source> onRead) {
         if (steps.isEmpty() || steps.size() > Limits.MAX_STEPS) {
             throw JobFailure.invalidJob(
                     "a job has from 1 to " + Limits.MAX_STEPS + " steps, and this has " + steps.size() + ".");
         }
-        Analyzer analyzer = new Analyzer(parameters, environment, session);
+        Analyzer analyzer = new Analyzer(parameters, environment, session, onRead);
         for (int i = 0; i < steps.size(); i++) {
             Step step = steps.get(i);
             StepLabel label = label(i + 1, step);
-            Node node = StepFailures.at(label, () -> analyzer.add(label, step));
-            analyzer.rows.put(label, node);
+            try {
+                analyzer.rows.put(label, StepFailures.at(label, () -> analyzer.add(label, step)));
+            } catch (JobFailure failure) {
+                throw step.read() != null
+                        ? failure
+                        : Doubts.explain(
+                                failure,
+                                Node.uses(List.copyOf(analyzer.rows.values())).keySet(),
+                                steps);
+            }
             analyzer.above = label;
         }
         analyzer.refuseUnused();
@@ -130,6 +150,7 @@ final class Analyzer {
             throw JobFailure.invalidJob("a read has no input, so it takes no `from`.");
         }
         Source source = files.source(read);
+        onRead.accept(label, source);
         Read verb = new Read(source, session, List.of());
         source.rejects().ifPresent(rejects -> {
             Node rejected = new Node(label, new ReadRejects(verb), List.of());

@@ -30,6 +30,7 @@ final class PhysicalPlan {
                 needed(node.inputs().get(input)).addAll(node.verb().needs(input, needed(node)));
             }
         }
+        Doubts.refuse(uses.keySet(), this::needed);
     }
 
     /** Planning runs the stages whose sizes, or samples, it goes by. */

@@ -1,7 +1,10 @@
 package dev.croupier.table;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.croupier.commit.PublishedOutput;
 import dev.croupier.crd.Step;
+import dev.croupier.failure.JobFailure;
 import dev.croupier.lineage.Actions;
 import dev.croupier.lineage.Dataset;
 import dev.croupier.lineage.JobEnvironment;
@@ -13,6 +16,7 @@ import dev.croupier.table.plan.Policy;
 import dev.croupier.table.sql.Database;
 import dev.croupier.table.sql.Session;
 import dev.croupier.table.sql.Sql;
+import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -31,7 +35,10 @@ public final class StepsProgram {
 
     private StepsProgram() {}
 
-    /** Checks every step, stages every output, and only then publishes them. */
+    /**
+     * Checks every step, stages every output, and only then publishes them. If the first rows of a read prove too few to
+     * infer its columns from, it surveys them all and starts again.
+     */
     public static List<PublishedOutput> run(
             List<Step> steps,
             Map<String, String> parameters,
@@ -50,9 +57,32 @@ public final class StepsProgram {
             Policy policy) {
         try (Database database = database(environment);
                 Session session = database.connect()) {
-            List<Node> ends = Optimizer.optimize(
-                    Analyzer.analyze(steps, parameters, environment, session).ends());
-            return new Execution(ends, new Planner(environment, actions, policy), out).run();
+            Surveys surveys = new Surveys(actions, session);
+            while (true) {
+                List<Node> ends;
+                try {
+                    ends = Optimizer.optimize(Analyzer.analyze(steps, parameters, environment, session, surveys::inform)
+                            .ends());
+                } catch (JobFailure failure) {
+                    if (surveys.mayMendCheck(failure)) {
+                        continue;
+                    }
+                    throw failure;
+                }
+                // What a plan that may be given up shows is held back, since the next could show other rows.
+                ByteArrayOutputStream held = new ByteArrayOutputStream();
+                PrintStream shown = surveys.mayBeNeeded() ? new PrintStream(held, true, UTF_8) : out;
+                try {
+                    return new Execution(ends, new Planner(environment, actions, policy), shown).run();
+                } catch (RuntimeException failure) {
+                    if (!surveys.mayMendRun(failure, ends)) {
+                        throw failure;
+                    }
+                    held.reset();
+                } finally {
+                    out.print(held.toString(UTF_8));
+                }
+            }
         }
     }
 
@@ -73,7 +103,8 @@ public final class StepsProgram {
         };
         try (Database database = database(environment);
                 Session session = database.connect()) {
-            Analyzer.Analysis analysis = Analyzer.analyze(steps, parameters, environment, session);
+            Analyzer.Analysis analysis =
+                    Analyzer.analyze(steps, parameters, environment, session, (step, source) -> {});
             List<Node> ends = Optimizer.optimize(analysis.ends());
             PhysicalPlan plan = new PhysicalPlan(ends, new Planner(environment, noting, Policy.STANDARD));
             for (Node end : ends) {

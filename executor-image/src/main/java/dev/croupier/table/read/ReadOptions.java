@@ -7,6 +7,7 @@ import dev.croupier.crd.FileOptions;
 import dev.croupier.crd.ReadStep;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.lines.Compression;
+import dev.croupier.table.read.csv.Author;
 import dev.croupier.table.read.csv.CsvOptions;
 import dev.croupier.table.read.csv.CsvSampler;
 import dev.croupier.table.read.json.JsonSampler;
@@ -20,23 +21,21 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A step's options, checked against its format, with their defaults. */
 final class ReadOptions {
-    /** How Croupier, Spark and Hadoop name their output. */
-    private static final Pattern PART_FILE = Pattern.compile("(?s).*/part-[^/]*");
-
     private final ReadStep step;
     private final FileFormat format;
+    private final Authors authors;
     private final Spellings spellings;
     private final CsvOptions csv;
     private final Optional<List<String>> nullValues;
     private final Charset encoding;
     private final Optional<Compression> compression;
 
-    ReadOptions(ReadStep step, FileFormat format, List<String> paths) {
+    ReadOptions(ReadStep step, FileFormat format, List<String> paths, Authors authors) {
+        this.authors = authors;
         this.step = step;
         this.format = format;
         if (step.badRows() != null && format == FileFormat.PARQUET) {
@@ -47,11 +46,16 @@ final class ReadOptions {
             throw JobFailure.invalidJob("badRows needs a path, and its max must not be negative");
         }
         spellings = new Spellings(
-                option("decimalSeparator", FileOptions::decimalSeparator, FileFormat.CSV),
-                option("thousandsSeparator", FileOptions::thousandsSeparator, FileFormat.CSV),
-                option("dateFormat", FileOptions::dateFormat, FileFormat.CSV, FileFormat.JSON),
-                option("timestampFormat", FileOptions::timestampFormat, FileFormat.CSV, FileFormat.JSON),
-                paths.stream().allMatch(ReadOptions::isWrittenByProgram));
+                option("decimalSeparator", FileOptions::decimalSeparator, FileFormat.CSV)
+                        .orElse(null),
+                option("thousandsSeparator", FileOptions::thousandsSeparator, FileFormat.CSV)
+                        .orElse(null),
+                option("dateFormat", FileOptions::dateFormat, FileFormat.CSV, FileFormat.JSON)
+                        .orElse(null),
+                option("timestampFormat", FileOptions::timestampFormat, FileFormat.CSV, FileFormat.JSON)
+                        .orElse(null),
+                (format == FileFormat.CSV || format == FileFormat.JSON)
+                        && paths.stream().allMatch(path -> authors.of(path) == Author.CROUPIER));
         nullValues = option("nullValues", FileOptions::nullValues, FileFormat.CSV, FileFormat.JSON)
                 .map(List::copyOf);
         String quote = option("quote", FileOptions::quote, FileFormat.CSV).orElse("\"");
@@ -102,7 +106,7 @@ final class ReadOptions {
     Sampler sampler(Declared declared) {
         List<String> names = declared.schema().names();
         return switch (format) {
-            case CSV -> new CsvSampler(csv, spellings, names, declared.more(), ReadOptions::isWrittenByProgram);
+            case CSV -> new CsvSampler(csv, spellings, names, declared.more(), authors::of);
             case JSON -> new JsonSampler(spellings, nullValues.orElse(List.of()), names, declared.more());
             case TEXT -> new TextSampler();
             case PARQUET -> throw new IllegalStateException("Parquet is not sampled");
@@ -115,10 +119,6 @@ final class ReadOptions {
             throw JobFailure.invalidJob("options." + name + " does not apply to reading " + format);
         }
         return value;
-    }
-
-    private static boolean isWrittenByProgram(String path) {
-        return PART_FILE.matcher(path).matches();
     }
 
     private static Charset charset(String name) {

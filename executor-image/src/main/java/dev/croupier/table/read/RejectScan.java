@@ -4,6 +4,7 @@ import dev.croupier.failure.JobFailure;
 import dev.croupier.lineage.TaskContext;
 import dev.croupier.lines.TextFile;
 import dev.croupier.storage.Storages;
+import dev.croupier.table.read.rows.Outgrown;
 import dev.croupier.table.read.rows.RowCursor;
 import dev.croupier.table.read.rows.RowFile;
 import dev.croupier.table.sql.Column;
@@ -61,6 +62,7 @@ record RejectScan(RowFields read, List<List<Slice<RowInput>>> batches, int taskS
             long count = session.execute("COPY (SELECT slice, line, text, coalesce(problem, " + read.problem()
                     + ") AS error FROM " + table + " WHERE error IS NOT NULL) TO " + kept);
             if (count > 0) {
+                checkNotOutgrown(kept, slices, session);
                 found += count;
                 // Only the first slice of a batch can start in the middle of a file.
                 long before = counter.linesBefore(slices.get(0).file(), offsets.get(0));
@@ -72,6 +74,16 @@ record RejectScan(RowFields read, List<List<Slice<RowInput>>> batches, int taskS
             }
         }
         return new Open("SELECT * FROM (" + String.join(" UNION ALL ", queries) + ")");
+    }
+
+    private static void checkNotOutgrown(String kept, List<Slice<RowInput>> slices, Session session) {
+        List<Integer> outgrown = session.query(
+                "SELECT slice FROM read_parquet(" + kept + ", hive_partitioning = false) WHERE error = "
+                        + Sql.literal(Outgrown.PROBLEM) + " LIMIT 1",
+                row -> row.getInt(1));
+        if (!outgrown.isEmpty()) {
+            throw Outgrown.failure(slices.get(outgrown.get(0)).file().file().path());
+        }
     }
 
     private int firstBatch(int partition) {

@@ -10,6 +10,7 @@ import dev.croupier.lines.TextFile;
 import dev.croupier.storage.Storages;
 import dev.croupier.table.read.Partitioning.Piece;
 import dev.croupier.table.read.rows.Sampler;
+import dev.croupier.table.read.rows.Survey;
 import dev.croupier.table.read.values.Field;
 import dev.croupier.table.read.values.Scalar;
 import dev.croupier.table.read.values.ValueType;
@@ -22,6 +23,10 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The contents of text, CSV or JSON Lines files, as a sample from the head of each shows them. */
 final class RowContents implements Contents {
@@ -35,11 +40,15 @@ final class RowContents implements Contents {
 
     private final ReadOptions options;
     private final Partitioning partitioning;
-    private final List<RowInput> inputs = new ArrayList<>();
+    private final List<InputFile> files;
+    private final Declared declared;
+    private final Sampler sampler;
     private final BitSet withoutRows = new BitSet();
-    private final List<String> found;
-    private final List<Field> fields;
-    private final Schema schema;
+    private boolean partlySeen;
+    private List<RowInput> inputs;
+    private List<String> found;
+    private List<Field> fields;
+    private Schema schema;
 
     RowContents(
             List<InputFile> files,
@@ -48,22 +57,42 @@ final class RowContents implements Contents {
             Partitioning partitioning,
             Storages storages,
             Session session) {
+        this.files = files;
         this.options = options;
+        this.declared = declared;
         this.partitioning = partitioning;
-        Sampler sampler = options.sampler(declared);
+        sampler = options.sampler(declared);
         if (options.format() != FileFormat.TEXT) {
-            sample(files, sampler, storages);
+            sample(storages);
         }
-        found = sampler.names();
-        fields = declared.select(found).stream()
-                .map(name -> new Field(name, type(name, declared, sampler, session)))
-                .toList();
-        Schema spelt = new Schema(fields.stream().map(Field::column).toList());
-        schema = fields.isEmpty() ? spelt : session.describe(spelt.emptyQuery());
-        for (InputFile file : files) {
-            inputs.add(new RowInput(
-                    file, options.compression(file.path()), options.encoding().name(), sampler.format(inputs.size())));
-        }
+        settle(session);
+        checkFormatsMatch();
+    }
+
+    /** Whether rows beyond the sample may have keys that it lacks. */
+    boolean mayLackColumns() {
+        return partlySeen && sampler.findsColumnsInRows();
+    }
+
+    /** Whether they may have the first values of a column. */
+    boolean mayLackTypes() {
+        return leaves().anyMatch(type -> type instanceof Scalar.Unseen && type.provisional());
+    }
+
+    boolean isProvisional() {
+        return mayLackColumns() || leaves().anyMatch(Scalar::provisional);
+    }
+
+    SurveyCode survey(List<Integer> chosen) {
+        return new SurveyCode(
+                sampler.survey(), partitions(chosen.stream().map(inputs::get).toList()));
+    }
+
+    /** Takes in the results of the {@link #survey}, after which nothing is provisional. */
+    void learn(List<Survey> findings, Session session) {
+        findings.forEach(sampler::learn);
+        partlySeen = false;
+        settle(session);
     }
 
     @Override
@@ -86,7 +115,9 @@ final class RowContents implements Contents {
         List<Field> needed = fields.stream()
                 .filter(field -> projection.needed().contains(field.name()))
                 .toList();
-        needed.forEach(RowContents::refuseIfDoubtful);
+        doubts(Set.copyOf(projection.needed())).ifPresent(doubts -> {
+            throw JobFailure.badData(doubts);
+        });
         List<RowInput> chosen = files.stream().map(inputs::get).toList();
         boolean skipBadRows = options.maxBadRows().isPresent();
         // Whether a row is bad must not depend on which of its columns are needed.
@@ -102,7 +133,60 @@ final class RowContents implements Contents {
         return options.maxBadRows().map(max -> new RejectScan(all, partitions(chosen), partitioning.taskSlots(), max));
     }
 
-    private void sample(List<InputFile> files, Sampler sampler, Storages storages) {
+    @Override
+    public Optional<String> doubts(Set<String> needed) {
+        List<Field> doubtful = fields.stream()
+                .filter(field ->
+                        needed.contains(field.name()) && doubts(field).findAny().isPresent())
+                .toList();
+        if (doubtful.isEmpty()) {
+            return Optional.empty();
+        }
+        String reasons = doubtful.stream()
+                .flatMap(field -> doubts(field).map(doubt -> "column '" + field.name() + "': " + doubt + ".\n"))
+                .collect(Collectors.joining());
+        return Optional.of(reasons + (doubtful.size() == 1 ? "To read it as it stands" : "To read them as they stand")
+                + ", set columns to [" + Sql.list(doubtful, RowContents::declaredAsItStands) + ", '*']");
+    }
+
+    private void settle(Session session) {
+        found = sampler.names();
+        fields = declared.select(found).stream()
+                .map(name -> new Field(name, type(name, session)))
+                .toList();
+        Schema spelt = new Schema(fields.stream().map(Field::column).toList());
+        schema = fields.isEmpty() ? spelt : session.describe(spelt.emptyQuery());
+        inputs = new ArrayList<>();
+        for (InputFile file : files) {
+            inputs.add(new RowInput(
+                    file,
+                    options.compression(file.path()),
+                    options.encoding().name(),
+                    sampler.format(inputs.size(), partlySeen)));
+        }
+    }
+
+    /** A format is given for some column, which would otherwise stay text or numbers without a word. */
+    private void checkFormatsMatch() {
+        String formats = options.spellings().namedFormats();
+        Predicate<Scalar> mayBeMeant = type -> type.sql().matches("DATE|TIME.*")
+                || type instanceof Scalar.Unseen
+                || type.doubt().isPresent();
+        if (!formats.isEmpty()
+                && declared.schema().columns().isEmpty()
+                && !fields.isEmpty()
+                && leaves().noneMatch(mayBeMeant)) {
+            throw JobFailure.badData(files.get(0).path() + ": " + formats + " does not match the values of any of the"
+                    + " columns " + found + ". Correct the format or leave it out. To see a value that it does not"
+                    + " match, declare the column's type in columns");
+        }
+    }
+
+    private Stream<Scalar> leaves() {
+        return fields.stream().flatMap(field -> field.type().leaves());
+    }
+
+    private void sample(Storages storages) {
         int length = Math.max(LEAST_SAMPLE_OF_A_FILE, SAMPLE_OF_ALL_FILES / Math.max(1, files.size()));
         Prefetch.<Head>inOrder(
                 files.size(),
@@ -112,6 +196,7 @@ final class RowContents implements Contents {
                             .head(length, LEAST_LINES_OF_A_FILE + (long) options.skipRows());
                 },
                 (head, index) -> {
+                    partlySeen |= !head.isWhole();
                     try {
                         withoutRows.set(index, !sampler.add(head));
                     } catch (IOException e) {
@@ -120,19 +205,19 @@ final class RowContents implements Contents {
                 });
     }
 
-    private ValueType type(String name, Declared declared, Sampler sampler, Session session) {
+    private ValueType type(String name, Session session) {
         return declared.typeOf(name)
                 .map(type -> sampler.check(name, options.spellings().declared(type, session)))
-                .orElseGet(() -> sampler.infer(name, session));
+                .orElseGet(() -> sampler.infer(name, partlySeen, session));
     }
 
-    private static void refuseIfDoubtful(Field field) {
-        field.type().doubt().ifPresent(doubt -> {
-            String asText = field.type() instanceof Scalar ? " VARCHAR" : " JSON";
-            throw JobFailure.badData(
-                    "column '" + field.name() + "': " + doubt + ". To read it as it stands, set columns" + " to ['"
-                            + Sql.identifier(field.name()).replace("'", "''") + asText + "', '*']");
-        });
+    private static Stream<String> doubts(Field field) {
+        return field.type().leaves().flatMap(leaf -> leaf.doubt().stream());
+    }
+
+    private static String declaredAsItStands(Field field) {
+        String type = field.type() instanceof Scalar ? " VARCHAR" : " JSON";
+        return "'" + Sql.identifier(field.name()).replace("'", "''") + type + "'";
     }
 
     private List<List<Slice<RowInput>>> partitions(List<RowInput> chosen) {

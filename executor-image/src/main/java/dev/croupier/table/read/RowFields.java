@@ -1,5 +1,6 @@
 package dev.croupier.table.read;
 
+import dev.croupier.table.read.rows.Outgrown;
 import dev.croupier.table.read.rows.RowFile;
 import dev.croupier.table.read.values.Example;
 import dev.croupier.table.read.values.Field;
@@ -43,9 +44,14 @@ record RowFields(List<Field> fields, boolean json) implements Serializable {
         return checked().findAny().isPresent();
     }
 
-    /** Whether all the fields convert. */
-    String allFit() {
-        return canFail() ? checked().mapToObj(this::fits).collect(Collectors.joining(" AND ")) : "true";
+    /** Whether all the fields convert, or an error that starts with {@code place} if the row has outgrown them. */
+    String allFitOrOutgrown(String place) {
+        if (fields.stream().map(Field::type).noneMatch(RowFields::isProvisional)) {
+            return allFit();
+        }
+        String outgrown = Sql.literal(Outgrown.PROBLEM);
+        return "CASE WHEN " + allFit() + " THEN true WHEN " + problem() + " = " + outgrown + " THEN error(" + place
+                + " || " + outgrown + ") ELSE false END";
     }
 
     /** What is wrong with the first field that does not convert, or NULL. */
@@ -76,6 +82,10 @@ record RowFields(List<Field> fields, boolean json) implements Serializable {
         return "CASE WHEN " + fits(index) + " THEN " + value(name) + " ELSE " + error + " END";
     }
 
+    String allFit() {
+        return canFail() ? checked().mapToObj(this::fits).collect(Collectors.joining(" AND ")) : "true";
+    }
+
     private String fits(int index) {
         String fits = type(index).fits(shaped(index));
         return type(index) instanceof Scalar
@@ -84,6 +94,17 @@ record RowFields(List<Field> fields, boolean json) implements Serializable {
     }
 
     private String problem(int index) {
+        return isProvisional(type(index))
+                ? "CASE WHEN " + type(index).outgrows(shaped(index)) + " THEN " + Sql.literal(Outgrown.PROBLEM)
+                        + " ELSE " + misfit(index) + " END"
+                : misfit(index);
+    }
+
+    private static boolean isProvisional(ValueType type) {
+        return type.leaves().anyMatch(Scalar::provisional);
+    }
+
+    private String misfit(int index) {
         return "'the value ''' || left(" + text(index) + ", " + Example.SHOWN_LENGTH + ") || "
                 + Sql.literal("' in column '" + fields.get(index).name() + "' does not fit "
                         + type(index).sql() + ". " + type(index).advice());

@@ -7,6 +7,8 @@ import dev.croupier.failure.JobFailure;
 import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.lines.Compression;
 import dev.croupier.storage.Location;
+import dev.croupier.table.read.csv.Author;
+import dev.croupier.table.read.rows.Survey;
 import dev.croupier.table.sql.Column;
 import dev.croupier.table.sql.Schema;
 import dev.croupier.table.sql.Session;
@@ -19,7 +21,7 @@ import java.util.stream.IntStream;
 /** A {@code read} step in the driver: its files, listed once, and the one schema that all its tasks use. */
 public final class Source {
     /** Stands in for the columns of an input that is rightly empty, since SQL has no table without any. */
-    private static final Schema NO_COLUMNS = new Schema(List.of(new Column("column0", "VARCHAR")));
+    public static final String NO_COLUMN = "(no columns)";
 
     /** The rows that the step sets aside, where they go, and how many there may be. */
     public record Rejects(String path, long max) {
@@ -33,7 +35,8 @@ public final class Source {
     private final ReadOptions options;
     private final PathColumns pathColumns;
     private final Contents contents;
-    private final Schema inFiles;
+    private final Authors authors;
+    private Schema inFiles;
 
     private Source(ReadStep step, JobEnvironment environment, Session session) {
         this.step = step;
@@ -42,7 +45,8 @@ public final class Source {
             throw JobFailure.invalidJob("minPartitions must be from 1 to " + Limits.MAX_PARTITIONS);
         }
         listing = Listing.of(step, environment.storages());
-        options = new ReadOptions(step, listing.format(step), listing.paths());
+        authors = new Authors(environment.storages());
+        options = new ReadOptions(step, listing.format(step), listing.paths(), authors);
         options.spellings().check(session);
         Declared declared = Declared.parse(Objects.requireNonNullElse(step.columns(), List.of()), session);
         pathColumns = new PathColumns(
@@ -86,6 +90,47 @@ public final class Source {
      */
     public Scan scan(Session session, Set<String> neededColumns, List<Condition> conditions) {
         return contents.scan(projection(neededColumns), pathColumns.prune(conditions, session));
+    }
+
+    /** Why some of these columns cannot be read as the step stands, and what to set. */
+    public Optional<String> doubts(Set<String> needed) {
+        if (contents.schema().columns().isEmpty() && needed.contains(NO_COLUMN)) {
+            return Optional.of(String.join(", ", listing.patterns())
+                    + " is empty, so its columns are not known. Declare them in columns");
+        }
+        return contents.doubts(needed);
+    }
+
+    /** Whether the schema comes from the first rows, and a later row may call for another. */
+    public boolean isProvisional() {
+        return contents instanceof RowContents rows && rows.isProvisional();
+    }
+
+    /** Whether a later row may have a key that the first lack. */
+    public boolean mayLackColumns() {
+        return contents instanceof RowContents rows && rows.mayLackColumns();
+    }
+
+    /** Whether a column is VARCHAR only because the first rows have no value in it. */
+    public boolean mayLackTypes() {
+        return contents instanceof RowContents rows && rows.mayLackTypes();
+    }
+
+    /** The tasks that survey a provisional source: the files that any of its uses, given by their conditions, opens. */
+    public SurveyCode survey(Session session, List<List<Condition>> uses) {
+        return ((RowContents) contents)
+                .survey(uses.stream()
+                        .flatMap(conditions -> pathColumns.prune(conditions, session).stream())
+                        .distinct()
+                        .sorted()
+                        .toList());
+    }
+
+    /** Settles the schema by the results of a {@link #survey}. It must not have been used yet. */
+    public void learn(List<Survey> findings, Session session) {
+        ((RowContents) contents).learn(findings, session);
+        pathColumns.schema().names().stream().filter(contents::hasColumn).forEach(this::checkHidesNothing);
+        inFiles = columnsInFiles();
     }
 
     public Optional<Rejects> rejects() {
@@ -138,10 +183,11 @@ public final class Source {
         if (!contents.schema().columns().isEmpty()) {
             return new Schema(columns);
         }
-        if (!Boolean.TRUE.equals(step.allowEmpty()) && !options.spellings().plainOnly()) {
+        if (!Boolean.TRUE.equals(step.allowEmpty())
+                && listing.paths().stream().anyMatch(path -> authors.of(path) == Author.ANYONE)) {
             throw JobFailure.badData(listing.paths().get(0) + " is empty, so its columns are not known."
                     + " If that is to be expected, declare them in columns");
         }
-        return NO_COLUMNS;
+        return new Schema(List.of(new Column(NO_COLUMN, "VARCHAR")));
     }
 }

@@ -173,14 +173,67 @@ class CsvLayoutTest extends Inputs {
     }
 
     @Test
-    void partFilesKeepEmptyRowsAndOddText() {
-        write("one/part-00000.csv", "a\nx;y\n\n\"\"\nz;w\n");
+    void ourOwnPartsKeepEmptyRowsAndOddText() {
+        ourPart("one", "a\nx;y\n\n\"\"\nz;w\n");
         assertThat(read("path: data/one")).containsExactly("x;y", "NULL", "", "z;w");
-        write("two/part-00000.csv", "a,b\n,\n\"1,234\",01/02/2024\ntotal,\n");
-        assertThat(read("path: data/two")).containsExactly("NULL|NULL", "1,234|01/02/2024", "total|NULL");
-        write("four/part-00000.csv", "a,b\n1, 2\n\"\",3\n");
-        assertThat(read("path: data/four")).containsExactly("1| 2", "|3");
-        write("three/a.csv", "a,b\n,\nx,\"\"\n");
-        assertThat(read("path: data/three, options: {skipEmptyRows: false}")).containsExactly("NULL|NULL", "x|");
+        ourPart("two", "a,b,c\n,,\n\"1,234\",31/01/2024,09:30\ntotal,,\n");
+        assertThat(read("path: data/two"))
+                .containsExactly("NULL|NULL|NULL", "1,234|31/01/2024|09:30", "total|NULL|NULL");
+        ourPart("three", "a,b\n1, 2\n\"\",3\n");
+        assertThat(read("path: data/three")).containsExactly("1| 2", "|3");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"x.csv", "part-x.csv", "part-00000-0123456789abcdef.csv"})
+    void aNameDoesNotChangeAValue(String name) {
+        write(name, "d;n\n31/01/2024;1,5\n15/02/2024;2\n");
+        write("_SUCCESS", "");
+        assertThat(read("path: data")).containsExactly("2024-01-31|1.5", "2024-02-15|2.0");
+    }
+
+    @Test
+    void anEnginesFirstRowIsAHeaderOnlyIfSomethingShowsIt() {
+        write("_SUCCESS", "");
+        write("part-00000-1f2e-c000.csv", "alice,paris\nbob,rome\n");
+        assertThat(failure("path: data")).contains("part-00000-1f2e-c000.csv", "'alice,paris'", "options.header");
+        write("part-00001-1f2e-c000.csv", "carol,oslo\n");
+        assertThat(failure("path: data")).contains("options.header");
+        assertThat(read("path: data, options: {header: false}"))
+                .containsExactly("alice|paris", "bob|rome", "carol|oslo");
+
+        write("part-00000-1f2e-c000.csv", "name,age\n");
+        write("part-00001-1f2e-c000.csv", "name,age\ncarol,30\n");
+        assertThat(read("path: data")).containsExactly("carol|30");
+    }
+
+    @Test
+    void noRowOfAnEnginesIsSkippedUnasked() {
+        write("part-0.csv", "a,b\n1,x\n,\n");
+        assertThat(failure("path: data")).contains("part-0.csv, line 3", "options.skipEmptyRows");
+        assertThat(read("path: data, options: {skipEmptyRows: false}")).containsExactly("1|x", "NULL|NULL");
+        write("part-0.csv", "Sales\n" + CLEAN);
+        assertThat(failure("path: data")).contains("part-0.csv, line 1", "options.skipRows to 1");
+    }
+
+    @Test
+    void aBlankLineAmongTheValuesOfOneColumnMayBeNull() {
+        write("a.csv", "v\n1\n\n3\n");
+        assertThat(failure("path: data")).contains("a.csv, line 3", "options.skipEmptyRows");
+        assertThat(read("path: data, options: {skipEmptyRows: false}")).containsExactly("1", "NULL", "3");
+        assertThat(read("path: data, options: {skipEmptyRows: true}")).containsExactly("1", "3");
+        write("a.csv", "v\n1\n3\n\n\n");
+        assertThat(read("path: data, minPartitions: 7")).containsExactly("1", "3");
+    }
+
+    @Test
+    void aHeaderThatIsRepeatedWithItsByteOrderMarkIsNoRow() {
+        write("a.csv", "\uFEFFa,b\nx,y\n".repeat(2));
+        assertThat(failure("path: data")).contains("line 3", "repeats the header");
+    }
+
+    private void ourPart(String output, String text) {
+        write(output + "/part-00000-0123456789abcdef.csv", text);
+        write(output + "/_croupier/commit-1", "{}");
+        write(output + "/_croupier/done-1-0123456789abcdef", "");
     }
 }

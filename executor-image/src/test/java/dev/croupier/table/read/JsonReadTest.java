@@ -54,10 +54,8 @@ class JsonReadTest extends Inputs {
 
     @ParameterizedTest
     @CsvSource(delimiterString = " => ", quoteCharacter = '`', textBlock = """
-            {'id': 2.6} => the value '2.6' in column 'id'
-            {'new': 1} => the key 'new'
-            {'s': {'new': 1}} => the key 'new'
-            {'s': {'xs': [2.6]}} => in column 's' does not fit STRUCT("xs" BIGINT[])
+            {'id': 'two'} => the value 'two' in column 'id'
+            {'s': {'xs': [true]}} => in column 's' does not fit STRUCT("xs" BIGINT[])
             {'s': 5} => the value '5' of 's'
             {'id': 1, 'id': 2} => the key 'id' twice
             {'pad': '\\ud800'} => half of a character
@@ -78,6 +76,44 @@ class JsonReadTest extends Inputs {
                 .singleElement()
                 .asString()
                 .startsWith("data/a.json|251|" + row.replace('\'', '"') + "|");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = " => ", quoteCharacter = '`', textBlock = """
+            {'other': 1} => id INT => NULL
+            {'E': 1, 'e': 'trade'}\\n{'E': 2} => e TEXT => trade,NULL
+            {'k': {'t': 1, 'T': 2}} => k STRUCT(T INT) => {'T': 2}
+            {'\\u0000': 1, 'x': '\\ud800', 'id': 3} => id INT => 3
+            {'s': {'x': 1, 'y': 2}, 'n': 3} => s STRUCT(x INT), '*' => {'x': 1}|3
+            {'m': {'1': 'a'}, 'xy': [1, 2]} => 'm MAP(INT, TEXT)', 'xy INT[2]' => {1=a}|[1, 2]
+            """)
+    void whatColumnsLeavesOutDoesNotMatter(String lines, String columns, String rows) {
+        json("a.json", lines.replace("\\n", "\n"));
+        assertThat(read("path: data, columns: [" + columns + "]")).containsExactly(rows.split(",(?! )"));
+    }
+
+    @Test
+    void anUnwantedValueMayBeOfAnySizeAndDepth() {
+        json(
+                "a.json",
+                "{'deep': " + "[".repeat(5000) + "]".repeat(5000) + ", 'long': " + "9".repeat(5000) + ", '"
+                        + "k".repeat(60_000) + "': 1, 'id': 7}");
+        assertThat(read("path: data, columns: [id INT]")).containsExactly("7");
+        assertThat(failure("path: data, columns: [deep JSON]")).contains("line 1", "nested more than 500 deep");
+    }
+
+    @Test
+    void numbersThatAreNotFiniteMayBeStrings() {
+        json("a.json", "{'x': 'NaN'}\n{'x': 1}\n{'x': 'Infinity'}\n{'x': '-Infinity'}\n");
+        assertThat(columns("path: data")).isEqualTo("x DOUBLE");
+        assertThat(read("path: data")).containsExactly("nan", "1.0", "inf", "-inf");
+    }
+
+    @Test
+    void datesAmongBlankStringsAreNotLeftToSortAsText() {
+        json("a.json", "{'d': '31/01/2024'}\n{'d': ''}\n");
+        assertThat(failure("path: data")).contains("column 'd'", "nullValues");
+        assertThat(read("path: data, options: {nullValues: ['']}")).containsExactly("2024-01-31", "NULL");
     }
 
     @Test

@@ -74,6 +74,27 @@ class RoundTripTest extends Inputs {
     }
 
     @Test
+    void anEmptyJsonOutputHasNoColumnToCopy() throws IOException {
+        write("in.txt", "a\n");
+        run("[read: {path: data/in.txt}, filter: line = 'b', write: {path: data/out, format: json}]");
+        for (String use : List.of("write: {path: data/copy}", "select: [line], show: 1")) {
+            assertThatThrownBy(() -> run("[read: {path: data/out}, " + use + "]"))
+                    .hasMessageContaining("data/out is empty, so its columns are not known. Declare them in columns");
+        }
+        run("[read: {path: data/out, columns: [line TEXT]}, write: {path: data/copy}]");
+        assertThat(columns("path: data/copy")).isEqualTo("line VARCHAR");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"csv", "json"})
+    void textThatLooksLikeDatesOrNumbersComesBackAsText(String format) throws IOException {
+        parquet("in.parquet", "SELECT '31/01/2024' AS d, '1,5' AS n, '9:30' AS t, 'NaN'::DOUBLE AS x, 1::BIGINT AS k");
+        run("[read: {path: data/in.parquet}, write: {path: data/out, format: " + format + ", partitionBy: [k]}]");
+        assertThat(columns("path: data/out")).isEqualTo(columns("path: data/in.parquet"));
+        assertThat(read("path: data/out/k=1")).containsExactly("31/01/2024|1,5|9:30|nan|1");
+    }
+
+    @Test
     void badRowsAreWrittenUpToTheirMax() throws IOException {
         write("in.csv", "id,note\n1,a\nx,b\n3\n");
         String job = "[read: {path: data/in.csv, columns: [id INT], badRows: {path: data/bad, max: %d}},"

@@ -26,10 +26,18 @@ record CsvFormat(
         int width,
         boolean header,
         List<String> nullValues,
-        boolean skipEmptyRows,
+        EmptyRows emptyRows,
         boolean allowShortRows,
         Footer footer)
         implements RowFormat {
+
+    /** What to do with a row that has no value, and with a blank line if there is just one column. */
+    enum EmptyRows {
+        SKIP,
+        KEEP,
+        REFUSE,
+        REFUSE_UNLESS_LAST
+    }
 
     /** What to do with the last row. */
     enum Footer {

@@ -7,7 +7,9 @@ import dev.croupier.lines.LineReader;
 import dev.croupier.lines.TextFile;
 import dev.croupier.table.read.rows.RowCursor;
 import dev.croupier.table.read.rows.RowFile;
+import dev.croupier.table.read.values.Example;
 import dev.croupier.table.read.values.Field;
+import dev.croupier.table.read.values.Guess;
 import dev.croupier.table.read.values.Scalar;
 import dev.croupier.table.sql.Sql;
 import java.io.IOException;
@@ -29,6 +31,7 @@ final class CsvRows implements RowCursor {
     private final byte[][] names;
     private final String filler;
     private final long titles;
+    private boolean pastLastRow;
     private long footers;
     private long emptyRows;
     private @Nullable String problem;
@@ -65,26 +68,32 @@ final class CsvRows implements RowCursor {
         return false;
     }
 
-    /** Like {@link #next} for the head of a file, which may end inside a record, and passes over bad rows. */
-    boolean nextGoodRow() throws IOException {
+    /**
+     * Shows each value of the good rows to the guess of its column, and returns how many such rows there are. It stops
+     * at a record that is not closed, since the head of a file may end inside one.
+     *
+     * @param exact whether quotes tell text from a null value. Spreadsheets may quote every field.
+     */
+    long feed(List<Guess> columns, boolean exact, boolean fromTop) throws IOException {
+        long count = 0;
         while (records.next() && !records.isUnclosed()) {
             if (isRow() && problem == null) {
-                return true;
+                count++;
+                for (int i = 0; i < columns.size(); i++) {
+                    String value = exact && !isAbsent(i) && records.isQuoted(i) ? records.value(i) : value(i);
+                    if (value != null) {
+                        columns.get(i).add(new Example(value, file.path(), fromTop ? line() : Example.UNKNOWN_LINE));
+                    }
+                }
             }
         }
-        return false;
+        return count;
     }
 
     /** The value at a position in the file, unless it is one of the null values. */
     @Nullable
     String value(int position) {
         return isAbsent(position) || isNullValue(position) ? null : records.value(position);
-    }
-
-    /** The value at a position in the file, unless it is one of the null values and has no quotes. */
-    @Nullable
-    String exactValue(int position) {
-        return !isAbsent(position) && records.isQuoted(position) ? records.value(position) : value(position);
     }
 
     @Override
@@ -118,8 +127,7 @@ final class CsvRows implements RowCursor {
             int position = positions[i];
             // Quotes are how text that equals a null value is told from NULL.
             if (isAbsent(position)
-                    || (isNullValue(position)
-                            && !(records.isQuoted(position) && wanted.get(i).type() instanceof Scalar.Text))) {
+                    || (isNullValue(position) && !(records.isQuoted(position) && isText(wanted.get(i))))) {
                 target.field(null);
             } else {
                 records.write(position, target);
@@ -133,7 +141,8 @@ final class CsvRows implements RowCursor {
     }
 
     private boolean isRow() throws IOException {
-        if (isEmpty()) {
+        boolean empty = isEmpty();
+        if (empty && skipsEmptyRow()) {
             emptyRows++;
             return false;
         }
@@ -141,17 +150,29 @@ final class CsvRows implements RowCursor {
             footers++;
             return false;
         }
-        problem = findProblem();
+        problem = empty && format.emptyRows() != CsvFormat.EmptyRows.KEEP
+                ? "the row is empty, and may be a gap or a row of NULLs. Set options.skipEmptyRows to true to skip such"
+                        + " rows, or to false to read them"
+                : findProblem();
         return true;
     }
 
     private boolean isEmpty() {
-        if (!isBlankFrom(0) || records.problem() != null) {
-            return false;
+        return isBlankFrom(0) && records.problem() == null && (records.size() > 1 || !records.isQuoted(0));
+    }
+
+    private boolean skipsEmptyRow() throws IOException {
+        if (records.size() == 1 && names.length != 1) {
+            return true;
         }
-        return records.size() == 1
-                ? !records.isQuoted(0) && (format.skipEmptyRows() || names.length != 1)
-                : format.skipEmptyRows();
+        return switch (format.emptyRows()) {
+            case SKIP -> true;
+            case KEEP, REFUSE -> false;
+            case REFUSE_UNLESS_LAST -> {
+                pastLastRow = pastLastRow || lines.isFollowedOnlyBy(filler);
+                yield pastLastRow;
+            }
+        };
     }
 
     private @Nullable String findProblem() throws IOException {
@@ -186,12 +207,13 @@ final class CsvRows implements RowCursor {
     }
 
     private boolean repeatsHeader() {
-        for (int i = 0; i < names.length; i++) {
+        for (int i = 1; i < names.length; i++) {
             if (!records.holds(i, names[i])) {
                 return false;
             }
         }
-        return true;
+        // Each of the joined files may have started with a byte-order mark.
+        return records.value(0).replace("\uFEFF", "").equals(format.names().get(0));
     }
 
     /** A row of totals, or a remark that a spreadsheet padded to the table's width. */
@@ -221,6 +243,10 @@ final class CsvRows implements RowCursor {
             }
         }
         return false;
+    }
+
+    private static boolean isText(Field field) {
+        return field.type() instanceof Scalar.Text || field.type() instanceof Scalar.Unseen;
     }
 
     private static byte[][] utf8(List<String> texts) {

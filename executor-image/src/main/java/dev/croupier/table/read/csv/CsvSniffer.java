@@ -23,13 +23,16 @@ final class CsvSniffer {
     private final Head head;
     private final CsvOptions options;
     private final Spellings spellings;
-    private final boolean handMade;
+    private final Author author;
+    private final boolean foreign;
+    private boolean headerIsPlain;
 
-    CsvSniffer(Head head, CsvOptions options, Spellings spellings, boolean handMade) {
+    CsvSniffer(Head head, CsvOptions options, Spellings spellings, Author author) {
         this.head = head;
         this.options = options;
         this.spellings = spellings;
-        this.handMade = handMade;
+        this.author = author;
+        this.foreign = author != Author.CROUPIER;
     }
 
     /** The layout. A file with no header has the {@code declared} columns, and with {@code more} perhaps others. */
@@ -52,6 +55,7 @@ final class CsvSniffer {
                 first.rows().subList(countTitleRows(first), first.rows().size());
         Row names = table.get(0);
         checkHeader(table, declared.isEmpty());
+        headerIsPlain = countColumnsOfDataBelowWords(table) > 0;
         boolean padded =
                 names.cells().size() > 1 && names.cells().stream().skip(1).allMatch(cell -> cell.startsWith(" "));
         if (padded) {
@@ -79,14 +83,32 @@ final class CsvSniffer {
                     linesAbove == 0 ? 0 : head.offset() + lines.nextOffset(),
                     List.copyOf(names),
                     width,
-                    header && handMade,
+                    header && foreign,
                     options.nullValues(),
-                    options.skipEmptyRows().orElse(handMade),
+                    emptyRows(names.size()),
                     options.allowShortRows(),
                     options.footer()
                             .map(footer -> footer ? CsvFormat.Footer.SKIP : CsvFormat.Footer.KEEP)
-                            .orElse(handMade ? CsvFormat.Footer.REFUSE_IF_LIKELY : CsvFormat.Footer.KEEP));
+                            .orElse(foreign ? CsvFormat.Footer.REFUSE_IF_LIKELY : CsvFormat.Footer.KEEP));
         }
+    }
+
+    /** Whether the first row of the {@link #format} is words with numbers or dates below, and so surely no data. */
+    boolean headerIsPlain() {
+        return headerIsPlain;
+    }
+
+    /** With one column, a blank line is how an empty cell is saved. */
+    private CsvFormat.EmptyRows emptyRows(int columns) {
+        return options.skipEmptyRows()
+                .map(skip -> skip ? CsvFormat.EmptyRows.SKIP : CsvFormat.EmptyRows.KEEP)
+                .orElse(
+                        switch (author) {
+                            case CROUPIER -> CsvFormat.EmptyRows.KEEP;
+                            case ENGINE -> CsvFormat.EmptyRows.REFUSE;
+                            case ANYONE ->
+                                columns == 1 ? CsvFormat.EmptyRows.REFUSE_UNLESS_LAST : CsvFormat.EmptyRows.SKIP;
+                        });
     }
 
     /** Excel's {@code sep=;} on the first line. */
@@ -104,12 +126,12 @@ final class CsvSniffer {
             candidates.add(FirstRows.read(head, top, options.dialect(delimiter, false)));
         }
         List<FirstRows> possible = candidates.stream()
-                .filter(candidate -> candidate.splitsFirstRow() || (handMade && candidate.score() > 0))
+                .filter(candidate -> candidate.splitsFirstRow() || (foreign && candidate.score() > 0))
                 .toList();
         long best = possible.stream().mapToLong(FirstRows::score).max().orElse(0);
         List<FirstRows> winners =
                 possible.stream().filter(rows -> rows.score() == best).toList();
-        if (winners.size() > 1 && handMade) {
+        if (winners.size() > 1 && foreign) {
             throw JobFailure.badData(head.path() + ": the fields may be separated by "
                     + Example.show(winners.get(0).dialect().delimiter()) + " or by "
                     + Example.show(winners.get(1).dialect().delimiter()) + ". Set options.delimiter");
@@ -129,11 +151,11 @@ final class CsvSniffer {
         int titles = (int) rows.stream()
                 .takeWhile(row -> row.extent() < extent && row.extent() <= 2)
                 .count();
-        if (!handMade || options.skipRows().isPresent() || titles == 0 || hasData(rows.get(titles))) {
+        if (!foreign || options.skipRows().isPresent() || titles == 0 || hasData(rows.get(titles))) {
             return 0;
         }
         long lines = rows.get(titles).line() - 1;
-        if (countColumnsOfDataBelowWords(rows.subList(titles, rows.size())) == 0) {
+        if (author == Author.ENGINE || countColumnsOfDataBelowWords(rows.subList(titles, rows.size())) == 0) {
             throw refusal(
                     rows.get(0),
                     "this may be a title or the header. Set options.skipRows to " + lines + " if the header is on line "
@@ -162,7 +184,7 @@ final class CsvSniffer {
                     "the header holds numbers or dates. Set options.header to false if it is a row, or to"
                             + " true if it is the header; options.skipRows skips a title");
         }
-        if (handMade
+        if (foreign
                 && inferring
                 && table.size() > 3
                 && !hasData(table.get(1))
@@ -205,7 +227,8 @@ final class CsvSniffer {
                             .skip(1)
                             .filter(row -> row.cells().size() == words.size())
                             .map(row -> row.cells().get(column))
-                            .filter(cell -> !cell.isBlank())
+                            .filter(cell ->
+                                    !cell.isBlank() && !options.nullValues().contains(cell))
                             .toList();
                     return !words.get(column).isBlank()
                             && !options.nullValues().contains(words.get(column))

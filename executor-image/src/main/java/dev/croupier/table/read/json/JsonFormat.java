@@ -11,9 +11,23 @@ import java.util.List;
  * Each line that is not blank is an object, whose keys are columns.
  *
  * @param keys all the keys that the job knows of, wanted or not
- * @param allKeys whether the job reads every key, so that an unknown one would be lost
+ * @param declared those whose type it gives, and with that the members to read
+ * @param twins the folded keys that an object has in two spellings, and that must therefore be spelt as declared
  */
-record JsonFormat(List<String> keys, boolean allKeys, List<String> nullValues) implements RowFormat {
+record JsonFormat(
+        List<String> keys, List<String> declared, List<String> twins, UnknownKeys unknownKeys, List<String> nullValues)
+        implements RowFormat {
+
+    /** What a key means that is not among the known ones. */
+    enum UnknownKeys {
+        /** The job lists just what to read. */
+        UNWANTED,
+        /** The sample was too small. */
+        OUTGROW,
+        /** All rows have been looked at, so it is in one that is bad in some other way. */
+        BAD
+    }
+
     @Override
     public RowCursor rows(TextFile file, long start, long end, List<Field> wanted) throws IOException {
         return new JsonRows(file.lines(start, end), this, wanted);

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.croupier.lines.LineReader;
 import java.io.IOException;
@@ -34,11 +35,19 @@ final class JsonLine {
         }
     }
 
+    /** A value that is passed over may be far deeper than one that is read. */
+    private static final int DEEPEST_SKIPPED = 100_000;
+
+    private static final int DEEPEST_READ = 500;
+
     private static final JsonFactory JSON = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .disable(JsonFactory.Feature.CHARSET_DETECTION)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxStringLength(LineReader.MAX_LENGTH)
+                    .maxNameLength(LineReader.MAX_LENGTH)
+                    .maxNumberLength(LineReader.MAX_LENGTH)
+                    .maxNestingDepth(DEEPEST_SKIPPED)
                     .build())
             .build();
 
@@ -69,6 +78,8 @@ final class JsonLine {
             return null;
         } catch (Misfit e) {
             return e.getMessage();
+        } catch (StreamConstraintsException e) {
+            return "the line is nested more than " + DEEPEST_SKIPPED + " deep";
         } catch (JsonProcessingException e) {
             // What Jackson adds in brackets is about its own classes and settings.
             String cause = e.getOriginalMessage().replaceFirst("(?s)(: enable | \\(start marker| \\(for ).*", "");
@@ -79,10 +90,12 @@ final class JsonLine {
 
     /** The name of the column or member that the current key stands for. */
     static String name(JsonParser parser) throws IOException {
-        if (parser.currentName().indexOf('\0') >= 0) {
-            throw new Misfit("a key holds a NUL character, which no column's name can");
-        }
-        return parser.currentName().isEmpty() ? "column0" : checked(parser.currentName());
+        return parser.currentName().isEmpty() ? "column0" : parser.currentName();
+    }
+
+    /** Whether a column can have this name. */
+    static boolean canName(String name) {
+        return name.indexOf('\0') < 0;
     }
 
     /** The text of the current scalar: a number's is its digits as they are written. */
@@ -105,7 +118,10 @@ final class JsonLine {
             do {
                 JsonToken token = parser.currentToken();
                 depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
-                if (token.isNumeric()) {
+                if (depth > DEEPEST_READ) {
+                    throw new Misfit("a value is nested more than " + DEEPEST_READ + " deep. To leave it out, list"
+                            + " just the other keys in columns");
+                } else if (token.isNumeric()) {
                     generator.writeNumber(parser.getText());
                 } else {
                     generator.copyCurrentEvent(parser);

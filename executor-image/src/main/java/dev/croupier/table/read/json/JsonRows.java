@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import dev.croupier.lines.LineReader;
 import dev.croupier.table.read.json.JsonLine.Misfit;
 import dev.croupier.table.read.rows.LineRows;
+import dev.croupier.table.read.rows.Outgrown;
 import dev.croupier.table.read.rows.RowFile;
 import dev.croupier.table.read.values.Example;
 import dev.croupier.table.read.values.Field;
@@ -35,6 +36,11 @@ final class JsonRows extends LineRows {
     private final IdentityHashMap<ValueType, Map<String, Field>> members = new IdentityHashMap<>();
     private final @Nullable String[] values;
     private final boolean[] present;
+    private final Set<String> twins;
+    private final Set<String> declared;
+    /** Whether the current value's column is declared, so that members which its type lacks are not wanted. */
+    private boolean inDeclared;
+
     private long blankLines;
     private @Nullable String problem;
 
@@ -46,6 +52,8 @@ final class JsonRows extends LineRows {
         for (int i = 0; i < wanted.size(); i++) {
             positions.put(Sql.fold(wanted.get(i).name()), i);
         }
+        twins = Set.copyOf(format.twins());
+        declared = Set.copyOf(format.declared());
         values = new String[wanted.size()];
         present = new boolean[wanted.size()];
     }
@@ -83,9 +91,10 @@ final class JsonRows extends LineRows {
         Arrays.fill(present, false);
         while (parser.nextToken() == JsonToken.FIELD_NAME) {
             String name = JsonLine.name(parser);
+            inDeclared = false;
             Integer position = find(positions, name);
             parser.nextToken();
-            if (position == null || position == UNWANTED) {
+            if (position == null || position == UNWANTED || isOtherTwin(name, wanted.get(position))) {
                 parser.skipChildren();
                 continue;
             }
@@ -99,6 +108,7 @@ final class JsonRows extends LineRows {
             } else if (type instanceof Scalar) {
                 values[position] = leaf(parser, type);
             } else {
+                inDeclared = declared.contains(wanted.get(position).name());
                 values[position] = JsonLine.write(generator -> write(parser, name, type, generator));
             }
         }
@@ -109,6 +119,8 @@ final class JsonRows extends LineRows {
             target.writeNull();
         } else if (type instanceof Scalar) {
             target.writeString(leaf(parser, type));
+        } else if (type instanceof ValueType.ArrayOf array) {
+            write(parser, name, array.list(), target);
         } else if (type instanceof ValueType.ListOf list && parser.isExpectedStartArrayToken()) {
             target.writeStartArray();
             while (parser.nextToken() != JsonToken.END_ARRAY) {
@@ -130,8 +142,9 @@ final class JsonRows extends LineRows {
             Field member = type instanceof ValueType.MapOf map
                     ? new Field(JsonLine.text(parser), map.element())
                     : find(members.computeIfAbsent(type, JsonRows::membersByName), JsonLine.name(parser));
+            String key = JsonLine.name(parser);
             parser.nextToken();
-            if (member == null) {
+            if (member == null || (type instanceof ValueType.StructOf && isOtherTwin(key, member))) {
                 parser.skipChildren();
             } else if (seen.add(member.name())) {
                 target.writeFieldName(member.name());
@@ -146,11 +159,25 @@ final class JsonRows extends LineRows {
     private <T> @Nullable T find(Map<String, T> known, String name) throws Misfit {
         T found = known.get(name);
         found = found == null ? known.get(Sql.fold(name)) : found;
-        if (found == null && format.allKeys()) {
-            throw new Misfit("the key " + Example.show(name) + " is not in the first rows, from which the columns were"
-                    + " inferred. Declare it in columns, or list there just the columns to read");
+        if (found != null || !readsAllKeys()) {
+            return found;
         }
-        return found;
+        if (!JsonLine.canName(name)) {
+            throw new Misfit("a key holds a NUL character, which no column's name can. List in columns"
+                    + " just those to read");
+        }
+        throw new Misfit(
+                format.unknownKeys() == JsonFormat.UnknownKeys.OUTGROW
+                        ? Outgrown.PROBLEM
+                        : "the key " + Example.show(name) + " was not there when the columns were inferred");
+    }
+
+    private boolean readsAllKeys() {
+        return format.unknownKeys() != JsonFormat.UnknownKeys.UNWANTED && !inDeclared;
+    }
+
+    private boolean isOtherTwin(String key, Field field) {
+        return !twins.isEmpty() && !readsAllKeys() && !key.equals(field.name()) && twins.contains(Sql.fold(key));
     }
 
     private boolean isNull(JsonParser parser) throws IOException {
@@ -172,6 +199,7 @@ final class JsonRows extends LineRows {
     }
 
     private static Misfit twice(String name) {
-        return new Misfit("an object has the key " + Example.show(name) + " twice, if letter case is ignored");
+        return new Misfit("an object has the key " + Example.show(name) + " twice, if letter case is ignored."
+                + " If they are spelt differently, list in columns just the one to read");
     }
 }

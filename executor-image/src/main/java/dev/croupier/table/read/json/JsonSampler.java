@@ -1,16 +1,20 @@
 package dev.croupier.table.read.json;
 
-import com.fasterxml.jackson.core.JsonParser;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.lines.Head;
 import dev.croupier.lines.LineReader;
 import dev.croupier.table.read.rows.RowFormat;
 import dev.croupier.table.read.rows.Sampler;
+import dev.croupier.table.read.rows.Survey;
+import dev.croupier.table.read.values.Example;
+import dev.croupier.table.read.values.Inference;
 import dev.croupier.table.read.values.Spellings;
 import dev.croupier.table.read.values.ValueType;
 import dev.croupier.table.sql.Session;
+import dev.croupier.table.sql.Sql;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -29,7 +33,7 @@ public final class JsonSampler implements Sampler {
 
     /** Takes the columns that the job names, and whether it reads {@code more}. */
     public JsonSampler(Spellings spellings, List<String> nullValues, List<String> declared, boolean more) {
-        this.rows = new Shape("", 0, spellings, nullValues);
+        this.rows = new Shape(spellings, nullValues);
         this.nullValues = nullValues;
         this.declared = declared;
         this.more = more;
@@ -44,11 +48,8 @@ public final class JsonSampler implements Sampler {
                     continue;
                 }
                 hasRows = true;
-                // Twice, so that a line that turns out to be cut short has no say in the types.
-                String problem = JsonLine.parse(lines, JsonParser::skipChildren);
-                if (problem == null) {
-                    JsonLine.parse(lines, parser -> rows.add(parser, head.path(), lines.count()));
-                } else if (firstProblem == null) {
+                String problem = rows.addRow(lines, head.path(), lines.count());
+                if (problem != null && firstProblem == null) {
                     firstProblem = head.path() + ", line " + lines.count() + ": " + problem;
                 }
             }
@@ -65,33 +66,64 @@ public final class JsonSampler implements Sampler {
     }
 
     @Override
-    public ValueType infer(String name, Session session) {
-        return rows.member(name).type(session);
+    public ValueType infer(String name, boolean provisional, Session session) {
+        return rows.member(name).type(new Inference(Inference.Commas.UNSEEN, provisional, session));
     }
 
-    /** A key that the sample lacks may be rare or misspelt. If it lacks them all, it is the spelling. */
+    @Override
+    public boolean findsColumnsInRows() {
+        return more;
+    }
+
+    @Override
+    public Survey survey() {
+        return new JsonSurvey(rows.forSurvey());
+    }
+
+    @Override
+    public void learn(Survey survey) {
+        rows.merge(((JsonSurvey) survey).rows());
+        format = null;
+    }
+
+    /** A key that the sample lacks is taken to be rare, unless it lacks them all and has one with the same letters. */
     @Override
     public ValueType check(String name, ValueType declaredType) {
         if (rows.hasMember(name) || rows.memberNames().isEmpty()) {
             return declaredType;
         }
-        String finding = "columns names '" + name + "', but the first rows have only the keys " + rows.memberNames();
-        if (!more && declared.stream().noneMatch(rows::hasMember)) {
-            throw JobFailure.invalidJob(finding + ". If that key is just rare, list one of these too");
+        Optional<String> meant = rows.memberNames().stream()
+                .filter(key -> letters(key).equals(letters(name)))
+                .findFirst();
+        if (meant.isPresent() && !more && declared.stream().noneMatch(rows::hasMember)) {
+            throw JobFailure.invalidJob("columns names '" + name + "', but the first rows have "
+                    + Example.show(meant.get()) + ". If that is another key, list it too");
         }
-        LOG.warn("{}", finding);
+        LOG.warn("columns names '{}', but the first rows have only the keys {}", name, rows.memberNames());
         return declaredType;
     }
 
     @Override
-    public RowFormat format(int index) {
+    public RowFormat format(int index, boolean provisional) {
         if (format == null) {
+            JsonFormat.UnknownKeys ifRead = provisional ? JsonFormat.UnknownKeys.OUTGROW : JsonFormat.UnknownKeys.BAD;
             format = new JsonFormat(
                     Stream.concat(rows.memberNames().stream(), declared.stream())
                             .toList(),
-                    more,
+                    declared,
+                    rows.twins().distinct().toList(),
+                    more ? ifRead : JsonFormat.UnknownKeys.UNWANTED,
                     nullValues);
         }
         return format;
+    }
+
+    private static List<Integer> letters(String key) {
+        return Sql.fold(key)
+                .codePoints()
+                .filter(Character::isLetterOrDigit)
+                .sorted()
+                .boxed()
+                .toList();
     }
 }

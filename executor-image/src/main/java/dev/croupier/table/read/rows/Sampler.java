@@ -14,7 +14,19 @@ public interface Sampler {
     /** The columns of all the files, in the order in which they first appear. */
     List<String> names();
 
-    ValueType infer(String name, Session session);
+    /** The type of a column, which is {@code provisional} if the files have rows that have not been looked at. */
+    ValueType infer(String name, boolean provisional, Session session);
+
+    /** Whether rows that have not been looked at may have columns that the job would read. */
+    default boolean findsColumnsInRows() {
+        return false;
+    }
+
+    /** A survey that has seen no row. */
+    Survey survey();
+
+    /** Takes in what a copy of the {@link #survey} has seen. */
+    void learn(Survey survey);
 
     /** The type that the job declares for a column, with a doubt if the sample raises one. */
     default ValueType check(String name, ValueType declared) {
@@ -22,5 +34,5 @@ public interface Sampler {
     }
 
     /** The format of the file that was added as number {@code index}. For use once all are added. */
-    RowFormat format(int index);
+    RowFormat format(int index, boolean provisional);
 }

@@ -25,8 +25,18 @@ public final class TextSampler implements Sampler {
     }
 
     @Override
-    public ValueType infer(String name, Session session) {
+    public ValueType infer(String name, boolean provisional, Session session) {
         return Scalar.text();
+    }
+
+    @Override
+    public Survey survey() {
+        throw new IllegalStateException("the type of text is never provisional");
+    }
+
+    @Override
+    public void learn(Survey survey) {
+        throw new IllegalStateException("text is never surveyed");
     }
 
     @Override
@@ -38,7 +48,7 @@ public final class TextSampler implements Sampler {
     }
 
     @Override
-    public RowFormat format(int index) {
+    public RowFormat format(int index, boolean provisional) {
         return format;
     }
 }

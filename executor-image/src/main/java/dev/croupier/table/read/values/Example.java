@@ -1,7 +1,12 @@
 package dev.croupier.table.read.values;
 
+import java.io.Serializable;
+
 /** A value of the sample and where it stands, for a message. */
-public record Example(String value, String path, long line) {
+public record Example(String value, String path, long line) implements Serializable {
+    /** For a value in a range that starts in the middle of its file. */
+    public static final long UNKNOWN_LINE = 0;
+
     /** The most characters of a value that a message shows. */
     public static final int SHOWN_LENGTH = 200;
 
@@ -10,8 +15,13 @@ public record Example(String value, String path, long line) {
         return "'" + (value.length() > SHOWN_LENGTH ? value.substring(0, SHOWN_LENGTH) + "..." : value) + "'";
     }
 
+    /** The same, with no more of the value than a message needs. */
+    public Example brief() {
+        return value.length() > SHOWN_LENGTH ? new Example(value.substring(0, SHOWN_LENGTH + 1), path, line) : this;
+    }
+
     @Override
     public String toString() {
-        return show(value) + " (" + path + ", line " + line + ")";
+        return show(value) + " (" + path + (line == UNKNOWN_LINE ? "" : ", line " + line) + ")";
     }
 }

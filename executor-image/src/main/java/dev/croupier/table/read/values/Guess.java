@@ -1,6 +1,7 @@
 package dev.croupier.table.read.values;
 
-import dev.croupier.table.sql.Session;
+import dev.croupier.table.read.values.Inference.Commas;
+import java.io.Serializable;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +10,9 @@ import org.jspecify.annotations.Nullable;
  * Infers the type of one column from a sample of its values. A column is text unless another type keeps every value.
  * Where values can be read in two ways, or a few keep the rest from being numbers, the type carries a doubt.
  */
-public final class Guess {
+public final class Guess implements Serializable {
+    private static final long serialVersionUID = 1L;
+
     /** After this many values of which most are words, the column is text, and the rest need not be looked at. */
     private static final int ENOUGH_WORDS = 200;
 
@@ -17,6 +20,10 @@ public final class Guess {
     private static final int INTEGERS_FOR_EACH_TYPO = 10;
 
     private static final int LONGEST_NUMBER = 400;
+    private static final int DATES_KEPT = 2000;
+
+    /** Fewer, since the driver gets those of all tasks. */
+    private static final int DATES_KEPT_BY_A_TASK = 100;
 
     private static final Pattern NO_VALUE =
             Pattern.compile("(?i)n/?a|null|none|nil|\\\\N|[-?.\u2013\u2014]|--|#[A-Z/0]+[!?]?");
@@ -25,24 +32,68 @@ public final class Guess {
     private static final Pattern DRESSED_NUMBER =
             Pattern.compile("-?\\p{Sc} ?-?[\\d.,]+|-?[\\d.,]+\\h?[\\p{Sc}%]|\\(\\p{Sc}?[\\d.,]+\\)|[\\d.,]+-");
 
+    private enum Takes {
+        ANYTHING,
+        NUMBERS,
+        NOTHING
+    }
+
     private final Spellings spellings;
+    private final Takes takes;
     private final NumberGuess numberGuess;
     private final TimeGuess timeGuess;
-    private int booleans;
-    private int numbers;
-    private int times;
-    private int words;
+    private long booleans;
+    private long numbers;
+    private long times;
+    private long words;
     private @Nullable Example word;
     private @Nullable Example noValue;
     private @Nullable Example dressedNumber;
 
     public Guess(Spellings spellings) {
+        this(spellings, Takes.ANYTHING, new NumberGuess(spellings), DATES_KEPT);
+    }
+
+    private Guess(Spellings spellings, Takes takes, NumberGuess numberGuess, int datesKept) {
         this.spellings = spellings;
-        numberGuess = new NumberGuess(spellings);
-        timeGuess = new TimeGuess(spellings);
+        this.takes = takes;
+        this.numberGuess = numberGuess;
+        timeGuess = new TimeGuess(spellings, datesKept);
+    }
+
+    /** A guess with no values, to be merged into this one, which takes only those that may change a provisional type. */
+    public Guess forSurvey(Commas commas) {
+        if (hasOnlyNumbers() && numberGuess.type(commas, true) instanceof NumberType) {
+            return new Guess(spellings, Takes.NUMBERS, numberGuess.forWidening(commas), 0);
+        }
+        return new Guess(
+                spellings,
+                isEmpty() ? Takes.ANYTHING : Takes.NOTHING,
+                new NumberGuess(spellings),
+                DATES_KEPT_BY_A_TASK);
+    }
+
+    public void merge(Guess other) {
+        booleans += other.booleans;
+        numbers += other.numbers;
+        times += other.times;
+        words += other.words;
+        word = word == null ? other.word : word;
+        noValue = noValue == null ? other.noValue : noValue;
+        dressedNumber = dressedNumber == null ? other.dressedNumber : dressedNumber;
+        numberGuess.merge(other.numberGuess);
+        timeGuess.merge(other.timeGuess);
     }
 
     public void add(Example example) {
+        if (takes == Takes.ANYTHING) {
+            classify(example);
+        } else if (takes == Takes.NUMBERS && example.value().length() <= LONGEST_NUMBER) {
+            numberGuess.add(trim(example.value()), example);
+        }
+    }
+
+    private void classify(Example example) {
         String value = trim(example.value());
         if (spellings.plainOnly() && (value.isEmpty() || !value.equals(example.value()))) {
             words++;
@@ -62,72 +113,100 @@ public final class Guess {
         } else if (NO_VALUE.matcher(value).matches()) {
             noValue = noValue == null ? example : noValue;
         } else if (DRESSED_NUMBER.matcher(value).matches()) {
-            dressedNumber = dressedNumber == null ? example : dressedNumber;
+            dressedNumber = dressedNumber == null ? example.brief() : dressedNumber;
         } else {
             words++;
-            word = word == null ? example : word;
+            word = word == null ? example.brief() : word;
         }
     }
 
-    /** Whether a value is a number or a date, and so no name for a column. */
+    /** Whether a value is a number or a date, and so no name for a column. A month may well be one. */
     public static boolean isData(String value, Spellings spellings) {
         Guess guess = new Guess(spellings);
-        guess.add(new Example(value, "", 0));
-        return guess.numbers + guess.times > 0 && value.chars().anyMatch(Character::isDigit);
+        guess.add(new Example(value, "", Example.UNKNOWN_LINE));
+        return guess.numbers + guess.times > 0
+                && value.chars().anyMatch(Character::isDigit)
+                && !TimeSpelling.isMonth(trim(value));
     }
 
-    /** Whether the numbers show that their author writes 1,5 for one and a half. */
-    public boolean hasDecimalComma() {
-        return words == 0 && numberGuess.hasDecimalComma();
+    /** What this column shows of how its author uses the comma. */
+    public Commas commas() {
+        return words == 0 ? numberGuess.commas() : Commas.UNSEEN;
     }
 
-    /**
-     * The type of the column.
-     *
-     * @param commaCountry whether there is a sign that 1.234 may be more than a thousand
-     */
-    public Scalar type(boolean commaCountry, Session session) {
-        Optional<Scalar> formatted = timeGuess.typeByOptions(session);
+    public Scalar type(Inference inference) {
+        if (isEmpty()) {
+            return new Scalar.Unseen(inference.provisional());
+        }
+        Optional<Scalar> formatted = timeGuess.typeByOptions(inference.session());
         if (formatted.isPresent()) {
             return formatted.get();
         }
-        int typed = booleans + numbers + times;
+        long typed = booleans + numbers + times;
         if (words > 0 || Math.max(booleans, Math.max(numbers, times)) < typed) {
-            boolean mostlyAmounts = numbers > words * (numberGuess.hasSeparators() ? 1 : INTEGERS_FOR_EACH_TYPO);
-            return word != null && (mostlyAmounts || (times > words && numbers == 0))
-                    ? doubt("it holds " + (mostlyAmounts ? "numbers" : "dates") + ", but also " + word
-                            + ". List that value in options.nullValues, or declare the column's type and use badRows")
-                    : Scalar.text();
+            return typeOfMixture();
         }
         if (dressedNumber != null) {
             return doubt("it holds numbers with a sign or unit that is not read, such as " + dressedNumber
                     + ". Convert them in a select");
         }
-        if (typed == 0) {
+        if (typed == 0 || numberGuess.areAddresses()) {
             return Scalar.text();
         }
         if (noValue != null) {
             return doubt("it would not be text but for " + noValue + ". List that value in options.nullValues");
         }
         if (numbers > 0) {
-            return (commaCountry ? numberGuess.doubtOfPoints() : Optional.<Scalar>empty()).orElseGet(numberGuess::type);
+            return numberGuess.type(inference.commas(), inference.provisional());
         }
-        return times > 0 ? timeGuess.type(session) : new Scalar.Cast("BOOLEAN");
+        return times > 0 ? timeGuess.type(inference.session()) : new Scalar.Cast("BOOLEAN");
     }
 
-    /** The type of a column that its format marks as strings, so that it may be dates but not numbers. */
-    public Scalar typeOfStrings(Session session) {
-        boolean onlyTimes = times > 0 && booleans + numbers + words == 0;
-        return onlyTimes
-                ? type(false, session)
-                : timeGuess.typeByOptions(session).orElseGet(Scalar::text);
+    /**
+     * The type of a column that its format marks as strings, so that it may be dates but not numbers.
+     *
+     * @param blanks whether some are blank, which only text tells from NULL
+     */
+    public Scalar typeOfStrings(Inference inference, boolean blanks) {
+        Scalar type = areMostlyTimes()
+                ? type(inference)
+                : timeGuess.typeByOptions(inference.session()).orElseGet(Scalar::text);
+        if (!blanks || !(type instanceof TimeType time)) {
+            return type;
+        }
+        boolean sortsAsText = time.formats().isEmpty()
+                && (time.sql().equals("DATE") || time.sql().equals("TIMESTAMP"));
+        return sortsAsText
+                ? Scalar.text()
+                : doubt("it holds dates or times, but also blank strings. List '' in options.nullValues");
     }
 
     /** A declared type, unless it is a number and the sample leaves open what a point means. */
-    public ValueType check(ValueType declared, boolean commaCountry) {
-        Optional<Scalar> doubt =
-                commaCountry && declared instanceof NumberType ? numberGuess.doubtOfPoints() : Optional.empty();
+    public ValueType check(ValueType declared, Commas commas) {
+        Optional<Scalar> doubt = declared instanceof NumberType ? numberGuess.doubtOfPoints(commas) : Optional.empty();
         return doubt.isPresent() ? doubt.get() : declared;
+    }
+
+    private Scalar typeOfMixture() {
+        boolean mostlyAmounts = !numberGuess.areAddresses()
+                && numbers > words * (numberGuess.hasSeparators() ? 1 : INTEGERS_FOR_EACH_TYPO);
+        Example odd = word == null && areMostlyTimes() ? numberGuess.first() : word;
+        return odd != null && (mostlyAmounts || areMostlyTimes())
+                ? doubt("it holds " + (areMostlyTimes() ? "dates or times" : "numbers") + ", but also " + odd
+                        + ". List that value in options.nullValues, or declare the column's type and use badRows")
+                : Scalar.text();
+    }
+
+    private boolean areMostlyTimes() {
+        return times > words + numbers + booleans;
+    }
+
+    private boolean hasOnlyNumbers() {
+        return numbers > 0 && booleans + times + words == 0 && noValue == null && dressedNumber == null;
+    }
+
+    private boolean isEmpty() {
+        return booleans + numbers + times + words == 0 && noValue == null && dressedNumber == null;
     }
 
     private Scalar doubt(String reason) {

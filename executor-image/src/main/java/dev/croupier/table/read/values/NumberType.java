@@ -4,12 +4,15 @@ import dev.croupier.table.sql.Sql;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/**
- * An integer, decimal or floating-point type.
- *
- * @param inferred whether a sample chose the type, which then takes no leading zero and no more digits than it keeps
- */
-record NumberType(String sql, NumberSpelling spelling, boolean inferred) implements Scalar {
+/** An integer, decimal or floating-point type. */
+record NumberType(String sql, NumberSpelling spelling, Origin origin) implements Scalar {
+    /** What chose the type. Unless it is declared, it takes no leading zero and no more digits than it keeps. */
+    enum Origin {
+        DECLARED,
+        FIRST_ROWS,
+        ALL_ROWS
+    }
+
     /** A DOUBLE keeps any number of this many digits. */
     static final int DOUBLE_DIGITS = 15;
 
@@ -28,13 +31,27 @@ record NumberType(String sql, NumberSpelling spelling, boolean inferred) impleme
         String trimmed = "trim(" + text + ")";
         String plain = spelling.plainSql(trimmed);
         return "CASE " + commonCases(text) + " WHEN regexp_full_match(" + trimmed + ", "
-                + Sql.literal(spelling.pattern(inferred)) + ") AND (" + isKept(plain) + ") THEN " + cast(plain)
+                + Sql.literal(spelling.pattern(isInferred())) + ") AND (" + isKept(plain) + ") THEN " + cast(plain)
                 + " END";
     }
 
     @Override
+    public boolean provisional() {
+        return origin == Origin.FIRST_ROWS;
+    }
+
+    /** Whole numbers do not show how their author writes a fraction, so a decimal comma counts too. */
+    @Override
+    public String outgrows(String text) {
+        String numbers = spelling.pattern(true) + "|-?\\d[\\d.]*,\\d+";
+        return provisional()
+                ? "(NOT " + fits(text) + " AND regexp_full_match(trim(" + text + "), " + Sql.literal(numbers) + "))"
+                : "false";
+    }
+
+    @Override
     public String advice() {
-        return (inferred ? "The type was inferred from the first rows: declare one" : "Declare a type")
+        return (isInferred() ? "The type was inferred: declare one" : "Declare a type")
                 + " that holds it in columns, or set options.nullValues or, for CSV, decimalSeparator or"
                 + " thousandsSeparator";
     }
@@ -52,8 +69,12 @@ record NumberType(String sql, NumberSpelling spelling, boolean inferred) impleme
         return spelling.decimal().equals(".") ? fewDigits + " " + asPrinted : fewDigits;
     }
 
+    private boolean isInferred() {
+        return origin != Origin.DECLARED;
+    }
+
     private int longestSafe() {
-        return inferred ? DOUBLE_DIGITS : FLOAT_RANGE_DIGITS;
+        return isInferred() ? DOUBLE_DIGITS : FLOAT_RANGE_DIGITS;
     }
 
     private String isKept(String plain) {
@@ -64,7 +85,7 @@ record NumberType(String sql, NumberSpelling spelling, boolean inferred) impleme
             return digits(cast(plain) + "::VARCHAR") + " = " + digits;
         }
         String inRange = digits + " = '' OR isfinite(" + value + ") AND " + value + " <> 0";
-        if (!inferred) {
+        if (!isInferred()) {
             return inRange;
         }
         String printed = "printf('%.' || least(greatest(length(" + digits + ") - 1, 0), 99) || 'e', " + value + ")";

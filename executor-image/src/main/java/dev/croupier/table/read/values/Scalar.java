@@ -1,10 +1,11 @@
 package dev.croupier.table.read.values;
 
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A type with no members. Text that is blank is NULL in all but {@link Text}. */
-public sealed interface Scalar extends ValueType permits Scalar.Text, Scalar.Cast, NumberType, TimeType {
+/** A type with no members. Text that is blank is NULL in all but VARCHAR. */
+public sealed interface Scalar extends ValueType permits Scalar.Text, Scalar.Unseen, Scalar.Cast, NumberType, TimeType {
     static Scalar text() {
         return new Text(null);
     }
@@ -29,6 +30,21 @@ public sealed interface Scalar extends ValueType permits Scalar.Text, Scalar.Cas
     }
 
     @Override
+    default String outgrows(String text) {
+        return "false";
+    }
+
+    @Override
+    default Stream<Scalar> leaves() {
+        return Stream.of(this);
+    }
+
+    /** Whether rows that have not been looked at may call for another type. */
+    default boolean provisional() {
+        return false;
+    }
+
+    /** Why the sample did not settle this type, and which option would. Such a column must not be used. */
     default Optional<String> doubt() {
         return Optional.empty();
     }
@@ -57,6 +73,26 @@ public sealed interface Scalar extends ValueType permits Scalar.Text, Scalar.Cas
         @Override
         public Optional<String> doubt() {
             return Optional.ofNullable(reasonForDoubt);
+        }
+    }
+
+    /** Text, for a column in which no value was seen. While that is provisional, it takes only plain words. */
+    record Unseen(boolean provisional) implements Scalar {
+        @Override
+        public String sql() {
+            return "VARCHAR";
+        }
+
+        @Override
+        public String value(String text) {
+            return "CASE WHEN NOT " + outgrows(text) + " THEN " + text + " END";
+        }
+
+        @Override
+        public String outgrows(String text) {
+            return provisional
+                    ? "coalesce(regexp_matches(" + text + ", '\\d|^[\\[{]|^\\s*(?i:true|false)\\s*$'), false)"
+                    : "false";
         }
     }
 

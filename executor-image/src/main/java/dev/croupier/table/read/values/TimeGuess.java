@@ -2,6 +2,7 @@ package dev.croupier.table.read.values;
 
 import dev.croupier.table.sql.Session;
 import dev.croupier.table.sql.Sql;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,46 +11,49 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Which date or time type, and which format, fits all the values of a column so far. */
-final class TimeGuess {
-    private static final int MAX_KEPT = 2000;
+final class TimeGuess implements Serializable {
+    private static final long serialVersionUID = 1L;
     private static final int LONGEST_VALUE = 64;
 
-    private static final Pattern ISO_DAY_ALONE = Pattern.compile("\\d{4}-\\d\\d?-\\d\\d?");
-    private static final List<IsoType> ISO_TYPES = List.of(
-            new IsoType("DATE", ISO_DAY_ALONE),
-            new IsoType("TIME", Pattern.compile("\\d\\d:\\d\\d:\\d\\d(?:\\.\\d{1,6})?")),
-            new IsoType("TIMESTAMP", Pattern.compile("(?!.*Z)" + TimeType.isoPattern("TIMESTAMP"))),
-            new IsoType(TimeType.WITH_ZONE, Pattern.compile(TimeType.isoPattern(TimeType.WITH_ZONE))),
-            new IsoType("TIMESTAMP_NS", Pattern.compile(TimeType.isoPattern("TIMESTAMP_NS"))));
+    private enum IsoType {
+        DATE("DATE", "\\d{4}-\\d\\d?-\\d\\d?"),
+        TIME("TIME", "(?:[01]\\d|2[0-3]):\\d\\d:\\d\\d(?:\\.\\d{1,6})?|24:00:00"),
+        TIMESTAMP("TIMESTAMP", "(?!.*Z)" + TimeType.isoPattern("TIMESTAMP")),
+        WITH_ZONE(TimeType.WITH_ZONE, TimeType.isoPattern(TimeType.WITH_ZONE)),
+        NANOSECONDS("TIMESTAMP_NS", TimeType.isoPattern("TIMESTAMP_NS"));
 
-    private static final String MONTH = "(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-zA-Z]{0,6}";
-    private static final Pattern LOOKS_LIKE_A_DATE = Pattern.compile("(?:\\d\\d?[-/.]\\d\\d?[-/.]\\d{4}"
-            + "|\\d{4}/\\d\\d?/\\d\\d?|\\d\\d?/\\d\\d?/\\d\\d|\\d\\d?[- ]" + MONTH + "[- ]\\d\\d(?:\\d\\d)?|" + MONTH
-            + " \\d\\d?, \\d{4})(?:,? \\d\\d?:\\d\\d.*)?");
+        private final String sql;
+        private final Pattern pattern;
 
-    /** Each item lists formats that no value can fit in two ways. With points, the day always comes first. */
-    private static final List<List<String>> KNOWN_FORMATS = List.of(
-            List.of("%d/%m/%Y", "%d-%m-%Y", "%d.%m.%Y"),
-            List.of("%m/%d/%Y", "%m-%d-%Y"),
-            List.of("%Y/%m/%d"),
-            List.of("%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%b %d, %Y", "%B %d, %Y"));
+        IsoType(String sql, String pattern) {
+            this.sql = sql;
+            this.pattern = Pattern.compile(pattern);
+        }
 
-    private static final List<String> KNOWN_TIMES = List.of("", " %H:%M:%S", " %H:%M", " %I:%M:%S %p", " %I:%M %p");
-
-    private record IsoType(String sql, Pattern pattern) {
         boolean fits(String value) {
             return pattern.matcher(value).matches();
         }
     }
 
+    /** Not {@code 3:16}, which is as likely a duration, a score or a verse. */
+    private static final Pattern TIME_OF_DAY = Pattern.compile("(?:[01]\\d|2[0-3]):\\d\\d"
+            + "|(?:[01]?\\d|2[0-3]):\\d\\d:\\d\\d(?:\\.\\d{1,6})?|(?:0?[1-9]|1[0-2]):\\d\\d(?::\\d\\d)? ?[AaPp][Mm]");
+
     private final Spellings spellings;
-    private final List<IsoType> isoTypes = new ArrayList<>(ISO_TYPES);
-    private final Map<String, Example> others = new LinkedHashMap<>();
+    private final int room;
+    private final List<IsoType> isoTypes = new ArrayList<>(List.of(IsoType.values()));
+    /** Values that are not ISO 8601, and all values if an option gives a format. */
+    private final Map<String, Example> kept = new LinkedHashMap<>();
+    /** The ISO values that ruled a type out. */
+    private final List<Example> narrowing = new ArrayList<>();
+
     private final boolean hasFormats;
     private String lastIso = "";
 
-    TimeGuess(Spellings spellings) {
+    /** Keeps up to {@code room} values to try formats on. */
+    TimeGuess(Spellings spellings, int room) {
         this.spellings = spellings;
+        this.room = room;
         this.hasFormats = !spellings.formats().isEmpty();
     }
 
@@ -58,81 +62,130 @@ final class TimeGuess {
         if (!hasFormats && hasShapeOf(lastIso, value)) {
             return true;
         }
-        boolean possible = value.length() >= "1/1/24".length() && value.length() <= LONGEST_VALUE;
-        boolean iso = possible && isIso(value);
-        boolean likeADate = iso || (possible && LOOKS_LIKE_A_DATE.matcher(value).matches());
+        if (value.length() > LONGEST_VALUE) {
+            return false;
+        }
+        boolean iso = isIso(value);
+        boolean recognised = iso || TimeSpelling.isRecognised(value);
         if (iso) {
-            isoTypes.removeIf(type -> !type.fits(value));
-            lastIso = value;
+            if (isoTypes.removeIf(type -> !type.fits(value))) {
+                narrowing.add(example);
+            }
+            lastIso = IsoType.TIME.fits(value) ? "" : value;
         }
-        if ((hasFormats ? value.length() <= LONGEST_VALUE : likeADate && !iso) && others.size() < MAX_KEPT) {
-            others.putIfAbsent(value, example);
+        if (hasFormats || (recognised && !iso)) {
+            keep(value, example);
         }
-        return likeADate;
+        return recognised;
+    }
+
+    void merge(TimeGuess other) {
+        if (isoTypes.retainAll(other.isoTypes)) {
+            narrowing.addAll(other.narrowing);
+        }
+        other.kept.forEach(this::keep);
     }
 
     /** The type, if the formats in the options fit the column. */
     Optional<Scalar> typeByOptions(Session session) {
         List<TimeType> types = new ArrayList<>();
-        spellings.dateFormat().ifPresent(format -> types.add(new TimeType("DATE", List.of(format))));
-        if (spellings.timestampFormat().isPresent()) {
+        String dateFormat = spellings.dateFormat();
+        if (dateFormat != null) {
+            types.add(new TimeType("DATE", List.of(dateFormat), spellings.namedFormats()));
+        }
+        if (spellings.timestampFormat() != null) {
             String parsed = TimeType.parse("''", spellings.formats());
             String type = session.describe("SELECT " + parsed).columns().get(0).type();
-            types.add(new TimeType(type, spellings.formats()));
+            types.add(new TimeType(type, spellings.formats(), spellings.namedFormats()));
         }
         // If most values have the format, the others are bad rows, and no reason to call the column text.
-        List<Long> counts = countFitting(types, true, session);
+        List<Long> counts = countFitting(types, List.copyOf(kept.keySet()), true, session);
         long most = counts.stream().max(Long::compare).orElse(0L);
-        return most * 2 > others.size() ? Optional.of(types.get(counts.indexOf(most))) : Optional.empty();
+        return most * 2 > kept.size() ? Optional.of(types.get(counts.indexOf(most))) : Optional.empty();
     }
 
     /** The type of a column whose values all look like dates or times. */
     Scalar type(Session session) {
-        if (isoTypes.isEmpty()) {
-            return Scalar.text();
-        }
-        others.keySet().removeIf(TimeGuess::isIso);
-        if (others.isEmpty()) {
-            return new TimeType(isoTypes.get(0).sql(), List.of());
+        List<String> others =
+                kept.keySet().stream().filter(value -> !isIso(value)).toList();
+        if (others.isEmpty() && !isoTypes.isEmpty()) {
+            return new TimeType(isoTypes.get(0).sql);
         }
         if (spellings.plainOnly()) {
             return Scalar.text();
         }
-        boolean withTime = !isoTypes.get(0).sql().equals("DATE")
-                || others.keySet().stream().anyMatch(value -> value.contains(":"));
-        List<TimeType> types = KNOWN_FORMATS.stream()
-                .map(days -> withTime ? new TimeType("TIMESTAMP", withTimes(days)) : new TimeType("DATE", days))
+        if (isoTypes.isEmpty()) {
+            return Scalar.doubtful("no one type holds both " + narrowing.get(0) + " and "
+                    + narrowing.get(narrowing.size() - 1) + ". Convert them in a select");
+        }
+        return others.stream().allMatch(TimeSpelling::isClock) && isoTypes.contains(IsoType.TIME)
+                ? typeOfClocks(others)
+                : typeOfDates(others, session);
+    }
+
+    private Scalar typeOfClocks(List<String> clocks) {
+        return clocks.stream()
+                .filter(clock -> !TIME_OF_DAY.matcher(clock).matches())
+                .findFirst()
+                .map(odd -> Scalar.doubtful("it is not clear whether " + kept.get(odd)
+                        + " is a time of day or a duration. Declare it as TIME or INTERVAL in columns, if it starts"
+                        + " with the hours"))
+                .orElseGet(() -> new TimeType("TIME"));
+    }
+
+    private Scalar typeOfDates(List<String> dates, Session session) {
+        IsoType iso = isoTypes.get(0);
+        boolean withTime = iso != IsoType.DATE || dates.stream().anyMatch(value -> value.contains(":"));
+        boolean withZone = iso == IsoType.WITH_ZONE || dates.stream().anyMatch(TimeSpelling::hasZone);
+        String sql = withZone ? TimeType.WITH_ZONE : withTime ? "TIMESTAMP" : "DATE";
+        List<TimeType> types = TimeSpelling.formats(dates, withTime).stream()
+                .map(formats -> new TimeType(sql, formats, ""))
                 .toList();
-        List<Long> counts = countFitting(types, false, session);
-        int first = counts.indexOf((long) others.size());
-        if (first >= 0 && first == counts.lastIndexOf((long) others.size())) {
+        List<Long> counts = countFitting(types, dates, false, session);
+        int first = counts.indexOf((long) dates.size());
+        List<String> unmatched = hasFormats ? unmatchedByOptions(dates, session) : dates;
+        // A format that fits none of them may be meant for another column.
+        if (first >= 0 && first == counts.lastIndexOf((long) dates.size()) && unmatched.size() == dates.size()) {
             return types.get(first);
+        }
+        String option = "options." + (withTime ? "timestampFormat" : "dateFormat");
+        if (hasFormats && !unmatched.isEmpty()) {
+            return Scalar.doubtful(kept.get(unmatched.get(0)) + " does not match " + spellings.namedFormats()
+                    + ". Give " + option + " the format of that value");
         }
         String time = withTime ? " %H:%M" : "";
         return Scalar.doubtful((first >= 0 ? "the day or the month may come first" : "no one format is sure to fit")
-                + " in dates such as " + others.values().iterator().next() + ". Set options."
-                + (withTime ? "timestampFormat" : "dateFormat") + ", for example to %d/%m/%Y" + time
-                + " or %m/%d/%y" + time);
+                + " in dates such as " + kept.get(dates.get(0)) + ". Set " + option + ", for example to "
+                + (TimeSpelling.isMonth(dates.get(0)) ? "%b %Y or %m/%Y" : "%d/%m/%Y" + time + " or %m/%d/%y" + time));
     }
 
-    private List<Long> countFitting(List<TimeType> types, boolean byFormatOnly, Session session) {
-        if (types.isEmpty() || others.isEmpty()) {
+    private List<String> unmatchedByOptions(List<String> values, Session session) {
+        return session.query(
+                "SELECT text FROM " + table(values) + " WHERE NOT coalesce(year("
+                        + TimeType.parse("text", spellings.formats()) + ") >= 100, false)",
+                row -> row.getString(1));
+    }
+
+    private void keep(String value, Example example) {
+        if (kept.size() < room) {
+            kept.putIfAbsent(value, example);
+        }
+    }
+
+    private static List<Long> countFitting(
+            List<TimeType> types, List<String> values, boolean byFormatOnly, Session session) {
+        if (types.isEmpty() || values.isEmpty()) {
             return List.of();
         }
         String counts = Sql.list(
                 types,
                 type -> "count(" + type.value("text") + ")"
                         + (byFormatOnly ? " FILTER (" + TimeType.parse("text", type.formats()) + " IS NOT NULL)" : ""));
-        return session.query(
-                "SELECT unnest([" + counts + "]) FROM unnest([" + Sql.list(others.keySet(), Sql::literal)
-                        + "]) AS sample(text)",
-                row -> row.getLong(1));
+        return session.query("SELECT unnest([" + counts + "]) FROM " + table(values), row -> row.getLong(1));
     }
 
-    private static List<String> withTimes(List<String> days) {
-        return days.stream()
-                .flatMap(day -> KNOWN_TIMES.stream().map(time -> day + time))
-                .toList();
+    private static String table(List<String> values) {
+        return "unnest([" + Sql.list(values, Sql::literal) + "]) AS sample(text)";
     }
 
     /** Whether two values differ only in their digits, and are too short to have a fraction finer than microseconds. */
@@ -147,6 +200,6 @@ final class TimeGuess {
     }
 
     private static boolean isIso(String value) {
-        return ISO_TYPES.stream().anyMatch(type -> type.fits(value));
+        return List.of(IsoType.values()).stream().anyMatch(type -> type.fits(value));
     }
 }

@@ -7,11 +7,19 @@ import java.util.List;
  * A date, time or timestamp type.
  *
  * @param formats for {@code strptime}, tried before ISO 8601
+ * @param options the options that gave the formats, for a message, or nothing
  */
-record TimeType(String sql, List<String> formats) implements Scalar {
+record TimeType(String sql, List<String> formats, String options) implements Scalar {
     static final String WITH_ZONE = "TIMESTAMP WITH TIME ZONE";
 
     private static final String DAY = "\\d{4}-\\d\\d?-\\d\\d?";
+
+    private static final List<String> HALF_DAYS = List.of("%I:%M %p", "%I:%M:%S %p", "%I:%M%p", "%I:%M:%S%p");
+
+    /** One that is written as in ISO 8601. */
+    TimeType(String sql) {
+        this(sql, List.of(), "");
+    }
 
     static boolean names(String type) {
         return type.equals("DATE") || type.equals("TIME") || type.startsWith("TIMESTAMP");
@@ -22,7 +30,7 @@ record TimeType(String sql, List<String> formats) implements Scalar {
         String offset = "(?:Z| UTC|[+-]\\d\\d(?::?\\d\\d)?)?";
         return switch (type) {
             case "DATE" -> DAY + "(?:[T ]00:00(?::00(?:\\.0+)?)?)?";
-            case "TIME" -> "\\d\\d:\\d\\d:\\d\\d(?:\\.\\d{1,6}0*)?|\\d\\d?:\\d\\d(?::\\d\\d)?";
+            case "TIME" -> "\\d\\d?:\\d\\d(?::\\d\\d(?:\\.\\d{1,6}0*)?)?";
             case "TIMESTAMP_S" -> timestamp(0, "Z?");
             case "TIMESTAMP_MS" -> timestamp(3, "Z?");
             case "TIMESTAMP_NS" -> timestamp(9, "Z?");
@@ -40,7 +48,10 @@ record TimeType(String sql, List<String> formats) implements Scalar {
         String iso = "CASE WHEN CAST(" + cast + " AS VARCHAR) = " + text + " THEN " + cast + " WHEN regexp_full_match("
                 + trimmed + ", " + Sql.literal(isoPattern(sql)) + ") THEN TRY_CAST(" + withSeconds + " AS " + sql
                 + ") END";
-        if (formats.isEmpty() || sql.equals("TIME")) {
+        if (sql.equals("TIME")) {
+            return "coalesce(" + iso + ", CAST(" + parse(trimmed, HALF_DAYS) + " AS TIME))";
+        }
+        if (formats.isEmpty()) {
             return iso;
         }
         String parsed = parse(trimmed, formats);
@@ -54,8 +65,14 @@ record TimeType(String sql, List<String> formats) implements Scalar {
 
     @Override
     public String advice() {
-        return "Set options." + (sql.equals("DATE") ? "dateFormat" : "timestampFormat")
-                + " or options.nullValues, or declare a type that holds it in columns";
+        String otherwise = "options.nullValues, or declare a type that holds it in columns";
+        if (sql.equals("TIME")) {
+            return "List it in " + otherwise;
+        }
+        return options.isEmpty()
+                ? "Set options." + (sql.equals("DATE") ? "dateFormat" : "timestampFormat") + " or " + otherwise
+                : "It does not match " + options + ", or has more than the type holds. Correct the format, list the"
+                        + " value in " + otherwise;
     }
 
     static String parse(String text, List<String> formats) {

@@ -3,15 +3,15 @@ package dev.croupier.table.read.values;
 import dev.croupier.table.sql.Sql;
 import java.io.Serializable;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A type, and the SQL that makes its values from text. DuckDB's own casts will not do: they round 2.6 to an integer and
  * drop the time from a date. A nested value is first parsed to its {@link #textShape}, and then converted leaf by leaf.
  */
 public sealed interface ValueType extends Serializable
-        permits Scalar, ValueType.ListOf, ValueType.MapOf, ValueType.StructOf {
+        permits Scalar, ValueType.ListOf, ValueType.ArrayOf, ValueType.MapOf, ValueType.StructOf {
     /** The type in SQL. */
     String sql();
 
@@ -24,8 +24,11 @@ public sealed interface ValueType extends Serializable
     /** Whether an expression of the text shape converts with nothing lost. Never NULL. */
     String fits(String text);
 
-    /** Why the sample did not settle this type, and which option would. Such a column must not be used. */
-    Optional<String> doubt();
+    /** Whether an expression of the text shape has a value that a look at all rows may make room for. Never NULL. */
+    String outgrows(String text);
+
+    /** The types of its values, at any depth. */
+    Stream<Scalar> leaves();
 
     /** What to change so that a value that does not fit is accepted. */
     default String advice() {
@@ -56,16 +59,55 @@ public sealed interface ValueType extends Serializable
         }
 
         @Override
-        public Optional<String> doubt() {
-            return element.doubt();
+        public String outgrows(String text) {
+            return "coalesce(list_bool_or(list_transform(" + text + ", lambda item: " + element.outgrows("item")
+                    + ")), false)";
+        }
+
+        @Override
+        public Stream<Scalar> leaves() {
+            return element.leaves();
         }
     }
 
-    /** A map with text keys. */
-    record MapOf(ValueType element) implements ValueType {
+    /** A list of a fixed length, which is only ever declared. */
+    record ArrayOf(ListOf list, int length) implements ValueType {
         @Override
         public String sql() {
-            return "MAP(VARCHAR, " + element.sql() + ")";
+            return list.element().sql() + "[" + length + "]";
+        }
+
+        @Override
+        public String textShape() {
+            return list.textShape();
+        }
+
+        @Override
+        public String value(String text) {
+            return "TRY_CAST(" + list.value(text) + " AS " + sql() + ")";
+        }
+
+        @Override
+        public String fits(String text) {
+            return "(coalesce(len(" + text + ") = " + length + ", true) AND " + list.fits(text) + ")";
+        }
+
+        @Override
+        public String outgrows(String text) {
+            return "false";
+        }
+
+        @Override
+        public Stream<Scalar> leaves() {
+            return list.leaves();
+        }
+    }
+
+    /** A map, which is only ever declared. */
+    record MapOf(Scalar key, ValueType element) implements ValueType {
+        @Override
+        public String sql() {
+            return "MAP(" + key.sql() + ", " + element.sql() + ")";
         }
 
         @Override
@@ -75,17 +117,33 @@ public sealed interface ValueType extends Serializable
 
         @Override
         public String value(String text) {
-            return "map(map_keys(" + text + "), " + new ListOf(element).value("map_values(" + text + ")") + ")";
+            return "CASE WHEN " + keysFit(text) + " THEN map(" + keys(text) + ", "
+                    + new ListOf(element).value("map_values(" + text + ")") + ") END";
         }
 
         @Override
         public String fits(String text) {
-            return new ListOf(element).fits("map_values(" + text + ")");
+            return "(coalesce(" + keysFit(text) + ", true) AND " + new ListOf(element).fits("map_values(" + text + ")")
+                    + ")";
         }
 
         @Override
-        public Optional<String> doubt() {
-            return element.doubt();
+        public String outgrows(String text) {
+            return "false";
+        }
+
+        @Override
+        public Stream<Scalar> leaves() {
+            return Stream.concat(Stream.of(key), element.leaves());
+        }
+
+        private String keys(String text) {
+            return new ListOf(key).value("map_keys(" + text + ")");
+        }
+
+        /** Whether each key converts, and to another value than the rest. */
+        private String keysFit(String text) {
+            return "list_unique(" + keys(text) + ") = cardinality(" + text + ")";
         }
     }
 
@@ -119,10 +177,15 @@ public sealed interface ValueType extends Serializable
         }
 
         @Override
-        public Optional<String> doubt() {
+        public String outgrows(String text) {
             return fields.stream()
-                    .flatMap(field -> field.type().doubt().stream())
-                    .findFirst();
+                    .map(field -> field.type().outgrows(member(text, field)))
+                    .collect(Collectors.joining(" OR ", "(", ")"));
+        }
+
+        @Override
+        public Stream<Scalar> leaves() {
+            return fields.stream().flatMap(field -> field.type().leaves());
         }
 
         private static String name(Field field) {

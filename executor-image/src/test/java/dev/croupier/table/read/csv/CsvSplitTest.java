@@ -78,8 +78,8 @@ class CsvSplitTest {
                 "\"",
                 escape,
                 List.of());
-        CsvFormat format =
-                new CsvSniffer(file.text().head(100, 1), options, Spellings.PLAIN, false).format(List.of(), true);
+        CsvFormat format = new CsvSniffer(file.text().head(100, 1), options, Spellings.PLAIN, Author.CROUPIER)
+                .format(List.of(), true);
         List<String> found = new ArrayList<>();
         for (long start = 0; start < file.size(); start += split) {
             try (CsvRows rows = format.rows(file.text(), start, Math.min(file.size(), start + split), List.of())) {
