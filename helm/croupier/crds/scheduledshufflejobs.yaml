@@ -49,8 +49,8 @@ spec:
             properties:
               concurrencyPolicy:
                 description: "What to do when a run is due and an earlier one has\
-                  \ not finished: Allow both (the default), Forbid the new one until\
-                  \ then, or Replace the old one."
+                  \ not finished: Forbid the new one until then (the default), Allow\
+                  \ both, or Replace the old one."
                 enum:
                 - "Allow"
                 - "Forbid"
@@ -1333,7 +1333,8 @@ spec:
                               type: "string"
                             readOnly:
                               description: "Whether a claim is mounted read-only.\
-                                \ False by default."
+                                \ By default it is, unless a step writes to it or\
+                                \ the job is a program."
                               type: "boolean"
                             secret:
                               description: "A Secret in the job's namespace, with\
@@ -1440,9 +1441,9 @@ spec:
                       description: "True or False."
                       type: "string"
                     type:
-                      description: "Running, Suspended, Complete, Failed, or Finished\
-                        \ for either of the last two. Reconciling and Stalled say\
-                        \ the same to tools that read kstatus."
+                      description: "Running, Suspended, Publishing, Complete, Failed,\
+                        \ or Finished for either of the last two. Reconciling and\
+                        \ Stalled say the same to tools that read kstatus."
                       type: "string"
                   required:
                   - "lastTransitionTime"
@@ -1461,7 +1462,8 @@ spec:
                 description: "When one of its jobs last completed."
                 type: "string"
               nextScheduleTime:
-                description: "When the next run is due."
+                description: "When the next run is due. That is in the past while\
+                  \ runs wait or are made up."
                 type: "string"
               observedGeneration:
                 description: "The generation of the spec that this describes."

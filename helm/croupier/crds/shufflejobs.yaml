@@ -1263,8 +1263,8 @@ spec:
                       pattern: "^[A-Za-z0-9_][A-Za-z0-9_.-]*$"
                       type: "string"
                     readOnly:
-                      description: "Whether a claim is mounted read-only. False by\
-                        \ default."
+                      description: "Whether a claim is mounted read-only. By default\
+                        \ it is, unless a step writes to it or the job is a program."
                       type: "boolean"
                     secret:
                       description: "A Secret in the job's namespace, with a file for\
@@ -1341,9 +1341,9 @@ spec:
                       description: "True or False."
                       type: "string"
                     type:
-                      description: "Running, Suspended, Complete, Failed, or Finished\
-                        \ for either of the last two. Reconciling and Stalled say\
-                        \ the same to tools that read kstatus."
+                      description: "Running, Suspended, Publishing, Complete, Failed,\
+                        \ or Finished for either of the last two. Reconciling and\
+                        \ Stalled say the same to tools that read kstatus."
                       type: "string"
                   required:
                   - "lastTransitionTime"

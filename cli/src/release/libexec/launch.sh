@@ -79,6 +79,37 @@ archive_classes() (
   rm -rf "$work"
 )
 
+# Runs the command $@, which loads DuckDB, and stays to speak for it: a crash in native code can end a JVM with no word.
+supervise() {
+  local note child status interrupted=
+  # The file in which the JVM keeps its steps has no name, so that nothing is left of it whoever is killed.
+  note=$(mktemp 2>/dev/null) || exec "$@"
+  exec 8<"$note"
+  rm "$note"
+  export CROUPIER_CRASH_NOTE=/dev/fd/8
+  "$@" <&0 &
+  child=$!
+  # If this script is killed, the pipe closes with no line in it, and the JVM is killed too.
+  exec 9> >(
+    trap '' INT TERM HUP
+    exec >/dev/null 2>&1
+    read -r || kill -KILL "$child"
+  )
+  # A command in the background ignores SIGINT, so it gets SIGTERM in its place.
+  trap 'interrupted=true; kill -TERM "$child" 2>/dev/null || true' INT
+  trap 'kill -TERM "$child" 2>/dev/null || true' TERM
+  trap 'kill -HUP "$child" 2>/dev/null || true' HUP
+  # A signal ends a wait early.
+  while kill -0 "$child"; do wait "$child" || true; done 2>/dev/null
+  wait "$child" 2>/dev/null && status=0 || status=$?
+  echo >&9
+  if [[ $status == 13[2-69] && $(cat <&8) != over ]]; then
+    exec "$1" "-Dcroupier.crashed=$status" "${@:2}"
+  fi
+  [[ ! $interrupted || $status != 143 ]] || status=130
+  exit "$status"
+}
+
 launch() {
   [[ ! -t 2 || ${TERM:-dumb} == dumb ]] || flags+=(-Dcroupier.terminal=true)
   [[ ${0##*/} != kubectl-croupier ]] || flags+=("-Dcroupier.name=kubectl croupier")
@@ -90,5 +121,7 @@ launch() {
     # use the cache runs without it, and would log that as an error.
     flags+=("-XX:AOTCache=$archives/classes.aot" -Xlog:disable)
   fi
-  exec "${jdk}java" "${flags[@]}" "-Djava.library.path=$cache" -cp "$classpath" dev.croupier.cli.Croupier "$@"
+  local command=("${jdk}java" "${flags[@]}" "-Djava.library.path=$cache" -cp "$classpath" dev.croupier.cli.Croupier "$@")
+  [[ ${1:-} != run && ${1:-} != explain ]] || supervise "${command[@]}"
+  exec "${command[@]}"
 }

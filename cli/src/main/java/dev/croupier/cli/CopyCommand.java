@@ -56,7 +56,7 @@ final class CopyCommand implements Callable<Integer> {
         Transfer transfer = transfer();
         try (Cluster cluster = clusterOptions.open()) {
             CopyPod pod = new CopyPod(cluster, new CopyPod.Settings(image, user, group), terminal.err());
-            try (OnSignal unused = new OnSignal(pod::abort);
+            try (OnSignal unused = OnSignal.run(pod::abort);
                     pod) {
                 pod.start(transfer.claim(), transfer instanceof Download);
                 Copied copied = transfer.run(pod);

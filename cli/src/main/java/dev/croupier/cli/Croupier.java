@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.croupier.Preload;
 import dev.croupier.cli.cluster.ClusterFault;
+import dev.croupier.failure.CrashNote;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.process.Faults;
-import dev.croupier.protocol.Transport;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -53,9 +53,11 @@ public final class Croupier {
                 new PrintStream(System.out, true, UTF_8),
                 new PrintStream(System.err, true, UTF_8),
                 Boolean.getBoolean("croupier.terminal"));
-        int status = execute(terminal, arguments);
-        Transport.shutdown();
-        System.exit(status);
+        OnSignal.runAndExit(() -> {
+            int status = execute(terminal, arguments);
+            CrashNote.withdraw();
+            return status;
+        });
     }
 
     /** Runs a command, and returns its exit status. */

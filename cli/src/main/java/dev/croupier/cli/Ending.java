@@ -31,7 +31,7 @@ final class Ending {
 
     /** The status of a job that a signal cancelled. */
     static ShuffleJobStatus cancelled() {
-        return failed("ProgramFailed", "the job was cancelled");
+        return failed("Cancelled", "the job was cancelled");
     }
 
     private static ShuffleJobStatus failed(String reason, String message) {

@@ -2,8 +2,12 @@ package dev.croupier.cli;
 
 import dev.croupier.cli.local.LocalJob;
 import dev.croupier.cli.local.Machine;
+import dev.croupier.cli.local.RunFolder;
+import dev.croupier.coordinator.NativeCrash;
 import dev.croupier.crd.Quantities;
+import dev.croupier.failure.CrashNote;
 import dev.croupier.failure.JobFailure;
+import dev.croupier.protocol.ProcessSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,6 +51,7 @@ final class JobOptions {
     List<Path> jars = new ArrayList<>();
 
     LocalJob open() throws IOException {
+        reportCrash();
         volumes.forEach((name, folder) -> {
             if (folder.toString().isEmpty()) {
                 throw JobFailure.invalidJob("--volume " + name + "= names no folder");
@@ -65,6 +70,19 @@ final class JobOptions {
             return memory == null ? null : Quantities.bytes(memory);
         } catch (IllegalArgumentException e) {
             throw JobFailure.invalidJob("--memory: " + e.getMessage());
+        }
+    }
+
+    /** When a JVM crashes, the launcher repeats its command with this property, only to have the failure reported. */
+    private static void reportCrash() throws IOException {
+        Integer status = Integer.getInteger("croupier.crashed");
+        if (status != null) {
+            String steps = CrashNote.read(Path.of(System.getenv(ProcessSettings.CRASH_NOTE_VARIABLE)));
+            // Making a folder removes the one that the crash has left.
+            RunFolder.create().close();
+            throw new JobFailure(
+                    JobFailure.Reason.PROGRAM_FAILED,
+                    NativeCrash.explain(status, steps).orElseThrow());
         }
     }
 }

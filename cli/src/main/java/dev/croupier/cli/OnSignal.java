@@ -1,29 +1,54 @@
 package dev.croupier.cli;
 
+import dev.croupier.protocol.Transport;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
 
-/** Until this is closed, SIGINT, SIGTERM or SIGHUP runs an action, and the JVM then waits for the closing. */
+/** Until this is closed, SIGINT, SIGTERM or SIGHUP runs an action, and the JVM then waits for the command to end. */
 final class OnSignal implements AutoCloseable {
-    private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
-    private final Thread hook;
+    /** Null until the command has begun anything that a signal must not cut short. */
+    private static volatile @Nullable Runnable action;
 
-    OnSignal(Runnable action) {
-        hook = new Thread(
-                () -> {
-                    action.run();
-                    closed.join();
-                },
-                "on-signal");
+    private OnSignal() {}
+
+    static OnSignal run(Runnable onSignal) {
+        action = onSignal;
+        return new OnSignal();
+    }
+
+    /** Runs the JVM's one command. After a signal, the JVM exits with that signal's status unless the command succeeds. */
+    static void runAndExit(IntSupplier command) {
+        CompletableFuture<Integer> status = new CompletableFuture<>();
+        Thread hook = new Thread(() -> signalled(status), "on-signal");
         Runtime.getRuntime().addShutdownHook(hook);
+        try {
+            int exit = command.getAsInt();
+            Transport.shutdown();
+            status.complete(exit);
+        } finally {
+            status.complete(Ending.FAILED);
+        }
+        try {
+            Runtime.getRuntime().removeShutdownHook(hook);
+        } catch (IllegalStateException signalHasCome) {
+            return;
+        }
+        System.exit(status.join());
     }
 
     @Override
     public void close() {
-        closed.complete(true);
-        try {
-            Runtime.getRuntime().removeShutdownHook(hook);
-        } catch (IllegalStateException e) {
-            // The signal has come, and the hook is running.
+        action = () -> {};
+    }
+
+    private static void signalled(CompletableFuture<Integer> status) {
+        Runnable onSignal = action;
+        if (onSignal != null) {
+            onSignal.run();
+            if (status.join() == Ending.COMPLETE) {
+                Runtime.getRuntime().halt(Ending.COMPLETE);
+            }
         }
     }
 }

@@ -1,6 +1,5 @@
 package dev.croupier.cli;
 
-import dev.croupier.protocol.Transport;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -10,6 +9,10 @@ final class Rehearsal {
 
     /** Each command's arguments end with a semicolon. Stops at the first that fails. */
     public static void main(String[] arguments) {
+        OnSignal.runAndExit(() -> runAll(arguments));
+    }
+
+    private static int runAll(String[] arguments) {
         Terminal terminal = new Terminal(System.out, System.err, false);
         List<String> command = new ArrayList<>();
         for (String argument : arguments) {
@@ -18,10 +21,9 @@ final class Rehearsal {
             } else if (Croupier.execute(terminal, command.toArray(String[]::new)) == 0) {
                 command.clear();
             } else {
-                System.exit(Ending.FAILED);
+                return Ending.FAILED;
             }
         }
-        Transport.shutdown();
-        System.exit(0);
+        return Ending.COMPLETE;
     }
 }

@@ -51,7 +51,7 @@ final class RunCommand implements Callable<Integer> {
         String name = String.valueOf(options.file.getFileName());
         Progress progress = new Progress(terminal);
         LocalRun run = processes ? LocalRun.inChildJvms(progress.results()) : LocalRun.inThreads(progress.results());
-        try (OnSignal unused = new OnSignal(run::cancel)) {
+        try (OnSignal unused = OnSignal.run(run::cancel)) {
             ShuffleJobStatus status;
             try (LocalJob job = options.open()) {
                 name = job.name();

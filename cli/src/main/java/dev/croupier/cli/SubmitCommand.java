@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -78,7 +79,7 @@ final class SubmitCommand implements Callable<Integer> {
             ResultFile.writeStatus(statusFile, Ending.of(failure));
             throw failure;
         }
-        try (OnSignal unused = new OnSignal(() -> signalled = true);
+        try (OnSignal unused = OnSignal.run(() -> signalled = true);
                 Cluster cluster = clusterOptions.open(submission.namespace())) {
             RemoteJob job = new RemoteJob(cluster, submission.name());
             boolean started = submission.send(job, terminal.err());
@@ -86,7 +87,7 @@ final class SubmitCommand implements Callable<Integer> {
                 terminal.out().println(job.name());
                 return Ending.COMPLETE;
             }
-            Optional<ShuffleJobStatus> ending = follow(job);
+            Optional<ShuffleJobStatus> ending = follow(job, () -> signalled && (!started || job.cancel()));
             if (ending.isEmpty()) {
                 return leave(job, started);
             }
@@ -96,7 +97,7 @@ final class SubmitCommand implements Callable<Integer> {
         }
     }
 
-    private Optional<ShuffleJobStatus> follow(RemoteJob job) throws InterruptedException {
+    private Optional<ShuffleJobStatus> follow(RemoteJob job, BooleanSupplier stopped) throws InterruptedException {
         Progress progress = Progress.onCluster(terminal);
         boolean verbose = parent != null && parent.verbose;
         try (DriverOutput output = new DriverOutput(job.cluster(), progress.results(), progress.notes(), verbose)) {
@@ -106,7 +107,7 @@ final class SubmitCommand implements Callable<Integer> {
                                 output.follow(status);
                                 progress.show(status);
                             },
-                            () -> signalled);
+                            stopped);
             if (ending.isPresent()) {
                 output.finish(ending.get());
                 progress.finish(ending.get());
@@ -118,8 +119,7 @@ final class SubmitCommand implements Callable<Integer> {
     /** After a signal. The JVM then exits with the signal's status, whatever this returns. */
     private int leave(RemoteJob job, boolean started) throws IOException {
         if (started) {
-            terminal.err().println("Cancelling " + job);
-            job.cancel();
+            terminal.err().println("Cancelled " + job);
             ResultFile.writeStatus(statusFile, Ending.cancelled());
         } else {
             terminal.err().println(job + " runs on, since this command did not start it");

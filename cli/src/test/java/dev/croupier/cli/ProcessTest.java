@@ -1,4 +1,5 @@
 package dev.croupier.cli;
+import org.junit.jupiter.api.Tag;
 
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,15 +9,21 @@ import dev.croupier.crd.JobCondition;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** The command as a process of its own, with few open files allowed. */
+/** The command as a process of its own, under its launcher, with few open files allowed. */
 class ProcessTest {
     private static final int OPEN_FILE_LIMIT = 256;
 
@@ -71,52 +78,153 @@ class ProcessTest {
                 .isEqualTo(ids.stream().sorted().toList());
     }
 
-    @Test
-    void aSignalCancelsTheJobAndRemovesWhatItHadWritten() throws Exception {
-        folder.file("data/in.txt", "line\n");
+    @ParameterizedTest
+    @CsvSource({"INT, 130", "TERM, 143"})
+    void aSignalCancelsTheJobAndRemovesWhatItHadWritten(String signal, int exit) throws Exception {
+        endlessJob();
         List<Path> before = folder.contents();
+        Path status = folder.path().resolve("status.json");
+        start("--status", status.toString());
+        await().atMost(2, MINUTES).until(() -> Files.exists(folder.path().resolve("data/out")));
+
+        signal(signal);
+
+        assertThat(exitStatus()).as(log()).isEqualTo(exit);
+        assertThat(Outcome.readStatus(status)
+                        .holding(JobCondition.FAILED)
+                        .orElseThrow()
+                        .reason())
+                .isEqualTo("Cancelled");
+        assertThat(folder.contents()).isEqualTo(before);
+        assertThat(temporary).isEmptyDirectory();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"INT, --cores=2", "TERM, --processes"})
+    void aSignalPastTheCommitPointChangesNothing(String signal, String option) throws Exception {
+        folder.file("data/in.txt", "line\n");
+        folder.job(
+                "read: {path: data/in.txt}",
+                "select: [unnest(range(3000)) AS id]",
+                "select: [id, id % 300 AS p]",
+                "write: {path: data/out, format: csv, partitionBy: [p], mode: append}");
+        Path status = folder.path().resolve("status.json");
+        start(option, "--status", status.toString());
+        await().atMost(2, MINUTES)
+                .pollInterval(Duration.ofMillis(1))
+                .until(() -> Files.exists(folder.path().resolve("data/out/p=10")));
+
+        signal(signal);
+
+        assertThat(exitStatus()).as(log()).isZero();
+        assertThat(Outcome.readStatus(status).holding(JobCondition.COMPLETE)).isPresent();
+        List<String> ids = new ArrayList<>();
+        for (int p = 0; p < 300; p++) {
+            ids.addAll(folder.rows("data/out/p=" + p));
+        }
+        assertThat(ids).hasSize(3000).doesNotHaveDuplicates();
+        assertThat(folder.path().resolve("data/out/_SUCCESS")).exists();
+    }
+
+    @Test
+    @Tag("slow")
+    void aRunRemovesTheFolderOfOneThatWasKilledAndNotThatOfOneThatLives() throws Exception {
+        endlessJob();
+        start("--cores", "1");
+        Process first = croupier;
+        try {
+            await().atMost(2, MINUTES).until(() -> Files.exists(folder.path().resolve("data/out")));
+            List<String> its = runFolders();
+            ProcessHandle jvm = first.children()
+                    .filter(child -> child.info().command().orElse("").endsWith("java"))
+                    .findAny()
+                    .orElseThrow();
+            folder.job("read: {path: data/in.txt}", "show: 1");
+            Files.createDirectory(temporary.resolve("croupier-mine"));
+
+            start();
+            assertThat(exitStatus()).as(log()).isZero();
+            assertThat(runFolders()).hasSize(2).containsAll(its);
+
+            first.destroyForcibly();
+            // A process that nobody has reaped has no command.
+            await().atMost(1, MINUTES).until(() -> jvm.info().command().isEmpty());
+            start();
+            assertThat(exitStatus()).as(log()).isZero();
+            assertThat(runFolders()).containsExactly("croupier-mine");
+        } finally {
+            first.destroyForcibly();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--cores=1", "--processes"})
+    @Tag("slow")
+    void aCrashInDuckDbIsReportedWithItsStep(String option) throws Exception {
+        folder.file("data/in.txt", "[".repeat(20_000) + "]".repeat(20_000));
+        Path job = folder.job(
+                "read: {path: data/in.txt}",
+                "{name: deep, select: ['line::JSON::VARIANT::VARCHAR AS text']}",
+                "write: {path: data/out, format: csv}");
+        Files.writeString(job, "  maxTaskAttempts: 1\n", StandardOpenOption.APPEND);
+        Path status = folder.path().resolve("status.json");
+
+        start(option, "--status", status.toString());
+
+        assertThat(exitStatus()).as(log()).isOne();
+        String message = Outcome.readStatus(status)
+                .holding(JobCondition.FAILED)
+                .orElseThrow()
+                .message();
+        assertThat(message).contains("native code crashed with SIG", "step 2 \"deep\"");
+        assertThat(log()).contains(message);
+        assertThat(runFolders()).isEmpty();
+    }
+
+    private void endlessJob() throws IOException {
+        folder.file("data/in.txt", "line\n");
         folder.job(
                 "read: {path: data/in.txt}",
                 "select: [unnest(range(100000)) AS a]",
                 "select: [a, unnest(range(100000)) AS b]",
                 "filter: md5(concat(a, b)) LIKE '0000%'",
                 "write: {path: data/out, format: csv}");
-        Path status = folder.path().resolve("status.json");
-        start("--status", status.toString());
-        await().atMost(2, MINUTES).until(() -> Files.exists(folder.path().resolve("data/out")));
+    }
 
-        croupier.destroy();
+    private List<String> runFolders() {
+        return List.of(temporary.toFile().list((parent, name) -> name.startsWith("croupier-")));
+    }
 
-        assertThat(exitStatus()).as(log()).isEqualTo(143);
-        assertThat(Outcome.readStatus(status)
-                        .holding(JobCondition.FAILED)
-                        .orElseThrow()
-                        .message())
-                .isEqualTo("the job was cancelled");
-        assertThat(folder.contents()).isEqualTo(before);
-        assertThat(temporary).isEmptyDirectory();
+    private void signal(String name) throws IOException, InterruptedException {
+        new ProcessBuilder("sh", "-c", "kill -" + name + " " + croupier.pid())
+                .start()
+                .waitFor();
     }
 
     private void start(String... options) throws IOException {
+        // A build in the background ignores SIGINT, and would pass that on.
         List<String> command = new ArrayList<>(List.of(
-                "sh",
-                "-c",
-                "ulimit -n " + OPEN_FILE_LIMIT + " && exec \"$@\"",
-                "sh",
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-Djava.io.tmpdir=" + temporary,
-                "-cp",
-                System.getProperty("java.class.path"),
-                Croupier.class.getName(),
+                "env",
+                "--default-signal=INT",
+                "bash",
+                "-euc",
+                "ulimit -c 0 -n " + OPEN_FILE_LIMIT + "; . \"$0\"; flags+=(-XX:TieredStopAtLevel=1); launch \"$@\"",
+                Path.of("src/release/libexec/launch.sh").toAbsolutePath().toString(),
                 "run",
                 "job.yaml"));
         command.addAll(List.of(options));
-        croupier = new ProcessBuilder(command)
+        ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(folder.path().toFile())
                 .redirectOutput(folder.path().resolve("out.txt").toFile())
-                .redirectError(folder.path().resolve("err.txt").toFile())
-                .start();
+                .redirectError(folder.path().resolve("err.txt").toFile());
+        builder.environment()
+                .putAll(Map.of(
+                        "JAVA_HOME", System.getProperty("java.home"),
+                        "TMPDIR", temporary.toString(),
+                        "classpath", System.getProperty("java.class.path"),
+                        "cache", temporary.toString(),
+                        "archives", temporary.toString()));
+        croupier = builder.start();
     }
 
     private int exitStatus() throws InterruptedException {

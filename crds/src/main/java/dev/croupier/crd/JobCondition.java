@@ -8,8 +8,9 @@ import org.jspecify.annotations.Nullable;
 /** One fact about a job, in the shape of Kubernetes' standard conditions. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record JobCondition(
-        @JsonPropertyDescription("Running, Suspended, Complete, Failed, or Finished for either of the last two."
-                + " Reconciling and Stalled say the same to tools that read kstatus.")
+        @JsonPropertyDescription(
+                "Running, Suspended, Publishing, Complete, Failed, or Finished for either of the last two."
+                        + " Reconciling and Stalled say the same to tools that read kstatus.")
         @Required
         String type,
 

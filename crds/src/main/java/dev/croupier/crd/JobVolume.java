@@ -44,5 +44,7 @@ public record JobVolume(
         @Nullable
         String subPath,
 
-        @JsonPropertyDescription("Whether a claim is mounted read-only. False by default.") @Nullable
+        @JsonPropertyDescription("Whether a claim is mounted read-only. By default it is, unless a step writes"
+                + " to it or the job is a program.")
+        @Nullable
         Boolean readOnly) {}

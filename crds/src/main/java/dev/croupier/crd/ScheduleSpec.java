@@ -28,8 +28,8 @@ public record ScheduleSpec(
         @Nullable
         String timeZone,
 
-        @JsonPropertyDescription("What to do when a run is due and an earlier one has not finished: Allow both (the"
-                + " default), Forbid the new one until then, or Replace the old one.")
+        @JsonPropertyDescription("What to do when a run is due and an earlier one has not finished: Forbid the new"
+                + " one until then (the default), Allow both, or Replace the old one.")
         @Nullable
         ConcurrencyPolicy concurrencyPolicy,
 

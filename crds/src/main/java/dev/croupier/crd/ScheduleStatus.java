@@ -24,5 +24,6 @@ public record ScheduleStatus(
         @JsonPropertyDescription("When one of its jobs last completed.") @Nullable
         String lastSuccessfulTime,
 
-        @JsonPropertyDescription("When the next run is due.") @Nullable
+        @JsonPropertyDescription("When the next run is due. That is in the past while runs wait or are made up.")
+        @Nullable
         String nextScheduleTime) {}

@@ -1,8 +1,9 @@
 package dev.croupier.driver;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.protobuf.ByteString;
 import dev.croupier.commit.JobOutputs;
-import dev.croupier.commit.PublishedOutput;
 import dev.croupier.crd.JobVolume;
 import dev.croupier.crd.ProgramJson;
 import dev.croupier.crd.ShuffleJobSpec;
@@ -21,6 +22,7 @@ import dev.croupier.proto.FailureReason;
 import dev.croupier.proto.FinishJobRequest;
 import dev.croupier.proto.GetJobRequest;
 import dev.croupier.proto.JobDescription;
+import dev.croupier.proto.PublishedOutput;
 import dev.croupier.proto.SubmitActionRequest;
 import dev.croupier.protocol.MemoryBudget;
 import dev.croupier.protocol.ProcessSettings;
@@ -32,9 +34,11 @@ import io.grpc.Server;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -51,6 +55,8 @@ public final class Driver implements JobProcess {
     private final CoordinatorLink coordinator;
     private final Context.CancellableContext calls = Context.ROOT.withCancellation();
     private final Results results;
+    private final Commits commits;
+    private @Nullable JobOutputs outputs;
     private boolean failedTheJob;
 
     public Driver(ProcessSettings.Driver settings, DriverProgram program) {
@@ -61,6 +67,7 @@ public final class Driver implements JobProcess {
                 .engine();
         results = new Results(ResultsTooLarge.limit(engineMemory));
         coordinator = new CoordinatorLink(settings.common());
+        commits = new Commits(coordinator, settings.common().id(), this::published);
     }
 
     /** The storage of a job's driver, which refuses an output on a volume that a pod could not write to. */
@@ -140,7 +147,8 @@ public final class Driver implements JobProcess {
         } catch (Throwable thrown) {
             fault = Optional.of(thrown);
         }
-        Optional<Disruption> disruption = fault.flatMap(Faults::disruption).or(actions::disruption);
+        Optional<Disruption> disruption =
+                fault.flatMap(Faults::disruption).or(actions::disruption).or(commits::disruption);
         Optional<String> reasonToRunAgain = environment.outputs().reasonToRunAgain();
         if (disruption.isPresent()) {
             throw disruption.get();
@@ -153,14 +161,19 @@ public final class Driver implements JobProcess {
             // On one line, by which a reader of the log tells ours from the program's.
             LOG.error("The job failed: {}", ending.getFailure().getMessage().replace('\n', ' '));
         }
-        for (PublishedOutput output : environment.outputs().published()) {
-            ending.addOutputsBuilder()
-                    .setPath(output.path())
-                    .setRows(output.rows())
-                    .setFiles(output.files())
-                    .setBytes(output.bytes());
-        }
+        ending.addAllOutputs(published());
         return ending.addAllSkipped(actions.skipped()).build();
+    }
+
+    private List<PublishedOutput> published() {
+        return requireNonNull(outputs).published().stream()
+                .map(output -> PublishedOutput.newBuilder()
+                        .setPath(output.path())
+                        .setRows(output.rows())
+                        .setFiles(output.files())
+                        .setBytes(output.bytes())
+                        .build())
+                .toList();
     }
 
     private JobEnvironment environment(JobDescription job, Storages storages, Path scratch) {
@@ -168,6 +181,7 @@ public final class Driver implements JobProcess {
                 job.getExecutorMemoryBytes(),
                 job.getExecutorCores(),
                 settings.common().program());
+        outputs = new JobOutputs(settings.common().job().uid(), storages, commits);
         return new JobEnvironment(
                 settings.common().job().uid(),
                 Instant.ofEpochMilli(job.getStartTimeMillis()),
@@ -175,7 +189,8 @@ public final class Driver implements JobProcess {
                 executor.engine() / job.getExecutorCores(),
                 engineMemory,
                 storages,
-                scratch);
+                scratch,
+                outputs);
     }
 
     private static Failure failure(Throwable thrown) {
@@ -215,6 +230,7 @@ public final class Driver implements JobProcess {
         return DriverHeartbeat.newBuilder()
                 .setDriverId(id())
                 .addAllOpenActionIds(results.openActions())
+                .setCommitsLeft(commits.allLeft())
                 .build();
     }
 

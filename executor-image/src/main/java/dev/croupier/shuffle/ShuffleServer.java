@@ -15,6 +15,7 @@ import dev.croupier.protocol.Transport;
 import io.grpc.Server;
 import io.grpc.StatusException;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -22,7 +23,7 @@ import java.util.concurrent.Future;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Serves the map outputs on one volume to its job's tasks, and deletes those that the coordinator discards. */
+/** Serves the map outputs on one volume to its job's tasks, and deletes those that the coordinator discards, and at the end all of them. */
 public final class ShuffleServer implements JobProcess {
     private static final Logger LOG = LoggerFactory.getLogger(ShuffleServer.class);
     private static final int OUTPUTS_PER_PAGE = 5_000;
@@ -38,6 +39,8 @@ public final class ShuffleServer implements JobProcess {
     private final ExecutorService chores = Executors.newSingleThreadExecutor();
 
     private Future<?> inventory = CompletableFuture.completedFuture(true);
+    private volatile boolean draining;
+    private boolean volumeIsOver;
 
     public ShuffleServer(ProcessSettings.ShuffleServer settings) {
         this.settings = settings;
@@ -57,11 +60,17 @@ public final class ShuffleServer implements JobProcess {
                         .setAddress(settings.listen().withPort(server.getPort()).toString())
                         .build();
                 LOG.info("Serving volume {} at {}", volume.id(), heartbeat.getAddress());
-                coordinator.beat(() -> obey(coordinator.heartbeat(
-                        VolumeServiceGrpc::newBlockingV2Stub, stub -> stub.heartbeat(heartbeat))));
+                coordinator.beat(() -> beat(heartbeat));
+                if (draining && !volumeIsOver) {
+                    beatOnceMore(heartbeat);
+                }
             } finally {
                 server.shutdownNow();
                 chores.shutdownNow();
+            }
+            if (volumeIsOver) {
+                volume.empty();
+                LOG.info("Emptied volume {}", volume.id());
             }
         }
     }
@@ -71,8 +80,26 @@ public final class ShuffleServer implements JobProcess {
         coordinator.close();
     }
 
-    private void obey(ServerHeartbeatReply reply) {
+    @Override
+    public void drain(Duration grace) {
+        draining = true;
+        coordinator.stop();
+    }
+
+    /** Only the coordinator can tell an eviction, after which the files are needed, from the deletion of the job. */
+    private void beatOnceMore(ServerHeartbeat heartbeat) {
+        try {
+            beat(heartbeat);
+        } catch (Disruption e) {
+            LOG.info("Leaving the files of volume {}: {}", volume.id(), e.getMessage());
+        }
+    }
+
+    private void beat(ServerHeartbeat heartbeat) {
+        ServerHeartbeatReply reply =
+                coordinator.heartbeat(VolumeServiceGrpc::newBlockingV2Stub, stub -> stub.heartbeat(heartbeat));
         if (reply.getExit()) {
+            volumeIsOver = reply.getEmptyVolume();
             stop();
             return;
         }

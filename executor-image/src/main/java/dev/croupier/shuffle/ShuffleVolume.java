@@ -35,6 +35,19 @@ record ShuffleVolume(String id, Path folder) {
         Files.deleteIfExists(file);
     }
 
+    /** Removes every output, whole or not. It looks again, since one that is being finished changes its name. */
+    void empty() throws IOException {
+        for (boolean found = true; found; ) {
+            found = false;
+            try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "*.{map,map.tmp}")) {
+                for (Path file : files) {
+                    Files.deleteIfExists(file);
+                    found = true;
+                }
+            }
+        }
+    }
+
     /** Passes on each whole output that is here. One that cannot be read is left out, and so computed again. */
     void inventory(Consumer<MapStatus> outputs) throws IOException {
         try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "*.map")) {

@@ -1,5 +1,6 @@
 package dev.croupier.table;
 
+import dev.croupier.failure.CrashNote;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.table.sql.SqlFailure;
 import dev.croupier.table.task.StepLabel;
@@ -16,7 +17,7 @@ final class StepFailures {
     private StepFailures() {}
 
     static <T> T at(StepLabel step, Work<T> work) {
-        try {
+        try (CrashNote unused = CrashNote.during(step.toString())) {
             return work.run();
         } catch (JobFailure failure) {
             // One that comes back from a task names its step already.

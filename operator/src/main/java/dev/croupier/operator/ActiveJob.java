@@ -29,7 +29,9 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,7 +39,9 @@ import org.slf4j.LoggerFactory;
 /** A ShuffleJob that is open in the coordinator. Only one thread at a time reconciles a job, so nothing here locks. */
 final class ActiveJob implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ActiveJob.class);
-    private static final Duration DRIVER_GRACE = Duration.ofSeconds(60);
+
+    /** How long a job that has ended waits for its driver to exit and its volumes to be emptied. */
+    private static final Duration GRACE = Duration.ofSeconds(60);
 
     /** What all jobs share. */
     record Surroundings(
@@ -159,10 +163,12 @@ final class ActiveJob implements AutoCloseable {
             job.fail(FailureReason.INVALID_JOB, forbidden.get());
             return Optional.empty();
         }
+        if (stored != null && stored.holding(JobCondition.PUBLISHING).isPresent()) {
+            snapshot.commitRequest().ifPresent(job::allowCommit);
+        }
         // The image must be on record before any pod exists.
         if (statusWriter.hasWritten()) {
-            timeouts.check(resource.getSpec(), status, now)
-                    .ifPresent(expiry -> job.fail(expiry.reason(), expiry.message()));
+            timeouts.check(resource.getSpec(), status, now).ifPresent(this::expire);
             converge(snapshot, pods, claims);
         }
         return Optional.empty();
@@ -171,13 +177,25 @@ final class ActiveJob implements AutoCloseable {
     /** Whether a job that has ended must stay open so that its driver can learn that, instead of being refused. */
     boolean awaitsItsDriver(List<Pod> pods) {
         Snapshot last = job.snapshot();
-        boolean recent = Optional.ofNullable(last.status().completionTime())
-                .filter(time -> Instant.parse(time).plus(DRIVER_GRACE).isAfter(Instant.now()))
-                .isPresent();
-        return recent
+        return hasJustEnded()
                 && pods.stream()
                         .anyMatch(pod -> Children.idOf(pod).equals(last.wanted().driverId())
                                 && !(PodStates.of(pod) instanceof PodState.Ended));
+    }
+
+    /** Has the volumes of a job that has ended emptied, since their class may retain them. Returns those that are not yet. */
+    Set<String> emptyVolumes(List<Pod> pods, List<PersistentVolumeClaim> claims) {
+        boolean hasRunTasks = Stream.ofNullable(job.snapshot().status().stages())
+                .flatMap(List::stream)
+                .anyMatch(stage -> stage.tasks().attempts() > 0);
+        if (!hasRunTasks || !hasJustEnded() || forbidden.isPresent()) {
+            return Set.of();
+        }
+        try {
+            return launcher.emptyVolumes(pods, claims);
+        } catch (InvalidJobException noServer) {
+            return Set.of();
+        }
     }
 
     @Override
@@ -189,6 +207,21 @@ final class ActiveJob implements AutoCloseable {
                 "Closed {}/{}",
                 children.namespace(),
                 children.job().getMetadata().getName());
+    }
+
+    private boolean hasJustEnded() {
+        return Optional.ofNullable(job.snapshot().status().completionTime())
+                .filter(time -> Instant.parse(time).plus(GRACE).isAfter(Instant.now()))
+                .isPresent();
+    }
+
+    /** A commit is finished whatever the deadline, but not by a driver that cannot start. */
+    private void expire(Timeouts.Expiry expiry) {
+        if (expiry.reason() == FailureReason.DEADLINE_EXCEEDED) {
+            job.stop(expiry.reason(), expiry.message());
+        } else {
+            job.fail(expiry.reason(), expiry.message());
+        }
     }
 
     private void converge(Snapshot snapshot, List<Pod> pods, List<PersistentVolumeClaim> claims) {

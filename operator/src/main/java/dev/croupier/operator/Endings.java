@@ -29,7 +29,7 @@ final class Endings {
 
     /** The fields of a status that say how it ended. The others are large, or tell of pods that are gone. */
     private static final List<String> KEPT =
-            List.of("conditions", "image", "startTime", "completionTime", "outputs", "summary");
+            List.of("conditions", "image", "startTime", "completionTime", "outputs", "skipped", "summary");
 
     private Endings() {}
 

@@ -23,6 +23,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -72,20 +73,28 @@ record JobCluster(KubernetesClient client, Children children) {
         }
     }
 
-    /** Removes all of a finished job but its driver's log. A driver that cannot start has none. */
-    void cleanUp(@Nullable String driverPod, List<Pod> pods, List<PersistentVolumeClaim> claims) {
-        client.secrets()
-                .inNamespace(children.namespace())
-                .withName(children.secretName())
-                .delete();
+    /**
+     * Removes all of a finished job but its driver's log. A driver that cannot start has none.
+     *
+     * @param emptying volumes that stay for now, with what their servers need
+     */
+    void cleanUp(@Nullable String driverPod, Set<String> emptying, List<Pod> pods, List<PersistentVolumeClaim> claims) {
+        if (emptying.isEmpty()) {
+            client.secrets()
+                    .inNamespace(children.namespace())
+                    .withName(children.secretName())
+                    .delete();
+        }
         for (Pod pod : pods) {
             boolean hasLog =
                     pod.getMetadata().getName().equals(driverPod) && !(PodStates.of(pod) instanceof PodState.Blocked);
-            if (!hasLog) {
+            if (!hasLog && emptying.stream().noneMatch(volume -> Children.serves(pod, volume))) {
                 delete(pod);
             }
         }
-        claims.forEach(this::delete);
+        claims.stream()
+                .filter(claim -> !emptying.contains(Children.idOf(claim)))
+                .forEach(this::delete);
     }
 
     /**

@@ -150,6 +150,7 @@ public final class Rehearsal {
                 throw new IllegalStateException("the job " + name + " does not end");
             }
             start(new Children(resource), identity, job.snapshot().wanted());
+            job.snapshot().commitRequest().ifPresent(job::allowCommit);
             var unused = changes.tryAcquire(1, TimeUnit.SECONDS);
         }
         ShuffleJobStatus status = job.snapshot().status();

@@ -26,6 +26,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
@@ -108,11 +109,12 @@ final class ShuffleJobReconciler implements Reconciler<ShuffleJob> {
         if (finalStatus.isEmpty()) {
             return UpdateControl.<ShuffleJob>noUpdate().rescheduleAfter(RECHECK);
         }
-        cluster.cleanUp(finalStatus.get().driverPod(), pods, claims);
-        if (job == null || !job.awaitsItsDriver(pods)) {
+        Set<String> emptying = job == null ? Set.of() : job.emptyVolumes(pods, claims);
+        cluster.cleanUp(finalStatus.get().driverPod(), emptying, pods, claims);
+        if (emptying.isEmpty() && (job == null || !job.awaitsItsDriver(pods))) {
             close(id);
         }
-        Optional<Duration> wait = tendFinished(resource, cluster);
+        Optional<Duration> wait = tendFinished(resource, cluster, emptying.isEmpty());
         return (open.containsKey(id) ? Optional.of(RECHECK) : wait)
                 .map(UpdateControl.<ShuffleJob>noUpdate()::rescheduleAfter)
                 .orElseGet(UpdateControl::noUpdate);
@@ -130,7 +132,7 @@ final class ShuffleJobReconciler implements Reconciler<ShuffleJob> {
     }
 
     /** Follows what can change in a finished job, and says when to look at it again. */
-    private static Optional<Duration> tendFinished(ShuffleJob resource, JobCluster cluster) {
+    private static Optional<Duration> tendFinished(ShuffleJob resource, JobCluster cluster, boolean mayDelete) {
         ShuffleJobStatus status = resource.getStatus();
         if (status == null || !status.finished()) {
             // The cache has yet to see the final status.
@@ -154,7 +156,7 @@ final class ShuffleJobReconciler implements Reconciler<ShuffleJob> {
         Duration left = Duration.between(
                 Instant.now(), Instant.parse(status.completionTime()).plusSeconds(seconds));
         if (left.isNegative()) {
-            return cluster.deleteJob(resource) ? Optional.empty() : Optional.of(RECHECK);
+            return mayDelete && cluster.deleteJob(resource) ? Optional.empty() : Optional.of(RECHECK);
         }
         return Optional.of(left.plusMillis(1));
     }

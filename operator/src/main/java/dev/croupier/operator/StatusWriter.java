@@ -1,5 +1,6 @@
 package dev.croupier.operator;
 
+import dev.croupier.crd.JobCondition;
 import dev.croupier.crd.ShuffleJobStatus;
 import java.time.Duration;
 import java.time.Instant;
@@ -7,7 +8,7 @@ import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Spares the API server a write for each task. The first status and the final one are written at once. */
+/** Spares the API server a write for each task. The first status, the final one and a change of {@code Publishing} are written at once. */
 final class StatusWriter {
     private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(1);
 
@@ -43,6 +44,7 @@ final class StatusWriter {
         boolean idle =
                 Objects.equals(old.conditions(), status.conditions()) && Objects.equals(old.stages(), status.stages());
         return status.finished()
+                || !old.holding(JobCondition.PUBLISHING).equals(status.holding(JobCondition.PUBLISHING))
                 || Duration.between(writtenAt, now).abs().compareTo(idle ? IDLE_INTERVAL : PROGRESS_INTERVAL) >= 0;
     }
 }

@@ -60,8 +60,6 @@ final class Timeouts {
                 .orElse("");
         return Optional.of(new Expiry(
                 FailureReason.DEADLINE_EXCEEDED,
-                "the job did not finish in " + seconds
-                        + " s (activeDeadlineSeconds). An output that it had begun to publish may be in place"
-                        + doing));
+                "the job did not finish in " + seconds + " s (activeDeadlineSeconds)" + doing));
     }
 }

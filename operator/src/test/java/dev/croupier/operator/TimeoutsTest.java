@@ -43,8 +43,7 @@ class TimeoutsTest {
 
         assertThat(check(spec, "Queued", 129)).isEmpty();
         assertThat(check(spec + "suspend: true", "Queued", 130)).isEmpty();
-        assertThat(check(spec, "Queued", 130).orElseThrow())
-                .contains("30 s (activeDeadlineSeconds)", "begun to publish", "Queued: words");
+        assertThat(check(spec, "Queued", 130).orElseThrow()).contains("30 s (activeDeadlineSeconds)", "Queued: words");
     }
 
     @Test

@@ -20,6 +20,9 @@ public sealed interface ProcessSettings {
     /** The job's namespace and name, which a pod puts in each line of its log. */
     String JOB_NAME_VARIABLE = "CROUPIER_JOB_NAME";
 
+    /** Names the file in which a process keeps the steps that it is running, for whoever finds that it has crashed. */
+    String CRASH_NOTE_VARIABLE = "CROUPIER_CRASH_NOTE";
+
     Common common();
 
     /** {@code driver}, {@code executor} or {@code shuffle-server}: the image's command, and the pod's role label. */

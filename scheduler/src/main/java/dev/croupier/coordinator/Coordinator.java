@@ -2,6 +2,7 @@ package dev.croupier.coordinator;
 
 import dev.croupier.protocol.Address;
 import dev.croupier.protocol.Authentication;
+import dev.croupier.protocol.JobIdentity;
 import dev.croupier.protocol.Transport;
 import io.grpc.Server;
 import java.io.IOException;
@@ -10,6 +11,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -20,7 +22,11 @@ public final class Coordinator implements AutoCloseable {
     /** Shared by all the jobs' mailboxes, which never block. */
     private static final int THREADS = 4;
 
+    /** How long the servers of a closed job can still learn that it is over: twice a pod's grace period. */
+    private static final long CLOSED_SECONDS = 60;
+
     private final Map<String, OpenJob> jobs = new ConcurrentHashMap<>();
+    private final Map<String, JobIdentity> closed = new ConcurrentHashMap<>();
     private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(THREADS, Coordinator::thread);
     private final InstantSource clock;
     private final Server server;
@@ -37,7 +43,9 @@ public final class Coordinator implements AutoCloseable {
         server = Transport.serve(
                 listen,
                 tls,
-                uid -> Optional.ofNullable(jobs.get(uid)).map(OpenJob::identity),
+                uid -> Optional.ofNullable(jobs.get(uid))
+                        .map(OpenJob::identity)
+                        .or(() -> Optional.ofNullable(closed.get(uid))),
                 new DriverEndpoint(router),
                 new ExecutorEndpoint(router),
                 new VolumeEndpoint(router));
@@ -74,8 +82,7 @@ public final class Coordinator implements AutoCloseable {
      */
     public Job open(JobDefinition definition, Runnable onChange) {
         String uid = definition.identity().uid();
-        OpenJob job = new OpenJob(
-                definition, threads, clock, new SecureRandom(), onChange, closed -> jobs.remove(uid, closed));
+        OpenJob job = new OpenJob(definition, threads, clock, new SecureRandom(), onChange, this::forget);
         if (jobs.putIfAbsent(uid, job) != null) {
             throw new IllegalStateException("the job " + uid + " is open already");
         }
@@ -96,6 +103,14 @@ public final class Coordinator implements AutoCloseable {
             Thread.currentThread().interrupt();
         }
         threads.shutdownNow();
+    }
+
+    private void forget(OpenJob job) {
+        String uid = job.identity().uid();
+        closed.put(uid, job.identity());
+        jobs.remove(uid, job);
+        CompletableFuture.delayedExecutor(CLOSED_SECONDS, TimeUnit.SECONDS, Runnable::run)
+                .execute(() -> closed.remove(uid));
     }
 
     private static Thread thread(Runnable work) {

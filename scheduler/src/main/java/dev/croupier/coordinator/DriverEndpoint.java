@@ -7,9 +7,12 @@ import dev.croupier.proto.Chunk;
 import dev.croupier.proto.DriverHeartbeat;
 import dev.croupier.proto.DriverHeartbeatReply;
 import dev.croupier.proto.DriverServiceGrpc;
+import dev.croupier.proto.EnterCommitReply;
+import dev.croupier.proto.EnterCommitRequest;
 import dev.croupier.proto.FailureReason;
 import dev.croupier.proto.FinishJobRequest;
 import dev.croupier.proto.GetJobRequest;
+import dev.croupier.proto.LeaveCommitRequest;
 import dev.croupier.proto.SubmitActionRequest;
 import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
@@ -40,6 +43,16 @@ final class DriverEndpoint extends DriverServiceGrpc.DriverServiceImplBase {
     @Override
     public void heartbeat(DriverHeartbeat request, StreamObserver<DriverHeartbeatReply> observer) {
         router.answer(observer, job -> job.heartbeat(request));
+    }
+
+    @Override
+    public void enterCommit(EnterCommitRequest request, StreamObserver<EnterCommitReply> observer) {
+        router.defer(observer, (job, reply) -> job.enterCommit(request, reply));
+    }
+
+    @Override
+    public void leaveCommit(LeaveCommitRequest request, StreamObserver<Acknowledged> observer) {
+        router.defer(observer, (job, reply) -> job.leaveCommit(request, reply));
     }
 
     @Override

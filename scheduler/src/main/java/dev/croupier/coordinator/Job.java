@@ -25,14 +25,26 @@ public interface Job extends AutoCloseable {
 
     /**
      * Takes all of the job's pods away, or with nothing lets it go on: a new driver then finds the finished stages. It
-     * may be repeated, and one hold may follow another.
+     * may be repeated, and one hold may follow another. It waits as {@link #stop} does.
      */
     void hold(Optional<Hold> hold);
 
-    /** Ends the job as failed, unless it has ended already. */
+    /**
+     * Lets the driver pass a commit point. Whoever stores the job's status calls it once that of the snapshot with this
+     * request is stored, and any other launcher at once.
+     */
+    void allowCommit(long request);
+
+    /**
+     * Ends the job as failed, but not past a commit point. The job then ends as its driver says, unless that is a
+     * program's and goes on to other work.
+     */
+    void stop(FailureReason reason, String message);
+
+    /** Ends a job that cannot go on as failed, unless it has ended already. */
     void fail(FailureReason reason, String message);
 
-    /** Forgets the job. From now on its pods are refused. */
+    /** Forgets the job. From now on its pods are refused, and its servers empty their volumes. */
     @Override
     void close();
 }

@@ -11,6 +11,8 @@ import dev.croupier.proto.ActionAnswer;
 import dev.croupier.proto.Chunk;
 import dev.croupier.proto.DriverHeartbeat;
 import dev.croupier.proto.DriverHeartbeatReply;
+import dev.croupier.proto.EnterCommitReply;
+import dev.croupier.proto.EnterCommitRequest;
 import dev.croupier.proto.ExecutorHeartbeat;
 import dev.croupier.proto.ExecutorHeartbeatReply;
 import dev.croupier.proto.Failure;
@@ -19,6 +21,7 @@ import dev.croupier.proto.FinishJobRequest;
 import dev.croupier.proto.GetCodeRequest;
 import dev.croupier.proto.GetJobRequest;
 import dev.croupier.proto.Inventory;
+import dev.croupier.proto.LeaveCommitRequest;
 import dev.croupier.proto.PullTaskReply;
 import dev.croupier.proto.PullTaskRequest;
 import dev.croupier.proto.ResolveVolumeReply;
@@ -41,6 +44,7 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -67,12 +71,18 @@ final class JobState implements JobContext {
     private final HeadStart headStart;
     private final Recovery recovery;
     private final RunningCondition running;
+    private final Publication publication;
     private final Reviews reviews = new Reviews();
     private int maxExecutors;
     private Instant nextStragglerCheck = Instant.MIN;
     private @Nullable Hold hold;
     private boolean podsGone;
     private @Nullable Failure doom;
+
+    /** These two take effect once {@link Publication} lets them. */
+    private Optional<Hold> nextHold = Optional.empty();
+
+    private @Nullable Failure stop;
     /** What any action is answered once the job has ended, and null until then. */
     private @Nullable ActionAnswer lastAnswer;
 
@@ -100,6 +110,7 @@ final class JobState implements JobContext {
         headStart = new HeadStart(this, ids, executors, volumes, spec);
         recovery = new Recovery(this, drivers, volumes, executors, inheritance);
         running = new RunningCondition(this, drivers, volumes, executors, recovery, status);
+        publication = new Publication(this, inheritance);
         hold(definition.hold());
         advance();
     }
@@ -151,6 +162,10 @@ final class JobState implements JobContext {
         return new Wanted(drivers.pod().id, volumes.wanted(), executors.wanted(), hold != null);
     }
 
+    OptionalLong commitRequest() {
+        return publication.request();
+    }
+
     ShuffleJobStatus status() {
         return status.status(clock.instant());
     }
@@ -163,7 +178,8 @@ final class JobState implements JobContext {
                 running.obstacle().filter(blocked -> !ended()),
                 running.starvedSince().filter(since -> !ended()),
                 totals,
-                journal.notices());
+                journal.notices(),
+                commitRequest());
     }
 
     void getJob(GetJobRequest request, Reply<Chunk> reply) {
@@ -173,7 +189,7 @@ final class JobState implements JobContext {
     }
 
     void submit(SubmitActionRequest request, Reply<Chunk> reply) {
-        if (!admitDriver(request.getDriverId(), reply)) {
+        if (!admitAtWork(request.getDriverId(), reply)) {
             return;
         }
         if (lastAnswer == null) {
@@ -188,8 +204,29 @@ final class JobState implements JobContext {
         boolean current = drivers.hear(heartbeat.getDriverId());
         if (current) {
             recovery.driverHasOpen(heartbeat.getOpenActionIdsList());
+            publication.left(heartbeat.getDriverId(), heartbeat.getCommitsLeft());
         }
         return DriverHeartbeatReply.newBuilder().setExit(!current || ended()).build();
+    }
+
+    void enterCommit(EnterCommitRequest request, Reply<EnterCommitReply> reply) {
+        if (admitAtWork(request.getDriverId(), reply)) {
+            publication.enter(request, reply);
+            if (lastAnswer != null) {
+                publication.refuse(lastAnswer.getFailure());
+            }
+        }
+    }
+
+    void allowCommit(long request) {
+        publication.allow(request);
+    }
+
+    void leaveCommit(LeaveCommitRequest request, Reply<Acknowledged> reply) {
+        if (admitDriver(request.getDriverId(), reply)) {
+            publication.leave(request);
+            reply.send(Acknowledged.getDefaultInstance());
+        }
     }
 
     void finish(FinishJobRequest request, Reply<Acknowledged> reply) {
@@ -276,9 +313,28 @@ final class JobState implements JobContext {
     }
 
     void hold(Optional<Hold> next) {
-        if (ended()) {
+        nextHold = next;
+        heedInterruptions();
+    }
+
+    void stop(FailureReason reason, String message) {
+        stop = requireNonNullElse(
+                stop, Failure.newBuilder().setReason(reason).setMessage(message).build());
+        heedInterruptions();
+    }
+
+    private void heedInterruptions() {
+        if (ended() || publication.protectsTheJob()) {
             return;
         }
+        if (stop != null) {
+            fail(stop.getReason(), stop.getMessage());
+        } else if (!nextHold.equals(Optional.ofNullable(hold))) {
+            changeHold(nextHold);
+        }
+    }
+
+    private void changeHold(Optional<Hold> next) {
         if (hold == null && next.isPresent()) {
             drivers.replace();
             executors.all().forEach(executors::dismiss);
@@ -294,9 +350,11 @@ final class JobState implements JobContext {
 
     /** Draws the consequences of a batch of messages and of the time that has passed. If false, it wants the same pods. */
     boolean advance() {
+        heedInterruptions();
         if (ended()) {
             return true;
         }
+        status.publishing(publication.protectsTheJob(), clock.instant());
         List<ExecutorPod> callers = executors.takeCallers();
         if (reviews.begin(executors.count(), now())
                 || hold != null
@@ -321,7 +379,7 @@ final class JobState implements JobContext {
         volumes.supervise();
         executors.supervise();
         actions.supervise();
-        if (doom != null) {
+        if (doom != null && !publication.isOpenIn(drivers.pod())) {
             fail(doom.getReason(), doom.getMessage());
             return;
         }
@@ -340,7 +398,12 @@ final class JobState implements JobContext {
     }
 
     void fail(FailureReason reason, String message) {
-        fail(reason, message, List.of());
+        fail(
+                reason,
+                publication.isOpen()
+                        ? message + ". It had begun to publish: run it again, which completes that"
+                        : message,
+                publication.published());
     }
 
     /** Lets go of every call and of every pod but the driver. */
@@ -356,6 +419,15 @@ final class JobState implements JobContext {
             reply.refuse(Status.FAILED_PRECONDITION, "this driver has been replaced");
         }
         return current;
+    }
+
+    /** As {@link #admitDriver}, for one that begins more work: what has waited for its last commit comes first. */
+    private boolean admitAtWork(String driverId, Reply<?> reply) {
+        if (drivers.pod().id.equals(driverId)) {
+            publication.goesOn();
+            heedInterruptions();
+        }
+        return admitDriver(driverId, reply);
     }
 
     private void sendOrRefuse(Optional<ByteString> bytes, Reply<Chunk> reply, String missing) {
@@ -378,6 +450,7 @@ final class JobState implements JobContext {
     private void end(ActionAnswer answer) {
         lastAnswer = answer;
         actions.answerAll(answer);
+        publication.refuse(answer.getFailure());
         executors.releaseAll();
         volumes.releaseAll();
     }

@@ -104,6 +104,16 @@ final class OpenJob implements Job {
     }
 
     @Override
+    public void allowCommit(long request) {
+        post(job -> job.allowCommit(request));
+    }
+
+    @Override
+    public void stop(FailureReason reason, String message) {
+        post(job -> job.stop(reason, message));
+    }
+
+    @Override
     public void fail(FailureReason reason, String message) {
         post(job -> job.fail(reason, message));
     }
@@ -131,7 +141,10 @@ final class OpenJob implements Job {
         if (state.ended()) {
             stopTicking();
         }
-        if (publishDue || state.ended() || (mayWantOtherPods && !state.wanted().equals(old.wanted()))) {
+        if (publishDue
+                || state.ended()
+                || !state.commitRequest().equals(old.commitRequest())
+                || (mayWantOtherPods && !state.wanted().equals(old.wanted()))) {
             publishDue = false;
             Snapshot fresh = state.snapshot();
             snapshot = fresh;

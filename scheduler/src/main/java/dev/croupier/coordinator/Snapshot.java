@@ -4,6 +4,7 @@ import dev.croupier.crd.ShuffleJobStatus;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /**
  * A job at one moment.
@@ -13,6 +14,7 @@ import java.util.Optional;
  * @param starvedSince since when it has had work to do and could not, for want of quota or room for an executor or a
  *     server. A wait for the driver does not count here.
  * @param notices the last few, oldest first
+ * @param commitRequest for {@link Job#allowCommit}, while the driver waits for that
  */
 public record Snapshot(
         ShuffleJobStatus status,
@@ -20,7 +22,8 @@ public record Snapshot(
         Optional<PodState.Blocked> obstacle,
         Optional<Instant> starvedSince,
         Totals totals,
-        List<Notice> notices) {
+        List<Notice> notices,
+        OptionalLong commitRequest) {
     /** Counts since this coordinator opened the job. Only {@code attemptsRunning} ever falls. */
     public record Totals(
             long attemptsLaunched,

@@ -19,7 +19,16 @@ final class VolumeEndpoint extends VolumeServiceGrpc.VolumeServiceImplBase {
 
     @Override
     public void heartbeat(ServerHeartbeat request, StreamObserver<ServerHeartbeatReply> observer) {
-        router.answer(observer, job -> job.heartbeat(request));
+        if (router.callersJob().isPresent()) {
+            router.answer(observer, job -> job.heartbeat(request));
+        } else {
+            // The caller's token is good, so its job has just been closed.
+            new Reply<>(observer)
+                    .send(ServerHeartbeatReply.newBuilder()
+                            .setExit(true)
+                            .setEmptyVolume(true)
+                            .build());
+        }
     }
 
     @Override

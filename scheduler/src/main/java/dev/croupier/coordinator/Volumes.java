@@ -172,7 +172,10 @@ final class Volumes {
     ServerHeartbeatReply heartbeat(ServerHeartbeat heartbeat) {
         return served(heartbeat.getVolumeId(), heartbeat.getServerId())
                 .map(volume -> volume.heartbeat(heartbeat.getAddress(), job.now()))
-                .orElseGet(() -> ServerHeartbeatReply.newBuilder().setExit(true).build());
+                .orElseGet(() -> ServerHeartbeatReply.newBuilder()
+                        .setExit(true)
+                        .setEmptyVolume(!volumes.containsKey(heartbeat.getVolumeId()))
+                        .build());
     }
 
     void inventory(Inventory page) {

@@ -69,6 +69,15 @@ public final class StatusTracker {
         }
     }
 
+    /** The condition is there only while it is true. */
+    public void publishing(boolean publishing, Instant now) {
+        if (publishing) {
+            set(JobCondition.PUBLISHING, true, JobCondition.PUBLISHING, "", now);
+        } else {
+            conditions.remove(JobCondition.PUBLISHING);
+        }
+    }
+
     public void record(Decision decision, Instant now) {
         stages.record(decision, now);
     }
@@ -127,6 +136,7 @@ public final class StatusTracker {
         state = ending;
         end = now;
         stages.abandon(now);
+        publishing(false, now);
         set(RUNNING, false, FINISHED, "", now);
         if (conditions.containsKey(JobCondition.SUSPENDED)) {
             set(JobCondition.SUSPENDED, false, FINISHED, "", now);

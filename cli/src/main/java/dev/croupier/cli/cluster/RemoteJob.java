@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.croupier.crd.JobCondition;
 import dev.croupier.crd.ShuffleJob;
 import dev.croupier.crd.ShuffleJobStatus;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.FieldValidateable;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
+import java.net.HttpURLConnection;
 import java.util.Map;
 import java.util.Optional;
 
@@ -28,9 +31,32 @@ public record RemoteJob(Cluster cluster, String name) {
         return statusOf(require());
     }
 
-    /** Deletes the job, which stops its pods. */
-    public void cancel() {
-        resource().delete();
+    /**
+     * Deletes the job, which stops its pods, unless it publishes or has ended. The driver gets leave to publish only once
+     * the status says so, and the job is deleted only as it was read, so a job that this deletes publishes no more.
+     *
+     * @return whether it is gone
+     */
+    public boolean cancel() {
+        GenericKubernetesResource job = resource().get();
+        if (job == null) {
+            return true;
+        }
+        ShuffleJobStatus status = statusOf(job);
+        if (status.finished() || status.holding(JobCondition.PUBLISHING).isPresent()) {
+            return false;
+        }
+        try {
+            resource()
+                    .lockResourceVersion(job.getMetadata().getResourceVersion())
+                    .delete();
+            return true;
+        } catch (KubernetesClientException refusal) {
+            if (refusal.getCode() != HttpURLConnection.HTTP_CONFLICT) {
+                throw refusal;
+            }
+            return false;
+        }
     }
 
     @Override

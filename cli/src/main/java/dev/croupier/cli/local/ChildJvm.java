@@ -3,7 +3,9 @@ package dev.croupier.cli.local;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.croupier.Main;
+import dev.croupier.coordinator.NativeCrash;
 import dev.croupier.coordinator.PodState;
+import dev.croupier.failure.CrashNote;
 import dev.croupier.protocol.MemoryBudget;
 import dev.croupier.protocol.ProcessSettings;
 import java.io.BufferedReader;
@@ -15,6 +17,7 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -52,7 +55,11 @@ public final class ChildJvm implements Child {
     ChildJvm(ProcessSettings settings, PrintStream out, List<String> flags) {
         ProcessBuilder builder = new ProcessBuilder(command(settings));
         builder.command().addAll(1, flags);
+        Optional<Path> crashNote =
+                scratch(settings).map(folder -> folder.resolve(settings.common().id() + ".note"));
         builder.environment().putAll(settings.toEnvironment());
+        builder.environment().remove(ProcessSettings.CRASH_NOTE_VARIABLE);
+        crashNote.ifPresent(file -> builder.environment().put(ProcessSettings.CRASH_NOTE_VARIABLE, file.toString()));
         try {
             process = builder.start();
         } catch (IOException e) {
@@ -64,7 +71,7 @@ public final class ChildJvm implements Child {
         ending = CompletableFuture.runAsync(() -> copyOutput(results), ChildJvm::startThread)
                 .thenCombine(
                         CompletableFuture.supplyAsync(() -> followLog(id), ChildJvm::startThread),
-                        (unused, lastWords) -> ended(process.onExit().join().exitValue(), lastWords));
+                        (unused, lastWords) -> ended(process.onExit().join().exitValue(), lastWords, crashNote));
     }
 
     /** A child's entry point. It stops when its standard input closes, and so cannot outlive a killed parent. */
@@ -117,11 +124,7 @@ public final class ChildJvm implements Child {
                 .forEach(command::add);
         command.addAll(budget.jvmFlags());
         // DuckDB unpacks itself there, and a child that is stopped or killed does not tidy up.
-        if (settings instanceof ProcessSettings.Executor executor) {
-            command.add("-Djava.io.tmpdir=" + executor.scratch());
-        } else if (settings instanceof ProcessSettings.Driver driver) {
-            command.add("-Djava.io.tmpdir=" + driver.scratch());
-        }
+        scratch(settings).ifPresent(folder -> command.add("-Djava.io.tmpdir=" + folder));
         Stream.of(
                         "-Dorg.slf4j.simpleLogger.defaultLogLevel=info",
                         "-cp",
@@ -130,6 +133,13 @@ public final class ChildJvm implements Child {
                         settings.role())
                 .forEach(command::add);
         return command;
+    }
+
+    private static Optional<Path> scratch(ProcessSettings settings) {
+        if (settings instanceof ProcessSettings.Executor executor) {
+            return Optional.of(executor.scratch());
+        }
+        return settings instanceof ProcessSettings.Driver driver ? Optional.of(driver.scratch()) : Optional.empty();
     }
 
     private void copyOutput(OutputStream results) {
@@ -154,7 +164,12 @@ public final class ChildJvm implements Child {
         return lastWords;
     }
 
-    private static PodState.Ended ended(int status, String lastWords) {
+    private static PodState.Ended ended(int status, String lastWords, Optional<Path> crashNote) {
+        Optional<String> crash =
+                NativeCrash.explain(status, crashNote.map(CrashNote::read).orElse(""));
+        if (crash.isPresent()) {
+            return new PodState.Ended(PodState.Cause.EXITED, crash.get());
+        }
         String exit = "exit status " + status;
         if (status == HEAP_RAN_OUT) {
             return new PodState.Ended(PodState.Cause.OUT_OF_MEMORY, "its Java heap ran out");

@@ -48,7 +48,7 @@ public record LocalJob(String name, ShuffleJobSpec spec, Map<String, Path> volum
         for (String name : folders.keySet()) {
             file.checkKnown("volume", name, volumeNames);
         }
-        RunFolder scratch = RunFolder.create(Path.of(System.getProperty("java.io.tmpdir")));
+        RunFolder scratch = RunFolder.create();
         try {
             Map<String, Path> volumes = volumes(file, path.toAbsolutePath(), scratch.folder());
             folders.forEach(

@@ -9,6 +9,8 @@ import dev.croupier.coordinator.JobDefinition;
 import dev.croupier.coordinator.PodState;
 import dev.croupier.coordinator.Snapshot;
 import dev.croupier.crd.ShuffleJobStatus;
+import dev.croupier.process.Faults;
+import dev.croupier.proto.Failure;
 import dev.croupier.proto.FailureReason;
 import dev.croupier.protocol.Address;
 import dev.croupier.protocol.JobIdentity;
@@ -17,6 +19,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
@@ -54,27 +57,30 @@ public final class LocalRun {
         try (Coordinator coordinator = Coordinator.start(listen);
                 Job job = coordinator.open(definition, changes::release)) {
             try (LocalLauncher launcher = new LocalLauncher(local, identity, coordinator.address(), this::start)) {
-                follow(job, launcher, progress);
-            }
-            // A driver that was publishing has finished by now, and the first ending stands.
-            job.fail(FailureReason.PROGRAM_FAILED, "the job was cancelled");
-            while (!job.snapshot().status().finished()) {
-                changes.acquire();
+                follow(job, definition, launcher, progress);
             }
             return job.snapshot().status();
         }
     }
 
-    /** Has {@link #run} stop the job and return. Any thread may call it. */
+    /** Has {@link #run} stop the job and return, unless the job is past its commit point. Any thread may call it. */
     public void cancel() {
         cancelled = true;
         changes.release();
     }
 
-    private void follow(Job job, LocalLauncher launcher, Consumer<ShuffleJobStatus> progress)
+    private void follow(Job job, JobDefinition definition, LocalLauncher launcher, Consumer<ShuffleJobStatus> progress)
             throws InterruptedException {
         Map<String, PodState> observed = Map.of();
-        for (Snapshot now = job.snapshot(); !cancelled && !now.status().finished(); now = job.snapshot()) {
+        Failure stop = null;
+        for (Snapshot now = job.snapshot(); !now.status().finished(); now = job.snapshot()) {
+            if (stop == null) {
+                stop = reasonToStop(definition).orElse(null);
+                if (stop != null) {
+                    job.stop(stop.getReason(), stop.getMessage());
+                }
+            }
+            now.commitRequest().ifPresent(job::allowCommit);
             Map<String, PodState> states = launcher.converge(now.wanted());
             if (!states.equals(observed)) {
                 job.observe(states);
@@ -85,6 +91,18 @@ public final class LocalRun {
                 changes.drainPermits();
             }
         }
+    }
+
+    private Optional<Failure> reasonToStop(JobDefinition job) {
+        Integer seconds = job.spec().activeDeadlineSeconds();
+        if (cancelled) {
+            return Optional.of(Faults.failure(FailureReason.CANCELLED, "the job was cancelled"));
+        }
+        return seconds == null || Instant.now().isBefore(job.startTime().plusSeconds(seconds))
+                ? Optional.empty()
+                : Optional.of(Faults.failure(
+                        FailureReason.DEADLINE_EXCEEDED,
+                        "the job did not finish in " + seconds + " s (activeDeadlineSeconds)"));
     }
 
     private Child start(ProcessSettings settings) {

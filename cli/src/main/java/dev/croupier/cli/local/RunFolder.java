@@ -38,9 +38,9 @@ public final class RunFolder implements AutoCloseable {
         this.lock = lock;
     }
 
-    /** Makes a folder in {@code parent}, and removes those that this user's killed runs have left there. */
-    static synchronized RunFolder create(Path parent) throws IOException {
-        Path root = Files.createTempDirectory(parent, PREFIX).toRealPath();
+    /** Makes a folder, and removes those that this user's killed runs have left beside it. */
+    public static synchronized RunFolder create() throws IOException {
+        Path root = Files.createTempDirectory(PREFIX).toRealPath();
         OURS.add(root);
         // The file gets its name only once it is locked.
         Path unnamed = root.resolve(LOCK + ".new");

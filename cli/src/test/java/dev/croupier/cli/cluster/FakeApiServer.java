@@ -29,6 +29,7 @@ final class FakeApiServer implements AutoCloseable {
     final Path kubeconfig;
     volatile ObjectNode job;
     volatile boolean losesTheAnswerToACreate;
+    volatile boolean changesBeforeADelete;
 
     private final BlockingQueue<String> events = new LinkedBlockingQueue<>();
     private final ExecutorService threads = Executors.newCachedThreadPool();
@@ -68,7 +69,7 @@ final class FakeApiServer implements AutoCloseable {
                         type,
                         !type.equals("Running") || reason.equals("Running") ? "True" : "False",
                         reason,
-                        type.equals("Running") ? "False" : "True")));
+                        type.equals("Running") || type.equals("Publishing") ? "False" : "True")));
         events.add("{\"type\": \"" + event + "\", \"object\": " + changed + "}\n");
         job = event.equals("DELETED") ? null : changed;
     }
@@ -107,6 +108,13 @@ final class FakeApiServer implements AutoCloseable {
             answer(exchange, losesTheAnswerToACreate ? 504 : 201, created.toString());
         } else if (request.startsWith("POST")) {
             answer(exchange, 409, "{}");
+        } else if (request.startsWith("DELETE") && held != null) {
+            boolean asSeen = JSON.readTree(body)
+                    .at("/preconditions/resourceVersion")
+                    .asText()
+                    .equals("1");
+            job = asSeen && changesBeforeADelete ? held : null;
+            answer(exchange, job == null ? 200 : 409, held.toString());
         } else if (held != null
                 && path.endsWith("/shufflejobs/" + held.at("/metadata/name").asText())) {
             answer(exchange, 200, held.toString());

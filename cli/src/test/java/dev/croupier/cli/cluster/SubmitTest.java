@@ -12,6 +12,7 @@ import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -131,6 +132,26 @@ class SubmitTest {
         assertThat(outcome.exit()).as(outcome.err()).isEqualTo(2);
         assertThat(outcome.err()).contains(words);
         assertThat(server.requests).isEmpty();
+    }
+
+    @Test
+    void aJobIsCancelledOnlyWhileItCannotHavePublished() throws IOException {
+        croupier("submit", file, "--detach", "--name", "daily");
+        try (Cluster cluster = Cluster.open(server.kubeconfig, null, null)) {
+            RemoteJob job = new RemoteJob(cluster, "daily");
+            for (String condition : List.of("Publishing", "Complete")) {
+                server.change("MODIFIED", "driver", condition, condition);
+                assertThat(job.cancel()).isFalse();
+            }
+            server.change("MODIFIED", "driver", "Running", "Running");
+            server.changesBeforeADelete = true;
+            assertThat(job.cancel()).isFalse();
+            assertThat(server.job).isNotNull();
+
+            server.changesBeforeADelete = false;
+            assertThat(job.cancel()).isTrue();
+            assertThat(server.job).isNull();
+        }
     }
 
     @Test

@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.croupier.crd.OutputStatus;
 import dev.croupier.crd.ShuffleJobStatus;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -44,7 +42,7 @@ class RestartTest extends RigFixture {
         rig(1, 1000, READ, "repartition: {partitions: 3}", "repartition: {by: [id], partitions: 4}", WRITE)
                 .start(steps);
         marks.waitFor("waiting", 1);
-        List<Path> outputs = rig.mapFiles("");
+        assertThat(rig.mapFiles("")).hasSize(1 + 3);
 
         rig.newest("driver").cutOff();
 
@@ -52,7 +50,15 @@ class RestartTest extends RigFixture {
         rig.all("driver").forEach(driver -> driver.real().ending().join());
         assertPublished("out", 1000);
         assertThat(rig.all("driver")).hasSize(2);
-        assertThat(rig.mapFiles("")).hasSize(1 + 3).isEqualTo(outputs);
+        assertThat(status.stages().stream()
+                        .filter(stage -> !stage.name().startsWith("write"))
+                        .mapToLong(stage -> stage.tasks().attempts())
+                        .sum())
+                .isEqualTo(1 + 3);
+        rig.newest("shuffle-server").ending().join();
+        assertThat(rig.mapFiles(""))
+                .as("what the server leaves at the job's end")
+                .isEmpty();
         assertThat(status.outputs()).map(OutputStatus::rows).containsExactly(1000L);
     }
 

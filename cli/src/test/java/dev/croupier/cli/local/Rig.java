@@ -172,6 +172,7 @@ final class Rig implements AutoCloseable {
                 Snapshot now = job.snapshot();
                 if (!now.status().finished()) {
                     job.observe(launcher.converge(now.wanted()));
+                    now.commitRequest().ifPresent(job::allowCommit);
                 }
             }
             LockSupport.parkNanos(MILLISECONDS.toNanos(20));

@@ -1,5 +1,6 @@
 package dev.croupier.table.task;
 
+import dev.croupier.failure.CrashNote;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.failure.TaskOutOfMemory;
 import dev.croupier.lineage.TaskContext;
@@ -44,9 +45,12 @@ public final class PipelineRunner {
                 SpillWatch spill = new SpillWatch(database.spillFolder())) {
             task.onCancel(session::cancel);
             session.execute("SET VARIABLE partition = " + task.partition());
-            T result = new PipelineRunner(pipeline.slice(task.partition()), task, session).openRestAndRun(consumer);
-            task.metrics().addSpilled(spill.peakBytes());
-            return result;
+            PipelineRunner runner = new PipelineRunner(pipeline.slice(task.partition()), task, session);
+            try (CrashNote unused = CrashNote.during(runner.steps())) {
+                T result = runner.openRestAndRun(consumer);
+                task.metrics().addSpilled(spill.peakBytes());
+                return result;
+            }
         }
     }
 

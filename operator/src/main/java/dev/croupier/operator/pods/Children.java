@@ -12,9 +12,11 @@ import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaimBuilder;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
+import java.util.Map;
 import java.util.Optional;
 
 /** Names, labels and owns what a job creates, so that deleting the job deletes it all. */
@@ -29,6 +31,11 @@ public record Children(ShuffleJob job) {
 
     public static String idOf(HasMetadata child) {
         return child.getMetadata().getLabels().getOrDefault(Labels.ID, "");
+    }
+
+    public static boolean serves(Pod pod, String volumeId) {
+        Map<String, String> labels = pod.getMetadata().getLabels();
+        return "shuffle-server".equals(labels.get(Labels.ROLE)) && volumeId.equals(labels.get(Labels.VOLUME));
     }
 
     public static boolean belongsToAJob(HasMetadata child) {

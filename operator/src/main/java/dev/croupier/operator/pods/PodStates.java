@@ -2,6 +2,7 @@ package dev.croupier.operator.pods;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croupier.coordinator.NativeCrash;
 import dev.croupier.coordinator.PodState;
 import dev.croupier.coordinator.PodState.Blocked;
 import dev.croupier.coordinator.PodState.Cause;
@@ -95,6 +96,11 @@ public final class PodStates {
         }
         if (UNSEEN_ENDINGS.contains(String.valueOf(terminated.getReason()))) {
             return new Ended(Cause.DISRUPTED, words(terminated.getReason(), terminated.getMessage()));
+        }
+        Optional<String> crash =
+                NativeCrash.explain(terminated.getExitCode(), requireNonNullElse(terminated.getMessage(), ""));
+        if (crash.isPresent()) {
+            return new Ended(Cause.EXITED, crash.get());
         }
         Cause cause = terminated.getExitCode() == HEAP_EXHAUSTED ? Cause.OUT_OF_MEMORY : Cause.EXITED;
         return new Ended(cause, words("exit status " + terminated.getExitCode(), terminated.getMessage()));

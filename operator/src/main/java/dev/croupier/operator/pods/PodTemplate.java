@@ -133,6 +133,8 @@ final class PodTemplate {
                 ProcessSettings.JOB_NAME_VARIABLE,
                 children.job().getMetadata().getNamespace() + "/"
                         + children.job().getMetadata().getName());
+        // The kubelet puts what that file holds into the status of a pod that has ended.
+        ours.put(ProcessSettings.CRASH_NOTE_VARIABLE, "/dev/termination-log");
         JobCredentials.SECRET_KEYS.keySet().forEach(name -> ours.put(name, ""));
         // With no CPU limit, the JVM would size its thread pools and buffers for the whole node.
         int processors = Math.max(2, millicores / 1000);

@@ -41,8 +41,8 @@ public final class Survivors {
     }
 
     private static Optional<String> serverOf(String volumeId, List<Pod> pods) {
-        return withRole("shuffle-server", pods)
-                .filter(pod -> volumeOf(pod).equals(Optional.of(volumeId)))
+        return pods.stream()
+                .filter(pod -> Children.serves(pod, volumeId))
                 .map(Children::idOf)
                 .findFirst();
     }

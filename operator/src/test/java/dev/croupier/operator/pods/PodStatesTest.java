@@ -14,6 +14,15 @@ import java.time.Instant;
 import org.junit.jupiter.api.Test;
 
 class PodStatesTest {
+    @Test
+    void aCrashInNativeCodeSaysSoAndNamesTheStep() {
+        assertThat(state(container("terminated: {exitCode: 139, reason: Error, message: in step 2 (select)}")))
+                .isInstanceOfSatisfying(Ended.class, ended -> {
+                    assertThat(ended.cause()).isEqualTo(Cause.EXITED);
+                    assertThat(ended.message()).startsWith("native code crashed with SIGSEGV, in step 2 (select)");
+                });
+    }
+
     private static final String KILLED = container("terminated: {exitCode: 137, reason: Error}");
 
     @Test

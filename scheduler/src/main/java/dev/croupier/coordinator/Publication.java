@@ -1,0 +1,113 @@
+package dev.croupier.coordinator;
+
+import dev.croupier.crd.JobCondition;
+import dev.croupier.crd.OutputStatus;
+import dev.croupier.proto.EnterCommitReply;
+import dev.croupier.proto.EnterCommitRequest;
+import dev.croupier.proto.Failure;
+import dev.croupier.proto.LeaveCommitRequest;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+
+/**
+ * Whether a job is past a commit point, and so may not be stopped. A driver gets leave to commit only once that is in
+ * the stored status. So the job's next driver and next coordinator both know that there is a commit to finish.
+ */
+final class Publication {
+    /** How long a program has to end after a commit, unless it starts other work. Most end with their last save. */
+    static final Duration LAST_WORDS = Duration.ofSeconds(10);
+
+    private final JobContext job;
+    private final List<Reply<EnterCommitReply>> waiting = new ArrayList<>();
+
+    private boolean open;
+    private Instant quietUntil = Instant.MIN;
+    private long requests;
+    private List<OutputStatus> published = List.of();
+
+    /** The driver that entered last, and the number that it gave. */
+    private String driverId;
+
+    private long entered;
+
+    Publication(JobContext job, Inheritance inheritance) {
+        this.job = job;
+        open = inheritance
+                .status()
+                .flatMap(stored -> stored.holding(JobCondition.PUBLISHING))
+                .isPresent();
+        driverId = inheritance.driverId().orElse("");
+    }
+
+    /** Whether a commit may be half done, by this driver or an earlier one. */
+    boolean isOpen() {
+        return open;
+    }
+
+    boolean isOpenIn(Pod driver) {
+        return open
+                && driver.id.equals(driverId)
+                && driver.ending(job.now()).or(driver::stopping).isEmpty();
+    }
+
+    boolean protectsTheJob() {
+        return open || job.now().isBefore(quietUntil);
+    }
+
+    /** The number of the latest request for leave, while any waits. */
+    OptionalLong request() {
+        return waiting.isEmpty() ? OptionalLong.empty() : OptionalLong.of(requests);
+    }
+
+    List<OutputStatus> published() {
+        return published;
+    }
+
+    void enter(EnterCommitRequest request, Reply<EnterCommitReply> reply) {
+        entered = Math.max(request.getNumber(), enteredBy(request.getDriverId()));
+        driverId = request.getDriverId();
+        open = true;
+        requests++;
+        waiting.add(reply);
+    }
+
+    void allow(long request) {
+        if (request == requests) {
+            answer(EnterCommitReply.getDefaultInstance());
+        }
+    }
+
+    void refuse(Failure ending) {
+        answer(EnterCommitReply.newBuilder().setRefusal(ending).build());
+    }
+
+    void leave(LeaveCommitRequest request) {
+        published = request.getOutputsList().stream().map(Messages::output).toList();
+        left(request.getDriverId(), request.getCommitsLeft());
+    }
+
+    /** A heartbeat can be older than the last entry. */
+    void left(String driver, long commitsLeft) {
+        if (open && commitsLeft > 0 && commitsLeft >= enteredBy(driver)) {
+            open = false;
+            quietUntil = job.now().plus(LAST_WORDS);
+        }
+    }
+
+    /** The program is not about to end. */
+    void goesOn() {
+        quietUntil = Instant.MIN;
+    }
+
+    private long enteredBy(String driver) {
+        return driver.equals(driverId) ? entered : 0;
+    }
+
+    private void answer(EnterCommitReply answer) {
+        waiting.forEach(reply -> reply.send(answer));
+        waiting.clear();
+    }
+}
