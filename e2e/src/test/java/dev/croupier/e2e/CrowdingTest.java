@@ -1,10 +1,16 @@
 package dev.croupier.e2e;
 
+import static dev.croupier.e2e.Installation.CLIENT;
+import static dev.croupier.e2e.Installation.eventually;
+
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Jobs that together want more than a quota gives take turns, and all get through. */
@@ -28,6 +34,33 @@ class CrowdingTest {
 
         jobs.get(9).awaitWaiting("Queued", "goes first");
         jobs.forEach(SmallJobs::awaitRight);
+    }
+
+    @Test
+    @Tag("extended")
+    @EnabledIfEnvironmentVariable(named = Machines.VARIABLE, matches = ".+")
+    void ofTwoJobsWhoseExecutorsAreGatedTheYoungerMakesRoom() {
+        SubmittedJob older;
+        SubmittedJob younger;
+        try (var queue = new AdmissionPolicy(
+                sandbox,
+                "role",
+                "executor",
+                "JSONPatch{op: 'add', path: '/spec/schedulingGates', value: [Object.spec.schedulingGates{name: 'example.com/queue'}]}")) {
+            older = sandbox.submit("older", SmallJobs.SPEC);
+            older.awaitWaiting("Queued", "gate");
+            younger = sandbox.submit("younger", SmallJobs.SPEC);
+
+            younger.awaitWaiting("Queued", "an older job");
+            eventually("its pods to go").until(() -> younger.pods().isEmpty());
+        }
+        older.pods().stream()
+                .filter(pod -> !pod.getSpec().getSchedulingGates().isEmpty())
+                .forEach(pod -> CLIENT.resource(pod)
+                        .patch(PatchContext.of(PatchType.JSON_MERGE), "{\"spec\": {\"schedulingGates\": null}}"));
+
+        SmallJobs.awaitRight(older);
+        SmallJobs.awaitRight(younger);
     }
 
     @Test

@@ -7,7 +7,7 @@ import dev.croupier.crd.JobCondition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** A wrong job ends as Failed, with a message to act on, before any task has run. */
+/** A wrong job ends as Failed, with a message to act on. */
 class FailuresTest {
     private static final String LIST_FILES = "find . | sort; cat taken/*";
 
@@ -44,6 +44,23 @@ class FailuresTest {
         eventually("the clean-up")
                 .until(() ->
                         small.children().isEmpty() && mislabelled.children().isEmpty());
+    }
+
+    @Test
+    void aCrashInDuckDbIsReportedWithItsStep() {
+        sandbox.createClaim("ReadWriteMany");
+        sandbox.shell("for sign in [ ]; do yes $sign | head -n 20000 | tr -d '\\n'; done > deep.txt");
+
+        SubmittedJob job = sandbox.submit("deep", """
+                volumes: [{name: data, claimName: data}]
+                maxTaskAttempts: 1
+                steps:
+                  - read: {path: data/deep.txt}
+                  - {name: casting, select: ["line::JSON::VARIANT::VARCHAR AS text"]}
+                  - write: {path: data/out, format: csv}
+                """);
+
+        assertThat(job.awaitFailed().message()).contains("native code crashed with SIG", "step 2 \"casting\"");
     }
 
     private SubmittedJob submit(String name, String input, String column, String output) {

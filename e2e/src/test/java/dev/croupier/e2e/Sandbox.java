@@ -5,6 +5,7 @@ import static dev.croupier.e2e.Installation.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.croupier.crd.ShuffleJob;
+import dev.croupier.proto.Action;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.LabelSelectorRequirement;
@@ -126,7 +127,11 @@ final class Sandbox implements BeforeEachCallback, AfterEachCallback {
 
     /** Runs a script in the root of the claim {@code data}, and returns what it printed. */
     String shell(String script) {
-        Pod pod = start("cd /data && " + script, Sandbox::mountingData);
+        return shell(script, UnaryOperator.identity());
+    }
+
+    String shell(String script, UnaryOperator<PodBuilder> changes) {
+        Pod pod = start("cd /data && " + script, helper -> changes.apply(mountingData(helper)));
         String phase = eventually("the script to end")
                 .until(
                         () -> CLIENT.resource(pod).get().getStatus().getPhase(),
