@@ -988,6 +988,11 @@ spec:
                                       description: "Whether a CSV file's first row\
                                         \ names its columns. True by default."
                                       type: "boolean"
+                                    mergeSchema:
+                                      description: "Whether append and overwritePartitions\
+                                        \ may add columns or struct fields that the\
+                                        \ table lacks. False by default."
+                                      type: "boolean"
                                     nullValues:
                                       description: "The texts that stand for NULL."
                                       items:
@@ -1011,6 +1016,12 @@ spec:
                                       maximum: 2.147483647E9
                                       minimum: 0.0
                                       type: "integer"
+                                    spreadsheet:
+                                      description: "Whether CSV is written for people\
+                                        \ to open in a spreadsheet: no cell can run\
+                                        \ as a formula, and Excel sees UTF-8. False\
+                                        \ by default."
+                                      type: "boolean"
                                     thousandsSeparator:
                                       description: "What groups a number's digits."
                                       maxLength: 128
@@ -1222,6 +1233,11 @@ spec:
                                       description: "Whether a CSV file's first row\
                                         \ names its columns. True by default."
                                       type: "boolean"
+                                    mergeSchema:
+                                      description: "Whether append and overwritePartitions\
+                                        \ may add columns or struct fields that the\
+                                        \ table lacks. False by default."
+                                      type: "boolean"
                                     nullValues:
                                       description: "The texts that stand for NULL."
                                       items:
@@ -1245,6 +1261,12 @@ spec:
                                       maximum: 2.147483647E9
                                       minimum: 0.0
                                       type: "integer"
+                                    spreadsheet:
+                                      description: "Whether CSV is written for people\
+                                        \ to open in a spreadsheet: no cell can run\
+                                        \ as a formula, and Excel sees UTF-8. False\
+                                        \ by default."
+                                      type: "boolean"
                                     thousandsSeparator:
                                       description: "What groups a number's digits."
                                       maxLength: 128

@@ -935,6 +935,11 @@ spec:
                               description: "Whether a CSV file's first row names its\
                                 \ columns. True by default."
                               type: "boolean"
+                            mergeSchema:
+                              description: "Whether append and overwritePartitions\
+                                \ may add columns or struct fields that the table\
+                                \ lacks. False by default."
+                              type: "boolean"
                             nullValues:
                               description: "The texts that stand for NULL."
                               items:
@@ -957,6 +962,11 @@ spec:
                               maximum: 2.147483647E9
                               minimum: 0.0
                               type: "integer"
+                            spreadsheet:
+                              description: "Whether CSV is written for people to open\
+                                \ in a spreadsheet: no cell can run as a formula,\
+                                \ and Excel sees UTF-8. False by default."
+                              type: "boolean"
                             thousandsSeparator:
                               description: "What groups a number's digits."
                               maxLength: 128
@@ -1160,6 +1170,11 @@ spec:
                               description: "Whether a CSV file's first row names its\
                                 \ columns. True by default."
                               type: "boolean"
+                            mergeSchema:
+                              description: "Whether append and overwritePartitions\
+                                \ may add columns or struct fields that the table\
+                                \ lacks. False by default."
+                              type: "boolean"
                             nullValues:
                               description: "The texts that stand for NULL."
                               items:
@@ -1182,6 +1197,11 @@ spec:
                               maximum: 2.147483647E9
                               minimum: 0.0
                               type: "integer"
+                            spreadsheet:
+                              description: "Whether CSV is written for people to open\
+                                \ in a spreadsheet: no cell can run as a formula,\
+                                \ and Excel sees UTF-8. False by default."
+                              type: "boolean"
                             thousandsSeparator:
                               description: "What groups a number's digits."
                               maxLength: 128
@@ -1373,6 +1393,11 @@ spec:
                     bytes:
                       description: "The bytes written."
                       type: "integer"
+                    committedBy:
+                      description: "The UID of an earlier job that did the same work\
+                        \ and stopped past its commit point. This job finished that\
+                        \ write, and wrote no row again."
+                      type: "string"
                     files:
                       description: "The files written."
                       type: "integer"

@@ -110,8 +110,12 @@ final class Progress {
         Skipped.phrase(status).ifPresent(rows -> terminal.err().println("Skipped " + rows));
         for (OutputStatus output : requireNonNullElse(status.outputs(), List.<OutputStatus>of())) {
             terminal.err()
-                    .println("Wrote " + output.path() + ": " + count(output.rows(), "row") + " in "
-                            + count(output.files(), "file") + ", " + count(output.bytes(), "byte"));
+                    .println(
+                            "Wrote " + output.path() + ": " + count(output.rows(), "row") + " in "
+                                    + count(output.files(), "file") + ", " + count(output.bytes(), "byte")
+                                    + (output.committedBy() == null
+                                            ? ""
+                                            : " (already committed by an earlier run of the same work; this run only finished it)"));
         }
         if (status.holding(JobCondition.COMPLETE).isPresent()) {
             JobSummary summary = status.summary();

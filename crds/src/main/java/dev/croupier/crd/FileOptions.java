@@ -80,4 +80,25 @@ public record FileOptions(
                 + "each file's extension.")
         @Size(min = 1, max = Limits.MAX_NAME_LENGTH)
         @Nullable
-        String compression) {}
+        String compression,
+
+        @JsonPropertyDescription("Whether append and overwritePartitions may add columns or struct fields that the "
+                + "table lacks. False by default.")
+        @Nullable
+        Boolean mergeSchema,
+
+        @JsonPropertyDescription("Whether CSV is written for people to open in a spreadsheet: no cell can run as a "
+                + "formula, and Excel sees UTF-8. False by default.")
+        @Nullable
+        Boolean spreadsheet) {
+    public static final FileOptions MERGE_SCHEMA = new FileOptions(
+            null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, true, null);
+
+    /** Those that say how CSV is cut into fields, and no others. */
+    public static FileOptions ofDialect(
+            boolean header, @Nullable String delimiter, @Nullable String quote, @Nullable String escape) {
+        return new FileOptions(
+                header, null, delimiter, quote, escape, null, null, null, null, null, null, null, null, null, null,
+                null, null);
+    }
+}

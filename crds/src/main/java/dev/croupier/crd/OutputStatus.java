@@ -2,6 +2,7 @@ package dev.croupier.crd;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import org.jspecify.annotations.Nullable;
 
 /** One published output. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -11,4 +12,9 @@ public record OutputStatus(
 
         @JsonPropertyDescription("The rows written.") long rows,
         @JsonPropertyDescription("The files written.") long files,
-        @JsonPropertyDescription("The bytes written.") long bytes) {}
+        @JsonPropertyDescription("The bytes written.") long bytes,
+
+        @JsonPropertyDescription("The UID of an earlier job that did the same work and stopped past its commit point. "
+                + "This job finished that write, and wrote no row again.")
+        @Nullable
+        String committedBy) {}

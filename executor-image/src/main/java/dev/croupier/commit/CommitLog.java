@@ -1,35 +1,76 @@
 package dev.croupier.commit;
 
-import dev.croupier.failure.JobFailure;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.croupier.storage.Location;
 import dev.croupier.storage.Storage;
 import dev.croupier.storage.StoredFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
- * An output's {@code _croupier} folder at one moment. {@code commit-<n>} is a record, and {@code done-<n>-<mark>} says
- * that it was carried out: it is then never replayed over what a user has changed since, and a listing shows whose it is.
+ * An output's {@code _croupier} folder at one moment. {@code commit-<n>} is a record, and an empty {@code
+ * <marker>-<n>-<mark>} says what became of it: it is then never replayed over what a user has changed since, and a
+ * listing shows whose it is.
  */
 final class CommitLog {
     static final String FOLDER = "_croupier";
     static final String SUCCESS = "_SUCCESS";
-    private static final Pattern NAME = Pattern.compile("commit-(\\d{1,18})|done-(\\d{1,18})-(\\w+)");
+    private static final Pattern NAME =
+            Pattern.compile("commit-(\\d{1,18})|(done|recovered|adopted)-(\\d{1,18})-(\\w+)|outcome-\\w+");
+
+    enum Marker {
+        /** Carried out, and a job has taken it for its result. */
+        DONE,
+        /** Carried out by a job with other work. Its own job, or one with the same work, may yet come for it. */
+        RECOVERED,
+        /** The mark is that of a later job with the same work, whose next driver must not do it again. */
+        ADOPTED
+    }
+
+    /** What was decided for a record that is one of several. */
+    enum Outcome {
+        COMMIT,
+        ABORT
+    }
+
+    /** A record in its place. */
+    record Entry(CommitLog log, long number, CommitRecord record) {
+        boolean isCarriedOut() {
+            return log.isCarriedOut(number);
+        }
+
+        void mark(Marker marker, String mark) {
+            String name = marker.name().toLowerCase(Locale.ROOT) + "-" + number + "-" + mark;
+            log.storage.create(log.file(name), new byte[0]);
+        }
+
+        Location file() {
+            return log.file("commit-" + number);
+        }
+    }
+
+    private record Marked(Marker marker, long number, String mark) {}
 
     private final Storage storage;
     private final Location output;
     private final TreeMap<Long, StoredFile> records = new TreeMap<>();
-    private final TreeMap<Long, String> doneMarks = new TreeMap<>();
+    private final List<Marked> markers = new ArrayList<>();
+    private final Set<Location> outcomes = new HashSet<>();
 
     CommitLog(Storage storage, Location output) {
         this.storage = storage;
@@ -39,108 +80,127 @@ final class CommitLog {
             Matcher name = NAME.matcher(file.location().name());
             if (name.matches() && name.group(1) != null) {
                 records.put(Long.valueOf(name.group(1)), file);
+            } else if (name.group(2) != null) {
+                Marker marker = Marker.valueOf(name.group(2).toUpperCase(Locale.ROOT));
+                markers.add(new Marked(marker, Long.parseLong(name.group(3)), name.group(4)));
             } else {
-                doneMarks.put(Long.valueOf(name.group(2)), name.group(3));
+                outcomes.add(file.location());
             }
         }
     }
 
-    boolean isFinished() {
-        return last() == 0 || doneMarks.containsKey(last());
+    Storage storage() {
+        return storage;
     }
 
-    /** The last record, if its driver has not got to the end of it. */
-    Optional<CommitRecord> unfinished() {
-        return isFinished() ? Optional.empty() : read(last());
+    Location output() {
+        return output;
     }
 
-    Optional<CommitRecord> find(String mark) {
-        return doneMarks.entrySet().stream()
-                .filter(done -> done.getValue().equals(mark))
+    CommitLog refresh() {
+        return new CommitLog(storage, output);
+    }
+
+    /** Differs between two moments if a commit began in between. */
+    Optional<StoredFile> lastRecord() {
+        return Optional.ofNullable(records.get(last()));
+    }
+
+    /** The last record, if it has been neither carried out nor aborted. */
+    Optional<Entry> pending() {
+        return isCarriedOut(last()) ? Optional.empty() : entry(last()).filter(entry -> !isAborted(entry.record()));
+    }
+
+    /** The record that a job made or adopted for this output. One that is pending may still be aborted. */
+    Optional<Entry> find(String mark) {
+        return markers.stream()
+                .filter(marked -> marked.mark().equals(mark))
                 .findFirst()
-                .flatMap(done -> read(done.getKey()))
-                .or(() -> unfinished().filter(record -> record.mark().equals(mark)));
+                .flatMap(marked -> entry(marked.number()))
+                .or(() -> pending().filter(entry -> entry.record().mark().equals(mark)));
     }
 
-    void completeLast() {
-        unfinished().ifPresent(record -> complete(last(), record));
-        String mark = doneMarks.get(last());
-        if (mark != null) {
-            Staging.removeAll(storage, output, mark);
-        }
+    /** The records that no job has taken for its result. */
+    List<Entry> unclaimed() {
+        Set<Long> numbers = numbers(Marker.RECOVERED);
+        numbers.removeAll(numbers(Marker.DONE));
+        return Stream.concat(pending().stream(), numbers.stream().flatMap(number -> entry(number).stream()))
+                .toList();
     }
 
-    /** The point of no return. False if another record took the next number first. */
+    /** The last record that was carried out. */
+    Optional<CommitRecord> latest() {
+        return markers.stream()
+                .map(Marked::number)
+                .max(Long::compare)
+                .flatMap(this::entry)
+                .map(Entry::record);
+    }
+
+    /** False if another record took the next number first. */
     boolean append(CommitRecord record) {
-        return storage.create(recordFile(last() + 1), record.toJson());
+        return storage.create(file("commit-" + (last() + 1)), record.toJson());
+    }
+
+    /** As it is now, not as it was at this log's moment. */
+    Optional<Outcome> outcome(String transaction) {
+        return storage.status(outcomeFile(transaction))
+                .map(file -> Arrays.equals(read(file), bytes(Outcome.COMMIT)) ? Outcome.COMMIT : Outcome.ABORT);
+    }
+
+    /** The first proposal stands, and is returned. */
+    Outcome propose(String transaction, Outcome outcome) {
+        return storage.create(outcomeFile(transaction), bytes(outcome))
+                ? outcome
+                : outcome(transaction).orElseThrow();
+    }
+
+    boolean isCarriedOut(long number) {
+        return markers.stream().anyMatch(marked -> marked.number() == number && marked.marker() != Marker.ADOPTED);
+    }
+
+    private boolean isAborted(CommitRecord record) {
+        return record.transaction()
+                .map(CommitRecord.Transaction::id)
+                .filter(id -> outcomes.contains(outcomeFile(id)))
+                .flatMap(this::outcome)
+                .equals(Optional.of(Outcome.ABORT));
+    }
+
+    private Set<Long> numbers(Marker marker) {
+        return markers.stream()
+                .filter(marked -> marked.marker() == marker)
+                .map(Marked::number)
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     private long last() {
-        return Math.max(records.isEmpty() ? 0 : records.lastKey(), doneMarks.isEmpty() ? 0 : doneMarks.lastKey());
+        return Stream.concat(records.keySet().stream(), markers.stream().map(Marked::number))
+                .reduce(0L, Math::max);
     }
 
-    private void complete(long number, CommitRecord record) {
-        try {
-            checkNothingLost(number, record);
-            rollForward(number, record);
-        } catch (JobFailure | UncheckedIOException e) {
-            // While this driver stalled, others may have completed the record and then replaced its files.
-            CommitLog now = new CommitLog(storage, output);
-            if (!now.doneMarks.containsKey(number)) {
-                throw e;
-            }
-            now.completeLast();
-            storage.create(output.child(SUCCESS), new byte[0]);
+    private Optional<Entry> entry(long number) {
+        return Optional.ofNullable(records.get(number))
+                .map(file -> new Entry(this, number, CommitRecord.parse(read(file), file.location())));
+    }
+
+    private Location outcomeFile(String transaction) {
+        return file("outcome-" + transaction);
+    }
+
+    private Location file(String name) {
+        return output.child(FOLDER + "/" + name);
+    }
+
+    private static byte[] bytes(Outcome outcome) {
+        return outcome.name().toLowerCase(Locale.ROOT).getBytes(UTF_8);
+    }
+
+    private byte[] read(StoredFile file) {
+        try (InputStream in = storage.read(file, 0, file.size())) {
+            return in.readAllBytes();
+        } catch (IOException e) {
+            throw new UncheckedIOException("cannot read " + file.location() + ": " + e, e);
         }
-        doneMarks.put(number, record.mark());
-    }
-
-    private void checkNothingLost(long number, CommitRecord record) {
-        Set<Location> staged =
-                storage.list(output.child(FOLDER), path -> Staging.belongsTo(path, record.mark())).stream()
-                        .map(StoredFile::location)
-                        .collect(Collectors.toSet());
-        for (CommitRecord.Addition file : record.add()) {
-            Location source = output.child(file.staged());
-            if (!staged.contains(source)
-                    && storage.status(source).isEmpty()
-                    && storage.status(output.child(file.path())).isEmpty()) {
-                throw JobFailure.invalidJob("the last write to " + output + " cannot be completed, as " + source
-                        + " is gone, and the folder may hold old and new parts. Remove " + recordFile(number)
-                        + ", then overwrite the output or put its files right");
-            }
-        }
-    }
-
-    private Location recordFile(long number) {
-        return output.child(FOLDER + "/commit-" + number);
-    }
-
-    /** Each step can be repeated, so a driver that takes over starts from the top. */
-    private void rollForward(long number, CommitRecord record) {
-        Map<Location, Location> moves = new LinkedHashMap<>();
-        record.add().forEach(file -> moves.put(output.child(file.staged()), output.child(file.path())));
-        List<Location> deletions = record.delete().stream().map(output::child).toList();
-
-        storage.delete(List.of(output.child(SUCCESS)));
-        storage.move(moves);
-        storage.delete(deletions);
-        storage.deleteEmptyFolders(deletions.stream()
-                .flatMap(file -> file.parent().andAbove().takeWhile(folder -> !folder.equals(output)))
-                .distinct()
-                .toList());
-        storage.create(output.child(SUCCESS), new byte[0]);
-        record.abandoned().forEach(name -> new Staging(output, name).remove(storage));
-        storage.create(output.child(FOLDER + "/done-" + number + "-" + record.mark()), new byte[0]);
-    }
-
-    private Optional<CommitRecord> read(long number) {
-        return Optional.ofNullable(records.get(number)).map(file -> {
-            try (InputStream in = storage.read(file, 0, file.size())) {
-                return CommitRecord.parse(in.readAllBytes(), file.location());
-            } catch (IOException e) {
-                throw new UncheckedIOException("cannot read " + file.location() + ": " + e, e);
-            }
-        });
     }
 }

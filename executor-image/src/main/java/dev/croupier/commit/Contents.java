@@ -6,7 +6,6 @@ import dev.croupier.storage.Storage;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -20,12 +19,9 @@ record Contents(List<String> paths) {
                 .toList());
     }
 
-    /** As it will be once a record is carried out. */
-    Contents after(CommitRecord record) {
-        Set<String> future = new TreeSet<>(paths);
-        record.add().forEach(file -> future.add(file.path()));
-        record.delete().forEach(future::remove);
-        return new Contents(List.copyOf(future));
+    Contents without(List<String> deleted) {
+        Set<String> gone = Set.copyOf(deleted);
+        return new Contents(paths.stream().filter(path -> !gone.contains(path)).toList());
     }
 
     /** The files that a reader would read. */
@@ -56,7 +52,8 @@ record Contents(List<String> paths) {
                 .collect(Collectors.joining("/"));
     }
 
-    private static Stream<String> foldersAbove(String path) {
+    /** Each with a slash at its end. */
+    static Stream<String> foldersAbove(String path) {
         return IntStream.range(0, path.length())
                 .filter(index -> path.charAt(index) == '/')
                 .mapToObj(index -> path.substring(0, index + 1));

@@ -31,6 +31,7 @@ public final class JobOutputs implements AutoCloseable {
     private final Map<Location, PublishedOutput> published = new LinkedHashMap<>();
     private final Map<String, String> versions = new TreeMap<>();
     private final Map<Location, Map<String, String>> recordedVersions = new HashMap<>();
+    private final Work work = new Work();
     private @Nullable String spoilt;
 
     /** Takes the job's UID. */
@@ -51,9 +52,23 @@ public final class JobOutputs implements AutoCloseable {
 
     /** The committer of one output, whose number is the same in every run. */
     public synchronized OutputCommitter committer(Location output, WriteMode mode, int outputNumber) {
-        OutputCommitter committer = new OutputCommitter(this, storages.apply(output), output, mode, outputNumber);
+        OutputCommitter committer = new OutputCommitter(this, output, mode, outputNumber);
         committers.add(committer);
         return committer;
+    }
+
+    /** The commit that publishes these outputs together. */
+    public Commit commit(List<OutputCommitter> together) {
+        return new Commit(this, together);
+    }
+
+    /** For the paths of one read, whose files become part of the job's work. */
+    public InputLister lister() {
+        return new InputLister(this);
+    }
+
+    public Work work() {
+        return work;
     }
 
     /** Notes the version of each shuffle, by id, that an action used. Throws if an earlier action used another. */
@@ -82,11 +97,15 @@ public final class JobOutputs implements AutoCloseable {
         synchronized (this) {
             all = List.copyOf(committers);
         }
-        all.stream().filter(OutputCommitter::isUnsettled).forEach(OutputCommitter::abort);
+        all.forEach(OutputCommitter::abort);
     }
 
-    String job() {
+    String uid() {
         return job;
+    }
+
+    Storage storage(Location location) {
+        return storages.apply(location);
     }
 
     CommitGate gate() {
@@ -112,15 +131,9 @@ public final class JobOutputs implements AutoCloseable {
         return new TreeMap<>(versions);
     }
 
-    synchronized void recorded(Location output, CommitRecord record) {
-        recordedVersions.put(output, record.shuffles());
-    }
-
-    synchronized PublishedOutput completed(Location output, CommitRecord record) {
-        recorded(output, record);
-        PublishedOutput result = record.published(output);
+    synchronized void completed(Location output, PublishedOutput result, Map<String, String> madeFrom) {
+        recordedVersions.put(output, madeFrom);
         published.put(output, result);
-        return result;
     }
 
     synchronized void spoil(String reason) {

@@ -1,160 +1,137 @@
 package dev.croupier.commit;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.croupier.commit.CommitLog.Entry;
 import dev.croupier.crd.WriteMode;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.storage.Location;
 import dev.croupier.storage.Storage;
-import dev.croupier.storage.StorageUnreachable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
-/**
- * The driver's side of one output. Until the commit record exists, a failure leaves the old output as it was. From
- * then on the output only rolls forward, by whichever driver comes next.
- */
+/** The driver's side of one output: it checks the folder, has files staged there, and plans the record of a {@link Commit}. */
 public final class OutputCommitter {
-    /** Half a lease apart: five minutes, and the time that the requests take to fail. */
-    private static final int OUTAGE_RETRIES = 60;
+    /** From {@link #begin} until the output is published or aborted. */
+    private record Open(Lease lease, AbandonedStaging abandoned, Probe probe) {}
 
     private final Storage storage;
     private final Location output;
     private final WriteMode mode;
-    private final JobOutputs outputs;
+    private final JobOutputs job;
     private final int outputNumber;
     private final String mark;
     private final Staging staging;
-
     private final Set<Location> foldersMade = new HashSet<>();
 
-    /** Both are there from {@link #begin} until the output is published or aborted. */
-    private @Nullable Lease lease;
-
-    private @Nullable AbandonedStaging abandoned;
-    private volatile boolean unsettled;
+    private @Nullable Open open;
+    private @Nullable Parts parts;
+    private List<String> abandoned = List.of();
+    private volatile boolean begun;
+    private @Nullable PublishedOutput published;
 
     /** A request for the record got no answer, so the record may yet appear and need the staged files. */
     private boolean inDoubt;
 
-    OutputCommitter(JobOutputs outputs, Storage storage, Location output, WriteMode mode, int outputNumber) {
-        this.outputs = outputs;
-        this.storage = storage;
+    OutputCommitter(JobOutputs job, Location output, WriteMode mode, int outputNumber) {
+        this.job = job;
+        this.storage = job.storage(output);
         this.output = output;
         this.mode = mode;
         this.outputNumber = outputNumber;
-        mark = CommitRecord.mark(outputs.job(), outputNumber);
+        mark = markOf(job.uid());
         staging = Staging.fresh(output, mark);
     }
 
-    /**
-     * Refuses an output that could not be published, and changes nothing.
-     *
-     * @return the relative paths of the data that the new parts may come to lie beside
-     */
-    public List<String> check() {
+    /** Refuses a place that could hold no output, and changes nothing. */
+    public void checkPlace() {
         if (mode == WriteMode.OVERWRITE && storage.holdsARoot(output)) {
             throw JobFailure.invalidJob(
                     "to overwrite " + output + " would empty a whole " + (output.isS3() ? "bucket" : "volume")
                             + ". Write to a folder in it, such as " + output.child("out"));
         }
         storage.checkWritable(output);
-        CommitLog log = log();
-        if (hasRecord(log) || mode == WriteMode.OVERWRITE) {
+        output.andAbove()
+                .flatMap(folder -> ManagedTable.at(folder, storage.children(folder), storage).stream())
+                .findFirst()
+                .ifPresent(table -> {
+                    throw table.refuseWrite(output);
+                });
+    }
+
+    /**
+     * Refuses what the folder holds, and changes nothing. While a commit is pending there, as before {@link
+     * Commit#resume}, that is not known.
+     *
+     * @return the relative paths of the data that the new parts may come to lie beside
+     */
+    public List<String> checkContents() {
+        if (log().pending().isPresent()) {
             return List.of();
         }
-        Contents now = Contents.of(storage, output);
-        Contents contents = log.unfinished().map(now::after).orElse(now);
-        checkMode(contents);
-        return contents.data();
+        List<String> data = checkedContents().data();
+        return mode == WriteMode.OVERWRITE ? List.of() : data;
     }
 
-    /** Whether a driver of this job has made the record. If so, {@link #finishEarlier} is all that is left to do. */
+    /** Empty if no job has written here, or the log has been removed. */
+    public Optional<LastWrite> lastWrite() {
+        return log().latest()
+                .map(record -> new LastWrite(
+                        record.add().stream().map(CommitRecord.Addition::path).toList(),
+                        record.columns(),
+                        record.options()));
+    }
+
+    /** The paths that a write added below the output, and what its {@link Parts} said, which may be nothing. */
+    public record LastWrite(List<String> paths, Map<String, String> columns, Map<String, String> options) {}
+
+    /** Whether a {@link Commit} has got to its end with this output. */
     public boolean isPublished() {
-        return hasRecord(log());
+        return published != null;
     }
 
-    public PublishedOutput finishEarlier() {
-        return completeAndFindOwn(log()).orElseThrow(() -> new IllegalStateException(output + " is not published"));
+    public PublishedOutput published() {
+        return requireNonNull(published, "it is not published");
     }
 
-    /** Makes the staging folder. {@link #publish} or {@link #abort} must follow. */
+    /** Makes the staging folder. {@link Commit#publish} or {@link #abort} must follow. */
     public Staging begin() {
-        if (lease == null) {
-            unsettled = true;
-            log().completeLast();
+        if (open == null) {
+            begun = true;
             foldersMade.addAll(storage.missingFolders(output.child(CommitLog.FOLDER)));
-            abandoned = new AbandonedStaging(storage, output, mark, outputs.lease());
-            lease = new Lease(storage, staging, outputs.lease());
+            Probe probe = Probe.of(storage, staging);
+            AbandonedStaging others = new AbandonedStaging(storage, output, mark, job.lease());
+            open = new Open(new Lease(storage, staging, job.lease()), others, probe);
         }
         return staging;
     }
 
-    /**
-     * Publishes the accepted attempts' files, numbered in this order within each folder. An attempt with no rows
-     * replaces no partition. It waits out a short outage of the store, which would otherwise cost all the tasks.
-     */
-    public PublishedOutput publish(List<Staged> results, String extension) {
-        outputs.gate().enter();
-        for (int outages = 0; ; outages++) {
-            try {
-                return publishOnce(results, extension);
-            } catch (StorageUnreachable e) {
-                if (outages == OUTAGE_RETRIES) {
-                    throw e;
-                }
-                LoggerFactory.getLogger(OutputCommitter.class).warn("Trying again: {}", e.getMessage());
-                try {
-                    Thread.sleep(outputs.lease().dividedBy(2).toMillis());
-                } catch (InterruptedException interrupt) {
-                    Thread.currentThread().interrupt();
-                    throw e;
-                }
-            }
-        }
+    /** Says what to publish. */
+    public void accept(Parts staged) {
+        parts = staged;
     }
 
-    private PublishedOutput publishOnce(List<Staged> results, String extension) {
-        List<String> others =
-                Objects.requireNonNull(abandoned, "nothing was staged").await();
-        while (true) {
-            CommitLog log = log();
-            Optional<PublishedOutput> published = completeAndFindOwn(log);
-            if (published.isPresent()) {
-                return published.get();
-            }
-            try {
-                append(log, plan(results, extension, others));
-            } catch (JobFailure | UncheckedIOException | RunAgain e) {
-
-                // What stood in the way may be the work of another driver of this job.
-                if (!isPublished()) {
-                    throw e;
-                }
-            }
-        }
-    }
-
-    /** Removes what this run staged and the folders made for it, unless the record exists. Never throws. */
+    /** Removes what this run staged and the folders made for it, unless a commit needs that. Never throws. */
     public void abort() {
-        boolean begun = endLease();
-        unsettled = false;
+        boolean leased = endLease();
+        if (!begun) {
+            return;
+        }
+        begun = false;
         Cleanup.run(output, () -> {
-            if (isPublished()) {
-                finishEarlier();
-            } else if (!inDoubt) {
-                if (begun) {
+            Optional<Entry> own = ownEntry(log()).filter(new Recovery(job::storage)::isCommitted);
+            if (own.map(Entry::isCarriedOut).orElse(!inDoubt)) {
+                if (leased) {
                     noteIfRemoved();
                 }
                 staging.remove(storage);
@@ -163,108 +140,132 @@ public final class OutputCommitter {
         });
     }
 
-    boolean isUnsettled() {
-        return unsettled;
+    CommitLog log() {
+        return new CommitLog(storage, output);
     }
 
-    private void append(CommitLog log, CommitRecord record) {
+    String markOf(String jobUid) {
+        return CommitRecord.mark(jobUid, outputNumber);
+    }
+
+    Optional<Entry> ownEntry(CommitLog log) {
+        return log.find(mark);
+    }
+
+    /** A commit of this job's work whose own job never got to its end, unless its files have been replaced since. */
+    Optional<Entry> entryOfSameWork(CommitLog log) {
+        Optional<String> work = job.work().digest();
+        return log.unclaimed().stream()
+                .filter(entry -> work.isPresent() && entry.record().work().equals(work))
+                .filter(entry -> entry.record().output() == outputNumber)
+                .filter(entry -> !entry.isCarriedOut()
+                        || entry.record().add().isEmpty()
+                        || entry.record().add().stream()
+                                .anyMatch(file -> storage.status(output.child(file.path()))
+                                        .isPresent()))
+                .findFirst();
+    }
+
+    void awaitAbandoned() {
+        abandoned = open == null ? abandoned : open.abandoned().await();
+    }
+
+    CommitRecord plan(Optional<CommitRecord.Transaction> transaction) {
+        Parts staged = requireNonNull(parts, "nothing was accepted");
+        List<Staged.File> files = files(staged.results().stream());
+        Contents contents = checkedContents();
+        checkStillStaged(files);
+        checkFolders(folders(files), contents);
+        List<String> delete = switch (mode) {
+            case ERROR, APPEND -> List.of();
+            case OVERWRITE -> contents.paths();
+            case OVERWRITE_PARTITIONS ->
+                contents.below(folders(files(staged.results().stream().filter(result -> result.rows() > 0))));
+        };
+        staged.checkBeside().accept(contents.without(delete).data());
+        List<String> paths = PartNames.of(files, mark, staged.extension());
+        return new CommitRecord(
+                job.uid(),
+                outputNumber,
+                job.work().digest(),
+                transaction,
+                staged.results().stream().mapToLong(Staged::rows).sum(),
+                staged.columns(),
+                staged.options(),
+                IntStream.range(0, files.size())
+                        .mapToObj(i -> new CommitRecord.Addition(
+                                staging.folder().child(files.get(i).name()).below(output),
+                                paths.get(i),
+                                files.get(i).bytes()))
+                        .toList(),
+                delete,
+                abandoned,
+                job.versionsFor(output));
+    }
+
+    boolean append(CommitLog log, CommitRecord record) {
         try {
-            log.append(record);
+            return log.append(record);
         } catch (UncheckedIOException e) {
             inDoubt |= output.isS3();
             throw e;
         }
     }
 
+    /** Takes a committed record, of this job or of one with the same work, for this output's result. */
+    void claim(Entry entry) {
+        endLease();
+        if (!entry.record().mark().equals(mark)) {
+            entry.mark(CommitLog.Marker.ADOPTED, mark);
+        }
+        if (entry.isCarriedOut() || !entry.record().mark().equals(mark)) {
+            Staging.removeAll(storage, output, mark);
+        }
+    }
+
+    void completed(CommitRecord record) {
+        begun = false;
+        published = record.published(output, job.uid());
+        job.completed(output, published, record.shuffles());
+    }
+
     private boolean endLease() {
-        Lease held = lease;
-        lease = null;
+        Open held = open;
+        open = null;
         if (held != null) {
-            held.close();
+            held.lease().close();
         }
         return held != null;
     }
 
     private void noteIfRemoved() {
         if (!staging.isOpen(storage)) {
-            outputs.spoil("its staged files were removed from " + output + ", as another write does if they lie idle");
+            job.spoil("its staged files were removed from " + output + ", as another write does if they lie idle");
         }
     }
 
-    private boolean hasRecord(CommitLog log) {
-        Optional<CommitRecord> own = log.find(mark);
-        own.ifPresent(record -> {
-            outputs.recorded(output, record);
-            unsettled = true;
-        });
-        return own.isPresent();
-    }
-
-    private CommitLog log() {
-        return new CommitLog(storage, output);
-    }
-
-    private Optional<PublishedOutput> completeAndFindOwn(CommitLog log) {
-        log.completeLast();
-        Optional<CommitRecord> own = log.find(mark);
-        if (own.isEmpty()) {
-            return Optional.empty();
-        }
-        PublishedOutput published = outputs.completed(output, own.get());
-        endLease();
-        Staging.removeAll(storage, output, mark);
-        unsettled = false;
-        return Optional.of(published);
-    }
-
-    private CommitRecord plan(List<Staged> results, String extension, List<String> others) {
+    private Contents checkedContents() {
         Contents contents = Contents.of(storage, output);
-        checkMode(contents);
-        List<Staged.File> files = files(results.stream());
-        checkStillStaged(files);
-        contents.inTheWayOf(folders(files)).ifPresent(path -> {
-            throw new JobFailure(
-                    JobFailure.Reason.OUTPUT_EXISTS,
-                    output.child(path) + " is a file or link where a partition's folder must be. Remove it");
+        ManagedTable.among(output, contents.paths()).findFirst().ifPresent(table -> {
+            throw table.refuseWrite(output);
         });
-        List<String> delete = switch (mode) {
-            case ERROR, APPEND -> List.of();
-            case OVERWRITE -> contents.paths();
-            case OVERWRITE_PARTITIONS ->
-                contents.below(folders(files(results.stream().filter(result -> result.rows() > 0))));
-        };
-        long rows = results.stream().mapToLong(Staged::rows).sum();
-        return new CommitRecord(
-                outputs.job(),
-                outputNumber,
-                rows,
-                number(files, extension),
-                delete,
-                others,
-                outputs.versionsFor(output));
-    }
-
-    private List<CommitRecord.Addition> number(List<Staged.File> files, String extension) {
-        // All numbers are of one width, or name order would not be number order.
-        String format = "part-%0" + Math.max(5, String.valueOf(files.size() - 1).length()) + "d-%s%s";
-        Map<String, Integer> counts = new HashMap<>();
-        List<CommitRecord.Addition> additions = new ArrayList<>();
-        for (Staged.File file : files) {
-            int number = counts.merge(file.folder(), 1, Integer::sum) - 1;
-            additions.add(new CommitRecord.Addition(
-                    staging.folder().child(file.name()).below(output),
-                    file.folder() + String.format(Locale.ROOT, format, number, mark, extension),
-                    file.bytes()));
-        }
-        return additions;
-    }
-
-    private void checkMode(Contents contents) {
         if (mode == WriteMode.ERROR && !contents.data().isEmpty()) {
             throw new JobFailure(
                     JobFailure.Reason.OUTPUT_EXISTS,
                     output + " already holds data, such as " + contents.data().get(0)
                             + ". Write to another path, or set mode to overwrite, overwritePartitions or append (in a program, pass a WriteMode)");
+        }
+        return contents;
+    }
+
+    private void checkFolders(Set<String> folders, Contents contents) {
+        contents.inTheWayOf(folders).ifPresent(path -> {
+            throw new JobFailure(
+                    JobFailure.Reason.OUTPUT_EXISTS,
+                    output.child(path) + " is a file or link where a partition's folder must be. Remove it");
+        });
+        if (requireNonNull(open, "nothing was staged").probe().ignoresCase()) {
+            PartNames.checkApart(output, folders, contents.paths());
         }
     }
 
@@ -274,7 +275,7 @@ public final class OutputCommitter {
         storage.list(staging.folder(), path -> true)
                 .forEach(file -> sizes.put(file.location().name(), file.size()));
         noteIfRemoved();
-        outputs.checkSound();
+        job.checkSound();
         for (Staged.File file : files) {
             if (sizes.getOrDefault(file.name(), -1L) != file.bytes()) {
                 String message =

@@ -31,7 +31,7 @@ public final class Staging implements Serializable {
                 output, PREFIX + mark + "-" + UUID.randomUUID().toString().substring(0, 8));
     }
 
-    /** False for {@code staging-<mark>}, which earlier releases make, and which does not show whether it is in use. */
+    /** Whether this is the name of a staging folder. */
     static boolean isLeased(String name) {
         return LEASED.matcher(name).matches();
     }

@@ -172,6 +172,7 @@ public final class Driver implements JobProcess {
                         .setRows(output.rows())
                         .setFiles(output.files())
                         .setBytes(output.bytes())
+                        .setCommittedBy(output.committedBy().orElse(""))
                         .build())
                 .toList();
     }

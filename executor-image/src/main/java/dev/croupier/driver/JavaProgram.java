@@ -54,6 +54,7 @@ public final class JavaProgram implements DriverProgram {
     public void run(ShuffleJobSpec spec, JobEnvironment environment, DriverActions actions) throws IOException {
         // The loader stays open, for the program's shutdown hooks and for the stack trace of what it throws.
         Checked program = check(spec, environment);
+        environment.outputs().work().describe(spec, program.loader().classPath().digest());
         actions.share(program.loader());
         JobContext context = new RddContext(
                 environment,

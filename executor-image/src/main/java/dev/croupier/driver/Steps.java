@@ -16,6 +16,7 @@ public final class Steps implements DriverProgram {
 
     @Override
     public void run(ShuffleJobSpec spec, JobEnvironment environment, DriverActions actions) {
+        environment.outputs().work().describe(spec);
         try {
             StepsProgram.run(spec.stepsOrEmpty(), spec.parametersOrEmpty(), environment, actions, out);
         } finally {

@@ -1,10 +1,8 @@
 package dev.croupier.rdd;
 
 import dev.croupier.api.Pair;
-import dev.croupier.commit.Publishing;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.storage.Location;
-import dev.croupier.storage.Storages;
 import dev.croupier.storage.StoredFile;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -78,7 +76,6 @@ final class TextInput {
     }
 
     private static List<StoredFile> list(Call call, String paths) {
-        Storages storages = call.job().environment().storages();
         try {
             List<StoredFile> files = new ArrayList<>(find(call, paths));
             // A comma may be part of a name, and is part of a glob between braces.
@@ -91,7 +88,6 @@ final class TextInput {
                 }
                 files.addAll(found);
             }
-            Publishing.checkFinished(files, storages);
             return files;
         } catch (JobFailure e) {
             throw call.failed(e);
@@ -99,7 +95,7 @@ final class TextInput {
     }
 
     private static List<StoredFile> find(Call call, String path) {
-        List<StoredFile> found = call.job().environment().storages().find(path);
+        List<StoredFile> found = call.job().environment().outputs().lister().list(path);
         if (!found.isEmpty()) {
             call.job().noteInput(new Location(path));
         }

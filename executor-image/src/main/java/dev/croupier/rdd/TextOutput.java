@@ -1,7 +1,10 @@
 package dev.croupier.rdd;
 
 import dev.croupier.api.WriteMode;
+import dev.croupier.commit.Commit;
+import dev.croupier.commit.JobOutputs;
 import dev.croupier.commit.OutputCommitter;
+import dev.croupier.commit.Parts;
 import dev.croupier.commit.Staged;
 import dev.croupier.commit.Staging;
 import dev.croupier.commit.StagingAttempt;
@@ -15,6 +18,8 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Saves records as lines, through the commit protocol that the steps use. */
 final class TextOutput {
@@ -24,20 +29,32 @@ final class TextOutput {
         try {
             Location output = new Location(path);
             // A job writes a path once, so one number does for all, and is the same however the program's threads race.
-            OutputCommitter committer = call.job()
-                    .environment()
-                    .outputs()
-                    .committer(output, dev.croupier.crd.WriteMode.valueOf(mode.name()), 0);
-            committer.check();
-            call.job().claimOutput(output);
-            if (committer.isPublished()) {
-                committer.finishEarlier();
-                if (call.job().accumulators().exist()) {
-                    // What the earlier driver's tasks counted went with it.
-                    Results.count(call, node);
+            JobOutputs outputs = call.job().environment().outputs();
+            OutputCommitter committer = outputs.committer(output, dev.croupier.crd.WriteMode.valueOf(mode.name()), 0);
+            committer.checkPlace();
+            boolean publishedBefore;
+            Commit commit = outputs.commit(List.of(committer));
+            try {
+                commit.resume();
+                publishedBefore = committer.isPublished();
+                if (!publishedBefore) {
+                    committer.checkContents();
                 }
-            } else {
-                stageAndPublish(call, node, committer);
+                call.job().claimOutput(output);
+                if (!publishedBefore) {
+                    Staging staging = committer.begin();
+                    List<Staged> results =
+                            Runs.all(call, node, (records, task) -> stage(records, staging, task.context()));
+                    committer.accept(new Parts(results, ".txt"));
+                    commit.publish();
+                }
+            } finally {
+                committer.abort();
+                commit.release();
+            }
+            if (publishedBefore && call.job().accumulators().exist()) {
+                // What the earlier driver's tasks counted went with it.
+                Results.count(call, node);
             }
         } catch (JobFailure e) {
             throw call.failed(e);
@@ -56,19 +73,19 @@ final class TextOutput {
         return count;
     }
 
-    private static void stageAndPublish(Call call, Node<?> node, OutputCommitter committer) {
-        try {
-            Staging staging = committer.begin();
-            committer.publish(Runs.all(call, node, (records, task) -> stage(records, staging, task.context())), ".txt");
-        } catch (RuntimeException e) {
-            committer.abort();
-            throw e;
+    private static String line(@Nullable Object record) {
+        String line = String.valueOf(record);
+        if (line.indexOf('\n') >= 0 || line.indexOf('\r') >= 0) {
+            throw JobFailure.badData("saveAsTextFile writes one line for each record, and one holds a line break, which"
+                    + " would make two of it. Replace it, or split the record with flatMap. It starts with: "
+                    + line.substring(0, Math.min(80, line.length())).replaceAll("\\R", " "));
         }
+        return line;
     }
 
     private static Staged stage(Iterator<?> records, Staging staging, TaskContext task) throws IOException {
         Path part = task.scratch().resolve("part");
-        long lines = writeLines(records, part);
+        long lines = writeLines(Iterators.map(records, TextOutput::line), part);
         task.metrics().addWritten(lines, Files.size(part));
         try (StagingAttempt attempt = staging.attempt(task.attemptId(), task.storages())) {
             attempt.add(part, "");

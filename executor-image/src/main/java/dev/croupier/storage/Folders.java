@@ -43,6 +43,17 @@ final class Folders {
         }
     }
 
+    /** An NFS client answers a stat from its cache for up to a minute, but asks the server when the file is opened. */
+    static void revalidate(Path path) throws IOException {
+        try {
+            if (Files.isRegularFile(path)) {
+                Files.newByteChannel(path).close();
+            }
+        } catch (NoSuchFileException | AccessDeniedException e) {
+            // The caller's own look at the file tells what that means.
+        }
+    }
+
     static void walkThroughLinks(Path folder, Predicate<String> wanted, BiConsumer<String, BasicFileAttributes> visit)
             throws IOException {
         walk(folder, Set.of(FileVisitOption.FOLLOW_LINKS), wanted, visit);

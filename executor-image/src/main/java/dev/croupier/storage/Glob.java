@@ -64,6 +64,9 @@ final class Glob {
         BitSet states = new BitSet();
         enter(states, 0);
         for (String name : Location.names(relative)) {
+            if (Hive.isPlaceholder(name)) {
+                return new BitSet();
+            }
             BitSet next = new BitSet();
             boolean hidden = Hive.isHidden(name);
             states.stream().forEach(state -> {

@@ -13,23 +13,34 @@ public final class Hive {
     private static final String ESCAPED = "\"#%'*/:=?\\{[]^\u007f";
     private static final Pattern ESCAPES = Pattern.compile("(%\\p{XDigit}{2})+");
 
-    /** The meaning of a {@code key=value} folder. */
-    public record Partition(String key, @Nullable String value) {}
+    /**
+     * The meaning of a {@code key=value} folder.
+     *
+     * @param mayBeNull whether the value is the bare word NULL, which some writers use for NULL and others for that text
+     */
+    public record Partition(String key, @Nullable String value, boolean mayBeNull) {}
 
     private Hive() {}
 
     /** Whether readers skip a file or folder. The partition of a column such as {@code _day} is not skipped. */
     public static boolean isHidden(String name) {
-        return name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
+        return name.startsWith(".") || (name.startsWith("_") && !name.contains("=")) || isPlaceholder(name);
     }
 
-    /** The folder for a value. Empty text shares the folder of NULL, since Spark refuses {@code key=}. */
+    /** What Hadoop's tools make for a file that is still being copied, and for a folder in a store. It is never data. */
+    static boolean isPlaceholder(String name) {
+        return name.endsWith("._COPYING_") || name.endsWith("_$folder$");
+    }
+
+    /** The folder for a value. No reader takes it for another value, or skips it. */
     public static String folder(String key, @Nullable String value) {
-        if (value == null || value.isEmpty()) {
+        if (value == null) {
             return escape(key) + "=" + NULL_VALUE;
         }
         boolean readAsNull = value.equals(NULL_VALUE) || value.equalsIgnoreCase("null");
-        return escape(key) + "=" + (readAsNull ? escape(value.charAt(0)) + value.substring(1) : escape(value));
+        String name = escape(key) + "=" + (readAsNull ? escape(value.charAt(0)) + value.substring(1) : escape(value));
+        int last = name.length() - 1;
+        return isPlaceholder(name) ? name.substring(0, last) + escape(name.charAt(last)) : name;
     }
 
     /** Empty unless the name is {@code key=value}. */
@@ -40,7 +51,9 @@ public final class Hive {
         }
         String value = folder.substring(equals + 1);
         return Optional.of(new Partition(
-                unescape(folder.substring(0, equals)), value.equals(NULL_VALUE) ? null : unescape(value)));
+                unescape(folder.substring(0, equals)),
+                value.equals(NULL_VALUE) ? null : unescape(value),
+                value.equalsIgnoreCase("null")));
     }
 
     private static String escape(String text) {

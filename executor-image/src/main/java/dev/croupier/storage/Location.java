@@ -85,6 +85,28 @@ public final class Location implements Serializable {
         return folder.isRoot() ? key : key.substring(folder.key.length() + 1);
     }
 
+    /**
+     * How to {@link #resolve} another location from this one. Within one volume or bucket it is relative, and so holds
+     * for a job that gives the volume another name.
+     */
+    public String pathTo(Location other) {
+        if (s3 != other.s3 || !root.equals(other.root)) {
+            return other.withKey(other.key).toString();
+        }
+        List<String> from = names();
+        List<String> to = other.names();
+        int shared = 0;
+        while (shared < Math.min(from.size(), to.size()) && from.get(shared).equals(to.get(shared))) {
+            shared++;
+        }
+        return "./" + "../".repeat(from.size() - shared) + String.join("/", to.subList(shared, to.size()));
+    }
+
+    public Location resolve(String path) {
+        Location resolved = new Location(path.startsWith("./") ? this + "/" + path : path);
+        return resolved.withKey(resolved.key);
+    }
+
     Location withKey(String otherKey) {
         return new Location(this, otherKey);
     }

@@ -103,8 +103,8 @@ final class S3Connection implements AutoCloseable {
         if ("InvalidBucketName".equals(code) || "AuthorizationHeaderMalformed".equals(code) || e.statusCode() == 501) {
             return JobFailure.invalidJob(failure + endpoint + " answered " + answer);
         }
-        // 507 is a full store, which no wait mends.
-        if (e.statusCode() == 429 || (e.statusCode() >= 500 && e.statusCode() != 507)) {
+        // 507 is a full store, which no wait mends. A copy that fails after its answer has begun says so inside a 200.
+        if (e.statusCode() == 200 || e.statusCode() == 429 || (e.statusCode() >= 500 && e.statusCode() != 507)) {
             return new StorageUnreachable(failure + endpoint + " answered " + answer, e);
         }
         return new UncheckedIOException(failure + endpoint + " answered " + answer, new IOException(e));

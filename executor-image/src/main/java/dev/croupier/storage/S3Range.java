@@ -1,5 +1,6 @@
 package dev.croupier.storage;
 
+import dev.croupier.failure.JobFailure;
 import java.io.IOException;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,7 @@ final class S3Range extends RangeStream {
         for (int attempt = 0; attempt < ATTEMPTS_WITHOUT_PROGRESS; attempt++) {
             if (body == null) {
                 body = request();
+                checkHoldsTheRange(body.response());
             }
             try {
                 int count = body.read(buffer, offset, length);
@@ -50,6 +52,30 @@ final class S3Range extends RangeStream {
         } else if (open != null) {
             open.close();
         }
+    }
+
+    /** A store may ignore Range or If-Match, or decompress an object on its way, and still answer with a success. */
+    private void checkHoldsTheRange(GetObjectResponse reply) throws IOException {
+        String range = reply.contentRange();
+        boolean asAsked = range == null
+                ? position() == 0 && Long.valueOf(file().size()).equals(reply.contentLength())
+                : range.matches("bytes " + position() + "-\\d+/(" + file().size() + "|\\*)");
+        boolean sameVersion = reply.eTag() == null || unquoted(reply.eTag()).equals(unquoted(file().version()));
+        if (asAsked && sameVersion) {
+            return;
+        }
+        close();
+        throw asAsked || (range != null && !sameVersion)
+                ? file().changed()
+                : JobFailure.badData("cannot read " + file().location() + ": asked for bytes " + position() + " to "
+                        + (end() - 1) + " of " + file().size() + ", the store sent "
+                        + (range == null ? "the whole object" : range)
+                        + ". Some do so for an object with Content-Encoding: gzip. Store it again without that, and with"
+                        + " .gz at the end of its name");
+    }
+
+    private static String unquoted(String eTag) {
+        return eTag.replace("\"", "");
     }
 
     private ResponseInputStream<GetObjectResponse> request() {

@@ -9,7 +9,9 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
@@ -19,11 +21,14 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.CommonPrefix;
 import software.amazon.awssdk.services.s3.model.EncodingType;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
 import software.amazon.awssdk.services.s3.model.S3Error;
 import software.amazon.awssdk.services.s3.model.S3Exception;
+import software.amazon.awssdk.services.s3.model.S3Object;
 
 /** Objects in S3 or a compatible store. A folder is a prefix, and exists only through what is in it. */
 final class S3Storage implements Storage {
@@ -49,14 +54,13 @@ final class S3Storage implements Storage {
 
     @Override
     public List<StoredFile> list(Location folder, Predicate<String> wanted) {
-        return connection.call(
-                "read",
-                folder,
-                client -> objects(client, folder)
-                        // Consoles make an empty object for each folder.
-                        .filter(file -> !file.location().key().endsWith("/"))
-                        .filter(file -> wanted.test(file.location().below(folder)))
-                        .toList());
+        List<StoredFile> files = filesAndMarkers(folder, wanted);
+        // Stores with real folders show each as an empty object of its name.
+        NavigableSet<String> keys = new TreeSet<>();
+        files.forEach(file -> keys.add(file.location().key()));
+        return files.stream()
+                .filter(file -> file.size() > 0 || !holdsAny(file.location(), keys))
+                .toList();
     }
 
     @Override
@@ -64,6 +68,32 @@ final class S3Storage implements Storage {
         return list(folder, path -> true).stream()
                 .map(file -> file.location().below(folder))
                 .toList();
+    }
+
+    @Override
+    public Children children(Location folder) {
+        String prefix = prefix(folder);
+        return connection.call("read", folder, client -> {
+            try {
+                ListObjectsV2Response page = client.listObjectsV2(request -> request.bucket(folder.root())
+                        .prefix(prefix)
+                        .delimiter("/")
+                        .maxKeys(Children.MOST)
+                        .encodingType(EncodingType.URL));
+                List<String> names = Stream.concat(
+                                page.contents().stream().map(S3Object::key),
+                                page.commonPrefixes().stream().map(CommonPrefix::prefix))
+                        .map(key -> key.substring(prefix.length()).replace("/", ""))
+                        .filter(name -> !name.isEmpty())
+                        .toList();
+                return new Children(names, !page.isTruncated());
+            } catch (S3Exception e) {
+                if (e.statusCode() == 403) {
+                    return Children.UNKNOWN;
+                }
+                throw e;
+            }
+        });
     }
 
     @Override
@@ -195,6 +225,22 @@ final class S3Storage implements Storage {
 
     void close() {
         connection.close();
+    }
+
+    private List<StoredFile> filesAndMarkers(Location folder, Predicate<String> wanted) {
+        return connection.call(
+                "read",
+                folder,
+                client -> objects(client, folder)
+                        // Consoles make an empty object for each folder.
+                        .filter(file -> !file.location().key().endsWith("/"))
+                        .filter(file -> wanted.test(file.location().below(folder)))
+                        .toList());
+    }
+
+    private static boolean holdsAny(Location folder, NavigableSet<String> keys) {
+        String next = keys.ceiling(prefix(folder));
+        return next != null && next.startsWith(prefix(folder));
     }
 
     private void copy(Location source, Location target) {

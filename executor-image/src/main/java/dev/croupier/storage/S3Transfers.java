@@ -85,12 +85,18 @@ final class S3Transfers {
 
     void abortUploads() {
         for (MultipartUpload upload : client.listMultipartUploadsPaginator(
-                        request -> request.bucket(target.root()).prefix(target.key()))
+                        request -> request.bucket(target.root()).prefix(uploadsPrefix(target)))
                 .uploads()) {
             if (upload.key().equals(target.key())) {
                 abort(upload.uploadId());
             }
         }
+    }
+
+    /** A directory bucket lists uploads only by folder, and MinIO only by their whole key. */
+    static String uploadsPrefix(Location file) {
+        boolean directoryBucket = file.root().endsWith("--x-s3") || file.root().endsWith("--xa-s3");
+        return directoryBucket ? file.key().substring(0, file.key().lastIndexOf('/') + 1) : file.key();
     }
 
     private void inParts(long size, long smallestPart, PartSender sender) {

@@ -13,6 +13,22 @@ import java.util.function.Predicate;
  * dev.croupier.failure.JobFailure}, and any other an {@link java.io.UncheckedIOException}.
  */
 public interface Storage {
+    /**
+     * The names of files and folders directly in a folder.
+     *
+     * @param all false if there are more, or if the job may not list that folder
+     */
+    record Children(List<String> names, boolean all) {
+        /** One page of a listing in S3. */
+        static final int MOST = 1000;
+
+        static final Children UNKNOWN = new Children(List.of(), false);
+
+        public boolean mayInclude(String name) {
+            return !all || names.contains(name);
+        }
+    }
+
     /** Empty if there is nothing there, or a folder. */
     Optional<StoredFile> status(Location file);
 
@@ -25,6 +41,9 @@ public interface Storage {
 
     /** The relative path of all that is below a folder, as a writer sees it: a link is one entry, never followed. */
     List<String> entries(Location folder);
+
+    /** A look into a folder that is quick however much it holds. What is no folder has no children. */
+    Children children(Location folder);
 
     /** Reads a range, cut at the file's end. Fails as {@code InputChanged} unless all is of that version. */
     InputStream read(StoredFile file, long offset, long length);

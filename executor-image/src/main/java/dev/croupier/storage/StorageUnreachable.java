@@ -12,7 +12,7 @@ public final class StorageUnreachable extends UncheckedIOException {
         super(message, new IOException(cause));
     }
 
-    JobFailure asInvalidJob() {
+    public JobFailure asInvalidJob() {
         return JobFailure.invalidJob(String.valueOf(getMessage()));
     }
 }

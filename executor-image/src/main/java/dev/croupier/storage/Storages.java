@@ -5,7 +5,6 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -46,19 +45,11 @@ public final class Storages implements AutoCloseable {
         return location.isS3() ? s3() : volumeStorage;
     }
 
-    /**
-     * The files that a file, folder or glob stands for, sorted by path: none if nothing is there. Hidden names below the
-     * given path are skipped. A path that exists is taken as it is, though it may look like a glob.
-     */
+    /** See {@link Found}. */
     public List<StoredFile> find(String path) {
         Location location = new Location(path);
         try {
-            List<StoredFile> files = find(Glob.literal(location));
-            if (!files.isEmpty()) {
-                return files;
-            }
-            Glob glob = Glob.parse(location);
-            return glob.isLiteral() ? files : find(glob);
+            return Found.at(location, of(location), name -> false).files();
         } catch (StorageUnreachable e) {
             throw e.asInvalidJob();
         }
@@ -118,18 +109,5 @@ public final class Storages implements AutoCloseable {
                 && local(output).filter(Files::exists).isPresent()
                 && find(input.toString()).stream()
                         .anyMatch(file -> overlap.between(output, Glob.literal(file.location())));
-    }
-
-    private List<StoredFile> find(Glob glob) {
-        Location base = glob.base();
-        Storage storage = of(base);
-        Optional<StoredFile> single = glob.isLiteral() ? storage.status(base) : Optional.empty();
-        if (single.isPresent()) {
-            return List.of(single.get());
-        }
-        return storage.list(base, glob::reaches).stream()
-                .filter(file -> glob.matches(file.location().below(base)))
-                .sorted(Comparator.comparing(file -> file.location().key()))
-                .toList();
     }
 }

@@ -26,6 +26,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Files on volumes. What a call wrote is on the disk when it returns, so a power cut cannot reorder two calls. */
 final class VolumeStorage implements Storage {
@@ -37,6 +39,9 @@ final class VolumeStorage implements Storage {
         void run() throws IOException;
     }
 
+    /** Java passes on only the C library's words for EPERM, EOPNOTSUPP and ENOSYS. */
+    private static final Pattern NO_LINKS = Pattern.compile("not (permitted|supported|implemented)");
+
     private final Volumes volumes;
     private final Set<String> readOnly;
 
@@ -47,12 +52,13 @@ final class VolumeStorage implements Storage {
 
     @Override
     public Optional<StoredFile> status(Location file) {
-        return attempt(
-                "read",
-                file,
-                () -> Folders.attributes(volumes.path(file))
-                        .filter(BasicFileAttributes::isRegularFile)
-                        .map(attributes -> stored(file, attributes)));
+        Path path = volumes.path(file);
+        return attempt("read", file, () -> {
+            Folders.revalidate(path);
+            return Folders.attributes(path)
+                    .filter(BasicFileAttributes::isRegularFile)
+                    .map(attributes -> stored(file, attributes));
+        });
     }
 
     @Override
@@ -76,6 +82,24 @@ final class VolumeStorage implements Storage {
     @Override
     public List<String> entries(Location folder) {
         return attempt("read", folder, () -> Folders.entries(volumes.path(folder)));
+    }
+
+    @Override
+    public Children children(Location folder) {
+        Path path = volumes.path(folder);
+        if (!Files.isDirectory(path)) {
+            return new Children(List.of(), true);
+        }
+        return attempt("read", folder, () -> {
+            try (Stream<Path> children = Files.list(path)) {
+                List<String> names = children.limit(Children.MOST)
+                        .map(child -> String.valueOf(child.getFileName()))
+                        .toList();
+                return new Children(names, names.size() < Children.MOST);
+            } catch (AccessDeniedException | NoSuchFileException e) {
+                return Children.UNKNOWN;
+            }
+        });
     }
 
     @Override
@@ -129,7 +153,7 @@ final class VolumeStorage implements Storage {
                 } else {
                     // Unlike a rename, a link fails if its name is taken.
                     force(Files.write(draft, content));
-                    Files.createLink(path, draft);
+                    link(path, draft, file);
                 }
                 force(folder);
                 return true;
@@ -191,6 +215,21 @@ final class VolumeStorage implements Storage {
                         // It stays.
                     }
                 }));
+    }
+
+    private static void link(Path name, Path existing, Location file) throws IOException {
+        try {
+            Files.createLink(name, existing);
+        } catch (UnsupportedOperationException | FileSystemException e) {
+            // The draft has just been made in the same folder, so this is no lack of rights.
+            if (e instanceof FileSystemException fault
+                    && !NO_LINKS.matcher(String.valueOf(fault.getReason())).find()) {
+                throw fault;
+            }
+            throw JobFailure.invalidJob("cannot write to the volume " + file.root() + ": it has no hard links, which"
+                    + " publishing needs, as is usual for SMB shares and mounted buckets. Write to another volume, or"
+                    + " to the bucket as s3://");
+        }
     }
 
     private void forceFolders(Collection<Location> files) {

@@ -1,7 +1,11 @@
 package dev.croupier.table;
 
+import dev.croupier.commit.JobOutputs;
+import dev.croupier.commit.OutputCommitter;
 import dev.croupier.crd.FileFormat;
+import dev.croupier.crd.FileOptions;
 import dev.croupier.crd.ReadStep;
+import dev.croupier.crd.Step;
 import dev.croupier.crd.WriteMode;
 import dev.croupier.crd.WriteStep;
 import dev.croupier.failure.JobFailure;
@@ -9,10 +13,13 @@ import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.storage.Location;
 import dev.croupier.storage.Parameters;
 import dev.croupier.table.read.Source;
+import dev.croupier.table.sql.Column;
 import dev.croupier.table.sql.Schema;
 import dev.croupier.table.sql.Session;
+import dev.croupier.table.sql.Sql;
 import dev.croupier.table.verbs.Write;
 import dev.croupier.table.write.Output;
+import dev.croupier.table.write.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -68,14 +75,52 @@ final class JobFiles {
                 sortBy,
                 write.targetFileSize(),
                 write.options());
-        return new Write(schema, open(resolved, schema), Long.MAX_VALUE);
+        return new Write(schema, open(resolved, schema, List.of()), Long.MAX_VALUE);
     }
 
-    /** Appends, so that a job can run again and no earlier run's rows are lost. */
+    /** Appends, so that a job can run again and no earlier run's rows are lost. Each row says which run it is from. */
     Write writeRejects(Source.Rejects rejects) {
-        WriteStep step =
-                new WriteStep(writePath(rejects.path()), FileFormat.CSV, WriteMode.APPEND, null, null, null, null);
-        return new Write(rejects.schema(), open(step, rejects.schema()), rejects.max());
+        WriteStep step = new WriteStep(
+                writePath(rejects.path()),
+                FileFormat.CSV,
+                WriteMode.APPEND,
+                null,
+                null,
+                null,
+                FileOptions.MERGE_SCHEMA);
+        List<Value> run = List.of(
+                new Value(new Column("job_uid", "VARCHAR"), Sql.literal(environment.uid())),
+                new Value(
+                        new Column("job_start", "TIMESTAMP WITH TIME ZONE"),
+                        "TIMESTAMPTZ " + Sql.literal(environment.startTime().toString())));
+        return new Write(rejects.schema(), open(step, rejects.schema(), run), rejects.max());
+    }
+
+    /**
+     * Completes the commit of the write steps if a driver of this job has made it, with no look at the inputs, which
+     * may have gone since. Says whether there was one.
+     */
+    static boolean resumeOwnCommit(List<Step> steps, Parameters parameters, JobOutputs job) {
+        List<OutputCommitter> writes = new ArrayList<>();
+        int number = 0;
+        try {
+            for (Step step : steps) {
+                if (step != null && step.write() != null && step.write().path() != null) {
+                    Location path =
+                            new Location(parameters.inWritePath(step.write().path()));
+                    OutputCommitter write = job.committer(path, WriteMode.APPEND, number++);
+                    write.checkPlace();
+                    writes.add(write);
+                } else if (step != null && step.read() != null && step.read().badRows() != null) {
+                    number++;
+                }
+            }
+        } catch (JobFailure e) {
+            // No driver got past this either.
+            return false;
+        }
+        job.commit(writes).resumeOwn();
+        return !writes.isEmpty() && writes.stream().allMatch(OutputCommitter::isPublished);
     }
 
     private String writePath(@Nullable String written) {
@@ -90,7 +135,7 @@ final class JobFiles {
         return path;
     }
 
-    private Output open(WriteStep step, Schema schema) {
-        return Output.open(step, outputs.size() - 1, schema, environment, session);
+    private Output open(WriteStep step, Schema schema, List<Value> constants) {
+        return Output.open(step, outputs.size() - 1, schema, constants, environment, session);
     }
 }

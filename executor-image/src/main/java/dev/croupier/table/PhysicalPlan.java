@@ -45,12 +45,13 @@ final class PhysicalPlan {
     }
 
     private Relation plan(Node node, List<Relation> inputs) {
-        Relation relation = node.verb().plan(planner, node.step(), inputs, needed(node));
+        Planner own = planner.forNode(List.copyOf(uses.keySet()).indexOf(node) + 1);
+        Relation relation = node.verb().plan(own, node.step(), inputs, needed(node));
         long length = relation.pipeline().branches().stream()
                 .mapToLong(branch -> branch.sql().length())
                 .sum();
         boolean store = uses.getOrDefault(node, 0) > 1 && (!relation.repeatable() || length > LONGEST_REPEATED_SQL);
-        return store ? planner.materialize(node.step(), relation, needed(node)) : relation;
+        return store ? own.materialize(node.step(), relation, needed(node)) : relation;
     }
 
     private Set<String> needed(Node node) {

@@ -11,6 +11,7 @@ import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.lineage.ResultCode;
 import dev.croupier.lineage.ShuffleDependency;
 import dev.croupier.lineage.ShuffleSizes;
+import dev.croupier.storage.Parameters;
 import dev.croupier.table.plan.Planner;
 import dev.croupier.table.plan.Policy;
 import dev.croupier.table.sql.Database;
@@ -64,7 +65,9 @@ public final class StepsProgram {
                     ends = Optimizer.optimize(Analyzer.analyze(steps, parameters, environment, session, surveys::inform)
                             .ends());
                 } catch (JobFailure failure) {
-                    if (surveys.mayMendCheck(failure)) {
+                    if (JobFiles.resumeOwnCommit(steps, new Parameters(parameters), environment.outputs())) {
+                        return environment.outputs().published();
+                    } else if (surveys.mayMendCheck(failure)) {
                         continue;
                     }
                     throw failure;
@@ -73,7 +76,8 @@ public final class StepsProgram {
                 ByteArrayOutputStream held = new ByteArrayOutputStream();
                 PrintStream shown = surveys.mayBeNeeded() ? new PrintStream(held, true, UTF_8) : out;
                 try {
-                    return new Execution(ends, new Planner(environment, actions, policy), shown).run();
+                    return new Execution(ends, new Planner(environment, actions, policy), environment.outputs(), shown)
+                            .run();
                 } catch (RuntimeException failure) {
                     if (!surveys.mayMendRun(failure, ends)) {
                         throw failure;
@@ -106,6 +110,7 @@ public final class StepsProgram {
             Analyzer.Analysis analysis =
                     Analyzer.analyze(steps, parameters, environment, session, (step, source) -> {});
             List<Node> ends = Optimizer.optimize(analysis.ends());
+            new Publication(ends, environment.outputs()).check();
             PhysicalPlan plan = new PhysicalPlan(ends, new Planner(environment, noting, Policy.STANDARD));
             for (Node end : ends) {
                 Dataset last = plan.relation(end).dataset();

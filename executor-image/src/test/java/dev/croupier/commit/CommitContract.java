@@ -18,13 +18,18 @@ import dev.croupier.storage.StoredFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.text.Normalizer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -33,24 +38,25 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Publishing, on volumes and in S3. Each part here holds its job's name, and is shown as its folder and that name. */
 abstract class CommitContract {
-    private static final class Crash extends Error {
-        private static final long serialVersionUID = 1L;
-    }
-
     /** One run of a job's driver, on storage that can be made to stop. */
     private final class Run {
-        final SteppedStorage stepped = new SteppedStorage(storage);
+        final SteppedStorage stepped = new SteppedStorage();
         final JobOutputs outputs;
         final OutputCommitter committer;
         final List<Staged> results = new ArrayList<>();
         private final String job;
 
         Run(String job, WriteMode mode) {
+            this(job, mode, storage);
+        }
+
+        Run(String job, WriteMode mode, Storage below) {
             this.job = job;
-            outputs = new JobOutputs(job, location -> stepped.storage(), CommitGate.OPEN, lease);
+            outputs = new JobOutputs(job, location -> stepped.over(below), CommitGate.OPEN, lease);
             committer = outputs.committer(output, mode, 0);
             runs.add(this);
         }
@@ -63,14 +69,21 @@ abstract class CommitContract {
         }
 
         PublishedOutput publish() {
-            return committer.publish(results, ".txt");
+            return CommitContract.publish(outputs, committer, results);
+        }
+
+        void resume() {
+            outputs.commit(List.of(committer)).resume();
         }
 
         PublishedOutput whole(String... folders) {
-            committer.check();
-            return committer.isPublished()
-                    ? committer.finishEarlier()
-                    : stage(folders).publish();
+            committer.checkPlace();
+            resume();
+            if (committer.isPublished()) {
+                return committer.published();
+            }
+            committer.checkContents();
+            return stage(folders).publish();
         }
     }
 
@@ -114,7 +127,7 @@ abstract class CommitContract {
             if (storage.status(output.child("_SUCCESS")).isPresent()) {
                 assertThat(parts()).as("_SUCCESS means whole").isIn(before(mode), after(mode));
             }
-            throw new Crash();
+            throw new SteppedStorage.Killed();
         });
 
         assertThat(steps).isGreaterThanOrEqualTo(8);
@@ -130,8 +143,10 @@ abstract class CommitContract {
     void anotherJobFirstCompletesTheLastRecord() {
         crashJustAfterTheRecord("first");
 
-        assertThatThrownBy(() -> committer("second", ERROR).check()).hasMessageContaining("already holds data");
+        committer("second", ERROR).checkContents();
         assertThat(parts()).as("a check changes nothing").isEmpty();
+        assertThatThrownBy(() -> run("second", ERROR, "k=2/")).hasMessageContaining("already holds data");
+        assertThat(parts()).containsExactly("k=1/first");
         run("second", APPEND, "k=2/");
 
         assertThat(parts()).containsExactly("k=1/first", "k=2/second");
@@ -139,13 +154,161 @@ abstract class CommitContract {
     }
 
     @Test
-    void aReaderRefusesAHalfPublishedOutput() {
-        run("old", APPEND, "k=1/");
-        Publishing.checkFinished(storages.find(root.toString()), storages);
+    void aReaderRefusesAHalfPublishedOutputThoughItSeesNoneOfItsParts() {
+        storage.create(output.child("k=1/foreign.txt"), new byte[1]);
+        assertThat(list(root)).hasSize(1);
         crashJustAfterTheRecord("new");
 
-        assertThatThrownBy(() -> Publishing.checkFinished(storages.find(root.toString()), storages))
-                .hasMessageStartingWith(output + " is half published");
+        for (Location path : List.of(root, output, output.child("k=1"), root.child("*/out/k=*/*.txt"))) {
+            assertThatThrownBy(() -> list(path)).hasMessageStartingWith(output + " is half published");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a", "a/out"})
+    void aReaderTakesNoHalfOfACommitThatRunsWhileItLists(String path) {
+        for (int step = 0; ; step++) {
+            Location read = root.child(step + "/" + path);
+            output = root.child(step + "/a/out");
+            run("old", ERROR, "k=1/", "k=2/");
+            Run writer = new Run("new", OVERWRITE).stage("k=1/", "k=2/");
+            Storage listingMidway = listsDuring(read, writer, step);
+
+            List<StoredFile> files = new JobOutputs("reader", unused -> listingMidway, CommitGate.OPEN, lease)
+                    .lister()
+                    .list(read.toString());
+
+            assertThat(files).as("step %d", step).isEqualTo(storages.find(read.toString()));
+            assertThat(parts()).containsExactly("k=1/new", "k=2/new");
+            if (!writer.stepped.stopped()) {
+                return;
+            }
+        }
+    }
+
+    /** Its first listing of the folder shows what was there at one step of a publish, which has ended when it returns. */
+    private Storage listsDuring(Location folder, Run writer, int step) {
+        return (Storage) Proxy.newProxyInstance(
+                Storage.class.getClassLoader(), new Class<?>[] {Storage.class}, (proxy, method, arguments) -> {
+                    List<Object> seen = new ArrayList<>();
+                    if (method.getName().equals("list")
+                            && arguments[0].equals(folder)
+                            && !writer.committer.isPublished()) {
+                        @SuppressWarnings("unchecked")
+                        Predicate<String> wanted = (Predicate<String>) arguments[1];
+                        writer.stepped.stopAfter(step, () -> seen.add(storage.list(folder, wanted)));
+                        writer.publish();
+                    }
+                    return seen.isEmpty() ? method.invoke(storage, arguments) : seen.get(0);
+                });
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "_delta_log/00000000000000000000.json, a Delta table",
+        "metadata/v1.metadata.json, an Iceberg table",
+        "metadata/00003-9c1d0c7a-51f2-4f0e-8a57-3d1c2b4e6f70.gz.metadata.json, an Iceberg table",
+        ".hoodie/hoodie.properties, a Hudi table",
+        "manifest/manifest-list-9c1d0c7a-51f2-4f0e-8a57-3d1c2b4e6f70-0, a Paimon table",
+        "_versions/1.manifest, a Lance table",
+        "_spark_metadata/0, the sink of a Spark stream"
+    })
+    void nothingIsReadOrWrittenAtBelowOrAboveAFolderWithAnotherSystemsLog(String log, String kind) {
+        Location table = root.child("lake/table");
+        for (String file : List.of("table/" + log, "table/day=1/a.parquet", "plain/a.csv", "plain/metadata/a.json")) {
+            storage.create(root.child("lake/" + file), new byte[1]);
+        }
+        List<String> before = storage.entries(root);
+
+        for (String path :
+                List.of("lake", "lake/table", "lake/table/day=1", "lake/table/day=1/a.parquet", "*/t*/d*/*.parquet")) {
+            assertThatThrownBy(() -> list(root.child(path))).hasMessageContaining(table + " is " + kind);
+        }
+        for (String path : List.of("lake", "lake/table", "lake/table/day=2/new")) {
+            output = root.child(path);
+            for (WriteMode mode : WriteMode.values()) {
+                assertThatThrownBy(() -> run("job", mode, "")).hasMessageContaining(table + " is " + kind);
+            }
+        }
+        assertThat(storage.entries(root)).containsExactlyInAnyOrderElementsOf(before);
+        assertThat(list(root.child("lake/plain"))).hasSize(2);
+        assertThat(list(root.child("lake/**/*.csv"))).hasSize(1);
+        assertThat(list(table.child(log))).hasSize(1);
+    }
+
+    @Test
+    void foldersThatDifferOnlyInCaseGetPartsOfDifferentNames() {
+        run("job", ERROR, "k=US/", "k=us/", "k=\u00e9/", "k=e\u0301/");
+
+        assertThat(storages.find(output.toString()))
+                .map(file -> Normalizer.normalize(file.location().key(), Normalizer.Form.NFC)
+                        .toLowerCase(Locale.ROOT))
+                .hasSize(4)
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aVolumeThatIgnoresCaseGetsNoFoldersThatItWouldMerge() {
+        run("old", ERROR, "k=US/");
+        // Only the probe looks at a name that differs in case from one that is there.
+        Storage folding = (Storage) Proxy.newProxyInstance(
+                Storage.class.getClassLoader(),
+                new Class<?>[] {Storage.class},
+                (proxy, method, arguments) -> method.getName().equals("status")
+                        ? storage.status(new Location(arguments[0].toString().toLowerCase(Locale.ROOT)))
+                        : method.invoke(storage, arguments));
+        for (String[] folders : new String[][] {{"k=us/"}, {"k=De/", "k=DE/"}}) {
+            Run run = new Run("new", APPEND, folding).stage(folders);
+            assertThatThrownBy(run::publish).hasMessageContaining("ignores letter case");
+            run.outputs.close();
+        }
+        new Run("fine", APPEND, folding).whole("k=US/", "k=de/");
+        assertThat(storage.entries(output))
+                .filteredOn(path -> path.contains("part-"))
+                .hasSize(3);
+    }
+
+    @Test
+    void aClosedGateStopsACommitAndAnOpenOneIsLeftOnce() {
+        List<String> calls = new ArrayList<>();
+        CommitGate gate = new CommitGate() {
+            @Override
+            public void enter() {
+                calls.add("enter");
+                if (calls.size() == 1) {
+                    throw new IllegalStateException("too late");
+                }
+            }
+
+            @Override
+            public void leave() {
+                calls.add("leave");
+            }
+        };
+        JobOutputs job = new JobOutputs("job", storages, gate);
+        OutputCommitter committer = job.committer(output, ERROR, 0);
+        committer.accept(new Parts(List.of(stage(committer.begin(), "job", "")), ".txt"));
+        Commit commit = job.commit(List.of(committer));
+
+        assertThatThrownBy(commit::publish).hasMessage("too late");
+        commit.release();
+        assertThat(parts()).isEmpty();
+        commit.publish();
+        commit.release();
+
+        assertThat(parts()).containsExactly("job");
+        assertThat(calls).containsExactly("enter", "enter", "leave");
+    }
+
+    @Test
+    void anInterruptPastTheGateWaitsForTheEnd() {
+        Run run = new Run("job", ERROR).stage("k=1/");
+        run.stepped.stopAfter(1, Thread.currentThread()::interrupt);
+
+        run.publish();
+
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(parts()).containsExactly("k=1/job");
     }
 
     @Test
@@ -183,11 +346,16 @@ abstract class CommitContract {
     }
 
     @Test
-    void anAbortAfterTheRecordRollsForward() {
-        crashJustAfterTheRecord("job");
+    void aFaultThatLastsPastTheCommitPointSaysSoAndLeavesTheRecordToTheNextRun() {
+        Run run = new Run("job", APPEND).stage("k=1/");
+        run.stepped.stopAfter(2, () -> {
+            throw JobFailure.invalidJob("access is denied");
+        });
 
-        committer("job", ERROR).abort();
+        assertThatThrownBy(run::publish).hasMessageContainingAll("access is denied", "committed, but not finished");
+        run.outputs.close();
 
+        run("job", APPEND, "k=1/");
         assertThat(parts()).containsExactly("k=1/job");
     }
 
@@ -198,7 +366,7 @@ abstract class CommitContract {
 
         assertThat(run("first", APPEND, ""))
                 .isEqualTo(first)
-                .isEqualTo(new PublishedOutput(output.toString(), 1, 1, 5));
+                .isEqualTo(new PublishedOutput(output.toString(), 1, 1, 5, Optional.empty()));
         assertThat(parts()).containsExactly("second");
     }
 
@@ -215,17 +383,15 @@ abstract class CommitContract {
     @Test
     void theModeIsCheckedAgainAtPublishing() {
         Run quick = new Run("quick", ERROR).stage("");
-        OutputCommitter slow = committer("slow", ERROR);
-        slow.check();
-        Staging staging = slow.begin();
-        Staged staged = stage(staging, "slow", "");
+        Run slow = new Run("slow", ERROR).stage("");
+        renewLeases();
         quick.publish();
 
-        assertThatThrownBy(() -> slow.publish(List.of(staged), ".txt"))
+        assertThatThrownBy(slow::publish)
                 .isInstanceOfSatisfying(
                         JobFailure.class,
                         failure -> assertThat(failure.reason()).isEqualTo(JobFailure.Reason.OUTPUT_EXISTS));
-        slow.abort();
+        slow.committer.abort();
         assertThat(parts()).containsExactly("quick");
         assertNothingStaged();
     }
@@ -244,11 +410,11 @@ abstract class CommitContract {
 
     @Test
     void onlyAcceptedAttemptsArePublishedAndALateOneLeavesNothing() {
-        OutputCommitter committer = committer("job", ERROR);
-        Staging staging = committer.begin();
+        Run run = new Run("job", ERROR);
+        Staging staging = run.committer.begin();
         stage(staging, "rejected", "");
 
-        committer.publish(List.of(stage(staging, "accepted", "")), ".txt");
+        publish(run.outputs, run.committer, List.of(stage(staging, "accepted", "")));
 
         assertThatThrownBy(() -> stage(staging, "late", "")).isInstanceOf(UncheckedIOException.class);
         assertThat(parts()).containsExactly("accepted");
@@ -259,13 +425,15 @@ abstract class CommitContract {
     void aJobThatFailsLeavesTheOldOutputAsItWas() {
         run("old", ERROR, "");
         List<String> before = storage.entries(root);
-        OutputCommitter committer = committer("new", OVERWRITE);
+        Run run = new Run("new", OVERWRITE);
+        OutputCommitter committer = run.committer;
         Staging staging = committer.begin();
         Staged lost = stage(staging, "new", "");
         stage(staging, "new", "");
         storage.delete(List.of(staging.folder().child(lost.files().get(0).name())));
 
-        assertThatThrownBy(() -> committer.publish(List.of(lost), ".txt")).hasMessageContaining("removed or changed");
+        assertThatThrownBy(() -> publish(run.outputs, committer, List.of(lost)))
+                .hasMessageContaining("removed or changed");
         committer.abort();
 
         assertThat(storage.entries(root)).containsExactlyInAnyOrderElementsOf(before);
@@ -275,7 +443,7 @@ abstract class CommitContract {
     void aRootIsNeverOverwritten() {
         output = new Location(root + "/x/..");
 
-        assertThatThrownBy(() -> committer("job", OVERWRITE).check()).hasMessageContaining("would empty a whole");
+        assertThatThrownBy(() -> committer("job", OVERWRITE).checkPlace()).hasMessageContaining("would empty a whole");
     }
 
     @Test
@@ -283,7 +451,7 @@ abstract class CommitContract {
         storage.create(output.child("k=1"), new byte[1]);
 
         assertThatThrownBy(() -> run("job", OVERWRITE, "k=1/")).hasMessageContaining("k=1 is a file or link");
-        assertThat(committer("job", OVERWRITE).isPublished()).isFalse();
+        assertThat(hasRecord("job")).isFalse();
     }
 
     @Test
@@ -295,14 +463,14 @@ abstract class CommitContract {
                  "add":[{"staged":"_croupier/staging-eba0/a-0","path":"k=1/part-00000-eba0.txt","bytes":4}]}
                 """);
 
-        assertThat(run("uid", ERROR, "")).isEqualTo(new PublishedOutput(output.toString(), 7, 1, 4));
+        assertThat(run("uid", ERROR, "")).isEqualTo(new PublishedOutput(output.toString(), 7, 1, 4, Optional.empty()));
         assertThat(parts()).containsExactly("k=1/kept");
     }
 
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',
-            value = {"{\"version\":2} | Upgrade Croupier", "{\"vers | not a commit record"})
+            value = {"{\"version\":3} | Upgrade Croupier", "{\"vers | not a commit record"})
     void refusesARecordThatItCannotRead(String json, String message) {
         putRecord(json);
 
@@ -348,7 +516,7 @@ abstract class CommitContract {
             output = root.child("out" + step);
             lease = Duration.ofHours(1);
             new Run("dead", ERROR).stage("k=1/");
-            assertThat(committer("check", ERROR).check())
+            assertThat(committer("check", ERROR).checkContents())
                     .as("staging is no data")
                     .isEmpty();
 
@@ -358,7 +526,7 @@ abstract class CommitContract {
             next.stage("k=2/").stepped.stopAfter(step, CommitContract::crash);
             try {
                 next.publish();
-            } catch (Crash crash) {
+            } catch (SteppedStorage.Killed crash) {
                 Run again = new Run("next", ERROR);
                 again.stepped.freeze();
                 again.whole("k=2/");
@@ -373,15 +541,18 @@ abstract class CommitContract {
         }
     }
 
-    @Test
-    void publishingWaitsOutAnOutageAtAnyStep() {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void publishingWaitsOutAPassingFaultAtAnyStep(boolean outage) {
         lease = Duration.ofMillis(20);
         for (int step = 0; ; step++) {
             output = root.child("out" + step);
             Run run = new Run("job", ERROR);
             run.stepped.freeze();
             run.stage("k=1/").stepped.stopAfter(step, () -> {
-                throw new StorageUnreachable("no answer", new IOException());
+                throw outage
+                        ? new StorageUnreachable("no answer", new IOException())
+                        : new UncheckedIOException(new IOException());
             });
 
             run.publish();
@@ -451,7 +622,7 @@ abstract class CommitContract {
         assertThatThrownBy(() -> run.outputs.use(Map.of("shared", "2"))).isInstanceOf(RunAgain.class);
 
         assertThatThrownBy(run::publish).as("though the program went on").isInstanceOf(RunAgain.class);
-        assertThat(run.committer.isPublished()).isFalse();
+        assertThat(hasRecord("job")).isFalse();
     }
 
     @Test
@@ -462,14 +633,14 @@ abstract class CommitContract {
 
         for (String version : List.of("2", "1")) {
             Run rerun = new Run("job", ERROR);
-            rerun.committer.check();
+            rerun.resume();
             OutputCommitter second = rerun.outputs.committer(root.child("second"), ERROR, 1);
             List<Staged> results = List.of(stage(second.begin(), "job", ""));
             rerun.outputs.use(Map.of("shared", version));
             if (version.equals("1")) {
-                assertThat(second.publish(results, ".txt").files()).isEqualTo(1);
+                assertThat(publish(rerun.outputs, second, results).files()).isEqualTo(1);
             } else {
-                assertThatThrownBy(() -> second.publish(results, ".txt"))
+                assertThatThrownBy(() -> publish(rerun.outputs, second, results))
                         .isInstanceOf(JobFailure.class)
                         .hasMessageContaining("would not agree with " + output);
                 rerun.outputs.close();
@@ -491,14 +662,15 @@ abstract class CommitContract {
             PublishedOutput published;
             try {
                 published = run.whole("k=2/", "k=3/");
-            } catch (Crash crash) {
+            } catch (SteppedStorage.Killed crash) {
                 published = run("new", mode, "k=2/", "k=3/");
             } catch (UncheckedIOException lateAttempt) {
+                run.resume();
                 run.outputs.close();
-                published = run.outputs.published().get(0);
+                published = run.committer.published();
             }
 
-            assertThat(published).isEqualTo(new PublishedOutput(output.toString(), 2, 2, 6));
+            assertThat(published).isEqualTo(new PublishedOutput(output.toString(), 2, 2, 6, Optional.empty()));
             assertThat(parts()).as("step %d", step).isEqualTo(after(mode));
             assertThat(storage.status(output.child("_SUCCESS"))).isPresent();
             assertNothingStaged();
@@ -517,7 +689,7 @@ abstract class CommitContract {
     }
 
     private static void crash() {
-        throw new Crash();
+        throw new SteppedStorage.Killed();
     }
 
     private static List<String> before(WriteMode mode) {
@@ -533,10 +705,24 @@ abstract class CommitContract {
 
     private void crashJustAfterTheRecord(String job) {
         Run run = new Run(job, APPEND).stage("k=1/");
-        for (int step = 0; !committer(job, APPEND).isPublished(); step++) {
+        for (int step = 0; !hasRecord(job); step++) {
             run.stepped.stopAfter(step, CommitContract::crash);
-            assertThatThrownBy(run::publish).isInstanceOf(Crash.class);
+            assertThatThrownBy(run::publish).isInstanceOf(SteppedStorage.Killed.class);
         }
+    }
+
+    private boolean hasRecord(String job) {
+        return new CommitLog(storage, output).find(CommitRecord.mark(job, 0)).isPresent();
+    }
+
+    private List<StoredFile> list(Location path) {
+        return new JobOutputs("reader", storages).lister().list(path.toString());
+    }
+
+    private static PublishedOutput publish(JobOutputs job, OutputCommitter committer, List<Staged> results) {
+        committer.accept(new Parts(results, ".txt"));
+        job.commit(List.of(committer)).publish();
+        return committer.published();
     }
 
     void putRecord(String json) {
@@ -575,6 +761,7 @@ abstract class CommitContract {
     }
 
     private void assertNothingStaged() {
-        assertThat(storage.entries(output.child("_croupier"))).allMatch(name -> name.matches("(commit|done)-.*"));
+        assertThat(storage.entries(output.child("_croupier")))
+                .allMatch(name -> name.matches("(commit|done|recovered)-.*"));
     }
 }

@@ -9,17 +9,17 @@ import java.util.Set;
 
 /** Real storage that stops before one of its changes, counting each file of a move or a deletion as one. */
 final class SteppedStorage {
+    static final class Killed extends Error {
+        private static final long serialVersionUID = 1L;
+    }
+
     private static final Set<String> CHANGES = Set.of("create", "move", "delete", "deleteFolder", "deleteEmptyFolders");
 
-    private final Storage real;
     private final Thread owner = Thread.currentThread();
     private Runnable action = () -> {};
     private int stepsLeft = Integer.MAX_VALUE;
     private volatile boolean frozen;
-
-    SteppedStorage(Storage real) {
-        this.real = real;
-    }
+    private boolean killed;
 
     /** Runs {@code pause} after so many more changes. */
     void stopAfter(int steps, Runnable pause) {
@@ -32,11 +32,20 @@ final class SteppedStorage {
         frozen = true;
     }
 
+    /** After so many more changes, every call throws {@link Killed}: nothing of a killed process tidies up. */
+    void killAfter(int steps) {
+        freeze();
+        stopAfter(steps, () -> {
+            killed = true;
+            throw new Killed();
+        });
+    }
+
     boolean stopped() {
         return stepsLeft < 0;
     }
 
-    Storage storage() {
+    Storage over(Storage real) {
         return (Storage) Proxy.newProxyInstance(
                 Storage.class.getClassLoader(), new Class<?>[] {Storage.class}, (proxy, method, arguments) -> {
                     try {
@@ -47,6 +56,9 @@ final class SteppedStorage {
                                 }
                                 return method.invoke(real, arguments);
                             }
+                        }
+                        if (killed) {
+                            throw new Killed();
                         }
                         if (!CHANGES.contains(method.getName())) {
                             return method.invoke(real, arguments);

@@ -4,10 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.croupier.crd.WriteMode;
+import dev.croupier.failure.JobFailure;
+import dev.croupier.storage.Storages;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class VolumeCommitTest extends CommitContract {
@@ -48,7 +53,19 @@ class VolumeCommitTest extends CommitContract {
         Files.createSymbolicLink(volume.resolve("link"), volume);
         output = root.child("link");
 
-        assertThatThrownBy(() -> committer("job", WriteMode.OVERWRITE).check()).hasMessageContaining("a whole volume");
+        assertThatThrownBy(() -> committer("job", WriteMode.OVERWRITE).checkPlace())
+                .hasMessageContaining("a whole volume");
+    }
+
+    @Test
+    void aVolumeWithNoHardLinksIsRefusedBeforeAnythingIsStaged() throws IOException {
+        try (FileSystem zip = FileSystems.newFileSystem(scratch.resolve("a.zip"), Map.of("create", "true"))) {
+            Storages noLinks = new Storages(Map.of("data", zip.getPath("/")));
+
+            assertThatThrownBy(new JobOutputs("job", noLinks).committer(output, WriteMode.ERROR, 0)::begin)
+                    .isInstanceOf(JobFailure.class)
+                    .hasMessageContaining("the volume data: it has no hard links");
+        }
     }
 
     @Test

@@ -45,6 +45,7 @@ class S3StorageTest extends StorageContract {
         keys.parallelStream().forEach(key -> put(key, new byte[1]));
 
         assertThat(keys("in")).isEqualTo(keys);
+        assertThat(storage.children(root.child("in")).mayInclude("2499")).isTrue();
         storage.deleteFolder(root.child("in"));
         assertThat(keys("in")).isEmpty();
     }
@@ -52,6 +53,7 @@ class S3StorageTest extends StorageContract {
     @Test
     void skipsTheObjectsThatStandForFolders() {
         put("in/empty/", new byte[0]);
+        put("in/day=1_$folder$", new byte[0]);
         put("in/a", new byte[1]);
 
         assertThat(keys("in")).containsExactly("in/a");

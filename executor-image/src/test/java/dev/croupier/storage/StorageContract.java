@@ -77,6 +77,8 @@ abstract class StorageContract {
                 "in/sub/c.csv",
                 "in/_SUCCESS",
                 "in/.a.csv",
+                "in/still.csv._COPYING_",
+                "in/sub_$folder$",
                 "in/_tmp/d.csv",
                 "in/_day=1/f.csv",
                 "in2/e.csv")) {
@@ -84,6 +86,16 @@ abstract class StorageContract {
         }
 
         assertThat(String.join(" ", keys(path))).isEqualTo(expected);
+    }
+
+    @Test
+    void namesWhatIsDirectlyInAFolder() throws IOException {
+        put("in/a b", new byte[1]);
+        put("in/k=ü%2F/b", new byte[1]);
+
+        assertThat(storage.children(root.child("in")).names()).containsExactlyInAnyOrder("a b", "k=ü%2F");
+        assertThat(storage.children(root.child("in")).mayInclude("other")).isFalse();
+        assertThat(storage.children(root.child("in/a b")).names()).isEmpty();
     }
 
     @Test

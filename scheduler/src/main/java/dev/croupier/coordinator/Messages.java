@@ -107,7 +107,12 @@ final class Messages {
     }
 
     static OutputStatus output(PublishedOutput output) {
-        return new OutputStatus(output.getPath(), output.getRows(), output.getFiles(), output.getBytes());
+        return new OutputStatus(
+                output.getPath(),
+                output.getRows(),
+                output.getFiles(),
+                output.getBytes(),
+                output.getCommittedBy().isEmpty() ? null : output.getCommittedBy());
     }
 
     static ShuffleVersion version(dev.croupier.proto.ShuffleVersion version) {

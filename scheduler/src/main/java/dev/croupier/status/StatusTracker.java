@@ -145,11 +145,13 @@ public final class StatusTracker {
         int room = StatusLimits.OUTPUTS_BYTES;
         for (OutputStatus output : published) {
             String path = Texts.cut(output.path(), StatusLimits.OUTPUT_PATH_BYTES);
-            room -= Texts.jsonBytes(path) + StatusLimits.OUTPUT_FIXED_BYTES;
+            room -= Texts.jsonBytes(path)
+                    + StatusLimits.OUTPUT_FIXED_BYTES
+                    + (output.committedBy() == null ? 0 : Texts.jsonBytes("committedBy: " + output.committedBy()) + 4);
             if (room < 0) {
                 break;
             }
-            outputs.add(new OutputStatus(path, output.rows(), output.files(), output.bytes()));
+            outputs.add(new OutputStatus(path, output.rows(), output.files(), output.bytes(), output.committedBy()));
         }
     }
 

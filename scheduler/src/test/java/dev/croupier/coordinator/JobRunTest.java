@@ -73,7 +73,7 @@ class JobRunTest extends CoordinatorFixture {
 
         ShuffleJobStatus status = job.awaitStatus(ShuffleJobStatus::finished);
         assertThat(status.summary()).isEqualTo(new JobSummary("Complete", "2/2", "7/7", "4.0Ki", "0s"));
-        assertThat(status.outputs()).containsExactly(new OutputStatus("data/counts", 15, 3, 99));
+        assertThat(status.outputs()).containsExactly(new OutputStatus("data/counts", 15, 3, 99, null));
         assertThat(status.stages())
                 .extracting(StageStatus::name, StageStatus::state, StageStatus::parents, StageStatus::recordsIn)
                 .containsExactly(

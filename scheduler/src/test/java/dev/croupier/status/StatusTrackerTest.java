@@ -115,7 +115,8 @@ class StatusTrackerTest {
             record(new Decision.AttemptAccepted(launch(100_000 + id, 0), Duration.ofDays(99), metrics, large));
             record(new Decision.StageChanged(100_000 + id, id == 7 ? StageState.FAILED : StageState.SUCCEEDED));
         }
-        List<OutputStatus> outputs = Collections.nCopies(1_000, new OutputStatus(awkward, large, large, large));
+        List<OutputStatus> outputs = Collections.nCopies(
+                1_000, new OutputStatus(awkward, large, large, large, "7d0c1f4e-5b1a-4c58-9a53-0e2f6b8d9c11"));
         tracker.fail(FailureReason.TASK_FAILED, "step 3: " + awkward + " raise it", outputs, START);
 
         ShuffleJobStatus status = tracker.status(START);

@@ -63,16 +63,16 @@ class RestartTest extends RigFixture {
     }
 
     @Test
-    void aJobThatFailsBetweenTwoPublishesReportsTheFirst() throws Exception {
+    void aJobThatCannotPublishItsSecondOutputPublishesNeither() throws Exception {
         rig(1, 10, READ, "{name: ids, select: [id]}", WRITE, "{from: ids, write: {path: data/second, format: csv}}")
                 .start(new HookedSteps(waitsIn(0), Hook.NONE));
         marks.waitFor("waiting", 1);
-        Files.writeString(Files.createDirectory(folder.resolve("data/second")).resolve("theirs.csv"), "id\n");
+        Files.writeString(folder.resolve("data/second").resolve("theirs.csv"), "id\n");
         marks.add("go");
 
         assertThat(rig.failed().reason()).isEqualTo("OutputExists");
-        assertThat(rig.status().outputs()).map(OutputStatus::path).containsExactly("data/out");
-        assertPublished("out", 10);
+        assertThat(rig.status().outputs()).isNullOrEmpty();
+        assertThat(folder.resolve("data/out")).doesNotExist();
         assertThat(folder.resolve("data/second").toFile().list()).containsExactly("theirs.csv");
     }
 }

@@ -97,6 +97,7 @@ abstract class RigFixture {
                         .resolve("_croupier")
                         .toFile()
                         .list())
+                .filteredOn(name -> !name.startsWith("outcome-"))
                 .hasSize(2)
                 .allMatch(name -> name.equals("commit-1") || name.startsWith("done-1-"));
     }

@@ -32,11 +32,25 @@ public final class Planner {
 
     private final Sizing sizing;
     private final Actions actions;
+    private final String inputPrefix;
     private int inputs;
 
     public Planner(JobEnvironment environment, Actions actions, Policy policy) {
-        this.sizing = new Sizing(environment.taskSlots(), environment.taskMemory(), policy);
+        this(new Sizing(environment.taskSlots(), environment.taskMemory(), policy), actions, 0);
+    }
+
+    private Planner(Sizing sizing, Actions actions, int node) {
+        this.sizing = sizing;
         this.actions = actions;
+        this.inputPrefix = Schema.RESERVED_PREFIX + "input_" + node + "_";
+    }
+
+    /**
+     * The planner for one node, by its number in the whole job, from 1. The names of its inputs go into fingerprints, so
+     * they must not depend on which other nodes a driver has planned: a second driver would not find the first's shuffles.
+     */
+    public Planner forNode(int node) {
+        return new Planner(sizing, actions, node);
     }
 
     public Sizing sizing() {
@@ -202,6 +216,6 @@ public final class Planner {
     }
 
     private String inputName() {
-        return Schema.RESERVED_PREFIX + "input_" + inputs++;
+        return inputPrefix + inputs++;
     }
 }

@@ -1,5 +1,6 @@
 package dev.croupier.table.read;
 
+import dev.croupier.commit.PartNames;
 import dev.croupier.storage.Hive;
 import dev.croupier.storage.Location;
 import dev.croupier.storage.Storages;
@@ -10,7 +11,6 @@ import java.util.regex.Pattern;
 
 /** Tells who wrote a file. A name alone does not make it ours: its output must have a commit record too. */
 final class Authors {
-    private static final Pattern OUR_PART = Pattern.compile("part-\\d+-\\p{XDigit}{16}\\..*");
     private static final Pattern RECORD = Pattern.compile("commit-\\d+");
 
     /** As Spark and Hadoop, Glue and Redshift, Hive, and Snowflake name them. None writes a header unless asked to. */
@@ -26,7 +26,7 @@ final class Authors {
 
     Author of(String path) {
         Location file = new Location(path);
-        if (OUR_PART.matcher(file.name()).matches() && isInOutput(file.parent())) {
+        if (PartNames.OURS.matcher(file.name()).matches() && isInOutput(file.parent())) {
             return Author.CROUPIER;
         }
         return ENGINE_PART.matcher(file.name()).matches() ? Author.ENGINE : Author.ANYONE;

@@ -1,25 +1,24 @@
 package dev.croupier.table.read;
 
-import dev.croupier.commit.Publishing;
 import dev.croupier.crd.FileFormat;
 import dev.croupier.crd.ReadStep;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.storage.Location;
-import dev.croupier.storage.Storages;
 import dev.croupier.storage.StoredFile;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** The files that a step's paths stand for, in order, each once. */
 record Listing(List<String> patterns, List<Location> locations, List<StoredFile> files, List<String> paths) {
-    static Listing of(ReadStep step, Storages storages) {
+    static Listing of(ReadStep step, Function<String, List<StoredFile>> lister) {
         List<String> patterns = patterns(step);
         List<Location> locations = new ArrayList<>();
         Map<String, StoredFile> files = new LinkedHashMap<>();
         for (String pattern : patterns) {
-            List<StoredFile> found = storages.find(pattern);
+            List<StoredFile> found = lister.apply(pattern);
             if (found.isEmpty() && !Boolean.TRUE.equals(step.allowEmpty())) {
                 throw new JobFailure(
                         JobFailure.Reason.INPUT_NOT_FOUND,
@@ -29,7 +28,6 @@ record Listing(List<String> patterns, List<Location> locations, List<StoredFile>
             found.forEach(file -> files.putIfAbsent(file.location().toString(), file));
             locations.add(new Location(pattern));
         }
-        Publishing.checkFinished(files.values(), storages);
         return new Listing(patterns, List.copyOf(locations), List.copyOf(files.values()), List.copyOf(files.keySet()));
     }
 

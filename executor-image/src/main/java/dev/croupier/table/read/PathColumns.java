@@ -23,7 +23,7 @@ final class PathColumns {
     private static final List<String> TYPES = List.of("BIGINT", "DOUBLE", "DATE", "TIMESTAMP", "BOOLEAN");
 
     private final List<Column> columns = new ArrayList<>();
-    private final List<Map<String, Optional<String>>> folders = new ArrayList<>();
+    private final List<Map<String, Hive.Partition>> folders = new ArrayList<>();
 
     /** For each column, the SQL literal of each file. */
     private final List<List<String>> literals = new ArrayList<>();
@@ -89,13 +89,13 @@ final class PathColumns {
 
     private void addFolderColumn(
             String key, List<String> paths, Declared declared, Spellings spellings, Session session) {
-        List<Optional<String>> texts = folders.stream()
-                .map(values -> values.getOrDefault(Sql.fold(key), Optional.empty()))
+        List<Optional<Hive.Partition>> found = folders.stream()
+                .map(values -> Optional.ofNullable(values.get(Sql.fold(key))))
                 .toList();
-        List<String> distinct =
-                texts.stream().flatMap(Optional::stream).distinct().toList();
-        String table = "unnest([" + Sql.list(distinct, Sql::literal) + "]::VARCHAR[]) AS folder(text)";
-        Column column = declared.schema().find(key).orElseGet(() -> new Column(key, inferType(table, session)));
+        Column column =
+                declared.schema().find(key).orElseGet(() -> new Column(key, inferType(key, found, paths, session)));
+        List<Optional<String>> texts = texts(found, column.type().equals("VARCHAR"));
+        String table = table(texts);
         ValueType type = spellings.declared(column.type(), session);
         String shaped = "TRY_CAST(text AS " + type.textShape() + ")";
         Map<String, String> converted = new HashMap<>();
@@ -117,8 +117,42 @@ final class PathColumns {
                 .toList());
     }
 
+    /**
+     * Among typed values the word NULL is NULL. Among text it could be either, unless a folder shows that the writer has
+     * another spelling for NULL.
+     */
+    private static String inferType(
+            String key, List<Optional<Hive.Partition>> found, List<String> paths, Session session) {
+        int word = IntStream.range(0, found.size())
+                .filter(file ->
+                        found.get(file).filter(Hive.Partition::mayBeNull).isPresent())
+                .findFirst()
+                .orElse(-1);
+        String type = typeOfAll(table(texts(found, false)), session);
+        boolean spellsNull = found.stream().flatMap(Optional::stream).anyMatch(folder -> folder.value() == null);
+        if (word >= 0 && !spellsNull && type.equals("VARCHAR")) {
+            throw JobFailure.badData(paths.get(word) + ": its folder may mean that " + key + " is NULL, or that text."
+                    + " Set columns to ['" + Sql.identifier(key).replace("'", "''") + " VARCHAR', '*'] to read the"
+                    + " text, which nullif in a select makes NULL");
+        }
+        return type;
+    }
+
+    private static List<Optional<String>> texts(List<Optional<Hive.Partition>> found, boolean wordIsText) {
+        return found.stream()
+                .map(folder ->
+                        folder.filter(each -> wordIsText || !each.mayBeNull()).map(Hive.Partition::value))
+                .toList();
+    }
+
+    private static String table(List<Optional<String>> texts) {
+        List<String> distinct =
+                texts.stream().flatMap(Optional::stream).distinct().toList();
+        return "unnest([" + Sql.list(distinct, Sql::literal) + "]::VARCHAR[]) AS folder(text)";
+    }
+
     /** The first type whose values print as just these texts, so that 007 and 1.10 stay text. */
-    private static String inferType(String table, Session session) {
+    private static String typeOfAll(String table, Session session) {
         String cases = TYPES.stream()
                 .map(type -> "WHEN bool_and(CAST(TRY_CAST(text AS " + type + ") AS VARCHAR) IS NOT DISTINCT FROM text)"
                         + " THEN '" + type + "' ")
@@ -128,12 +162,12 @@ final class PathColumns {
     }
 
     /** The value of each folder of a path by its folded key, which is also added to {@code keys}. */
-    private static Map<String, Optional<String>> parse(String path, Map<String, String> keys) {
-        Map<String, Optional<String>> values = new HashMap<>();
+    private static Map<String, Hive.Partition> parse(String path, Map<String, String> keys) {
+        Map<String, Hive.Partition> values = new HashMap<>();
         for (String folder : path.substring(0, path.lastIndexOf('/') + 1).split("/", -1)) {
             Hive.parse(folder).ifPresent(partition -> {
                 keys.putIfAbsent(Sql.fold(partition.key()), partition.key());
-                values.put(Sql.fold(partition.key()), Optional.ofNullable(partition.value()));
+                values.put(Sql.fold(partition.key()), partition);
             });
         }
         return values;

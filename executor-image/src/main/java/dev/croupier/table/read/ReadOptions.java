@@ -73,6 +73,8 @@ final class ReadOptions {
         encoding = option("encoding", FileOptions::encoding, FileFormat.CSV, FileFormat.JSON, FileFormat.TEXT)
                 .map(ReadOptions::charset)
                 .orElse(UTF_8);
+        option("mergeSchema", FileOptions::mergeSchema);
+        option("spreadsheet", FileOptions::spreadsheet);
         compression = option("compression", FileOptions::compression, FileFormat.CSV, FileFormat.JSON, FileFormat.TEXT)
                 .map(ReadOptions::parseCompression);
     }

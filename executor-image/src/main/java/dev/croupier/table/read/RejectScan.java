@@ -21,9 +21,9 @@ import java.util.Optional;
 
 /**
  * The rows that a {@link RowScan} of the same fields skips. A task takes a run of that scan's partitions, one at a time,
- * so that it counts lines as it goes. It stops early once it alone has found more than {@code max}.
+ * so that it counts lines as it goes.
  */
-record RejectScan(RowFields read, List<List<Slice<RowInput>>> batches, int taskSlots, long max) implements Scan {
+record RejectScan(RowFields read, List<List<Slice<RowInput>>> batches, int taskSlots) implements Scan {
     static final Schema SCHEMA = new Schema(List.of(
             new Column("file", "VARCHAR"),
             new Column("line", "BIGINT"),
@@ -53,8 +53,7 @@ record RejectScan(RowFields read, List<List<Slice<RowInput>>> batches, int taskS
     public OpenScan open(int partition, TaskContext task, Session session, Path folder) {
         List<String> queries = new ArrayList<>(List.of(SCHEMA.emptyQuery()));
         LineCounter counter = new LineCounter(task.storages());
-        long found = 0;
-        for (int batch = firstBatch(partition); batch < firstBatch(partition + 1) && found <= max; batch++) {
+        for (int batch = firstBatch(partition); batch < firstBatch(partition + 1); batch++) {
             List<Slice<RowInput>> slices = batches.get(batch);
             List<Long> offsets = new ArrayList<>();
             String table = copy(slices, task.storages(), folder.resolve("rows"), offsets);
@@ -63,7 +62,6 @@ record RejectScan(RowFields read, List<List<Slice<RowInput>>> batches, int taskS
                     + ") AS error FROM " + table + " WHERE error IS NOT NULL) TO " + kept);
             if (count > 0) {
                 checkNotOutgrown(kept, slices, session);
-                found += count;
                 // Only the first slice of a batch can start in the middle of a file.
                 long before = counter.linesBefore(slices.get(0).file(), offsets.get(0));
                 queries.add("SELECT ["

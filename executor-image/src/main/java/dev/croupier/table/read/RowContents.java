@@ -130,7 +130,7 @@ final class RowContents implements Contents {
     public Optional<Scan> rejects(List<Integer> files) {
         List<RowInput> chosen = files.stream().map(inputs::get).toList();
         RowFields all = new RowFields(fields, options.format() == FileFormat.JSON);
-        return options.maxBadRows().map(max -> new RejectScan(all, partitions(chosen), partitioning.taskSlots(), max));
+        return options.maxBadRows().map(max -> new RejectScan(all, partitions(chosen), partitioning.taskSlots()));
     }
 
     @Override

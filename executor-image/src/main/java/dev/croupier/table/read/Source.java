@@ -7,6 +7,7 @@ import dev.croupier.failure.JobFailure;
 import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.lines.Compression;
 import dev.croupier.storage.Location;
+import dev.croupier.storage.StoredFile;
 import dev.croupier.table.read.csv.Author;
 import dev.croupier.table.read.rows.Survey;
 import dev.croupier.table.sql.Column;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** A {@code read} step in the driver: its files, listed once, and the one schema that all its tasks use. */
@@ -38,13 +40,14 @@ public final class Source {
     private final Authors authors;
     private Schema inFiles;
 
-    private Source(ReadStep step, JobEnvironment environment, Session session) {
+    private Source(
+            ReadStep step, Function<String, List<StoredFile>> lister, JobEnvironment environment, Session session) {
         this.step = step;
         int minPartitions = Objects.requireNonNullElse(step.minPartitions(), 1);
         if (minPartitions < 1 || minPartitions > Limits.MAX_PARTITIONS) {
             throw JobFailure.invalidJob("minPartitions must be from 1 to " + Limits.MAX_PARTITIONS);
         }
-        listing = Listing.of(step, environment.storages());
+        listing = Listing.of(step, lister);
         authors = new Authors(environment.storages());
         options = new ReadOptions(step, listing.format(step), listing.paths(), authors);
         options.spellings().check(session);
@@ -71,7 +74,12 @@ public final class Source {
      * @throws JobFailure which does not name the step
      */
     public static Source open(ReadStep step, JobEnvironment environment, Session session) {
-        return new Source(step, environment, session);
+        return new Source(step, environment.outputs().lister()::list, environment, session);
+    }
+
+    /** The columns in the files of an output, if they have any. The files do not become an input of the job. */
+    public static Schema columnsOf(ReadStep step, JobEnvironment environment, Session session) {
+        return new Source(step, environment.storages()::find, environment, session).contents.schema();
     }
 
     public Schema schema() {

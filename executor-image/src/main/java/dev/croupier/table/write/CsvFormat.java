@@ -4,15 +4,24 @@ import dev.croupier.crd.FileFormat;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.table.sql.Column;
 import dev.croupier.table.sql.Sql;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Values are spelled here, not by {@code COPY}, whose timestamp format passes over some timestamp types. */
 record CsvFormat(
-        String dialect,
+        boolean header,
+        String delimiter,
+        String quote,
+        String escape,
+        String nullValue,
+        String decimalSeparator,
+        TimeFormats times,
         LineCompression compression,
-        @Nullable String decimalSeparator,
-        @Nullable String dateFormat,
-        @Nullable String timestampFormat)
+        @Nullable Spreadsheet spreadsheet)
         implements Format {
 
     static CsvFormat of(WriteOptions options) {
@@ -28,23 +37,29 @@ record CsvFormat(
         if ((delimiter + quote + escape + nullValue).chars().anyMatch(c -> c == '\n' || c == '\r' || c == 0)) {
             throw JobFailure.invalidJob("delimiter, quote, escape and nullValues may not hold a line break or NUL");
         }
-        String dialect = "HEADER %s, DELIMITER %s, QUOTE %s, ESCAPE %s, NULL %s"
-                .formatted(
-                        options.take("header").orElse("true"),
-                        Sql.literal(delimiter),
-                        Sql.literal(quote),
-                        Sql.literal(escape),
-                        Sql.literal(nullValue));
-        String decimalSeparator = options.take("decimalSeparator").orElse(null);
-        if (decimalSeparator != null && !decimalSeparator.matches("[.,]")) {
+        String decimalSeparator = options.take("decimalSeparator").orElse(".");
+        if (!decimalSeparator.matches("[.,]")) {
             throw JobFailure.invalidJob("options.decimalSeparator is '.' or ',', not '" + decimalSeparator + "'");
         }
+        LineCompression compression = LineCompression.of(options);
+        Spreadsheet spreadsheet = options.takeSwitch("spreadsheet", false) ? new Spreadsheet(delimiter) : null;
+        if (spreadsheet != null
+                && !(delimiter.matches("[,;\t|]")
+                        && (quote + escape).equals("\"\"")
+                        && compression == LineCompression.NONE)) {
+            throw JobFailure.invalidJob("a spreadsheet opens plain files with , ; | or a tab between the fields. With"
+                    + " options.spreadsheet, set no other delimiter, and no quote, escape or compression");
+        }
         return new CsvFormat(
-                dialect,
-                LineCompression.of(options),
+                options.takeSwitch("header", true),
+                delimiter,
+                quote,
+                escape,
+                spreadsheet == null ? nullValue : spreadsheet.cell(nullValue),
                 decimalSeparator,
-                options.take("dateFormat").orElse(null),
-                options.take("timestampFormat").orElse(null));
+                TimeFormats.of(options),
+                compression,
+                spreadsheet);
     }
 
     @Override
@@ -54,19 +69,60 @@ record CsvFormat(
 
     @Override
     public String copyOptions(long bufferBytes) {
-        return "FORMAT csv, " + dialect + ", " + compression.copyOption();
+        return "FORMAT csv, HEADER %s, DELIMITER %s, QUOTE %s, ESCAPE %s, NULL %s, %s"
+                .formatted(
+                        header,
+                        Sql.literal(delimiter),
+                        Sql.literal(quote),
+                        Sql.literal(escape),
+                        Sql.literal(nullValue),
+                        compression.copyOption());
     }
 
     @Override
-    public String value(Column column) {
-        Types.refuseUnion(column, FileFormat.CSV);
-        String type = column.type();
-        if (decimalSeparator != null && type.matches("FLOAT|DOUBLE|DECIMAL\\(.*\\)")) {
-            return "replace(CAST(" + column.identifier() + " AS VARCHAR), '.', " + Sql.literal(decimalSeparator) + ")";
+    public Map<String, String> spelling() {
+        Map<String, String> spelling = new TreeMap<>(times.spelling());
+        spelling.putAll(Map.of(
+                "header", String.valueOf(header),
+                "delimiter", delimiter,
+                "quote", quote,
+                "escape", escape,
+                "nullValues", nullValue,
+                "decimalSeparator", decimalSeparator));
+        return spelling;
+    }
+
+    @Override
+    public boolean namesItsColumns() {
+        return header;
+    }
+
+    @Override
+    public List<Value> fields(List<Value> columns) {
+        return columns.stream()
+                .map(column -> spreadsheet == null
+                        ? new Value(column.column(), spelt(column))
+                        : new Value(
+                                new Column(spreadsheet.cell(column.name()), "VARCHAR"),
+                                spreadsheet.cell(spelt(column), column.type())))
+                .toList();
+    }
+
+    @Override
+    public void finish(Path file) throws IOException {
+        if (spreadsheet != null) {
+            Spreadsheet.markAsUtf8(file);
         }
-        String format = type.equals("DATE") ? dateFormat : type.matches("TIMESTAMP[\\w ]*") ? timestampFormat : null;
-        return format == null
-                ? column.identifier()
-                : "strftime(" + column.identifier() + ", " + Sql.literal(format) + ")";
+    }
+
+    private String spelt(Value column) {
+        Types.refuseUnion(column, FileFormat.CSV);
+        DataType type = column.type();
+        if (decimalSeparator.equals(",") && type instanceof DataType.Scalar scalar && scalar.isNumber()) {
+            return "replace(CAST(" + column.sql() + " AS VARCHAR), '.', ',')";
+        }
+        return times.format(type)
+                .map(format -> "strftime(" + column.sql() + ", " + Sql.literal(format) + ")")
+                .orElse(column.sql());
     }
 }

@@ -19,7 +19,7 @@ record ExistingData(Location output, List<String> paths) {
 
     /** Refuses another format or partitioning, after which no reader could read the whole. */
     void checkFits(Layout layout) {
-        List<String> wanted = layout.keys().stream().map(Column::name).toList();
+        List<String> wanted = layout.keys().stream().map(Value::name).toList();
         for (String path : paths) {
             List<String> found =
                     partitions(path).stream().map(Hive.Partition::key).toList();
@@ -37,12 +37,20 @@ record ExistingData(Location output, List<String> paths) {
     }
 
     /** Refuses a folder such as {@code month=01}, which {@code month=1} would stand beside and not replace. */
-    void checkSpelling(List<Column> keys, Session session) {
+    void checkSpelling(List<Value> keys, Session session) {
         for (int index = 0; index < keys.size(); index++) {
-            Column key = keys.get(index);
+            Column key = keys.get(index).column();
             Map<String, String> pathsByValue = new HashMap<>();
             for (String path : paths) {
-                String value = partitions(path).get(index).value();
+                Hive.Partition folder = partitions(path).get(index);
+                if (folder.mayBeNull()) {
+                    throw misfit(
+                            path,
+                            "may hold the rows whose " + key.name() + " is NULL, and would not be replaced",
+                            "Rename that folder to " + Hive.folder(key.name(), null) + ", or to "
+                                    + Hive.folder(key.name(), folder.value()) + " for the text");
+                }
+                String value = folder.value();
                 if (value != null) {
                     pathsByValue.putIfAbsent(value, path);
                 }
@@ -70,9 +78,12 @@ record ExistingData(Location output, List<String> paths) {
     }
 
     private JobFailure misfit(String path, String fault, String advice) {
+        return misfit(output + " holds " + path + ", which " + fault, advice);
+    }
+
+    static JobFailure misfit(String fault, String advice) {
         return new JobFailure(
                 JobFailure.Reason.OUTPUT_EXISTS,
-                output + " holds " + path + ", which " + fault + ". " + advice
-                        + ", write to another path, or set mode to overwrite");
+                fault + ". " + advice + ", write to another path, or set mode to overwrite");
     }
 }

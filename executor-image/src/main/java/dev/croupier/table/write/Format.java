@@ -2,8 +2,11 @@ package dev.croupier.table.write;
 
 import dev.croupier.crd.FileFormat;
 import dev.croupier.crd.FileOptions;
-import dev.croupier.table.sql.Column;
+import java.io.IOException;
 import java.io.Serializable;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A file format with its options, as DuckDB's {@code COPY} is told to write it. */
@@ -27,6 +30,19 @@ sealed interface Format extends Serializable permits ParquetFormat, CsvFormat, J
     /** The options of {@code COPY}, which may hold {@code bufferBytes} of rows before it writes them. */
     String copyOptions(long bufferBytes);
 
-    /** SQL for the column's value in a type that the format holds exactly. Refuses a column that has none. */
-    String value(Column column);
+    /** What {@code COPY} is given for these columns, in types that the format holds exactly. Refuses one that has none. */
+    List<Value> fields(List<Value> columns);
+
+    /** The options, by name, in which all files of a table must agree for one reader to read them. */
+    default Map<String, String> spelling() {
+        return Map.of();
+    }
+
+    /** False if columns go by their position. */
+    default boolean namesItsColumns() {
+        return true;
+    }
+
+    /** Puts the last touch to a file that {@code COPY} has written. */
+    default void finish(Path file) throws IOException {}
 }

@@ -11,10 +11,13 @@ import dev.croupier.table.sql.Schema;
 import dev.croupier.table.sql.Sql;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,9 +27,9 @@ import org.jspecify.annotations.Nullable;
  * @param columns the others, which the files hold
  * @param targetFileSize in bytes, or 0 for none
  */
-record Layout(Format format, List<Column> keys, List<Column> columns, List<String> sortBy, long targetFileSize)
+record Layout(Format format, List<Value> keys, List<Value> columns, List<String> sortBy, long targetFileSize)
         implements Serializable {
-    static Layout of(WriteStep step, Schema schema) {
+    static Layout of(WriteStep step, Schema schema, List<Value> constants) {
         if (step.format() == null
                 && String.valueOf(step.path()).matches("(?i).*\\.(csv|tsv|json|jsonl|ndjson|txt)(\\.gz)?/?")) {
             throw JobFailure.invalidJob(
@@ -47,16 +50,44 @@ record Layout(Format format, List<Column> keys, List<Column> columns, List<Strin
         if (keys.isEmpty() && step.mode() == WriteMode.OVERWRITE_PARTITIONS) {
             throw JobFailure.invalidJob("overwritePartitions needs partitionBy. To replace it all, use overwrite");
         }
+        boolean joinsData = step.mode() == WriteMode.APPEND || step.mode() == WriteMode.OVERWRITE_PARTITIONS;
+        if (step.options() != null
+                && step.options().mergeSchema() != null
+                && (!joinsData || format == FileFormat.TEXT)) {
+            throw JobFailure.invalidJob(
+                    "options.mergeSchema applies only to append and overwritePartitions, of parquet,"
+                            + " csv or json. Remove it");
+        }
         return new Layout(
                 Format.of(format, step.options()),
-                keys,
-                columns,
+                keys.stream().map(Value::of).toList(),
+                Stream.concat(columns.stream().map(Value::of), constants.stream())
+                        .toList(),
                 List.copyOf(Objects.requireNonNullElse(step.sortBy(), List.of())),
                 targetFileSize(step.targetFileSize()));
     }
 
+    Layout with(List<Value> otherKeys, List<Value> otherColumns) {
+        return new Layout(format, otherKeys, otherColumns, sortBy, targetFileSize);
+    }
+
+    /** The type of each column of the table by its name, with those of the folders last. */
+    Map<String, String> types() {
+        Map<String, String> types = new LinkedHashMap<>();
+        Stream.concat(columns.stream(), keys.stream())
+                .forEach(value -> types.put(value.name(), value.type().sql()));
+        return types;
+    }
+
     /** The folder, below the output, of the rows whose keys have these values. */
     String folder(List<@Nullable String> values) {
+        int empty = values.indexOf("");
+        if (empty >= 0) {
+            String name = keys.get(empty).name();
+            throw JobFailure.badData("the column " + name + " of partitionBy holds empty text, for which there is no"
+                    + " folder that other engines read. Select nullif(" + name
+                    + ", '') to have it NULL, or a word in its place");
+        }
         return IntStream.range(0, keys.size())
                 .mapToObj(index -> Hive.folder(keys.get(index).name(), values.get(index)) + "/")
                 .collect(Collectors.joining());
@@ -73,7 +104,8 @@ record Layout(Format format, List<Column> keys, List<Column> columns, List<Strin
             if (keys.contains(key)) {
                 throw JobFailure.invalidJob("partitionBy names " + name + " twice");
             }
-            if (Types.isNested(key) || key.type().equals("BLOB")) {
+            if (!(DataType.of(key.type()) instanceof DataType.Scalar)
+                    || key.type().matches("BLOB|VARIANT")) {
                 throw JobFailure.invalidJob("partitionBy cannot name a folder after " + name + ", which is "
                         + key.type() + ". Select a plain value from it first");
             }

@@ -1,7 +1,7 @@
 package dev.croupier.table.write;
 
 import dev.croupier.commit.OutputCommitter;
-import dev.croupier.commit.PublishedOutput;
+import dev.croupier.commit.Parts;
 import dev.croupier.commit.Staged;
 import dev.croupier.commit.StagingAttempt;
 import dev.croupier.crd.WriteMode;
@@ -17,24 +17,38 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
 
 /** The driver's side of a {@code write} step. Its failures do not name the step. */
 public final class Output {
+    private final WriteStep step;
     private final Location location;
-    private final Layout layout;
+    private final Layout asked;
     private final Schema schema;
     private final JobEnvironment environment;
     private final Session session;
     private final OutputCommitter committer;
-    private boolean joinsData;
 
-    private Output(WriteStep step, int outputNumber, Schema schema, JobEnvironment environment, Session session) {
+    /** What was asked for, with the columns of the data that the parts will lie beside. */
+    private Layout layout;
+
+    private Set<String> existing = Set.of();
+
+    private Output(
+            WriteStep step,
+            int outputNumber,
+            Schema schema,
+            List<Value> constants,
+            JobEnvironment environment,
+            Session session) {
         if (step.path() == null) {
             throw JobFailure.invalidJob("a write needs a path");
         }
+        this.step = step;
         this.location = new Location(step.path());
-        this.layout = Layout.of(step, schema);
+        this.asked = Layout.of(step, schema, constants);
+        this.layout = asked;
         this.schema = schema;
         this.environment = environment;
         this.session = session;
@@ -43,17 +57,21 @@ public final class Output {
                 .committer(location, Objects.requireNonNullElse(step.mode(), WriteMode.ERROR), outputNumber);
     }
 
-    /** Checks the step and what is at its path, and changes nothing. The session must stay open until publishing. */
+    /**
+     * Checks the step and its path, and changes nothing. The session must stay open until publishing.
+     *
+     * @param constants columns to write after those of the rows
+     */
     public static Output open(
-            WriteStep step, int outputNumber, Schema schema, JobEnvironment environment, Session session) {
-        Output output = new Output(step, outputNumber, schema, environment, session);
+            WriteStep step,
+            int outputNumber,
+            Schema schema,
+            List<Value> constants,
+            JobEnvironment environment,
+            Session session) {
+        Output output = new Output(step, outputNumber, schema, constants, environment, session);
         output.rehearse();
-        ExistingData data = new ExistingData(output.location, output.committer.check());
-        data.checkFits(output.layout);
-        if (step.mode() == WriteMode.OVERWRITE_PARTITIONS) {
-            data.checkSpelling(output.layout.keys(), session);
-        }
-        output.joinsData = !data.paths().isEmpty();
+        output.committer.checkPlace();
         return output;
     }
 
@@ -61,31 +79,56 @@ public final class Output {
         return location;
     }
 
-    /** Whether an earlier run of this job's driver got so far that only {@link #finishEarlier} is left. */
-    public boolean isPublished() {
-        return committer.isPublished();
+    public OutputCommitter committer() {
+        return committer;
     }
 
-    public PublishedOutput finishEarlier() {
-        return committer.finishEarlier();
+    /** Checks what is at the path, and takes on its columns. It changes nothing there. */
+    public void fitToExistingData() {
+        List<String> paths = committer.checkContents();
+        existing = Set.copyOf(paths);
+        layout = beside(paths);
+        if (step.mode() == WriteMode.OVERWRITE_PARTITIONS) {
+            new ExistingData(location, paths).checkSpelling(layout.keys(), session);
+        }
+        if (!layout.equals(asked)) {
+            rehearse();
+        }
     }
 
-    /** Makes the staging folder, so {@link #publish} or {@link #abort} must follow. */
+    /** Makes the staging folder, so the committer must then publish or abort. */
     public Sink sink() {
         return new Sink(layout, committer.begin());
     }
 
     /** Takes the accepted result of each task, in the order of their partitions. */
-    public PublishedOutput publish(List<Staged> results) {
-        boolean nothingToRead = !joinsData && results.stream().allMatch(result -> result.rows() == 0);
-        return committer.publish(
+    public void accept(List<Staged> results) {
+        boolean nothingToRead = existing.isEmpty() && results.stream().allMatch(result -> result.rows() == 0);
+        committer.accept(new Parts(
                 nothingToRead ? List.of(stageEmptyPart()) : results,
-                layout.format().extension());
+                layout.format().extension(),
+                layout.types(),
+                layout.format().spelling(),
+                this::checkStillFits));
     }
 
-    /** Leaves the path as the job found it, unless publishing has begun. It is safe at any time, and never throws. */
-    public void abort() {
-        committer.abort();
+    private Layout beside(List<String> paths) {
+        if (paths.isEmpty()) {
+            return asked;
+        }
+        ExistingData data = new ExistingData(location, paths);
+        data.checkFits(asked);
+        return new TableColumns(data, committer.lastWrite(), environment, session).conform(asked, step);
+    }
+
+    private void checkStillFits(List<String> paths) {
+        if (!existing.containsAll(paths)
+                && !List.copyOf(beside(paths).types().entrySet())
+                        .equals(List.copyOf(layout.types().entrySet()))) {
+            throw new JobFailure(
+                    JobFailure.Reason.OUTPUT_EXISTS,
+                    "another job gave " + location + " other columns while this one ran. Run this job again");
+        }
     }
 
     /** Writes no rows to scratch, so that DuckDB refuses an option or a type before any task starts. */

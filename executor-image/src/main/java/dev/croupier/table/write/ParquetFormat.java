@@ -1,7 +1,6 @@
 package dev.croupier.table.write;
 
 import dev.croupier.crd.FileFormat;
-import dev.croupier.table.sql.Column;
 import dev.croupier.table.sql.Sql;
 import java.util.List;
 import java.util.Map;
@@ -31,8 +30,10 @@ record ParquetFormat(String codec) implements Format {
     }
 
     @Override
-    public String value(Column column) {
-        Types.refuseUnion(column, FileFormat.PARQUET);
-        return Types.replace(column, REPLACEMENTS);
+    public List<Value> fields(List<Value> columns) {
+        columns.forEach(column -> Types.refuseUnion(column, FileFormat.PARQUET));
+        return columns.stream()
+                .map(column -> Types.replace(column, REPLACEMENTS))
+                .toList();
     }
 }

@@ -1,7 +1,6 @@
 package dev.croupier.table.write;
 
 import dev.croupier.failure.JobFailure;
-import dev.croupier.table.sql.Column;
 import dev.croupier.table.sql.Schema;
 import dev.croupier.table.sql.Session;
 import dev.croupier.table.sql.Sql;
@@ -36,6 +35,7 @@ final class PartWriter {
     private record Run(String folder, long first, long rows) {}
 
     private final Layout layout;
+    private final List<Value> fields;
     private final Session session;
     private final Path scratch;
     private final String copyOptions;
@@ -43,6 +43,7 @@ final class PartWriter {
 
     PartWriter(Layout layout, Session session, Path scratch, long memory, Receiver receiver) {
         this.layout = layout;
+        this.fields = layout.format().fields(layout.columns());
         this.session = session;
         this.scratch = scratch;
         this.receiver = receiver;
@@ -71,7 +72,8 @@ final class PartWriter {
                 ? query
                 : "SELECT * FROM (" + query + ") ORDER BY " + String.join(", ", layout.sortBy());
         return "SELECT "
-                + Sql.list(layout.columns(), column -> layout.format().value(column) + " AS " + column.identifier())
+                + Sql.list(
+                        fields, field -> field.sql() + " AS " + field.column().identifier())
                 + " FROM (" + sorted + ")";
     }
 
@@ -80,22 +82,22 @@ final class PartWriter {
      * not keep the order of rows, and escapes a value in a way that Spark misreads.
      */
     private long writePartitioned(String query) throws IOException {
-        List<Column> keys = layout.keys();
-        List<Column> columns = layout.columns();
+        List<Value> keys = layout.keys();
         String order = layout.sortBy().isEmpty() ? POSITION : String.join(", ", layout.sortBy());
         // As bytes, so that no collation merges two values.
         String keyValues = each(
                 keys,
-                index -> "encode(nullif(CAST(%s AS VARCHAR) COLLATE \"binary\", '')) AS %s"
-                        .formatted(keys.get(index).identifier(), key(index)));
-        String values = each(columns, index -> layout.format().value(columns.get(index)) + " AS " + value(index));
+                index -> "encode(CAST(%s AS VARCHAR)) AS %s"
+                        .formatted(keys.get(index).sql(), key(index)));
+        String values = each(fields, index -> fields.get(index).sql() + " AS " + value(index));
         session.execute("CREATE OR REPLACE TEMPORARY TABLE " + SORTED + " AS SELECT " + keyValues + ", " + values
                 + " FROM (SELECT *, row_number() OVER () AS " + POSITION + " FROM (" + query + ")) ORDER BY "
                 + each(keys, PartWriter::key) + ", " + order);
         String select = "SELECT "
                 + each(
-                        columns,
-                        index -> value(index) + " AS " + columns.get(index).identifier()) + " FROM " + SORTED;
+                        fields,
+                        index -> value(index) + " AS "
+                                + fields.get(index).column().identifier()) + " FROM " + SORTED;
         long rows = 0;
         for (Run run : runs()) {
             String range = " WHERE %1$s.rowid >= %2$s AND %1$s.rowid < %3$s"
@@ -107,7 +109,7 @@ final class PartWriter {
     }
 
     private List<Run> runs() {
-        List<Column> keys = layout.keys();
+        List<Value> keys = layout.keys();
         List<Run> runs = session.query(
                 "SELECT min(rowid) AS first, count(*), " + each(keys, index -> "decode(" + key(index) + ")") + " FROM "
                         + SORTED + " GROUP BY " + each(keys, PartWriter::key) + " ORDER BY first LIMIT "
@@ -133,6 +135,7 @@ final class PartWriter {
                 session.execute("COPY (" + query + ") TO " + Sql.literal(target.toString()) + " (" + copyOptions + ")");
         for (Path file : inOrderOfWriting(work)) {
             if (rows > 0 || evenIfEmpty) {
+                layout.format().finish(file);
                 receiver.add(file, folder);
             } else {
                 Files.delete(file);
@@ -152,7 +155,7 @@ final class PartWriter {
         }
     }
 
-    private static String each(List<Column> columns, IntFunction<String> sql) {
+    private static String each(List<Value> columns, IntFunction<String> sql) {
         return IntStream.range(0, columns.size()).mapToObj(sql).collect(Collectors.joining(", "));
     }
 

@@ -2,41 +2,29 @@ package dev.croupier.table.write;
 
 import dev.croupier.crd.FileFormat;
 import dev.croupier.failure.JobFailure;
-import dev.croupier.table.sql.Column;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 
-/** Questions about a column's type that look inside lists, structs and maps. */
+/** What a format must change or refuse in a column's type, at any depth. */
 final class Types {
-    private static final Pattern QUOTED = Pattern.compile("\"[^\"]*\"|'[^']*'");
-
     private Types() {}
 
-    /** SQL for the column with each of the types replaced, at any depth. */
-    static String replace(Column column, List<Map.Entry<String, String>> replacements) {
-        String value = column.identifier();
+    /** The column with each of the types replaced. */
+    static Value replace(Value column, List<Map.Entry<String, String>> replacements) {
+        String value = column.sql();
         for (Map.Entry<String, String> types : replacements) {
-            if (column.type().contains(types.getKey())) {
+            if (column.type().all().anyMatch(type -> type.sql().equals(types.getKey()))) {
                 value = "replace_type(%s, CAST(NULL AS %s), CAST(NULL AS %s))"
                         .formatted(value, types.getKey(), types.getValue());
             }
         }
-        return value;
+        return new Value(column.column(), value);
     }
 
-    static void refuseUnion(Column column, FileFormat format) {
-        if (withoutNames(column).contains("UNION(")) {
+    static void refuseUnion(Value column, FileFormat format) {
+        if (column.type().all().anyMatch(DataType.Union.class::isInstance)) {
             throw JobFailure.invalidJob("the column " + column.name() + " holds a UNION, whose tag " + format
                     + " would lose. Select its members with union_extract, or write json");
         }
-    }
-
-    static boolean isNested(Column column) {
-        return withoutNames(column).matches("(STRUCT|TUPLE|MAP|UNION|VARIANT).*|.*]");
-    }
-
-    private static String withoutNames(Column column) {
-        return QUOTED.matcher(column.type()).replaceAll("");
     }
 }

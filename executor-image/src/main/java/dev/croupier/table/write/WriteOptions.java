@@ -33,11 +33,16 @@ final class WriteOptions {
             put("skipEmptyRows", options.skipEmptyRows());
             put("allowShortRows", options.allowShortRows());
             put("compression", options.compression());
+            put("spreadsheet", options.spreadsheet());
         }
     }
 
     Optional<String> take(String name) {
         return Optional.ofNullable(unused.remove(name)).map(Object::toString);
+    }
+
+    boolean takeSwitch(String name, boolean byDefault) {
+        return take(name).map(Boolean::valueOf).orElse(byDefault);
     }
 
     Optional<String> takeNullValue() {

@@ -7,6 +7,7 @@ import dev.croupier.commit.PublishedOutput;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.table.sql.SqlFailure;
 import java.io.IOException;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -25,7 +26,7 @@ class FormatsTest extends WriteFixture {
 
         assertThat(names()).containsExactly("part-00000.csv", "part-00001.csv");
         assertThat(text()).isEqualTo("id,the note\n1,\"a,\"\"b\"\"\"\nid,the note\n3,\"\"\n3,\n");
-        assertThat(published).isEqualTo(new PublishedOutput("data/out", 3, 2, text().length()));
+        assertThat(published).isEqualTo(new PublishedOutput("data/out", 3, 2, text().length(), Optional.empty()));
     }
 
     @Test
@@ -62,10 +63,60 @@ class FormatsTest extends WriteFixture {
 
     @Test
     void textIsWrittenVerbatim() throws IOException {
-        write("format: 'text'", "SELECT unnest(['a,\"b\"', '', ' #c\\', 'é' || chr(0) || chr(13) || ',']) AS line");
+        write("format: 'text'", "SELECT unnest(['a,\"b\"', '', ' #c\\', 'é' || chr(0) || ',']) AS line");
 
         assertThat(names()).containsExactly("part-00000.txt");
-        assertThat(text()).isEqualTo("a,\"b\"\n\n #c\\\né\0\r,\n");
+        assertThat(text()).isEqualTo("a,\"b\"\n\n #c\\\né\0,\n");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {10, 13})
+    void textRefusesALineBreak(int character) {
+        assertThatThrownBy(() -> write("format: 'text'", "SELECT 'a' || chr(" + character + ") || 'b' AS note"))
+                .hasMessageContaining("the column note holds a line break");
+        assertThat(data).isEmptyDirectory();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+                'nan'::DOUBLE | "NaN"
+                ['inf', '-inf', NULL, '1.5']::FLOAT[] | ["Infinity","-Infinity",null,1.5]
+                [[], NULL, [0.5]]::DOUBLE[][] | [[],null,[0.5]]
+                [{'a"b': 'nan'::DOUBLE, c: 'NaN'}, NULL] | [{"a\\"b":"NaN","c":"NaN"},null]
+                MAP {1: 'nan'::DOUBLE, 2: NULL} | {"1":"NaN","2":null}
+                row('nan'::DOUBLE, 1) | ["NaN",1]
+                union_value(d := 'nan'::DOUBLE)::UNION(i INT, d DOUBLE) | {"d":"NaN"}
+                NULL::UNION(i INT, d DOUBLE) | null
+                '{"a": 0.12345678901234567890123, "b": [1.10, 1e999]}'::JSON | {"a":0.12345678901234567890123,"b":[1.10,1e999]}
+                {j: concat('[NaN,', chr(10), ' -inf, "", "a, ] NaN\\" inf", ]')::JSON} | {"j":["NaN","-inf","","a, ] NaN\\" inf"]}
+                {a: 12345678901234567890.123456789012, b: 'nan'::DOUBLE}::VARIANT | {"a":12345678901234567890.123456789012,"b":"NaN"}
+                NULL::JSON | null
+                """)
+    void jsonIsStrictAndKeepsEveryDigit(String value, String json) throws IOException {
+        write("format: 'json'", "SELECT " + value + " AS x");
+
+        assertThat(text()).isEqualTo("{\"x\":" + json + "}\n");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "partitionBy: ['k'], "})
+    void noCellOfASpreadsheetRunsAsAFormula(String fields) throws IOException {
+        write(
+                fields + "format: 'csv', options: {spreadsheet: true}",
+                "SELECT -1.5 AS \"=n\", unnest(['=1+1', '+a', '-b', '@c', chr(9) || '=d', 'e;=f', 'g,=h', 'i-j', NULL]) AS t, 1 AS k");
+
+        assertThat(text().replaceAll("(?m),[1k]$", "").replace("\"", "").lines())
+                .containsExactly(
+                        "\uFEFF'=n,t",
+                        "-1.5,'=1+1",
+                        "-1.5,'+a",
+                        "-1.5,'-b",
+                        "-1.5,'@c",
+                        "-1.5,'\t'=d",
+                        "-1.5,e;'=f",
+                        "-1.5,g,=h",
+                        "-1.5,i-j",
+                        "-1.5,");
     }
 
     @Test
@@ -155,6 +206,9 @@ class FormatsTest extends WriteFixture {
                 "format: 'csv', options: {quote: ','} | 1 AS a | QUOTE",
                 "format: 'csv', options: {dateFormat: '%Q'} | DATE '2024-01-01' AS a | %Q",
                 "format: 'text' | 'a' AS a, 'b' AS b | text takes one column",
+                "options: {spreadsheet: true} | 1 AS a | options.spreadsheet does not apply",
+                "format: 'csv', options: {spreadsheet: true, compression: 'gzip'} | 1 AS a | opens plain files",
+                "options: {mergeSchema: true} | 1 AS a | applies only to append",
                 "format: 'text' | 1 AS a | a is INTEGER",
                 "format: 'parquet' | [union_value(n := 1)] AS a | union_extract",
                 "partitionBy: ['b'] | 1 AS a | no b among a",

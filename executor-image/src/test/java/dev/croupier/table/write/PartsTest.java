@@ -66,11 +66,11 @@ class PartsTest extends WriteFixture {
     }
 
     @Test
-    void emptyTextAndNullShareAFolder() throws IOException {
-        write("partitionBy: ['k'], format: 'text'", "SELECT unnest(['a', 'b']) AS line, unnest(['', NULL]) AS k");
-
-        assertThat(names()).containsExactly("k=__HIVE_DEFAULT_PARTITION__/part-00000.txt");
-        assertThat(text()).isEqualTo("a\nb\n");
+    void emptyTextGetsNoFolderThatWouldReadBackAsNull() {
+        assertThatThrownBy(() -> write("partitionBy: ['k']", "SELECT 1 AS id, unnest(['', NULL]) AS k"))
+                .isInstanceOf(JobFailure.class)
+                .hasMessageContainingAll("the column k", "nullif(k, '')");
+        assertThat(data).isEmptyDirectory();
     }
 
     @Test
@@ -131,7 +131,12 @@ class PartsTest extends WriteFixture {
     }
 
     @ParameterizedTest
-    @CsvSource({"month=01, spells month otherwise", "Month=1, partitioned by [Month]", "old/month=1, no partition"})
+    @CsvSource({
+        "month=01, spells month otherwise",
+        "Month=1, partitioned by [Month]",
+        "old/month=1, no partition",
+        "month=NULL, Rename that folder to month=__HIVE_DEFAULT_PARTITION__"
+    })
     void refusesAPartitionThatItWouldNotReplace(String folder, String message) throws IOException {
         Files.createFile(Files.createDirectories(data.resolve("out/" + folder)).resolve("a.parquet"));
 

@@ -2,6 +2,7 @@ package dev.croupier.table.write;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.croupier.commit.JobOutputs;
 import dev.croupier.commit.PublishedOutput;
 import dev.croupier.commit.Staged;
 import dev.croupier.crd.WriteStep;
@@ -14,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -39,6 +41,7 @@ abstract class WriteFixture {
     InlineRuntime runtime;
     Session session;
     private Database database;
+    private final Map<Output, JobOutputs> jobs = new HashMap<>();
 
     @BeforeEach
     void start() {
@@ -67,21 +70,29 @@ abstract class WriteFixture {
                 base.driverMemory(),
                 base.storages(),
                 base.scratch());
-        return Output.open(step, 0, session.describe(query), job, session);
+        Output output = Output.open(step, 0, session.describe(query), List.of(), job, session);
+        output.fitToExistingData();
+        jobs.put(output, job.outputs());
+        return output;
     }
 
     /** Each query is one task's rows. */
     PublishedOutput write(String fields, String... queries) throws IOException {
-        Output output = open(fields, queries[0]);
+        return write(open(fields, queries[0]), queries);
+    }
+
+    PublishedOutput write(Output output, String... queries) throws IOException {
         try {
             Sink sink = (Sink) Serialization.fromBytes(Serialization.toBytes(output.sink()));
             List<Staged> results = new ArrayList<>();
             for (String query : queries) {
                 results.add(sink.write(query, runtime.task(results.size()), session));
             }
-            return output.publish(results);
+            output.accept(results);
+            jobs.get(output).commit(List.of(output.committer())).publish();
+            return output.committer().published();
         } finally {
-            output.abort();
+            output.committer().abort();
         }
     }
 

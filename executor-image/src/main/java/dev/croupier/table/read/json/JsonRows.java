@@ -163,8 +163,8 @@ final class JsonRows extends LineRows {
             return found;
         }
         if (!JsonLine.canName(name)) {
-            throw new Misfit("a key holds a NUL character, which no column's name can. List in columns"
-                    + " just those to read");
+            throw new Misfit(
+                    "a key holds a NUL character, which no column's name can. List in columns" + " just those to read");
         }
         throw new Misfit(
                 format.unknownKeys() == JsonFormat.UnknownKeys.OUTGROW

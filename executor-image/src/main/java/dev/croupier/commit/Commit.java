@@ -1,0 +1,225 @@
+package dev.croupier.commit;
+
+import dev.croupier.commit.CommitLog.Entry;
+import dev.croupier.failure.JobFailure;
+import dev.croupier.storage.Location;
+import dev.croupier.storage.StorageUnreachable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Publishes some outputs with one commit point: before it a failure leaves all as they were, and after it all only roll
+ * forward, by whichever driver comes next. For one output that point is its record. Several each get a record first, and
+ * the point is the outcome beside the first.
+ */
+public final class Commit {
+    /** Half a lease apart: five minutes, and the time that the requests take to fail. */
+    private static final int OUTAGE_RETRIES = 60;
+
+    private static final int OTHER_RETRIES = 4;
+    private static final Duration OTHER_PAUSE = Duration.ofMillis(200);
+
+    private final JobOutputs job;
+    private final List<OutputCommitter> outputs;
+    private final Recovery recovery;
+    private boolean entered;
+
+    /** Whether a record that counts is not yet done. */
+    private boolean committed;
+
+    Commit(JobOutputs job, List<OutputCommitter> outputs) {
+        this.job = job;
+        this.outputs = List.copyOf(outputs);
+        recovery = new Recovery(job::storage);
+    }
+
+    /**
+     * Completes what earlier drivers left pending at the outputs. One is then {@linkplain OutputCommitter#isPublished
+     * published} if that was this job's commit, or that of a job with the same work that never got to its end.
+     */
+    public void resume() {
+        persistently(() -> {
+            List<CommitLog> logs = logs(outputs);
+            Optional<Entry> earlier = findEarlier(logs, OutputCommitter::ownEntry)
+                    .or(() -> findEarlier(logs, OutputCommitter::entryOfSameWork));
+            earlier.ifPresent(entry -> finish(outputs, logs, entry.record().job()));
+            logs(unpublished()).forEach(recovery::recover);
+        });
+    }
+
+    /** Completes this job's own commit, if an earlier driver made it, and touches nothing else. */
+    public void resumeOwn() {
+        persistently(() -> {
+            List<CommitLog> logs = logs(outputs);
+            findEarlier(logs, OutputCommitter::ownEntry)
+                    .ifPresent(entry -> finish(outputs, logs, entry.record().job()));
+        });
+    }
+
+    /** Publishes what each output has {@linkplain OutputCommitter#accept accepted}. */
+    public void publish() {
+        persistently(() -> {
+            unpublished().forEach(OutputCommitter::awaitAbandoned);
+            while (!unpublished().isEmpty()) {
+                advance(unpublished());
+            }
+        });
+    }
+
+    /** Lets a deadline or a signal end the job again, for a program that goes on after this commit. */
+    public void release() {
+        if (entered) {
+            entered = false;
+            job.gate().leave();
+        }
+    }
+
+    /** Takes one step from what the logs show now. A record's number fails its append if they are out of date. */
+    private void advance(List<OutputCommitter> left) {
+        List<CommitLog> logs = logs(left);
+        if (finish(left, logs, job.uid())) {
+            return;
+        }
+        if (logs.stream().anyMatch(log -> log.pending().isPresent())) {
+            logs.forEach(log -> recovery.recover(log.refresh()));
+            return;
+        }
+        try {
+            propose(left, logs);
+        } catch (JobFailure | RunAgain e) {
+            // What stood in the way may be the work of another driver of this job.
+            if (!finish(left, logs(left), job.uid())) {
+                throw e;
+            }
+        }
+    }
+
+    private void propose(List<OutputCommitter> left, List<CommitLog> logs) {
+        String id = UUID.randomUUID().toString().replace("-", "");
+        List<Location> locations = logs.stream().map(CommitLog::output).toList();
+        List<CommitRecord> records = new ArrayList<>();
+        for (int i = 0; i < left.size(); i++) {
+            List<String> paths =
+                    locations.stream().map(locations.get(i)::pathTo).toList();
+            records.add(left.get(i)
+                    .plan(left.size() == 1 ? Optional.empty() : Optional.of(new CommitRecord.Transaction(id, paths))));
+        }
+        enter();
+        for (int i = 0; i < left.size(); i++) {
+            if (!left.get(i).append(logs.get(i), records.get(i))) {
+                return;
+            }
+        }
+        if (left.size() > 1) {
+            logs.get(0).propose(id, CommitLog.Outcome.COMMIT);
+        }
+    }
+
+    /** Carries out the records that {@code author} committed at these outputs, and says whether there are any. */
+    private boolean finish(List<OutputCommitter> some, List<CommitLog> logs, String author) {
+        Map<OutputCommitter, Entry> entries = new LinkedHashMap<>();
+        for (int i = 0; i < some.size(); i++) {
+            OutputCommitter output = some.get(i);
+            logs.get(i)
+                    .find(output.markOf(author))
+                    .filter(recovery::isCommitted)
+                    .ifPresent(entry -> entries.put(output, entry));
+        }
+        if (entries.isEmpty()) {
+            return false;
+        }
+        enter();
+        committed = true;
+        entries.forEach(OutputCommitter::claim);
+        recovery.rollForward(
+                entries.values().stream().filter(entry -> !entry.isCarriedOut()).toList());
+        // The last change of all: whatever stops a job before it, the same work can tell that it need not be done
+        // again.
+        entries.values()
+                .forEach(entry ->
+                        entry.mark(CommitLog.Marker.DONE, entry.record().mark()));
+        entries.forEach((output, entry) -> output.completed(entry.record()));
+        committed = false;
+        return true;
+    }
+
+    private Optional<Entry> findEarlier(
+            List<CommitLog> logs, BiFunction<OutputCommitter, CommitLog, Optional<Entry>> finder) {
+        return IntStream.range(0, outputs.size())
+                .mapToObj(i -> finder.apply(outputs.get(i), logs.get(i)))
+                .flatMap(Optional::stream)
+                .filter(recovery::isCommitted)
+                .findFirst();
+    }
+
+    private void enter() {
+        if (!entered) {
+            job.gate().enter();
+            entered = true;
+        }
+    }
+
+    private List<OutputCommitter> unpublished() {
+        return outputs.stream().filter(output -> !output.isPublished()).toList();
+    }
+
+    private static List<CommitLog> logs(List<OutputCommitter> some) {
+        return some.stream().map(OutputCommitter::log).toList();
+    }
+
+    /**
+     * Waits out a passing fault of the store, which would otherwise cost all the tasks, or end a job whose commit stands.
+     * Inside the gate an interrupt is put off, since storage refuses to work for an interrupted thread.
+     */
+    private void persistently(Runnable work) {
+        boolean interrupted = false;
+        int outages = 0;
+        int others = 0;
+        try {
+            while (true) {
+                try {
+                    work.run();
+                    return;
+                } catch (UncheckedIOException e) {
+                    interrupted |= entered && Thread.interrupted();
+                    boolean outage = e instanceof StorageUnreachable;
+                    if (outage ? outages++ == OUTAGE_RETRIES : others++ == OTHER_RETRIES) {
+                        throw committed && !outage ? new UncheckedIOException(unfinished(e), new IOException(e)) : e;
+                    }
+                    pause(outage ? job.lease().dividedBy(2) : OTHER_PAUSE, e);
+                } catch (JobFailure e) {
+                    throw committed ? new JobFailure(e.reason(), unfinished(e), e) : e;
+                }
+            }
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private static String unfinished(RuntimeException fault) {
+        return fault.getMessage() + ". The write is committed, but not finished: once that is mended, the same job"
+                + " run again finishes it, and writes no row twice";
+    }
+
+    private static void pause(Duration time, UncheckedIOException fault) {
+        LoggerFactory.getLogger(Commit.class).warn("Trying again: {}", fault.getMessage());
+        try {
+            Thread.sleep(time.toMillis());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw fault;
+        }
+    }
+}

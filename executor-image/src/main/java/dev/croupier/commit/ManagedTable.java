@@ -1,0 +1,90 @@
+package dev.croupier.commit;
+
+import dev.croupier.failure.JobFailure;
+import dev.croupier.storage.Location;
+import dev.croupier.storage.Storage;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * A folder in which another system's log says which files count. Read as plain files it gives deleted and uncommitted
+ * rows, and files written into it are lost or destroy it.
+ */
+record ManagedTable(Location folder, Kind kind) {
+    enum Kind {
+        DELTA("a Delta table", "_delta_log", ".+"),
+        ICEBERG(
+                "an Iceberg table",
+                "metadata",
+                "(v\\d+|\\d+-.*)(\\.gz)?\\.metadata\\.json(\\.gz)?|version-hint\\.text|snap-\\d+-.*\\.avro|.*-m\\d+\\.avro"),
+        HUDI("a Hudi table", ".hoodie", ".+"),
+        PAIMON("a Paimon table", "manifest", "manifest-(list-)?[\\p{XDigit}-]{36}-\\d+"),
+        LANCE("a Lance table", "_versions", "\\d+\\.manifest"),
+        SPARK_SINK("the sink of a Spark stream", "_spark_metadata", ".+");
+
+        private final String description;
+        private final String logFolder;
+        private final Pattern logFile;
+
+        Kind(String description, String logFolder, String logFile) {
+            this.description = description;
+            this.logFolder = logFolder;
+            this.logFile = Pattern.compile(logFile);
+        }
+    }
+
+    private static final Map<String, Kind> BY_LOG_FOLDER =
+            Stream.of(Kind.values()).collect(Collectors.toMap(kind -> kind.logFolder, kind -> kind));
+
+    static boolean isLogFolder(String name) {
+        return BY_LOG_FOLDER.containsKey(name);
+    }
+
+    /** The table that a folder is, going by what is directly in it. */
+    static Optional<ManagedTable> at(Location folder, Storage.Children children, Storage storage) {
+        return Stream.of(Kind.values())
+                .filter(kind -> children.mayInclude(kind.logFolder))
+                .filter(kind -> storage.children(folder.child(kind.logFolder)).names().stream()
+                        .anyMatch(kind.logFile.asMatchPredicate()))
+                .findFirst()
+                .map(kind -> new ManagedTable(folder, kind));
+    }
+
+    /** The tables whose logs show among these paths below {@code base}. */
+    static Stream<ManagedTable> among(Location base, List<String> paths) {
+        return paths.stream()
+                .filter(path -> path.contains("/"))
+                .map(base::child)
+                .flatMap(file -> Stream.ofNullable(
+                                BY_LOG_FOLDER.get(file.parent().name()))
+                        .filter(kind -> kind.logFile.matcher(file.name()).matches())
+                        .map(kind -> new ManagedTable(file.parent().parent(), kind)))
+                .distinct();
+    }
+
+    /** The log itself is plain files, for whoever wants to look into it. */
+    boolean keepsRowsAt(Location location) {
+        return location.andAbove().anyMatch(folder::equals)
+                && location.andAbove().noneMatch(folder.child(kind.logFolder)::equals);
+    }
+
+    JobFailure refuseRead(String path) {
+        return JobFailure.invalidJob("cannot read " + path + " as plain files: " + this + " says which of them count,"
+                + " and the others hold deleted or uncommitted rows. Export it to a plain folder with an engine that"
+                + " reads that log, or give a path that leaves it out");
+    }
+
+    JobFailure refuseWrite(Location output) {
+        return JobFailure.invalidJob("cannot write plain files to " + output + ": " + this
+                + " would not know of the change. Write to a folder that is neither in it nor above it");
+    }
+
+    @Override
+    public String toString() {
+        return folder + " is " + kind.description + ", whose log in " + kind.logFolder;
+    }
+}

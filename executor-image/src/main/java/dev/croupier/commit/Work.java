@@ -1,0 +1,53 @@
+package dev.croupier.commit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.croupier.crd.ProgramJson;
+import dev.croupier.crd.ShuffleJobSpec;
+import dev.croupier.storage.StoredFile;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * What a job was asked to do, and with which files. Two jobs with one digest are the same command run twice. Any thread
+ * may use it.
+ */
+public final class Work {
+    /** A set, so that it does not matter how often or in which order a job lists its inputs. */
+    private final Set<String> parts = new TreeSet<>();
+
+    private boolean described;
+
+    /** Takes the job's spec, and then whatever else decides what it does, such as the digest of its jars. */
+    public synchronized void describe(ShuffleJobSpec spec, String... more) {
+        parts.add(sha256(Stream.concat(Stream.of(ProgramJson.write(spec)), Stream.of(more))));
+        described = true;
+    }
+
+    synchronized void read(List<StoredFile> files) {
+        parts.add(sha256(files.stream()
+                .flatMap(file -> Stream.of(file.location().toString(), Long.toString(file.size()), file.version()))));
+    }
+
+    /** Empty for a program with no spec, whose work cannot be told from another's. */
+    synchronized Optional<String> digest() {
+        return described ? Optional.of(sha256(parts.stream())) : Optional.empty();
+    }
+
+    /** In hexadecimal digits, of the texts with a NUL between each two. */
+    static String sha256(Stream<String> texts) {
+        try {
+            byte[] joined = texts.collect(Collectors.joining("\0")).getBytes(UTF_8);
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(joined));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}
