@@ -226,6 +226,15 @@ class CsvLayoutTest extends Inputs {
     }
 
     @Test
+    void aTitleAboveOneColumnIsNotTakenForItsName() {
+        write("a.csv", "# Exported today\n# Source: shop\nv\n1\n2\n");
+        assertThat(failure("path: data")).contains("a.csv, line 1", "options.skipRows to 2");
+        assertThat(read("path: data, options: {skipRows: 2}")).containsExactly("1", "2");
+        write("a.csv", "v\nn/a\n1\n2\n");
+        assertThat(failure("path: data")).contains("'n/a'", "options.nullValues");
+    }
+
+    @Test
     void aHeaderThatIsRepeatedWithItsByteOrderMarkIsNoRow() {
         write("a.csv", "\uFEFFa,b\nx,y\n".repeat(2));
         assertThat(failure("path: data")).contains("line 3", "repeats the header");

@@ -82,6 +82,7 @@ class ValuesTest extends Inputs {
             12.345.678 => thousandsSeparator => thousandsSeparator: . => 12345678
             100,200,300|101,102 => thousandsSeparator => thousandsSeparator: ',' => 100200300|101102
             1 234|12 => thousandsSeparator => thousandsSeparator: ' ' => 1234|12
+            １|2 => select => nullValues: [１] => NULL|2
             31.01.24 => dateFormat => dateFormat: '%d.%m.%y' => 2024-01-31
             Jan 2024|Feb 2024 => dateFormat => dateFormat: '%b %Y' => 2024-01-01|2024-02-01
             Wed Jan 31 10:00:00 2024 => timestampFormat => timestampFormat: '%a %b %d %H:%M:%S %Y' => 2024-01-31 10:00:00

@@ -184,6 +184,9 @@ final class CsvSniffer {
                     "the header holds numbers or dates. Set options.header to false if it is a row, or to"
                             + " true if it is the header; options.skipRows skips a title");
         }
+        if (foreign && inferring && header.cells().size() == 1) {
+            checkNoTitleAboveOneColumn(table);
+        }
         if (foreign
                 && inferring
                 && table.size() > 3
@@ -193,6 +196,23 @@ final class CsvSniffer {
                     table.get(1),
                     "this looks like a second header or a row of units. Set options.skipRows so"
                             + " that only the last header is left, or options.header to true if it is a row");
+        }
+    }
+
+    /** With one column, no width tells a title from the header. Words above nothing but numbers or dates do. */
+    private void checkNoTitleAboveOneColumn(List<Row> table) {
+        List<Row> words = table.stream().takeWhile(row -> !hasData(row)).toList();
+        List<Row> below = table.subList(words.size(), table.size());
+        if (words.size() > 1 && below.size() > 1 && below.stream().allMatch(this::hasData)) {
+            Row last = words.get(words.size() - 1);
+            String name = last.cells().get(0);
+            if (!options.nullValues().contains(name) && !Guess.standsForNoValue(name)) {
+                throw refusal(
+                        table.get(0),
+                        "this may be a title or the header. Set options.skipRows to " + (last.line() - 1)
+                                + " if the header is on line " + last.line()
+                                + "; otherwise set options.header to true");
+            }
         }
     }
 

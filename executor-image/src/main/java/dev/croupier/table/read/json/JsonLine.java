@@ -82,7 +82,8 @@ final class JsonLine {
             return "the line is nested more than " + DEEPEST_SKIPPED + " deep";
         } catch (JsonProcessingException e) {
             // What Jackson adds in brackets is about its own classes and settings.
-            String cause = e.getOriginalMessage().replaceFirst("(?s)(: enable | \\(start marker| \\(for ).*", "");
+            String cause =
+                    e.getOriginalMessage().replaceFirst("(?s)(: enable |: maybe a | \\(start marker| \\(for ).*", "");
             return "the line is not one JSON object (" + cause + "). JSON Lines has a whole object on each line, with"
                     + " no array around them; jq -c '.[]' converts an array";
         }

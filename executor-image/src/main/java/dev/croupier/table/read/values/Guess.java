@@ -28,9 +28,10 @@ public final class Guess implements Serializable {
     private static final Pattern NO_VALUE =
             Pattern.compile("(?i)n/?a|null|none|nil|\\\\N|[-?.\u2013\u2014]|--|#[A-Z/0]+[!?]?");
 
-    /** Money, shares, and the negatives of accountants. */
+    /** Money, shares, the negatives of accountants, and full-width digits. */
     private static final Pattern DRESSED_NUMBER =
-            Pattern.compile("-?\\p{Sc} ?-?[\\d.,]+|-?[\\d.,]+\\h?[\\p{Sc}%]|\\(\\p{Sc}?[\\d.,]+\\)|[\\d.,]+-");
+            Pattern.compile("-?\\p{Sc} ?-?[\\d.,]+|-?[\\d.,]+\\h?[\\p{Sc}%]|\\(\\p{Sc}?[\\d.,]+\\)|[\\d.,]+-"
+                    + "|-?[\uFF10-\uFF19][\uFF0C-\uFF19]*");
 
     private enum Takes {
         ANYTHING,
@@ -110,7 +111,7 @@ public final class Guess implements Serializable {
             times++;
         } else if (value.equalsIgnoreCase("true") || value.equalsIgnoreCase("false")) {
             booleans++;
-        } else if (NO_VALUE.matcher(value).matches()) {
+        } else if (standsForNoValue(value)) {
             noValue = noValue == null ? example : noValue;
         } else if (DRESSED_NUMBER.matcher(value).matches()) {
             dressedNumber = dressedNumber == null ? example.brief() : dressedNumber;
@@ -127,6 +128,11 @@ public final class Guess implements Serializable {
         return guess.numbers + guess.times > 0
                 && value.chars().anyMatch(Character::isDigit)
                 && !TimeSpelling.isMonth(trim(value));
+    }
+
+    /** Whether a value is what people type, or spreadsheets show, where they have none. */
+    public static boolean standsForNoValue(String value) {
+        return NO_VALUE.matcher(value).matches();
     }
 
     /** What this column shows of how its author uses the comma. */
@@ -147,7 +153,7 @@ public final class Guess implements Serializable {
             return typeOfMixture();
         }
         if (dressedNumber != null) {
-            return doubt("it holds numbers with a sign or unit that is not read, such as " + dressedNumber
+            return doubt("it holds numbers with a sign, unit or digit that is not read, such as " + dressedNumber
                     + ". Convert them in a select");
         }
         if (typed == 0 || numberGuess.areAddresses()) {
