@@ -10,6 +10,10 @@ import java.util.stream.Stream;
 
 /** Changes a sandbox's new pods as a service mesh or Kueue does. It needs the API server's MutatingAdmissionPolicy. */
 final class AdmissionPolicy implements AutoCloseable {
+    /** In two steps, since an API server of 1.34 cannot add a list of objects in one. */
+    static final String GATE = "JSONPatch{op: 'add', path: '/spec/schedulingGates', value: []},"
+            + " JSONPatch{op: 'add', path: '/spec/schedulingGates/0', value: Object.spec.schedulingGates{name: 'kueue.x-k8s.io/admission'}}";
+
     private final List<GenericKubernetesResource> parts;
 
     /** Applies {@code patches}, in CEL, to each pod whose label {@code croupier.dev/KEY} is as given. */

@@ -46,7 +46,7 @@ class CrowdingTest {
                 sandbox,
                 "role",
                 "executor",
-                "JSONPatch{op: 'add', path: '/spec/schedulingGates', value: [Object.spec.schedulingGates{name: 'example.com/queue'}]}")) {
+                AdmissionPolicy.GATE)) {
             older = sandbox.submit("older", SmallJobs.SPEC);
             older.awaitWaiting("Queued", "gate");
             younger = sandbox.submit("younger", SmallJobs.SPEC);

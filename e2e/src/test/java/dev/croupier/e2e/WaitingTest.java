@@ -21,10 +21,6 @@ class WaitingTest {
     private static final String ABSENT_IMAGE = "image: localhost/absent:1\nimagePullPolicy: Never\n";
     private static final String ABSENT_KEYS = "pod: {envFrom: [{secretRef: {name: absent}}]}\n";
 
-    /** In two steps, since an API server of 1.34 cannot add a list of objects in one. */
-    private static final String GATE = "JSONPatch{op: 'add', path: '/spec/schedulingGates', value: []},"
-            + " JSONPatch{op: 'add', path: '/spec/schedulingGates/0', value: Object.spec.schedulingGates{name: 'kueue.x-k8s.io/admission'}}";
-
     @RegisterExtension
     final Sandbox sandbox = new Sandbox();
 
@@ -71,7 +67,7 @@ class WaitingTest {
         String registry = "localhost/" + sandbox.namespace();
         String tag = Installation.executorImage().replaceFirst(".*:", "");
         SubmittedJob gated;
-        try (var kueue = new AdmissionPolicy(sandbox, "job", "gated", GATE)) {
+        try (var kueue = new AdmissionPolicy(sandbox, "job", "gated", AdmissionPolicy.GATE)) {
             gated = sandbox.submit("gated", SPEC + "startTimeoutSeconds: 5");
             gated.awaitWaitingInTime("Queued", "gate");
         }
