@@ -189,7 +189,12 @@ final class JobState implements JobContext {
     }
 
     void submit(SubmitActionRequest request, Reply<Chunk> reply) {
-        if (!admitAtWork(request.getDriverId(), reply)) {
+        if (drivers.pod().id.equals(request.getDriverId())) {
+            // What has waited for the program's last commit comes before its next action.
+            publication.goesOn();
+            heedInterruptions();
+        }
+        if (!admitDriver(request.getDriverId(), reply)) {
             return;
         }
         if (lastAnswer == null) {
@@ -210,7 +215,8 @@ final class JobState implements JobContext {
     }
 
     void enterCommit(EnterCommitRequest request, Reply<EnterCommitReply> reply) {
-        if (admitAtWork(request.getDriverId(), reply)) {
+        heedInterruptions();
+        if (admitDriver(request.getDriverId(), reply)) {
             publication.enter(request, reply);
             if (lastAnswer != null) {
                 publication.refuse(lastAnswer.getFailure());
@@ -419,15 +425,6 @@ final class JobState implements JobContext {
             reply.refuse(Status.FAILED_PRECONDITION, "this driver has been replaced");
         }
         return current;
-    }
-
-    /** As {@link #admitDriver}, for one that begins more work: what has waited for its last commit comes first. */
-    private boolean admitAtWork(String driverId, Reply<?> reply) {
-        if (drivers.pod().id.equals(driverId)) {
-            publication.goesOn();
-            heedInterruptions();
-        }
-        return admitDriver(driverId, reply);
     }
 
     private void sendOrRefuse(Optional<ByteString> bytes, Reply<Chunk> reply, String missing) {

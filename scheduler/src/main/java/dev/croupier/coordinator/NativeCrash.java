@@ -20,6 +20,8 @@ public final class NativeCrash {
         return Optional.ofNullable(SIGNALS.get(exitStatus))
                 .map(signal -> "native code crashed with " + signal
                         + (lastWords.isBlank() ? "" : ", " + lastWords.strip())
-                        + (lastWords.startsWith("in step") ? ". A value that is nested thousands deep can do that to DuckDB" : ""));
+                        + (lastWords.startsWith("in step")
+                                ? ". A value that is nested thousands deep can do that to DuckDB"
+                                : ""));
     }
 }

@@ -17,7 +17,7 @@ import java.util.OptionalLong;
  * the stored status. So the job's next driver and next coordinator both know that there is a commit to finish.
  */
 final class Publication {
-    /** How long a program has to end after a commit, unless it starts other work. Most end with their last save. */
+    /** How long a program has to end after a commit, unless it starts an action. Most end with their last save. */
     static final Duration LAST_WORDS = Duration.ofSeconds(10);
 
     private final JobContext job;

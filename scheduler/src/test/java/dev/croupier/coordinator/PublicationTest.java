@@ -110,17 +110,28 @@ class PublicationTest {
         assertCompletes();
     }
 
+    @Test
+    void aCommitThatFollowsAnotherAtOnceIsFinishedToo() {
+        enter(1);
+        stop();
+        leave(1);
+        enter(2);
+        story.pass(LONG);
+
+        assertCompletes();
+    }
+
     @ParameterizedTest
-    @ValueSource(strings = {"action", "commit", "its own code"})
-    void aProgramThatGoesOnIsStoppedAndItsSavesAreListed(String next) {
+    @ValueSource(booleans = {true, false})
+    void aProgramThatGoesOnIsStoppedAndItsSavesAreListed(boolean withAnAction) {
         enter(1);
         stop();
         leave(1);
 
-        switch (next) {
-            case "action" -> story.submit(JobStory.chain("next", 1));
-            case "commit" -> assertThat(ask(2).messages.get(0).hasRefusal()).isTrue();
-            default -> story.pass(Publication.LAST_WORDS);
+        if (withAnAction) {
+            story.submit(JobStory.chain("next", 1));
+        } else {
+            story.pass(Publication.LAST_WORDS);
         }
 
         assertThat(failure().message()).isEqualTo("too late");
