@@ -2,7 +2,6 @@ package dev.croupier.table.sql;
 
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -20,14 +19,14 @@ public final class Database implements AutoCloseable {
         folders.add(workFolder);
         try {
             root = Instances.take();
-            try (Statement statement = root.createStatement()) {
-                statement.execute("SET memory_limit = '" + memoryLimit + "B'; SET temp_directory = "
-                        + Sql.literal(spillFolder.toString())
-                        + "; SET allowed_directories = ["
-                        + Sql.list(folders, folder -> Sql.literal(folder.toAbsolutePath() + "/"))
-                        + "]; SET allowed_configs = ['partitioned_write_flush_threshold']"
-                        + "; SET enable_external_access = false; SET lock_configuration = true");
-            }
+            Instances.configure(
+                    root,
+                    "SET memory_limit = '" + memoryLimit + "B'; SET temp_directory = "
+                            + Sql.literal(spillFolder.toString())
+                            + "; SET allowed_directories = ["
+                            + Sql.list(folders, folder -> Sql.literal(folder.toAbsolutePath() + "/"))
+                            + "]; SET allowed_configs = ['partitioned_write_flush_threshold']"
+                            + "; SET enable_external_access = false; SET lock_configuration = true");
         } catch (SQLException e) {
             throw new SqlFailure(e);
         }

@@ -54,6 +54,16 @@ public final class Instances {
         }
     }
 
+    /** Runs statements on an instance that nothing else holds yet, and so closes it if they fail. */
+    static void configure(DuckDBConnection root, String statements) throws SQLException {
+        try (Statement statement = root.createStatement()) {
+            statement.execute(statements);
+        } catch (SQLException e) {
+            root.close();
+            throw e;
+        }
+    }
+
     private static DuckDBConnection start() throws SQLException {
         Properties settings = new Properties();
         settings.setProperty("threads", "1");
@@ -66,9 +76,7 @@ public final class Instances {
         // DriverManager would first search every jar for drivers.
         DuckDBConnection root =
                 new DuckDBDriver().connect("jdbc:duckdb:", settings).unwrap(DuckDBConnection.class);
-        try (Statement statement = root.createStatement()) {
-            statement.execute("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'");
-        }
+        configure(root, "SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'");
         return root;
     }
 

@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.List;
+import org.duckdb.DuckDBConnection;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -31,6 +33,16 @@ class DatabaseTest {
             assertThatThrownBy(() -> confined.execute("SET memory_limit = '1GB'"))
                     .hasMessageContaining("locked");
         }
+    }
+
+    @Test
+    void anInstanceThatRefusesItsSettingsIsClosed() throws SQLException {
+        DuckDBConnection root = Instances.take();
+
+        assertThatThrownBy(() -> Instances.configure(root, "SET memory_limit = 'much'"))
+                .isInstanceOf(SQLException.class);
+
+        assertThat(root.isClosed()).isTrue();
     }
 
     private static String setting(Session session, String name) {
