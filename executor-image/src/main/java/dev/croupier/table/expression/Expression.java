@@ -125,6 +125,11 @@ public final class Expression {
                 .equals(other.renameColumns(Sql::fold).sql());
     }
 
+    /** A copy with another expression in a field that holds one, such as the {@code child} of a cast. */
+    Expression with(String field, Expression part) {
+        return new Expression(tree.deepCopy().set(field, part.tree.deepCopy()), trees);
+    }
+
     Expression withAlias(String alias) {
         return new Expression(tree.deepCopy().put("alias", alias), trees);
     }

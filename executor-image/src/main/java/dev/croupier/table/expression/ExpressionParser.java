@@ -14,7 +14,8 @@ import java.util.function.Predicate;
 
 /**
  * Turns what a user wrote into one expression that means the same in every task: parameters are constants, the clock is
- * pinned, and whatever cannot be made so is refused. Only the tree goes on, so no text can reach past its own item.
+ * pinned, deep values fail cleanly, and whatever cannot be made so is refused. Only the tree goes on, so no
+ * text can reach past its own item.
  */
 public final class ExpressionParser {
     private static final Set<String> COLLATING_FUNCTIONS = Set.of("~~", "!~~", "contains", "starts_with", "prefix");
@@ -140,10 +141,10 @@ public final class ExpressionParser {
         written.nodes().forEach(node -> check(node, text));
         checkCollation(written, text);
         if (!written.contains(
-                node -> node.is("PARAMETER") || clock.pin(node, isColumn).isPresent())) {
+                node -> node.is("PARAMETER") || clock.pin(node, isColumn).isPresent() || DeepValues.recursesIn(node))) {
             return written;
         }
-        Expression settled = pinClock(written.replace(node -> bind(node, text)));
+        Expression settled = DeepValues.guard(pinClock(written.replace(node -> bind(node, text))), this::own);
         boolean keepsName = written.alias().isPresent() || written.contains(node -> node.is("STAR"));
         return keepsName ? settled : settled.withAlias(written.column().orElse(written.sql()));
     }

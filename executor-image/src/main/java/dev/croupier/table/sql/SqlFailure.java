@@ -7,7 +7,7 @@ public final class SqlFailure extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     SqlFailure(SQLException cause) {
-        super(withoutStatement(String.valueOf(cause.getMessage())), cause);
+        super(Nesting.plainly(withoutStatement(String.valueOf(cause.getMessage()))), cause);
     }
 
     /** What stands before " Error:" in the message, such as {@code Binder}, {@code Conversion} or {@code IO}. */
