@@ -179,7 +179,7 @@ class AdaptiveTest extends StepsTestBase {
         policy = Policy.STANDARD;
         String odd = BUYERS + "- {name: odd, select: [\"('x' || buyer)::BIGINT AS id\"]}\n";
         assertThat(failure(odd + SALES + "- join: {with: odd, using: [id]}" + COUNT + "\n- show: 1"))
-                .hasMessageStartingWith("step 1 \"buyers\" (read) to step 5 (aggregate)");
+                .hasMessageStartingWith("step 2 \"odd\" (select): Conversion Error");
     }
 
     @Test

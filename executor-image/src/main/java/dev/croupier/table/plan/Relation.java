@@ -6,12 +6,10 @@ import dev.croupier.table.task.Input;
 import dev.croupier.table.task.Pipeline;
 import dev.croupier.table.task.Pipeline.Branch;
 import dev.croupier.table.task.StepLabel;
-import java.util.Collection;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /**
  * Rows part of the way through a stage: the lineage so far, and the SQL that computes them.
@@ -24,8 +22,7 @@ public record Relation(
     private static final double GUESSED_VALUE_BYTES = 100;
 
     static Relation of(StepLabel step, TableDataset dataset, Input input, Schema schema, Size size) {
-        Branch branch =
-                new Branch("SELECT * FROM " + input.name(), List.of(input), dataset.partitions(), List.of(step));
+        Branch branch = Branch.of(step, input, dataset.partitions());
         return new Relation(dataset, new Pipeline(List.of(branch)), schema, Placement.UNKNOWN, size, true);
     }
 
@@ -64,11 +61,7 @@ public record Relation(
 
     private Relation rewrite(StepLabel step, Schema result, UnaryOperator<String> query) {
         List<Branch> branches = pipeline.branches().stream()
-                .map(branch -> new Branch(
-                        query.apply(branch.sql()),
-                        branch.inputs(),
-                        branch.partitions(),
-                        merge(branch.steps(), List.of(step))))
+                .map(branch -> branch.then(step, query.apply(branch.sql())))
                 .toList();
         boolean sameStep = dataset.callSite().equals(step.place());
         return new Relation(
@@ -87,11 +80,8 @@ public record Relation(
     public Relation zip(StepLabel step, Relation other, Schema result, BinaryOperator<String> query) {
         Branch fellow = other.pipeline.branches().get(0);
         List<Branch> branches = pipeline.branches().stream()
-                .map(branch -> new Branch(
-                        query.apply("(" + branch.sql() + ")", "(" + fellow.sql() + ")"),
-                        merge(branch.inputs(), fellow.inputs()),
-                        branch.partitions(),
-                        merge(merge(branch.steps(), fellow.steps()), List.of(step))))
+                .map(branch ->
+                        branch.then(step, query.apply("(" + branch.sql() + ")", "(" + fellow.sql() + ")"), fellow))
                 .toList();
         List<Relation> both = List.of(this, other);
         return new Relation(
@@ -159,9 +149,5 @@ public record Relation(
                 parents.stream()
                         .map(parent -> new NarrowDependency(parent.dataset))
                         .toList());
-    }
-
-    private static <T> List<T> merge(Collection<T> first, Collection<T> second) {
-        return Stream.concat(first.stream(), second.stream()).distinct().toList();
     }
 }

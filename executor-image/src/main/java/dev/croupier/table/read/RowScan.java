@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * Reads text, CSV or JSON Lines in two halves. Java finds the rows and fields of each slice, and copies the needed ones
@@ -56,7 +57,9 @@ record RowScan(
                 column -> skipBadRows ? read.value(column.name()) : read.valueOrError(column.name(), place),
                 index -> pathValue(own, index));
         return new Open(
-                "SELECT " + items + " FROM " + table + (skipBadRows ? " WHERE " + read.allFit() : ""), mark, origins);
+                "SELECT " + items + " FROM " + table + " WHERE " + (skipBadRows ? read.allFit() : "true"),
+                mark,
+                origins);
     }
 
     private Origin copy(Slice<RowInput> slice, int index, TaskContext task, RowFile target) {
@@ -117,6 +120,13 @@ record RowScan(
     }
 
     private record Open(String query, String mark, List<Origin> origins) implements OpenScan {
+        @Override
+        public List<FileRows> files() {
+            return IntStream.range(0, origins.size())
+                    .mapToObj(slice -> new FileRows(origins.get(slice).file().path(), query + " AND slice = " + slice))
+                    .toList();
+        }
+
         @Override
         public Optional<JobFailure> explain(SqlFailure failure) {
             Matcher error = Pattern.compile(Pattern.quote(mark) + "(\\d+):(\\d+) (.*)", Pattern.DOTALL)

@@ -15,20 +15,51 @@ public record Pipeline(List<Branch> branches) implements Serializable {
      *
      * @param sql a SELECT that refers to each input by its name
      * @param steps the steps that are part of it, for messages
+     * @param subqueries those of its steps, each after the ones that it reads
      */
-    public record Branch(String sql, List<Input> inputs, int partitions, List<StepLabel> steps)
+    public record Branch(
+            String sql, List<Input> inputs, int partitions, List<StepLabel> steps, List<Subquery> subqueries)
             implements Serializable {
+        /** The rows of an input as they are. */
+        public static Branch of(StepLabel step, Input input, int partitions) {
+            return new Branch("SELECT * FROM " + input.name(), List.of(input), partitions, List.of(step), List.of());
+        }
+
+        /** A step's query, which has this branch's SQL in it, and that of the {@code fellows} that it also reads. */
+        public Branch then(StepLabel step, String query, Branch... fellows) {
+            List<Branch> read =
+                    Stream.concat(Stream.of(this), Stream.of(fellows)).toList();
+            Stream<Subquery> own = query.equals(sql) ? Stream.empty() : Stream.of(Subquery.of(step, query));
+            return new Branch(
+                    query,
+                    read.stream().flatMap(one -> one.inputs.stream()).distinct().toList(),
+                    partitions,
+                    Stream.concat(read.stream().flatMap(one -> one.steps.stream()), Stream.of(step))
+                            .distinct()
+                            .toList(),
+                    Stream.concat(read.stream().flatMap(one -> one.subqueriesIn(query)), own)
+                            .toList());
+        }
+
         /** The same query over all partitions of its inputs. Their own names may be in use beside it. */
         public Branch whole() {
             String renames = Sql.list(
                     inputs,
                     input -> input.name() + " AS NOT MATERIALIZED (SELECT * FROM "
                             + input.whole().name() + ")");
+            String before = "SELECT * FROM (WITH " + renames + " ";
+            String query = before + sql + ")";
             return new Branch(
-                    "SELECT * FROM (WITH " + renames + " " + sql + ")",
+                    query,
                     inputs.stream().map(Input::whole).distinct().toList(),
                     1,
-                    steps);
+                    steps,
+                    subqueriesIn(query).map(inner -> inner.between(before, ")")).toList());
+        }
+
+        private Stream<Subquery> subqueriesIn(String query) {
+            int offset = query.indexOf(sql);
+            return offset < 0 ? Stream.empty() : subqueries.stream().map(inner -> inner.movedBy(offset));
         }
     }
 

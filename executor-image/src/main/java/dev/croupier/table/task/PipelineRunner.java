@@ -10,9 +10,9 @@ import dev.croupier.table.sql.SqlFailure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Opens one partition's inputs in the slot's database, and hands the query over them to the end of the stage. */
@@ -28,7 +28,7 @@ public final class PipelineRunner {
     private final Pipeline.Slice slice;
     private final TaskContext task;
     private final Session session;
-    private final List<Input.Opened> opened = new ArrayList<>();
+    private final Map<String, Input.Opened> opened = new LinkedHashMap<>();
 
     private PipelineRunner(Pipeline.Slice slice, TaskContext task, Session session) {
         this.slice = slice;
@@ -63,7 +63,7 @@ public final class PipelineRunner {
             Input input = inputs.get(opened.size());
             Path folder = Files.createDirectory(task.scratch().resolve(input.name()));
             try (Input.Opened open = input.open(slice.partition(), task, session, folder)) {
-                opened.add(open);
+                opened.put(input.name(), open);
                 return openRestAndRun(consumer);
             }
         } catch (SqlFailure failure) {
@@ -72,16 +72,8 @@ public final class PipelineRunner {
     }
 
     private <T> T consume(Consumer<T> consumer) throws IOException {
-        List<String> definitions = new ArrayList<>();
-        for (int i = 0; i < opened.size(); i++) {
-            definitions.add(slice.branch().inputs().get(i).name() + " AS NOT MATERIALIZED ("
-                    + opened.get(i).query() + ")");
-        }
         try {
-            return consumer.consume(
-                    "WITH " + String.join(", ", definitions) + " "
-                            + slice.branch().sql(),
-                    session);
+            return consumer.consume(Input.statement(opened, slice.branch().sql()), session);
         } catch (JobFailure failure) {
             List<StepLabel> steps = slice.branch().steps();
             throw failure.at(steps.get(steps.size() - 1).toString());
@@ -96,7 +88,7 @@ public final class PipelineRunner {
             return new TaskOutOfMemory(
                     steps + ": " + message.lines().findFirst().orElse(message), failure);
         }
-        for (Input.Opened input : opened) {
+        for (Input.Opened input : opened.values()) {
             Optional<JobFailure> explained = input.explain(failure);
             if (explained.isPresent()) {
                 return explained.get();
@@ -104,19 +96,17 @@ public final class PipelineRunner {
         }
         return switch (failure.kind()) {
             case "Conversion", "Invalid Input", "Out of Range", "Divide by Zero", "Decimal" ->
-                JobFailure.badData(message).at(steps);
+                opened.size() == slice.branch().inputs().size()
+                        ? new Blame(slice.branch(), opened, session, message).failure()
+                        : JobFailure.badData(message).at(steps);
             case "Binder", "Catalog", "Parser", "Not implemented", "Mismatch Type", "Invalid type" ->
                 JobFailure.invalidJob(message).at(steps);
             default -> throw new IOException(steps + ": " + message, failure);
         };
     }
 
-    /** DuckDB does not say which part of a statement failed, so a message names all the steps fused in it. */
+    /** DuckDB does not say which part of a statement it is at, so this names all the steps fused in it. */
     private String steps() {
-        List<String> steps = slice.branch().steps().stream()
-                .sorted(Comparator.comparingInt(StepLabel::number))
-                .map(StepLabel::toString)
-                .toList();
-        return steps.size() <= 4 ? String.join(" or ", steps) : steps.get(0) + " to " + steps.get(steps.size() - 1);
+        return StepLabel.oneOf(slice.branch().steps());
     }
 }

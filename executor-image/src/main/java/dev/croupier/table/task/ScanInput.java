@@ -3,6 +3,7 @@ package dev.croupier.table.task;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.lineage.TaskContext;
 import dev.croupier.table.read.OpenScan;
+import dev.croupier.table.read.OpenScan.FileRows;
 import dev.croupier.table.read.Scan;
 import dev.croupier.table.sql.Session;
 import dev.croupier.table.sql.SqlFailure;
@@ -56,6 +57,11 @@ public record ScanInput(String name, String step, Scan scan, boolean isWhole) im
             }
 
             @Override
+            public List<FileRows> files() {
+                return open.files();
+            }
+
+            @Override
             public Optional<JobFailure> explain(SqlFailure failure) {
                 return open.explain(failure).map(explained -> explained.at(step));
             }
@@ -75,6 +81,11 @@ public record ScanInput(String name, String step, Scan scan, boolean isWhole) im
         @Override
         public String query() {
             return parts.stream().map(part -> "(" + part.query() + ")").collect(Collectors.joining(" UNION ALL "));
+        }
+
+        @Override
+        public List<FileRows> files() {
+            return parts.stream().flatMap(part -> part.files().stream()).toList();
         }
 
         @Override

@@ -1,0 +1,86 @@
+package dev.croupier.table.task;
+
+import dev.croupier.failure.JobFailure;
+import dev.croupier.table.read.OpenScan.FileRows;
+import dev.croupier.table.sql.Session;
+import dev.croupier.table.sql.SqlFailure;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * Finds the step and the file of a value that a statement failed on. DuckDB tells neither, so the statement is run again
+ * up to each step in turn, and then over each file. Only a job that has failed already pays for that.
+ *
+ * @param message what the statement failed with
+ */
+record Blame(Pipeline.Branch branch, Map<String, Input.Opened> inputs, Session session, String message) {
+    JobFailure failure() {
+        // By itself a step may fail on a row or a column that the whole statement leaves out, and hide the true fault.
+        List<StepLabel> suspects = new ArrayList<>();
+        for (Subquery subquery : branch.subqueries()) {
+            String query = subquery.in(branch.sql());
+            Optional<String> fault = fault(inputs, query);
+            if (fault.isPresent()) {
+                suspects.add(subquery.step());
+                if (fault.get().equals(message)) {
+                    return at(suspects, file(query));
+                }
+            }
+        }
+        // The last step also computes the keys of a shuffle, or converts what is written.
+        suspects.add(branch.steps().get(branch.steps().size() - 1));
+        return at(suspects, onlyInput(branch.sql()).flatMap(this::onlyFile));
+    }
+
+    private JobFailure at(List<StepLabel> suspects, Optional<String> file) {
+        return JobFailure.badData(
+                        message + file.map(path -> " (reading " + path + ")").orElse(""))
+                .at(StepLabel.oneOf(suspects));
+    }
+
+    private Optional<String> file(String query) {
+        return onlyInput(query)
+                .flatMap(name -> onlyFile(name)
+                        .or(() -> files(name).stream()
+                                .filter(file -> fault(Map.of(name, file::query), query)
+                                        .filter(message::equals)
+                                        .isPresent())
+                                .map(FileRows::path)
+                                .findFirst()));
+    }
+
+    /** After a join, a value may have come from either side. */
+    private Optional<String> onlyInput(String query) {
+        return only(inputs.keySet().stream()
+                .filter(name -> Pattern.compile(Pattern.quote(name) + "\\b")
+                        .matcher(query)
+                        .find())
+                .toList());
+    }
+
+    private Optional<String> onlyFile(String input) {
+        return only(files(input).stream().map(FileRows::path).distinct().toList());
+    }
+
+    private List<FileRows> files(String input) {
+        return Objects.requireNonNull(inputs.get(input)).files();
+    }
+
+    /** Computes every value of a query, whatever its types, and keeps none. */
+    private Optional<String> fault(Map<String, Input.Opened> from, String query) {
+        try {
+            session.execute("EXPLAIN ANALYZE " + Input.statement(from, query));
+            return Optional.empty();
+        } catch (SqlFailure e) {
+            return Optional.of(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static Optional<String> only(List<String> items) {
+        return items.size() == 1 ? Optional.of(items.get(0)) : Optional.empty();
+    }
+}
