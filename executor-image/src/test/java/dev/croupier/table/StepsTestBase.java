@@ -96,6 +96,11 @@ abstract class StepsTestBase {
         return failure;
     }
 
+    /** Runs a statement, in which {@code data/} starts a path on the volume. */
+    void execute(String sql) {
+        session.execute(sql.replace("'data/", "'" + data + "/"));
+    }
+
     /** One text column of a query, in which {@code data/} starts a path on the volume. */
     List<String> query(String sql) {
         return session.query(sql.replace("'data/", "'" + data + "/"), row -> row.getString(1));

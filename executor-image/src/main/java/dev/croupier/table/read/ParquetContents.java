@@ -5,7 +5,9 @@ import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.table.read.Partitioning.Piece;
 import dev.croupier.table.read.parquet.Extent;
 import dev.croupier.table.read.parquet.Footer;
+import dev.croupier.table.read.parquet.Objection;
 import dev.croupier.table.read.parquet.SparseCopy;
+import dev.croupier.table.read.parquet.Values;
 import dev.croupier.table.read.parquet.Widening;
 import dev.croupier.table.sql.Column;
 import dev.croupier.table.sql.Schema;
@@ -15,7 +17,6 @@ import dev.croupier.table.sql.SqlFailure;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -25,7 +26,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,11 +37,13 @@ final class ParquetContents implements Contents {
     /** A column of the files so far, and the one that last set its type. */
     private record Found(Column column, String path) {}
 
+    /** What is kept of one file's footer. */
+    private record Summary(Schema schema, Extent extent, List<Objection> objections) {}
+
     private final Partitioning partitioning;
     private final Declared declared;
     private final List<InputFile> inputs;
-    private final List<Schema> schemas = new ArrayList<>();
-    private final List<Extent> extents = new ArrayList<>();
+    private final List<Summary> summaries = new ArrayList<>();
     private final Map<String, Found> found = new LinkedHashMap<>();
     private final Schema schema;
 
@@ -56,20 +59,19 @@ final class ParquetContents implements Contents {
         inputs = files;
         Map<Schema, Schema> distinctSchemas = new HashMap<>();
         String prefix = "footer-" + UUID.randomUUID() + "-";
-        Prefetch.<Optional<Path>>inOrder(
+        Prefetch.<Optional<SparseCopy>>inOrder(
                 files.size(),
                 index -> Optional.of(files.get(index))
                         .filter(file -> file.size() > 0)
                         .map(file -> new SparseCopy(
-                                        file.bytes(environment.storages()),
-                                        environment.scratch().resolve(prefix + index))
-                                .path()),
+                                file.bytes(environment.storages()),
+                                environment.scratch().resolve(prefix + index))),
                 (copy, index) -> {
                     InputFile file = files.get(index);
-                    Footer footer = copy.map(path -> read(file, path, session)).orElseGet(() -> empty(file));
-                    Schema own = distinctSchemas.computeIfAbsent(footer.schema(), first -> first);
-                    schemas.add(own);
-                    extents.add(Extent.of(footer));
+                    Summary summary =
+                            copy.map(footer -> read(file, footer, session)).orElseGet(() -> empty(file));
+                    Schema own = distinctSchemas.computeIfAbsent(summary.schema(), first -> first);
+                    summaries.add(new Summary(own, summary.extent(), summary.objections()));
                     for (Column column : own.columns()) {
                         boolean settled = !declared.more()
                                 || declared.typeOf(column.name()).isPresent()
@@ -96,17 +98,19 @@ final class ParquetContents implements Contents {
 
     @Override
     public boolean hasRows(int file) {
-        return extents.get(file).rows() > 0;
+        return summaries.get(file).extent().rows() > 0;
     }
 
     @Override
     public Scan scan(Projection projection, List<Integer> files) {
-        Set<String> needed = projection.needed().stream().map(Sql::fold).collect(Collectors.toSet());
         List<Piece<ParquetScan.Input>> pieces = new ArrayList<>();
         for (int file : files) {
-            Extent extent = extents.get(file);
+            Summary summary = summaries.get(file);
+            Extent extent = summary.extent();
+            Set<Integer> needed = ParquetScan.needed(projection, summary.schema());
+            checkObjections(inputs.get(file), summary, needed);
             ParquetScan.Input input = new ParquetScan.Input(
-                    inputs.get(file), schemas.get(file), extent.rows(), extent.storedBytes(needed));
+                    inputs.get(file), summary.schema(), extent.rows(), extent.storedBytes(needed));
             long bytesInARow = extent.bytesInARow(needed);
             long start = 0;
             for (long end : extent.groupEnds()) {
@@ -120,6 +124,16 @@ final class ParquetContents implements Contents {
                 declared.schema(),
                 partitioning.deal(pieces, partitioning.count(bytes, files.size())),
                 bytes);
+    }
+
+    private void checkObjections(InputFile file, Summary summary, Set<Integer> needed) {
+        for (Objection objection : summary.objections()) {
+            String name = summary.schema().columns().get(objection.column()).name();
+            if (needed.contains(objection.column())
+                    && declared.typeOf(name).filter(objection::isWaivedBy).isEmpty()) {
+                throw JobFailure.badData(file.path() + ": column '" + name + "' " + objection.complaint());
+            }
+        }
     }
 
     /** Takes note of a column, whose type does not matter if it is {@code settled} elsewhere. */
@@ -151,20 +165,36 @@ final class ParquetContents implements Contents {
         return type.equals(Widening.UNTYPED) ? "INTEGER" : type;
     }
 
-    private static Footer read(InputFile file, Path copy, Session session) {
+    private static Summary read(InputFile file, SparseCopy copy, Session session) {
         try {
-            Footer footer = Footer.read(copy, session);
-            Files.delete(copy);
-            return footer;
+            Footer footer = copy.footer();
+            Schema schema = describe(new Values(footer, copy.path()), session);
+            Files.delete(copy.path());
+            return new Summary(schema, Extent.of(footer), Objection.to(footer, schema));
         } catch (SqlFailure e) {
-            throw ParquetScan.blame(file, copy, e).orElseThrow(() -> e);
+            throw ParquetScan.blame(file, copy.path(), e).orElseThrow(() -> e);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    private static Footer empty(InputFile file) {
+    /** The columns by DuckDB's names, and with the types that they have as their writer meant them. */
+    private static Schema describe(Values values, Session session) {
+        Schema stored = session.describe("SELECT * FROM " + values.table());
+        List<Integer> indexes =
+                IntStream.range(0, stored.columns().size()).boxed().toList();
+        if (indexes.stream().noneMatch(values::holdsTimes)) {
+            return stored;
+        }
+        String items = Sql.list(
+                indexes,
+                index -> values.column(index, "", complaint -> "NULL") + " AS "
+                        + stored.columns().get(index).identifier());
+        return session.describe("SELECT " + items + values.from());
+    }
+
+    private static Summary empty(InputFile file) {
         LOG.warn("{} has no bytes, and so no rows", file.path());
-        return new Footer(new Schema(List.of()), List.of());
+        return new Summary(new Schema(List.of()), Extent.EMPTY, List.of());
     }
 }

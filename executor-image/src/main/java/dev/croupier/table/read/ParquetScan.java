@@ -3,13 +3,17 @@ package dev.croupier.table.read;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.lineage.TaskContext;
 import dev.croupier.storage.Storages;
+import dev.croupier.table.read.parquet.Checksums;
 import dev.croupier.table.read.parquet.Footer;
 import dev.croupier.table.read.parquet.SparseCopy;
+import dev.croupier.table.read.parquet.Unreadable;
+import dev.croupier.table.read.parquet.Values;
 import dev.croupier.table.read.parquet.Widening;
 import dev.croupier.table.read.values.Example;
 import dev.croupier.table.read.values.Scalar;
 import dev.croupier.table.read.values.Spellings;
 import dev.croupier.table.sql.Column;
+import dev.croupier.table.sql.Nesting;
 import dev.croupier.table.sql.Schema;
 import dev.croupier.table.sql.Session;
 import dev.croupier.table.sql.Sql;
@@ -47,7 +51,17 @@ record ParquetScan(Projection projection, Schema declared, List<List<Slice<Input
         String cause = String.valueOf(failure.getMessage()).replace(local.toString(), file.path());
         return NOT_THE_FILES_FAULT.contains(failure.kind())
                 ? Optional.empty()
-                : Optional.of(SparseCopy.unreadable(file.path(), cause));
+                : Optional.of(Unreadable.undecoded(file.path(), cause));
+    }
+
+    /** The indexes of the needed columns among those of a file. */
+    static Set<Integer> needed(Projection projection, Schema inFile) {
+        Set<String> names = projection.needed().stream().map(Sql::fold).collect(Collectors.toSet());
+        return IntStream.range(0, inFile.columns().size())
+                .filter(index ->
+                        names.contains(Sql.fold(inFile.columns().get(index).name())))
+                .boxed()
+                .collect(Collectors.toSet());
     }
 
     @Override
@@ -64,56 +78,57 @@ record ParquetScan(Projection projection, Schema declared, List<List<Slice<Input
     public OpenScan open(int partition, TaskContext task, Session session, Path folder) {
         List<Branch> branches = new ArrayList<>();
         for (Slice<Input> slice : slices.get(partition)) {
-            InputFile file = slice.file().file();
-            file.checkUnchanged(task.storages());
-            Path path = makeReadable(slice, folder.resolve(branches.size() + ".parquet"), task, session);
-            branches.add(new Branch(file, path, select(slice, path, session)));
+            slice.file().file().checkUnchanged(task.storages());
+            branches.add(open(slice, folder.resolve(branches.size() + ".parquet"), task, session));
         }
         return new Open(projection.schema(), branches, task.storages(), session);
     }
 
-    /** The file itself if DuckDB can read it where it is, and otherwise a copy of the chunks that are needed. */
-    private Path makeReadable(Slice<Input> slice, Path copyPath, TaskContext task, Session session) {
+    /** Reads the file itself if DuckDB can, where and as it is, and otherwise a copy of the chunks that are needed. */
+    private Branch open(Slice<Input> slice, Path copyPath, TaskContext task, Session session) {
         InputFile file = slice.file().file();
         long rows = slice.end() - slice.start();
         Optional<Path> local = file.local(task.storages())
                 .filter(path -> !GLOB_CHARACTER.matcher(path.toString()).find());
         if (local.isPresent()) {
-            double share = (double) rows / slice.file().rows();
-            task.metrics().addRead(rows, Math.round(share * slice.file().neededBytes()));
-            return local.get();
+            Footer footer = Footer.read(local.get(), file.path());
+            if (!footer.misleads()) {
+                double share = (double) rows / slice.file().rows();
+                task.metrics().addRead(rows, Math.round(share * slice.file().neededBytes()));
+                return branch(slice, footer, local.get(), session);
+            }
         }
         SparseCopy copy = new SparseCopy(file.bytes(task.storages()), copyPath);
-        copy.fetchAllBut(unneededChunks(slice, Footer.read(copyPath, session)));
+        Footer footer = copy.footer();
+        copy.fetchAllBut(chunks(slice, footer, false));
         task.metrics().addRead(rows, copy.fetchedBytes());
-        return copyPath;
+        return branch(slice, footer, copyPath, session);
     }
 
-    private List<Footer.Chunk> unneededChunks(Slice<Input> slice, Footer footer) {
-        Set<String> names = projection.needed().stream().map(Sql::fold).collect(Collectors.toSet());
+    /** The chunks that the slice reads, or all the others. */
+    private List<Footer.Chunk> chunks(Slice<Input> slice, Footer footer, boolean read) {
+        Set<Integer> needed = needed(projection, slice.file().schema());
         List<Footer.Chunk> chunks = new ArrayList<>();
         for (Footer.RowGroup group : footer.rowGroups()) {
             boolean own = group.start() >= slice.start() && group.start() < slice.end();
             group.chunks().stream()
-                    .filter(chunk -> !(own && chunk.belongsToAny(names)))
+                    .filter(chunk -> (own && needed.contains(chunk.column())) == read)
                     .forEach(chunks::add);
         }
         return chunks;
     }
 
-    private String select(Slice<Input> slice, Path path, Session session) {
+    private Branch branch(Slice<Input> slice, Footer footer, Path path, Session session) {
+        Checksums.verify(path, footer, chunks(slice, footer, true));
         Input input = slice.file();
-        // By position, so that no column of the file hides DuckDB's file_row_number.
-        String aliases = IntStream.range(0, input.schema().columns().size())
-                .mapToObj(index -> "stored" + index)
-                .collect(Collectors.joining(", "));
+        Values values = new Values(footer, path);
         String items = projection.selectList(
                 column -> input.schema()
                         .find(column.name())
-                        .map(stored -> convert(input, stored, column, session))
+                        .map(stored -> read(input, values, stored, column, session))
                         .orElse("NULL"),
                 input.file().pathValues()::get);
-        return "SELECT " + items + " FROM " + Footer.table(path) + " AS file(" + aliases + ")" + rowRange(slice);
+        return new Branch(input.file(), path, "SELECT " + items + values.from() + rowRange(slice));
     }
 
     /** A bound costs a comparison for each row, and makes DuckDB guess at how many there are. */
@@ -128,31 +143,52 @@ record ParquetScan(Projection projection, Schema declared, List<List<Slice<Input
         return bounds.toString();
     }
 
-    /** The SQL of a stored column in the job's type, which fails on a value that the cast would change. */
-    private String convert(Input input, Column stored, Column column, Session session) {
-        String value = "file.stored" + input.schema().columns().indexOf(stored);
-        boolean askedToRound = Widening.isFloating(column.type())
-                && !stored.type().equals("VARCHAR")
-                && declared.find(column.name()).isPresent();
-        if (stored.type().equals(column.type())
-                || stored.type().equals(Widening.UNTYPED)
+    /** The SQL of a stored column in the job's type. */
+    private String read(Input input, Values values, Column stored, Column column, Session session) {
+        int index = input.schema().columns().indexOf(stored);
+        String value = values.column(
+                index,
+                column.type(),
+                complaint -> misfit(input, Sql.literal("column '" + column.name() + "' " + complaint)));
+        String type = values.holdsTimes(index) && !stored.type().equals(column.type())
+                ? session.describe("SELECT " + value + values.from())
+                        .columns()
+                        .get(0)
+                        .type()
+                : stored.type();
+        return convert(input, value, type, column, session);
+    }
+
+    /** The SQL of a value in the column's type, which fails if the cast would change it. */
+    private String convert(Input input, String value, String type, Column column, Session session) {
+        boolean isDeclared = declared.find(column.name()).isPresent();
+        boolean askedToRound = isDeclared && Widening.isFloating(column.type()) && !type.equals("VARCHAR");
+        // A geometry has the same bytes whatever it is read as.
+        boolean askedToRelabel = isDeclared && type.contains("GEOMETRY");
+        if (type.equals(column.type())
+                || type.equals(Widening.UNTYPED)
                 || column.type().equals("VARCHAR")
-                || askedToRound) {
+                || askedToRound
+                || askedToRelabel) {
             return value;
         }
-        String converted = "TRY_CAST(" + value + " AS " + column.type() + ")";
-        String fits = "TRY_CAST(" + converted + " AS " + stored.type() + ") IS NOT DISTINCT FROM " + value;
-        if (stored.type().equals("VARCHAR")
-                && Spellings.PLAIN.declared(column.type(), session) instanceof Scalar scalar) {
+        String checked = column.type().contains("VARIANT") ? Nesting.checked(value) : value;
+        String converted = "TRY_CAST(" + checked + " AS " + column.type() + ")";
+        String fits = "TRY_CAST(" + converted + " AS " + type + ") IS NOT DISTINCT FROM " + value;
+        if (type.equals("VARCHAR") && Spellings.PLAIN.declared(column.type(), session) instanceof Scalar scalar) {
             converted = scalar.value(value);
             fits = scalar.fits(value);
         }
-        return "CASE WHEN " + fits + " THEN " + converted + " ELSE error("
-                + Sql.literal(MISFIT + input.file().path() + ", row ") + " || (file.file_row_number + 1)"
-                + " || ': the value ''' || left(" + value + "::VARCHAR, " + Example.SHOWN_LENGTH + ") || "
+        String complaint = "'the value ''' || left(CAST(" + value + " AS VARCHAR), " + Example.SHOWN_LENGTH + ") || "
                 + Sql.literal("' in column '" + column.name() + "' does not fit " + column.type()
-                        + ". Give the column a type that holds it in columns")
-                + ") END";
+                        + ". Give the column a type that holds it in columns");
+        return "CASE WHEN " + fits + " THEN " + converted + " ELSE " + misfit(input, complaint) + " END";
+    }
+
+    /** SQL that fails at the current row, given that of a complaint. */
+    private static String misfit(Input input, String complaint) {
+        return "error(" + Sql.literal(MISFIT + input.file().path() + ", row ")
+                + " || (file.file_row_number + 1) || ': ' || " + complaint + ")";
     }
 
     private record Open(Schema schema, List<Branch> branches, Storages storages, Session session) implements OpenScan {
@@ -163,6 +199,13 @@ record ParquetScan(Projection projection, Schema declared, List<List<Slice<Input
                     : branches.stream()
                             .map(Branch::query)
                             .collect(Collectors.joining(" UNION ALL ", "SELECT * FROM (", ")"));
+        }
+
+        @Override
+        public List<FileRows> files() {
+            return branches.stream()
+                    .map(branch -> new FileRows(branch.file().path(), branch.query()))
+                    .toList();
         }
 
         /** DuckDB seldom says which file it found damaged, so each is read again by itself. */
@@ -191,9 +234,13 @@ record ParquetScan(Projection projection, Schema declared, List<List<Slice<Input
             } catch (SqlFailure e) {
                 String message = String.valueOf(e.getMessage());
                 int misfit = message.indexOf(MISFIT + branch.file().path());
-                return misfit < 0
-                        ? blame(branch.file(), branch.path(), e)
-                        : Optional.of(JobFailure.badData(message.substring(misfit + MISFIT.length())));
+                if (misfit >= 0) {
+                    return Optional.of(JobFailure.badData(message.substring(misfit + MISFIT.length())));
+                }
+                return e.kind().equals("Conversion")
+                        ? Optional.of(
+                                JobFailure.badData(message).at(branch.file().path()))
+                        : blame(branch.file(), branch.path(), e);
             }
         }
     }

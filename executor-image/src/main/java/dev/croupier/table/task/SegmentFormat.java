@@ -33,7 +33,7 @@ public record SegmentFormat(Schema schema, Schema carried) implements Serializab
      * finding out that they overflow a large dictionary, and leaves LZ4 little to do.
      */
     static final String COPY_OPTIONS = "FORMAT parquet, PARQUET_VERSION v2, COMPRESSION lz4,"
-            + " DICTIONARY_SIZE_LIMIT 256, WRITE_BLOOM_FILTER false";
+            + " DICTIONARY_SIZE_LIMIT 256, WRITE_BLOOM_FILTER false, GEOPARQUET_VERSION 'none'";
 
     /** Roughly what so many rows take in memory, if their segments take {@code storedBytes}. */
     public long decodedBytes(long storedBytes, long rows) {

@@ -26,7 +26,9 @@ record ParquetFormat(String codec) implements Format {
 
     @Override
     public String copyOptions(long bufferBytes) {
-        return "FORMAT parquet, COMPRESSION " + Sql.literal(codec) + ", ROW_GROUP_SIZE_BYTES " + bufferBytes;
+        // GeoParquet's notes alone leave out a geometry with M values, so it gets Parquet's own type too.
+        return "FORMAT parquet, GEOPARQUET_VERSION 'both', COMPRESSION " + Sql.literal(codec)
+                + ", ROW_GROUP_SIZE_BYTES " + bufferBytes;
     }
 
     @Override

@@ -78,12 +78,17 @@ class ParquetReadTest extends Inputs {
         Arrays.fill(badPage, 4, 200, (byte) 0xFF);
         byte[] badFooter = whole.clone();
         Arrays.fill(badFooter, whole.length - 300, whole.length - 8, (byte) 0xFF);
-        for (byte[] bytes : List.of(Arrays.copyOf(whole, 3), Arrays.copyOf(whole, 5000), badPage, badFooter)) {
+        for (byte[] bytes : List.of(Arrays.copyOf(whole, 3), Arrays.copyOf(whole, 5000), badFooter)) {
             write("b.parquet", bytes);
             assertThat(failure("path: data"))
                     .startsWith("BAD_DATA: data/b.parquet is cut short, damaged or not Parquet")
                     .doesNotContain(root.toString());
         }
+        // With no checksum, a page that DuckDB gives up on may be valid.
+        write("b.parquet", badPage);
+        assertThat(failure("path: data"))
+                .startsWith("BAD_DATA: data/b.parquet could not be decoded")
+                .doesNotContain(root.toString());
     }
 
     @Test

@@ -1,24 +1,37 @@
 package dev.croupier.table.read.parquet;
 
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
 
 /**
  * The little of a footer that planning needs, since a driver holds it for every file.
  *
  * @param groupEnds the row at which each row group ends
- * @param leaves for each leaf column, one chunk that has the sizes of all its chunks
+ * @param columns the size of each column, over all row groups
  */
-public record Extent(List<Long> groupEnds, List<Footer.Chunk> leaves) {
+public record Extent(List<Long> groupEnds, List<Size> columns) {
+    public static final Extent EMPTY = new Extent(List.of(), List.of());
+
+    /** What a column takes in the file, and roughly in memory. */
+    public record Size(long storedBytes, long decodedBytes) {}
+
     public static Extent of(Footer footer) {
-        Map<String, Footer.Chunk> leaves = new LinkedHashMap<>();
-        for (Footer.RowGroup group : footer.rowGroups()) {
-            group.chunks().forEach(chunk -> leaves.merge(chunk.path(), chunk, Extent::sum));
+        List<Footer.RowGroup> groups = footer.rowGroups();
+        long[] stored = new long[footer.columns().size()];
+        long[] decoded = new long[stored.length];
+        for (Footer.RowGroup group : groups) {
+            for (Footer.Chunk chunk : group.chunks()) {
+                stored[chunk.column()] += chunk.length();
+                decoded[chunk.column()] += chunk.decodedBytes();
+            }
         }
-        return new Extent(footer.rowGroups().stream().map(Footer.RowGroup::end).toList(), List.copyOf(leaves.values()));
+        return new Extent(
+                groups.stream().map(Footer.RowGroup::end).toList(),
+                IntStream.range(0, stored.length)
+                        .mapToObj(column -> new Size(stored[column], decoded[column]))
+                        .toList());
     }
 
     public long rows() {
@@ -26,27 +39,16 @@ public record Extent(List<Long> groupEnds, List<Footer.Chunk> leaves) {
     }
 
     /** Roughly what these columns of one row take once decoded, and at least 1. */
-    public long bytesInARow(Set<String> foldedNames) {
-        return Math.max(1, total(foldedNames, Footer.Chunk::decodedBytes) / Math.max(1, rows()));
+    public long bytesInARow(Set<Integer> indexes) {
+        return Math.max(1, total(indexes, Size::decodedBytes) / Math.max(1, rows()));
     }
 
     /** What these columns take in the file. */
-    public long storedBytes(Set<String> foldedNames) {
-        return total(foldedNames, Footer.Chunk::length);
+    public long storedBytes(Set<Integer> indexes) {
+        return total(indexes, Size::storedBytes);
     }
 
-    private long total(Set<String> foldedNames, ToLongFunction<Footer.Chunk> size) {
-        return leaves.stream()
-                .filter(leaf -> leaf.belongsToAny(foldedNames))
-                .mapToLong(size)
-                .sum();
-    }
-
-    private static Footer.Chunk sum(Footer.Chunk first, Footer.Chunk next) {
-        return new Footer.Chunk(
-                first.path(),
-                first.offset(),
-                first.length() + next.length(),
-                first.decodedBytes() + next.decodedBytes());
+    private long total(Set<Integer> indexes, ToLongFunction<Size> size) {
+        return indexes.stream().map(columns::get).mapToLong(size).sum();
     }
 }

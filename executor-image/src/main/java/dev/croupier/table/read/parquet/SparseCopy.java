@@ -1,14 +1,12 @@
 package dev.croupier.table.read.parquet;
 
-import dev.croupier.failure.JobFailure;
 import dev.croupier.lines.FileBytes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
@@ -18,9 +16,6 @@ import java.util.List;
 public final class SparseCopy {
     /** Holds most footers whole. */
     private static final int FIRST_FETCH = 64 << 10;
-
-    /** "PAR1", as it starts and ends a file. */
-    private static final int MAGIC = 0x31524150;
 
     /** Fetching a hole this small costs less than the request that would follow it. */
     private static final int SMALLEST_HOLE = 32 << 10;
@@ -38,22 +33,12 @@ public final class SparseCopy {
                 path, StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
             tailStart = Math.max(0, source.size() - FIRST_FETCH);
             fetch(tailStart, source.size(), copy);
-            ByteBuffer end = ByteBuffer.allocate(2 * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-            copy.read(end, Math.max(0, source.size() - end.capacity()));
-            long footerStart = source.size() - end.capacity() - Integer.toUnsignedLong(end.getInt(0));
-            if (end.getInt(Integer.BYTES) != MAGIC || footerStart < Integer.BYTES) {
-                throw unreadable(source.path(), "it does not end in a footer");
-            }
+            long footerStart = Trailer.footerStart(copy, source.path());
             fetch(footerStart, tailStart, copy);
             tailStart = Math.min(tailStart, footerStart);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    /** The failure for a file that DuckDB cannot read. */
-    public static JobFailure unreadable(String path, String cause) {
-        return JobFailure.badData(path + " is cut short, damaged or not Parquet: " + cause);
     }
 
     public Path path() {
@@ -62,6 +47,19 @@ public final class SparseCopy {
 
     public long fetchedBytes() {
         return fetched;
+    }
+
+    /** Reads the footer, and if DuckDB would misread it, ends the copy in one that it will not. */
+    public Footer footer() {
+        Footer footer = Footer.read(path, source.path());
+        try {
+            if (footer.misleads()) {
+                Files.write(path, footer.restated(), StandardOpenOption.APPEND);
+            }
+            return footer;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Copies all the rest but these chunks, since DuckDB may also want Bloom filters and indexes. */

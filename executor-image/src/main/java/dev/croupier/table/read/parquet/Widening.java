@@ -2,12 +2,17 @@ package dev.croupier.table.read.parquet;
 
 import dev.croupier.table.sql.Session;
 import dev.croupier.table.sql.SqlFailure;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
 
 /** The type of a column that two files give different types. */
 public final class Widening {
     /** The type of a column that its writer saw no value of. */
     public static final String UNTYPED = "\"NULL\"";
+
+    private static final Pattern SYSTEM = Pattern.compile("GEOMETRY\\('(.*?)'\\)", Pattern.DOTALL);
 
     private Widening() {}
 
@@ -19,8 +24,12 @@ public final class Widening {
         if (first.equals(UNTYPED)) {
             return Optional.of(second);
         }
-        if (!kind(first).equals(kind(second))) {
+        if (!kind(first).equals(kind(second)) || !systems(first).equals(systems(second))) {
             return Optional.empty();
+        }
+        if (Set.of(first, second).equals(Set.of("TIMESTAMP_NS", "TIMESTAMP WITH TIME ZONE"))) {
+            // DuckDB would drop the zone.
+            return Optional.of("TIMESTAMPTZ_NS");
         }
         if (isFloating(first) || isFloating(second)) {
             return Optional.of("DOUBLE");
@@ -35,6 +44,15 @@ public final class Widening {
 
     public static boolean isFloating(String type) {
         return type.equals("FLOAT") || type.equals("DOUBLE");
+    }
+
+    /** The coordinate systems in a type, but for the one that a geometry has if it names none. */
+    private static List<String> systems(String type) {
+        return SYSTEM.matcher(type)
+                .results()
+                .map(match -> match.group(1))
+                .filter(system -> !system.equals("OGC:CRS84"))
+                .toList();
     }
 
     private static String kind(String type) {

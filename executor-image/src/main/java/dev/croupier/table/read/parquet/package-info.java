@@ -1,4 +1,4 @@
-/** The footers, row groups and column chunks of Parquet files. */
+/** What Parquet files mean: their footers, types and checksums, and where DuckDB alone would misread them. */
 @NullMarked
 package dev.croupier.table.read.parquet;
 
