@@ -23,9 +23,17 @@ final class StepFailures {
             // One that comes back from a task names its step already.
             throw String.valueOf(failure.getMessage()).startsWith("step ") ? failure : failure.at(step.toString());
         } catch (SqlFailure failure) {
-            throw JobFailure.invalidJob(String.valueOf(failure.getMessage())).at(step.toString());
+            throw JobFailure.invalidJob(withAdvice(String.valueOf(failure.getMessage())))
+                    .at(step.toString());
         } catch (IOException e) {
             throw new UncheckedIOException(step + ": " + e.getMessage(), e);
         }
+    }
+
+    private static String withAdvice(String message) {
+        return message.contains("TIMESTAMPTZ_NS")
+                ? message + "\nFew functions take an instant with nanoseconds. Write t::TIMESTAMPTZ, which rounds it to"
+                        + " microseconds."
+                : message;
     }
 }

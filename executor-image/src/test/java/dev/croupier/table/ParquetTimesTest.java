@@ -83,6 +83,7 @@ class ParquetTimesTest extends ParquetFiles {
                 + " '1960-01-01 00:00:02+00'])::TIMESTAMPTZ_NS AS t";
         write(instants.formatted("0.000000001"), "");
         assertThat(rows(copied(READ))).contains("1960-01-01 00:00:01.000000999+00");
+        assertThat(failure(READ + "\n- select: [year(t)]\n- show: 9")).hasMessageContaining("Write t::TIMESTAMPTZ");
         write(instants.formatted("0"), "");
         assertThat(failure(READ + "\n- show: 9")).hasMessageContaining("row 2: column 't' has a time with nanoseconds");
         assertThat(rows(readAs("t TIMESTAMPTZ_NS"))).contains("1960-01-01 00:00:01.000000999+00");

@@ -18,36 +18,44 @@ import java.util.regex.Pattern;
  * @param message what the statement failed with
  */
 record Blame(Pipeline.Branch branch, Map<String, Input.Opened> inputs, Session session, String message) {
+    /** The values that a message quotes. */
+    private static final Pattern VALUES = Pattern.compile("'.*'|\".*\"|-?\\b\\d[\\d.e+]*", Pattern.DOTALL);
+
     JobFailure failure() {
-        // By itself a step may fail on a row or a column that the whole statement leaves out, and hide the true fault.
         List<StepLabel> suspects = new ArrayList<>();
         for (Subquery subquery : branch.subqueries()) {
             String query = subquery.in(branch.sql());
+            // By itself a step also sees rows and columns that later ones drop. So it may stop at another value, or at
+            // another fault, which hides whether it has this one.
             Optional<String> fault = fault(inputs, query);
             if (fault.isPresent()) {
                 suspects.add(subquery.step());
-                if (fault.get().equals(message)) {
-                    return at(suspects, file(query));
+                if (kind(fault.get()).equals(kind(message))) {
+                    return at(suspects, fault.get(), file(query, fault.get()));
                 }
             }
         }
         // The last step also computes the keys of a shuffle, or converts what is written.
         suspects.add(branch.steps().get(branch.steps().size() - 1));
-        return at(suspects, onlyInput(branch.sql()).flatMap(this::onlyFile));
+        return at(suspects, message, onlyInput(branch.sql()).flatMap(this::onlyFile));
     }
 
-    private JobFailure at(List<StepLabel> suspects, Optional<String> file) {
+    private static JobFailure at(List<StepLabel> suspects, String fault, Optional<String> file) {
         return JobFailure.badData(
-                        message + file.map(path -> " (reading " + path + ")").orElse(""))
+                        fault + file.map(path -> " (reading " + path + ")").orElse(""))
                 .at(StepLabel.oneOf(suspects));
     }
 
-    private Optional<String> file(String query) {
+    private static String kind(String fault) {
+        return VALUES.matcher(fault).replaceAll("");
+    }
+
+    private Optional<String> file(String query, String fault) {
         return onlyInput(query)
                 .flatMap(name -> onlyFile(name)
                         .or(() -> files(name).stream()
                                 .filter(file -> fault(Map.of(name, file::query), query)
-                                        .filter(message::equals)
+                                        .filter(fault::equals)
                                         .isPresent())
                                 .map(FileRows::path)
                                 .findFirst()));
