@@ -73,6 +73,10 @@ final class Surveys {
 
     /** Surveys the read that a task has outgrown, if that is what the failure says. */
     boolean mayMendRun(RuntimeException failure, List<Node> ends) {
+        if (failure instanceof JobFailure refusal && mayMendCheck(refusal)) {
+            // The columns of an output are compared with those of its table only when the job runs.
+            return true;
+        }
         List<Map.Entry<StepLabel, Source>> outgrown = pending()
                 .filter(read -> Outgrown.isReportedBy(failure))
                 .filter(read -> String.valueOf(failure.getMessage()).contains(read.getKey() + ": "))

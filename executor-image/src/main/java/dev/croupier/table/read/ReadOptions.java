@@ -21,6 +21,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A step's options, checked against its format, with their defaults. */
@@ -28,6 +29,9 @@ final class ReadOptions {
     private final ReadStep step;
     private final FileFormat format;
     private final Authors authors;
+    private final Written written;
+    private final boolean spellsValues;
+    private final boolean namedByRecord;
     private final Spellings spellings;
     private final CsvOptions csv;
     private final Optional<List<String>> nullValues;
@@ -45,31 +49,41 @@ final class ReadOptions {
                 && (step.badRows().path() == null || maxBadRows().orElseThrow() < 0)) {
             throw JobFailure.invalidJob("badRows needs a path, and its max must not be negative");
         }
+        boolean sampled = format == FileFormat.CSV || format == FileFormat.JSON;
+        written = sampled ? authors.written(paths, format) : Written.UNKNOWN;
+        Optional<String> decimal = option("decimalSeparator", FileOptions::decimalSeparator, FileFormat.CSV);
+        Optional<String> thousands = option("thousandsSeparator", FileOptions::thousandsSeparator, FileFormat.CSV);
+        Optional<String> dateFormat = option("dateFormat", FileOptions::dateFormat, FileFormat.CSV, FileFormat.JSON);
+        Optional<String> timestampFormat =
+                option("timestampFormat", FileOptions::timestampFormat, FileFormat.CSV, FileFormat.JSON);
+        spellsValues =
+                Stream.of(decimal, thousands, dateFormat, timestampFormat).anyMatch(Optional::isPresent);
         spellings = new Spellings(
-                option("decimalSeparator", FileOptions::decimalSeparator, FileFormat.CSV)
+                decimal.or(() -> written.option("decimalSeparator").filter(unused -> thousands.isEmpty()))
                         .orElse(null),
-                option("thousandsSeparator", FileOptions::thousandsSeparator, FileFormat.CSV)
-                        .orElse(null),
-                option("dateFormat", FileOptions::dateFormat, FileFormat.CSV, FileFormat.JSON)
-                        .orElse(null),
-                option("timestampFormat", FileOptions::timestampFormat, FileFormat.CSV, FileFormat.JSON)
-                        .orElse(null),
-                (format == FileFormat.CSV || format == FileFormat.JSON)
-                        && paths.stream().allMatch(path -> authors.of(path) == Author.CROUPIER));
+                thousands.orElse(null),
+                dateFormat.orElse(null),
+                timestampFormat.orElse(null),
+                sampled && paths.stream().allMatch(path -> authors.of(path) == Author.CROUPIER));
         nullValues = option("nullValues", FileOptions::nullValues, FileFormat.CSV, FileFormat.JSON)
                 .map(List::copyOf);
-        String quote = option("quote", FileOptions::quote, FileFormat.CSV).orElse("\"");
+        Optional<String> quote = option("quote", FileOptions::quote, FileFormat.CSV);
+        Optional<Boolean> header = option("header", FileOptions::header, FileFormat.CSV);
+        namedByRecord = header.isEmpty() && written.option("header").equals(Optional.of("false"));
         csv = new CsvOptions(
-                option("header", FileOptions::header, FileFormat.CSV),
+                header.or(() -> written.option("header").map(Boolean::valueOf)),
                 option("footer", FileOptions::footer, FileFormat.CSV),
                 option("skipRows", FileOptions::skipRows, FileFormat.CSV),
                 option("skipEmptyRows", FileOptions::skipEmptyRows, FileFormat.CSV),
                 option("allowShortRows", FileOptions::allowShortRows, FileFormat.CSV)
                         .orElse(false),
-                option("delimiter", FileOptions::delimiter, FileFormat.CSV),
-                quote,
-                option("escape", FileOptions::escape, FileFormat.CSV).orElse(quote),
-                nullValues.orElse(List.of("")));
+                option("delimiter", FileOptions::delimiter, FileFormat.CSV).or(() -> written.option("delimiter")),
+                quote.or(() -> written.option("quote")).orElse("\""),
+                option("escape", FileOptions::escape, FileFormat.CSV)
+                        .or(() -> quote)
+                        .or(() -> written.option("escape"))
+                        .orElse("\""),
+                nullValues.orElse(List.of(written.option("nullValues").orElse(""))));
         encoding = option("encoding", FileOptions::encoding, FileFormat.CSV, FileFormat.JSON, FileFormat.TEXT)
                 .map(ReadOptions::charset)
                 .orElse(UTF_8);
@@ -85,6 +99,15 @@ final class ReadOptions {
 
     Spellings spellings() {
         return spellings;
+    }
+
+    Written written() {
+        return written;
+    }
+
+    /** Whether the step says how numbers or dates are spelt, and so wants text that is spelt so read as such. */
+    boolean spellsValues() {
+        return spellsValues;
     }
 
     Charset encoding() {
@@ -105,8 +128,8 @@ final class ReadOptions {
                 .map(badRows -> Objects.requireNonNullElse(badRows.max(), Long.MAX_VALUE));
     }
 
-    Sampler sampler(Declared declared) {
-        List<String> names = declared.schema().names();
+    Sampler sampler(Declared declared, Written inFiles) {
+        List<String> names = namedByRecord ? inFiles.names() : declared.schema().names();
         return switch (format) {
             case CSV -> new CsvSampler(csv, spellings, names, declared.more(), authors::of);
             case JSON -> new JsonSampler(spellings, nullValues.orElse(List.of()), names, declared.more());

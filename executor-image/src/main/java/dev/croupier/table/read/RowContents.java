@@ -42,6 +42,7 @@ final class RowContents implements Contents {
     private final Partitioning partitioning;
     private final List<InputFile> files;
     private final Declared declared;
+    private final Written written;
     private final Sampler sampler;
     private final BitSet withoutRows = new BitSet();
     private boolean partlySeen;
@@ -54,14 +55,16 @@ final class RowContents implements Contents {
             List<InputFile> files,
             ReadOptions options,
             Declared declared,
+            Written written,
             Partitioning partitioning,
             Storages storages,
             Session session) {
         this.files = files;
         this.options = options;
         this.declared = declared;
+        this.written = written;
         this.partitioning = partitioning;
-        sampler = options.sampler(declared);
+        sampler = options.sampler(declared, written);
         if (options.format() != FileFormat.TEXT) {
             sample(storages);
         }
@@ -150,7 +153,7 @@ final class RowContents implements Contents {
     }
 
     private void settle(Session session) {
-        found = sampler.names();
+        found = sampler.names().isEmpty() && hasNoRows() ? written.names() : sampler.names();
         fields = declared.select(found).stream()
                 .map(name -> new Field(name, type(name, session)))
                 .toList();
@@ -173,6 +176,7 @@ final class RowContents implements Contents {
                 || type instanceof Scalar.Unseen
                 || type.doubt().isPresent();
         if (!formats.isEmpty()
+                && !options.spellings().plainOnly()
                 && declared.schema().columns().isEmpty()
                 && !fields.isEmpty()
                 && leaves().noneMatch(mayBeMeant)) {
@@ -208,7 +212,13 @@ final class RowContents implements Contents {
     private ValueType type(String name, Session session) {
         return declared.typeOf(name)
                 .map(type -> sampler.check(name, options.spellings().declared(type, session)))
+                .or(() -> hasNoRows() ? written.typeWithoutValues(name, session) : Optional.empty())
+                .or(() -> options.spellsValues() ? Optional.empty() : written.typeDespiteValues(name, session))
                 .orElseGet(() -> sampler.infer(name, partlySeen, session));
+    }
+
+    private boolean hasNoRows() {
+        return !partlySeen && withoutRows.cardinality() == files.size();
     }
 
     private static Stream<String> doubts(Field field) {

@@ -63,7 +63,14 @@ public final class Source {
         Declared rest = declared.without(inPaths);
         contents = options.format() == FileFormat.PARQUET
                 ? new ParquetContents(files, rest, inPaths, partitioning, environment, session)
-                : new RowContents(files, options, rest, partitioning, environment.storages(), session);
+                : new RowContents(
+                        files,
+                        options,
+                        rest,
+                        options.written().without(inPaths),
+                        partitioning,
+                        environment.storages(),
+                        session);
         inPaths.names().stream().filter(contents::hasColumn).forEach(this::checkHidesNothing);
         inFiles = columnsInFiles();
     }

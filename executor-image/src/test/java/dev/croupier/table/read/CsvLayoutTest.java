@@ -242,7 +242,9 @@ class CsvLayoutTest extends Inputs {
 
     private void ourPart(String output, String text) {
         write(output + "/part-00000-0123456789abcdef.csv", text);
-        write(output + "/_croupier/commit-1", "{}");
+        write(output + "/_croupier/commit-1", """
+                {"version": 1, "job": "j", "output": 0, "rows": 0, "add": [], "delete": [], "abandoned": [], "shuffles": {}}
+                """);
         write(output + "/_croupier/done-1-0123456789abcdef", "");
     }
 }

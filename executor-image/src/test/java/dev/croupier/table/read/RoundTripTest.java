@@ -43,6 +43,8 @@ class RoundTripTest extends Inputs {
         parquet("in.parquet", AWKWARD);
         run("[read: {path: data/in.parquet}, write: {path: data/out, format: " + format + ", options: " + options
                 + "}]");
+        assertThat(columns("path: data/out")).isEqualTo(columns("path: data/in.parquet"));
+        assertThat(read("path: data/out")).isEqualTo(read("path: data/in.parquet"));
         assertThat(columns("path: data/out, options: " + options)).isEqualTo(columns("path: data/in.parquet"));
         assertThat(read("path: data/out, minPartitions: 4, options: " + options))
                 .isEqualTo(read("path: data/in.parquet"));
@@ -73,10 +75,18 @@ class RoundTripTest extends Inputs {
         assertThat(read("path: data/count")).containsExactly("0");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"json", "csv", "csv, options: {header: false}"})
+    void anOutputOfNoRowsHasItsColumns(String format) throws IOException {
+        parquet("in.parquet", "SELECT 1 AS id, 'a' AS name, DATE '2024-01-31' AS day WHERE false");
+        run("[read: {path: data/in.parquet}, write: {path: data/out, format: " + format + "}]");
+        assertThat(columns("path: data/out")).isEqualTo("id INTEGER, name VARCHAR, day DATE");
+        assertThat(read("path: data/out")).isEmpty();
+    }
+
     @Test
-    void anEmptyJsonOutputHasNoColumnToCopy() throws IOException {
-        write("in.txt", "a\n");
-        run("[read: {path: data/in.txt}, filter: line = 'b', write: {path: data/out, format: json}]");
+    void anEmptyPartWithNoRecordHasNoColumnToCopy() throws IOException {
+        write("out/part-00000.json", "");
         for (String use : List.of("write: {path: data/copy}", "select: [line], show: 1")) {
             assertThatThrownBy(() -> run("[read: {path: data/out}, " + use + "]"))
                     .hasMessageContaining("data/out is empty, so its columns are not known. Declare them in columns");
@@ -86,12 +96,14 @@ class RoundTripTest extends Inputs {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"csv", "json"})
+    @ValueSource(strings = {"csv", "json", "csv, options: {header: false}"})
     void textThatLooksLikeDatesOrNumbersComesBackAsText(String format) throws IOException {
-        parquet("in.parquet", "SELECT '31/01/2024' AS d, '1,5' AS n, '9:30' AS t, 'NaN'::DOUBLE AS x, 1::BIGINT AS k");
+        parquet(
+                "in.parquet",
+                "SELECT '31/01/2024' AS d, '1,5' AS n, '1.10' AS v, '2024-2-3' AS t, 'NaN'::DOUBLE AS x, 1::BIGINT AS k");
         run("[read: {path: data/in.parquet}, write: {path: data/out, format: " + format + ", partitionBy: [k]}]");
         assertThat(columns("path: data/out")).isEqualTo(columns("path: data/in.parquet"));
-        assertThat(read("path: data/out/k=1")).containsExactly("31/01/2024|1,5|9:30|nan|1");
+        assertThat(read("path: data/out/k=1")).containsExactly("31/01/2024|1,5|1.10|2024-2-3|nan|1");
     }
 
     @Test
