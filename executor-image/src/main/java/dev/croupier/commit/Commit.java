@@ -138,7 +138,10 @@ public final class Commit {
         if (entries.isEmpty()) {
             return false;
         }
-        enter();
+        // A program that runs again passes its finished saves on the way to the one that a deadline must wait for.
+        if (!entries.values().stream().allMatch(Entry::isDone)) {
+            enter();
+        }
         committed = true;
         entries.forEach(OutputCommitter::claim);
         recovery.rollForward(

@@ -54,6 +54,10 @@ final class CommitLog {
             return log.isCarriedOut(number);
         }
 
+        boolean isDone() {
+            return log.numbers(Marker.DONE).contains(number);
+        }
+
         void mark(Marker marker, String mark) {
             String name = marker.name().toLowerCase(Locale.ROOT) + "-" + number + "-" + mark;
             log.storage.create(log.file(name), new byte[0]);

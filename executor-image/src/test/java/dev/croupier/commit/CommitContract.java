@@ -296,6 +296,10 @@ abstract class CommitContract {
         commit.publish();
         commit.release();
 
+        JobOutputs rerun = new JobOutputs("job", storages, gate);
+        rerun.commit(List.of(rerun.committer(output, ERROR, 0))).resume();
+
+        assertThat(rerun.published()).hasSize(1);
         assertThat(parts()).containsExactly("job");
         assertThat(calls).containsExactly("enter", "enter", "leave");
     }

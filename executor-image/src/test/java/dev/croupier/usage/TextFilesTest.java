@@ -82,6 +82,21 @@ class TextFilesTest extends ProgramTestBase {
     }
 
     @Test
+    void aRecordWithALineBreakIsNotSavedAsTwo() {
+        assertThatThrownBy(() -> context.parallelize(List.of("a\nb")).saveAsTextFile("data/out"))
+                .hasMessageContaining("holds a line break");
+        assertThat(data).isEmptyDirectory();
+    }
+
+    @Test
+    void aDeltaTableIsNotReadAsPlainFiles() throws IOException {
+        Files.writeString(Files.createDirectories(data.resolve("t/_delta_log")).resolve("0.json"), "{}");
+        Files.writeString(data.resolve("t/a"), "deleted\n");
+
+        assertThatThrownBy(() -> context.textFile("data/t")).hasMessageContaining("data/t is a Delta table");
+    }
+
+    @Test
     void theModeSaysWhatBecomesOfOldData() throws IOException {
         for (String name : List.of("kept", "replaced")) {
             Files.writeString(Files.createDirectory(data.resolve(name)).resolve("old"), "old\n");
