@@ -1,10 +1,12 @@
 package dev.croupier.table;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
 /** Where a read sets its bad rows aside. */
 class BadRowsOutputTest extends StepsTestBase {
     private static final String JOB = """
@@ -19,7 +21,8 @@ class BadRowsOutputTest extends StepsTestBase {
 
     @Test
     void allAreWrittenThoughThereAreTooManyAndEachSaysWhichRunItIsFrom() {
-        assertThat(failure(JOB.formatted(1))).hasMessageContaining("40 rows are bad, and badRows.max is 1. They are set aside in data/bad.");
+        assertThat(failure(JOB.formatted(1)))
+                .hasMessageContaining("40 rows are bad, and badRows.max is 1. They are set aside in data/bad.");
         String first = runtime.environment().uid();
         assertThat(data.resolve("out")).doesNotExist();
 

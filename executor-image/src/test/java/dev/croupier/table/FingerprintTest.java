@@ -1,21 +1,23 @@
 package dev.croupier.table;
 
-import dev.croupier.table.sql.Database;
-import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.croupier.crd.Step;
+import dev.croupier.lineage.Dataset;
 import dev.croupier.lineage.InlineRuntime;
+import dev.croupier.lineage.ShuffleDependency;
+import dev.croupier.table.plan.Planner;
+import dev.croupier.table.sql.Database;
+import dev.croupier.table.sql.Session;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import dev.croupier.table.plan.Planner;
-import dev.croupier.table.sql.Session;
-import dev.croupier.lineage.ShuffleDependency;
-import dev.croupier.crd.Step;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.croupier.lineage.Dataset;
+import org.junit.jupiter.api.io.TempDir;
+
 /** A second driver must find the shuffles of the first, or it draws their random values again. */
 class FingerprintTest extends StepsTestBase {
     private static final String STEPS = """
