@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -102,22 +103,53 @@ class ProcessTest {
     @ParameterizedTest
     @CsvSource({"INT, --cores=2", "TERM, --processes"})
     void aSignalPastTheCommitPointChangesNothing(String signal, String option) throws Exception {
-        folder.file("data/in.txt", "line\n");
-        folder.job(
-                "read: {path: data/in.txt}",
-                "select: [unnest(range(3000)) AS id]",
-                "select: [id, id % 300 AS p]",
-                "write: {path: data/out, format: csv, partitionBy: [p], mode: append}");
         Path status = folder.path().resolve("status.json");
-        start(option, "--status", status.toString());
-        await().atMost(2, MINUTES)
-                .pollInterval(Duration.ofMillis(1))
-                .until(() -> Files.exists(folder.path().resolve("data/out/p=10")));
+        startUntilItPublishes("append", option, "--status", status.toString());
 
         signal(signal);
 
         assertThat(exitStatus()).as(log()).isZero();
         assertThat(Outcome.readStatus(status).holding(JobCondition.COMPLETE)).isPresent();
+        assertEveryRowOnce();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"append", "error"})
+    @Tag("slow")
+    void theSameCommandAfterAKillFinishesTheWrite(String mode) throws Exception {
+        startUntilItPublishes(mode);
+        List<ProcessHandle> all = croupier.descendants().toList();
+        all.forEach(ProcessHandle::destroyForcibly);
+        croupier.destroyForcibly().waitFor();
+        await().atMost(1, MINUTES).until(() -> all.stream().allMatch(process -> process.info().command().isEmpty()));
+        // On a fast disk the kill can come too late. Without the last change it was just in time.
+        try (Stream<Path> files = Files.list(folder.path().resolve("data/out/_croupier"))) {
+            for (Path done : files.filter(file -> file.toString().contains("/done-")).toList()) {
+                Files.delete(done);
+            }
+        }
+
+        start();
+
+        assertThat(exitStatus()).as(log()).isZero();
+        assertThat(log()).contains("already committed by an earlier run of the same work");
+        assertEveryRowOnce();
+    }
+
+    private void startUntilItPublishes(String mode, String... options) throws IOException {
+        folder.file("data/in.txt", "line\n");
+        folder.job(
+                "read: {path: data/in.txt}",
+                "select: [unnest(range(3000)) AS id]",
+                "select: [id, id % 300 AS p]",
+                "write: {path: data/out, format: csv, partitionBy: [p], mode: " + mode + "}");
+        start(options);
+        await().atMost(2, MINUTES)
+                .pollInterval(Duration.ofMillis(1))
+                .until(() -> Files.exists(folder.path().resolve("data/out/p=10")));
+    }
+
+    private void assertEveryRowOnce() throws IOException {
         List<String> ids = new ArrayList<>();
         for (int p = 0; p < 300; p++) {
             ids.addAll(folder.rows("data/out/p=" + p));

@@ -194,7 +194,10 @@ public final class Commit {
                     work.run();
                     return;
                 } catch (UncheckedIOException e) {
-                    interrupted |= entered && Thread.interrupted();
+                    if (entered && Thread.interrupted()) {
+                        interrupted = true;
+                        continue;
+                    }
                     boolean outage = e instanceof StorageUnreachable;
                     if (outage ? outages++ == OUTAGE_RETRIES : others++ == OTHER_RETRIES) {
                         throw committed && !outage ? new UncheckedIOException(unfinished(e), new IOException(e)) : e;
