@@ -54,6 +54,8 @@ class FailingValuesTest extends StepsTestBase {
                 "line::JSON::VARIANT",
                 "TRY_CAST({'a': [line::JSON]} AS VARIANT)",
                 "[line::JSON]::VARIANT[]",
+                "cast_to_type(line::JSON, 1::VARIANT)",
+                "replace_type(line::JSON, NULL::JSON, NULL::VARIANT)",
                 "json_contains(line, '2')",
                 "line.json_contains('2')",
                 "json_pretty(line)")) {
@@ -63,6 +65,9 @@ class FailingValuesTest extends StepsTestBase {
         }
         assertThat(rows(read + "- select: ['TRY(line::JSON::VARIANT) IS NULL', 'len(line::VARIANT::VARCHAR)']"))
                 .containsExactly("true,40001");
+
+        assertThat(failure(read + "- aggregate: {compute: [variant_group_array(line::JSON)]}\n- show: 1"))
+                .hasMessageContaining("nested 128 levels");
 
         table("json", "SELECT '" + nested(20_000) + "'::JSON AS j");
         assertThat(failure("- read: {path: data/json, columns: [j VARIANT]}\n- show: 1"))
@@ -82,6 +87,8 @@ class FailingValuesTest extends StepsTestBase {
                 .containsExactly("1,NULL", "2,NULL");
         assertThat(rows("- read: {path: data/t}\n- aggregate: {compute: [count(*)::VARIANT AS n]}"))
                 .containsExactly("1");
+        assertThat(rows("- read: {path: data/t}\n- select: [\"replace_type(l, NULL::INTEGER, NULL::DOUBLE)\"]"))
+                .containsExactly("[1.0, 2.0]");
     }
 
     private static String nested(int depth) {

@@ -121,6 +121,8 @@ class ParquetMeaningTest extends ParquetFiles {
                 .hasSize(2);
         assertThat(rows(copy + "\n- select: [g, 'l[1]']"))
                 .containsExactlyInAnyOrder("POINT (4 5),POINT (4 5)", "POINT M (6 7 8),POINT M (6 7 8)");
+        run(READ + "\n- select: ['*', '[g] AS l']\n- write: {path: data/out, mode: append}");
+        assertThat(rows(copy)).hasSize(4);
     }
 
     @Test

@@ -7,16 +7,22 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** Holds JSON to the {@link Nesting} limit where DuckDB would walk it with none. Elsewhere depth costs nothing. */
 final class DeepValues {
     /** The first overflows the stack. The second indents, and so makes gigabytes of a line of brackets. */
-    private static final Set<String> FUNCTIONS = Set.of("json_contains", "json_pretty");
+    private static final Set<String> OF_JSON = Set.of("json_contains", "json_pretty");
+
+    /** These may cast an argument to VARIANT. */
+    private static final Set<String> CASTING =
+            Set.of("cast_to_type", "replace_type", "variant_group_array", "variant_group_object");
 
     private DeepValues() {}
 
     static boolean recursesIn(Expression node) {
-        return FUNCTIONS.contains(node.function())
+        return OF_JSON.contains(node.function())
+                || CASTING.contains(node.function())
                 || (node.is("CAST")
                         && node.part("type_expr").stream().anyMatch(type -> type.contains(DeepValues::isVariant)));
     }
@@ -27,18 +33,18 @@ final class DeepValues {
     }
 
     private static Expression guarded(Expression node, Function<String, Expression> parse) {
-        if (node.is("CAST")) {
-            String operand = guard(node.part("child").get(0), parse).sql();
-            return node.with("child", parse.apply(Nesting.checked(operand)));
+        UnaryOperator<String> check =
+                sql -> Nesting.checked(OF_JSON.contains(node.function()) ? "CAST(" + sql + " AS JSON)" : sql);
+        Expression checked = node.replaceUnder(
+                node.is("CAST") ? "child" : "arguments",
+                operand -> parse.apply(check.apply(guard(operand, parse).sql())));
+        if (node.reference().isEmpty()) {
+            return checked;
         }
-        List<String> arguments = new ArrayList<>();
-        if (!node.reference().isEmpty()) {
-            arguments.add(Sql.path(node.reference()));
-        }
-        node.part("arguments")
-                .forEach(argument -> arguments.add(guard(argument, parse).sql()));
-        return parse.apply(node.function() + "("
-                + Sql.list(arguments, argument -> Nesting.checked("CAST(" + argument + " AS JSON)")) + ")");
+        // In a.f(b), a is the first argument.
+        List<String> arguments = new ArrayList<>(List.of(check.apply(Sql.path(node.reference()))));
+        checked.part("arguments").forEach(argument -> arguments.add(argument.sql()));
+        return parse.apply(node.function() + "(" + String.join(", ", arguments) + ")");
     }
 
     private static boolean isVariant(Expression type) {

@@ -125,9 +125,11 @@ public final class Expression {
                 .equals(other.renameColumns(Sql::fold).sql());
     }
 
-    /** A copy with another expression in a field that holds one, such as the {@code child} of a cast. */
-    Expression with(String field, Expression part) {
-        return new Expression(tree.deepCopy().set(field, part.tree.deepCopy()), trees);
+    /** A copy in which each {@link #part} of a field is replaced. */
+    Expression replaceUnder(String field, Function<Expression, Expression> rule) {
+        ObjectNode copy = tree.deepCopy();
+        replaceIn(copy.path(field), rule.andThen(Optional::of));
+        return new Expression(copy, trees);
     }
 
     Expression withAlias(String alias) {
