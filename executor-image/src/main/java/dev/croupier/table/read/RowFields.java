@@ -82,7 +82,7 @@ record RowFields(List<Field> fields, boolean json) implements Serializable {
         return "CASE WHEN " + fits(index) + " THEN " + value(name) + " ELSE " + error + " END";
     }
 
-    String allFit() {
+    private String allFit() {
         return canFail() ? checked().mapToObj(this::fits).collect(Collectors.joining(" AND ")) : "true";
     }
 

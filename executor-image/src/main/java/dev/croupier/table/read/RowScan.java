@@ -4,6 +4,7 @@ import dev.croupier.failure.JobFailure;
 import dev.croupier.lineage.TaskContext;
 import dev.croupier.lines.TextFile;
 import dev.croupier.proto.SkippedRange;
+import dev.croupier.table.read.rows.Outgrown;
 import dev.croupier.table.read.rows.RowCursor;
 import dev.croupier.table.read.rows.RowFile;
 import dev.croupier.table.read.values.Example;
@@ -57,7 +58,8 @@ record RowScan(
                 column -> skipBadRows ? read.value(column.name()) : read.valueOrError(column.name(), place),
                 index -> pathValue(own, index));
         return new Open(
-                "SELECT " + items + " FROM " + table + " WHERE " + (skipBadRows ? read.allFit() : "true"),
+                "SELECT " + items + " FROM " + table + " WHERE "
+                        + (skipBadRows ? read.allFitOrOutgrown(place) : "true"),
                 mark,
                 origins);
     }
@@ -74,6 +76,8 @@ record RowScan(
                     rows.writeFields(target);
                     target.endRow();
                     count++;
+                } else if (problem.equals(Outgrown.PROBLEM)) {
+                    throw Outgrown.failure(file.path());
                 } else if (!skipBadRows) {
                     throw origin.badRow(rows.line(), "in " + Example.show(rows.text()) + ", " + problem);
                 }
@@ -110,6 +114,9 @@ record RowScan(
     /** Where the lines of a slice are counted from. */
     private record Origin(TextFile file, long offset) {
         JobFailure badRow(long line, String problem) {
+            if (problem.startsWith(Outgrown.PROBLEM)) {
+                return Outgrown.failure(file.path());
+            }
             try {
                 return JobFailure.badData(file.path() + ", line " + (file.countLines(0, offset) + line) + ": " + problem
                         + ". To set such rows aside, use badRows");

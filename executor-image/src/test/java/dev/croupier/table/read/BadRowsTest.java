@@ -2,6 +2,7 @@ package dev.croupier.table.read;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.croupier.table.read.rows.Outgrown;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -10,6 +11,18 @@ class BadRowsTest extends Inputs {
     private static final String CSV =
             "id,note\n1,\"two\nlines\"\n2\nx,bad id\n3,a,b\n4,\"q\" r\nid,note\n5,6\" pipe\n2.6,\"c\nd\"\n7,ok\n";
     private static final String STEP = "path: data/in, columns: [id INT, note TEXT], badRows: {path: data/bad}";
+
+    /** A driver that starts again finds the bad rows published, and does not scan for them. */
+    @Test
+    void aRowThatOutgrowsTheSampleIsNeverSkipped() {
+        String pad = "x".repeat(10_000);
+        write("wide.csv", "k,v\n" + (pad + ",1\n").repeat(120) + "x,2.5\n");
+        write("wide.json", ("{\"k\": \"" + pad + "\"}\n").repeat(120) + "{\"late\": 1}\n");
+        for (String file : List.of("data/wide.csv", "data/wide.json")) {
+            assertThat(failure("path: " + file + ", badRows: {path: data/bad}"))
+                    .isEqualTo("BAD_DATA: " + file + ": " + Outgrown.PROBLEM);
+        }
+    }
 
     @Test
     void eachRowIsReadOrSetAsideWithItsLineAtAnySplit() {
