@@ -30,6 +30,16 @@ public final class Programs {
         }
     }
 
+    /** Never ends by itself. */
+    public static final class Saves implements Program {
+        @Override
+        public void run(JobContext context, List<String> args) {
+            for (int save = 0; ; save++) {
+                context.parallelize(List.of("row"), 1).saveAsTextFile("data/saves/" + save);
+            }
+        }
+    }
+
     public static final class Logs implements Program {
         @Override
         public void run(JobContext context, List<String> args) {

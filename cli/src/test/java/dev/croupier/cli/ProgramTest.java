@@ -114,6 +114,26 @@ class ProgramTest {
     }
 
     @Test
+    void aDeadlineStopsAProgramBetweenItsSavesAndTheStatusListsThem() throws IOException {
+        Path job = job("className: " + PROGRAMS + "Saves, jars: [data/jars]");
+        Files.writeString(job, Files.readString(job).replace("Seconds: 300", "Seconds: 1"));
+
+        Outcome outcome = Outcome.run(job);
+
+        assertFailed(outcome, "DeadlineExceeded", "1 s");
+        try (Stream<Path> files = Files.walk(folder.resolve("data"))) {
+            List<Path> saves = files.filter(file -> file.toString().matches(".*/saves/\\d+/part-.*"))
+                    .map(Path::getParent)
+                    .toList();
+            assertThat(saves)
+                    .allSatisfy(save -> assertThat(save.resolve("_SUCCESS")).exists());
+            assertThat(outcome.status().outputs())
+                    .map(output -> folder.resolve(output.path()))
+                    .containsExactlyInAnyOrderElementsOf(saves);
+        }
+    }
+
+    @Test
     void explainChecksAProgramAndRunsNothing() throws IOException {
         Outcome outcome = Outcome.of(
                 "explain",
