@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.croupier.crd.JobCondition;
+import dev.croupier.failure.CrashNote;
+import dev.croupier.protocol.ProcessSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,8 +15,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -27,6 +30,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The command as a process of its own, under its launcher, with few open files allowed. */
 class ProcessTest {
     private static final int OPEN_FILE_LIMIT = 256;
+
+    private static final String STEPS = "step 1 (read) to step 5 (write)";
 
     private JobFolder folder;
     private Path temporary;
@@ -88,7 +93,7 @@ class ProcessTest {
         start("--status", status.toString());
         await().atMost(2, MINUTES).until(() -> Files.exists(folder.path().resolve("data/out")));
 
-        signal(signal);
+        signal(signal, croupier.pid());
 
         assertThat(exitStatus()).as(log()).isEqualTo(exit);
         assertThat(Outcome.readStatus(status)
@@ -106,7 +111,7 @@ class ProcessTest {
         Path status = folder.path().resolve("status.json");
         startUntilItPublishes("append", option, "--status", status.toString());
 
-        signal(signal);
+        signal(signal, croupier.pid());
 
         assertThat(exitStatus()).as(log()).isZero();
         assertThat(Outcome.readStatus(status).holding(JobCondition.COMPLETE)).isPresent();
@@ -121,10 +126,13 @@ class ProcessTest {
         List<ProcessHandle> all = croupier.descendants().toList();
         all.forEach(ProcessHandle::destroyForcibly);
         croupier.destroyForcibly().waitFor();
-        await().atMost(1, MINUTES).until(() -> all.stream().allMatch(process -> process.info().command().isEmpty()));
+        await().atMost(1, MINUTES)
+                .until(() -> all.stream()
+                        .allMatch(process -> process.info().command().isEmpty()));
         // On a fast disk the kill can come too late. Without the last change it was just in time.
         try (Stream<Path> files = Files.list(folder.path().resolve("data/out/_croupier"))) {
-            for (Path done : files.filter(file -> file.toString().contains("/done-")).toList()) {
+            for (Path done :
+                    files.filter(file -> file.toString().contains("/done-")).toList()) {
                 Files.delete(done);
             }
         }
@@ -192,23 +200,28 @@ class ProcessTest {
     @ParameterizedTest
     @ValueSource(strings = {"--cores=1", "--processes"})
     @Tag("slow")
-    void aCrashInDuckDbIsReportedWithItsStep(String option) throws Exception {
-        folder.file("data/in.txt", "[".repeat(20_000) + "]".repeat(20_000));
-        Path job = folder.job(
-                "read: {path: data/in.txt}",
-                "{name: deep, select: ['line::JSON::VARIANT::VARCHAR AS text']}",
-                "write: {path: data/out, format: csv}");
-        Files.writeString(job, "  maxTaskAttempts: 1\n", StandardOpenOption.APPEND);
+    void aCrashInNativeCodeIsReportedWithItsSteps(String option) throws Exception {
+        endlessJob();
+        Files.writeString(folder.path().resolve("job.yaml"), "  maxTaskAttempts: 1\n", StandardOpenOption.APPEND);
         Path status = folder.path().resolve("status.json");
-
         start(option, "--status", status.toString());
+        ProcessHandle jvm = await().atMost(2, MINUTES)
+                .until(
+                        () -> croupier.descendants()
+                                .filter(ProcessTest::runsTheTask)
+                                .findAny(),
+                        Optional::isPresent)
+                .orElseThrow();
+
+        // The JVM has no handler for this one, so it ends as silently as when its native stack overflows.
+        signal("ABRT", jvm.pid());
 
         assertThat(exitStatus()).as(log()).isOne();
         String message = Outcome.readStatus(status)
                 .holding(JobCondition.FAILED)
                 .orElseThrow()
                 .message();
-        assertThat(message).contains("native code crashed with SIG", "step 2 \"deep\"");
+        assertThat(message).contains("native code crashed with SIGABRT, in " + STEPS);
         assertThat(log()).contains(message);
         assertThat(runFolders()).isEmpty();
     }
@@ -227,10 +240,18 @@ class ProcessTest {
         return List.of(temporary.toFile().list((parent, name) -> name.startsWith("croupier-")));
     }
 
-    private void signal(String name) throws IOException, InterruptedException {
-        new ProcessBuilder("sh", "-c", "kill -" + name + " " + croupier.pid())
-                .start()
-                .waitFor();
+    private static boolean runsTheTask(ProcessHandle process) {
+        String variable = ProcessSettings.CRASH_NOTE_VARIABLE + "=";
+        Path proc = Path.of("/proc/" + process.pid());
+        return process.info().command().orElse("").endsWith("java")
+                && Stream.of(CrashNote.read(proc.resolve("environ")).split("\0"))
+                        .filter(entry -> entry.startsWith(variable))
+                        .map(entry -> entry.substring(variable.length()).replace("/dev/fd", proc + "/fd"))
+                        .anyMatch(note -> CrashNote.read(Path.of(note)).contains(STEPS));
+    }
+
+    private static void signal(String name, long pid) throws IOException, InterruptedException {
+        new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid).start().waitFor();
     }
 
     private void start(String... options) throws IOException {

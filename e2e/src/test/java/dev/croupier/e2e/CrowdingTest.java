@@ -42,11 +42,7 @@ class CrowdingTest {
     void ofTwoJobsWhoseExecutorsAreGatedTheYoungerMakesRoom() {
         SubmittedJob older;
         SubmittedJob younger;
-        try (var queue = new AdmissionPolicy(
-                sandbox,
-                "role",
-                "executor",
-                AdmissionPolicy.GATE)) {
+        try (var queue = new AdmissionPolicy(sandbox, "role", "executor", AdmissionPolicy.GATE)) {
             older = sandbox.submit("older", SmallJobs.SPEC);
             older.awaitWaiting("Queued", "gate");
             younger = sandbox.submit("younger", SmallJobs.SPEC);

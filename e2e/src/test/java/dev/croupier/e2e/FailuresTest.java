@@ -1,9 +1,13 @@
 package dev.croupier.e2e;
 
+import static dev.croupier.e2e.Installation.CLIENT;
 import static dev.croupier.e2e.Installation.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.croupier.crd.JobCondition;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.dsl.ExecWatch;
+import io.fabric8.kubernetes.client.readiness.Readiness;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -47,20 +51,27 @@ class FailuresTest {
     }
 
     @Test
-    void aCrashInDuckDbIsReportedWithItsStep() {
-        sandbox.createClaim("ReadWriteMany");
-        sandbox.shell("for sign in [ ]; do yes $sign | head -n 20000 | tr -d '\\n'; done > deep.txt");
-
-        SubmittedJob job = sandbox.submit("deep", """
-                volumes: [{name: data, claimName: data}]
+    void aCrashInNativeCodeIsReportedWithItsSteps() {
+        SmallJobs.createWords(sandbox, "words");
+        SubmittedJob job = sandbox.submit("crash", SmallJobs.READS_WORDS + SmallJobs.ONE_EXECUTOR + """
                 maxTaskAttempts: 1
                 steps:
-                  - read: {path: data/deep.txt}
-                  - {name: casting, select: ["line::JSON::VARIANT::VARCHAR AS text"]}
-                  - write: {path: data/out, format: csv}
+                  - read: {path: data/words.txt, minPartitions: 1}
+                  - {name: endless, select: ["unnest(range(1000000000000)) AS id"]}
+                  - filter: md5(id::VARCHAR) LIKE '00000000%'
+                  - repartition: {partitions: 2}
+                  - show: 2
                 """);
+        Pod executor = job.awaitPod("executor");
+        eventually("the executor to run")
+                .until(() -> Readiness.isPodReady(CLIENT.resource(executor).get()));
 
-        assertThat(job.awaitFailed().message()).contains("native code crashed with SIG", "step 2 \"casting\"");
+        try (ExecWatch unused = CLIENT.pods()
+                .resource(executor)
+                .redirectingError()
+                .exec("sh", "-c", "until grep -q endless /dev/termination-log; do sleep 1; done; kill -SEGV 1")) {
+            assertThat(job.awaitFailed().message()).contains("native code crashed with SIG", "step 2 \"endless\"");
+        }
     }
 
     private SubmittedJob submit(String name, String input, String column, String output) {

@@ -18,10 +18,7 @@ public final class NativeCrash {
      */
     public static Optional<String> explain(int exitStatus, String lastWords) {
         return Optional.ofNullable(SIGNALS.get(exitStatus))
-                .map(signal -> "native code crashed with " + signal
-                        + (lastWords.isBlank() ? "" : ", " + lastWords.strip())
-                        + (lastWords.startsWith("in step")
-                                ? ". A value that is nested thousands deep can do that to DuckDB"
-                                : ""));
+                .map(signal ->
+                        "native code crashed with " + signal + (lastWords.isBlank() ? "" : ", " + lastWords.strip()));
     }
 }
