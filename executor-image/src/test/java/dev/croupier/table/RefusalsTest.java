@@ -157,6 +157,15 @@ class RefusalsTest extends StepsTestBase {
     }
 
     @Test
+    void aUnionDropsNoCoordinateSystem() {
+        String point = "'POINT(1 2)'::GEOMETRY";
+
+        assertThat(failure(READ + "- {name: plain, select: [\"" + point + " AS g\"]}\n"
+                        + "- select: [\"st_setcrs(g, 'OGC:CRS83') AS g\"]\n- union: {with: [plain]}\n- show: 1"))
+                .hasMessageContaining("has a coordinate system that another input lacks");
+    }
+
+    @Test
     void badRowsAreSetAsideUpToTheirLimit() throws IOException {
         Files.writeString(data.resolve("in.csv"), "n\n1\ntwo\n3\nfour\n");
         String read = "- read: {path: data/in.csv, columns: [n INTEGER], badRows: {path: data/bad, max: %d}}";
@@ -164,7 +173,9 @@ class RefusalsTest extends StepsTestBase {
         assertThat(failure(read.formatted(1) + "\n- show: 5"))
                 .hasMessageContainingAll("2 rows are bad, and badRows.max is 1", "data/in.csv, line 3", "two");
         assertThat(rows(read.formatted(2))).containsExactly("1", "3");
-        assertThat(query("SELECT line || text FROM 'data/bad/*.csv'")).containsExactly("3two", "5four");
+        assertThat(query("SELECT line || text FROM 'data/bad/*.csv'"))
+                .as("once for each run")
+                .containsExactly("3two", "5four", "3two", "5four");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.croupier.table.verbs;
 
+import java.util.regex.Pattern;
 import dev.croupier.crd.UnionStep;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.table.expression.Scope;
@@ -16,6 +17,8 @@ import java.util.stream.Collectors;
 
 /** {@code UNION ALL BY NAME}: the partitions of each input in turn, with no shuffle. */
 public record Union(List<Schema> inputs, Schema schema) implements Verb {
+    private static final Pattern COORDINATE_SYSTEM = Pattern.compile("GEOMETRY\\('(?:[^']++|'')*+'\\)");
+
     /** Takes the schemas of the step's input and of those in {@code with}, each with the name that messages use. */
     public static Union check(UnionStep step, List<Scope.Side> sides, StepChecker checker) {
         List<Schema> inputs = sides.stream().map(Scope.Side::schema).toList();
@@ -29,7 +32,19 @@ public record Union(List<Schema> inputs, Schema schema) implements Verb {
                 }
             }
         }
+        sides.forEach(side -> checkKeepsCoordinateSystems(side, schema));
         return new Union(inputs, schema);
+    }
+
+    /** DuckDB drops a geometry's system if another input has none, which leaves longitude and latitude. */
+    private static void checkKeepsCoordinateSystems(Scope.Side side, Schema union) {
+        for (Column column : side.schema().columns()) {
+            String type = union.find(column.name()).orElseThrow().type();
+            if (!COORDINATE_SYSTEM.matcher(column.type()).results().allMatch(system -> type.contains(system.group()))) {
+                throw JobFailure.invalidJob("the geometry in " + column.identifier() + " of " + side.alias()
+                        + " has a coordinate system that another input lacks. Give all one, with st_setcrs.");
+            }
+        }
     }
 
     @Override
