@@ -1,6 +1,5 @@
 package dev.croupier.table.verbs;
 
-import java.util.regex.Pattern;
 import dev.croupier.crd.UnionStep;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.table.expression.Scope;
@@ -13,6 +12,7 @@ import dev.croupier.table.task.StepLabel;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** {@code UNION ALL BY NAME}: the partitions of each input in turn, with no shuffle. */
