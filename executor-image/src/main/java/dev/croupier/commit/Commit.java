@@ -1,5 +1,7 @@
 package dev.croupier.commit;
 
+import java.util.Set;
+import java.util.stream.Stream;
 import dev.croupier.commit.CommitLog.Entry;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.storage.Location;
@@ -32,12 +34,17 @@ public final class Commit {
     private final JobOutputs job;
     private final List<OutputCommitter> outputs;
     private final Recovery recovery;
+    private final Optional<String> work;
+    private final boolean endsTheJob;
+    private final List<Entry> undone = new ArrayList<>();
     private boolean entered;
 
     /** Whether a record that counts is not yet done. */
     private boolean committed;
 
-    Commit(JobOutputs job, List<OutputCommitter> outputs) {
+    Commit(JobOutputs job, List<OutputCommitter> outputs, boolean endsTheJob) {
+        this.endsTheJob = endsTheJob;
+        this.work = job.work().digest();
         this.job = job;
         this.outputs = List.copyOf(outputs);
         recovery = new Recovery(job::storage);
@@ -50,9 +57,7 @@ public final class Commit {
     public void resume() {
         persistently(() -> {
             List<CommitLog> logs = logs(outputs);
-            Optional<Entry> earlier = findEarlier(logs, OutputCommitter::ownEntry)
-                    .or(() -> findEarlier(logs, OutputCommitter::entryOfSameWork));
-            earlier.ifPresent(entry -> finish(outputs, logs, entry.record().job()));
+            ownAuthor(logs).or(() -> predecessor(logs)).ifPresent(author -> finish(outputs, logs, author));
             logs(unpublished()).forEach(recovery::recover);
         });
     }
@@ -61,8 +66,7 @@ public final class Commit {
     public void resumeOwn() {
         persistently(() -> {
             List<CommitLog> logs = logs(outputs);
-            findEarlier(logs, OutputCommitter::ownEntry)
-                    .ifPresent(entry -> finish(outputs, logs, entry.record().job()));
+            ownAuthor(logs).ifPresent(author -> finish(outputs, logs, author));
         });
     }
 
@@ -82,6 +86,19 @@ public final class Commit {
             entered = false;
             job.gate().leave();
         }
+    }
+
+    /**
+     * The last change of all. Whatever stops a job before it, one with the same work can tell that this need not be done
+     * again.
+     */
+    void markDone() {
+        persistently(this::markUndone);
+    }
+
+    private void markUndone() {
+        undone.forEach(entry -> entry.mark(CommitLog.Marker.DONE, entry.record().mark()));
+        undone.clear();
     }
 
     /** Takes one step from what the logs show now. A record's number fails its append if they are out of date. */
@@ -112,7 +129,7 @@ public final class Commit {
             List<String> paths =
                     locations.stream().map(locations.get(i)::pathTo).toList();
             records.add(left.get(i)
-                    .plan(left.size() == 1 ? Optional.empty() : Optional.of(new CommitRecord.Transaction(id, paths))));
+                    .plan(work, left.size() == 1 ? Optional.empty() : Optional.of(new CommitRecord.Transaction(id, paths))));
         }
         enter();
         for (int i = 0; i < left.size(); i++) {
@@ -127,6 +144,30 @@ public final class Commit {
 
     /** Carries out the records that {@code author} committed at these outputs, and says whether there are any. */
     private boolean finish(List<OutputCommitter> some, List<CommitLog> logs, String author) {
+        Map<OutputCommitter, Entry> entries = entriesOf(author, some, logs);
+        if (entries.isEmpty()) {
+            return false;
+        }
+        // A program that runs again passes its finished saves on the way to the one that a deadline must wait for.
+        if (!entries.values().stream().allMatch(endsTheJob ? Entry::isDone : Entry::isCarriedOut)) {
+            enter();
+        }
+        committed = true;
+        entries.forEach(OutputCommitter::claim);
+        recovery.rollForward(
+                entries.values().stream().filter(entry -> !entry.isCarriedOut()).toList());
+        undone.addAll(entries.values());
+        if (endsTheJob) {
+            markUndone();
+        } else {
+            undone.forEach(entry -> entry.mark(CommitLog.Marker.APPLIED, entry.record().mark()));
+        }
+        entries.forEach((output, entry) -> output.completed(entry.record()));
+        committed = false;
+        return true;
+    }
+
+    private Map<OutputCommitter, Entry> entriesOf(String author, List<OutputCommitter> some, List<CommitLog> logs) {
         Map<OutputCommitter, Entry> entries = new LinkedHashMap<>();
         for (int i = 0; i < some.size(); i++) {
             OutputCommitter output = some.get(i);
@@ -135,33 +176,37 @@ public final class Commit {
                     .filter(recovery::isCommitted)
                     .ifPresent(entry -> entries.put(output, entry));
         }
-        if (entries.isEmpty()) {
-            return false;
-        }
-        // A program that runs again passes its finished saves on the way to the one that a deadline must wait for.
-        if (!entries.values().stream().allMatch(Entry::isDone)) {
-            enter();
-        }
-        committed = true;
-        entries.forEach(OutputCommitter::claim);
-        recovery.rollForward(
-                entries.values().stream().filter(entry -> !entry.isCarriedOut()).toList());
-        // The last change of all: whatever stops a job before it, the same work can tell that it need not be done
-        // again.
-        entries.values()
-                .forEach(entry ->
-                        entry.mark(CommitLog.Marker.DONE, entry.record().mark()));
-        entries.forEach((output, entry) -> output.completed(entry.record()));
-        committed = false;
-        return true;
+        return entries;
     }
 
-    private Optional<Entry> findEarlier(
-            List<CommitLog> logs, BiFunction<OutputCommitter, CommitLog, Optional<Entry>> finder) {
-        return IntStream.range(0, outputs.size())
-                .mapToObj(i -> finder.apply(outputs.get(i), logs.get(i)))
-                .flatMap(Optional::stream)
-                .filter(recovery::isCommitted)
+    /** This job if it has a record at the outputs, or the job whose record it has adopted. */
+    private Optional<String> ownAuthor(List<CommitLog> logs) {
+        return entriesOf(job.uid(), outputs, logs).values().stream()
+                .map(entry -> entry.record().job())
+                .findFirst();
+    }
+
+    /**
+     * A job that did this work and never got to its end. If some of its files have been replaced since, the work is done
+     * again, unless that would append rows twice.
+     */
+    private Optional<String> predecessor(List<CommitLog> logs) {
+        Stream<String> unfinished = work.stream()
+                .flatMap(digest -> IntStream.range(0, outputs.size())
+                        .boxed()
+                        .flatMap(i -> outputs.get(i).unclaimedEntries(logs.get(i), digest)))
+                .map(entry -> entry.record().job());
+        // A program may have been killed as it marked its saves done, which it does from the last to the first.
+        return Stream.concat(unfinished, job.predecessors().stream())
+                .distinct()
+                .filter(author -> {
+                    Set<Map.Entry<OutputCommitter, Entry>> theirs =
+                            entriesOf(author, outputs, logs).entrySet();
+                    theirs.removeIf(each -> !each.getValue().record().work().equals(work));
+                    boolean whole = theirs.size() == outputs.size()
+                            && theirs.stream().allMatch(each -> each.getKey().holdsAllOf(each.getValue()));
+                    return whole || theirs.stream().anyMatch(each -> each.getKey().wouldRepeat(each.getValue()));
+                })
                 .findFirst();
     }
 
@@ -184,14 +229,14 @@ public final class Commit {
      * Waits out a passing fault of the store, which would otherwise cost all the tasks, or end a job whose commit stands.
      * Inside the gate an interrupt is put off, since storage refuses to work for an interrupted thread.
      */
-    private void persistently(Runnable work) {
+    private void persistently(Runnable attempt) {
         boolean interrupted = false;
         int outages = 0;
         int others = 0;
         try {
             while (true) {
                 try {
-                    work.run();
+                    attempt.run();
                     return;
                 } catch (UncheckedIOException e) {
                     if (entered && Thread.interrupted()) {
@@ -216,7 +261,7 @@ public final class Commit {
 
     private static String unfinished(RuntimeException fault) {
         return fault.getMessage() + ". The write is committed, but not finished: once that is mended, the same job"
-                + " run again finishes it, and writes no row twice";
+                + " run again on the same input finishes it, and writes no row twice";
     }
 
     private static void pause(Duration time, UncheckedIOException fault) {

@@ -31,13 +31,13 @@ final class CommitLog {
     static final String FOLDER = "_croupier";
     static final String SUCCESS = "_SUCCESS";
     private static final Pattern NAME =
-            Pattern.compile("commit-(\\d{1,18})|(done|recovered|adopted)-(\\d{1,18})-(\\w+)|outcome-\\w+");
+            Pattern.compile("commit-(\\d{1,18})|(done|applied|adopted)-(\\d{1,18})-(\\w+)|outcome-\\w+");
 
     enum Marker {
-        /** Carried out, and a job has taken it for its result. */
+        /** Carried out, and a job has come to its end with it. */
         DONE,
-        /** Carried out by a job with other work. Its own job, or one with the same work, may yet come for it. */
-        RECOVERED,
+        /** Carried out, by a job with other work or a program that went on. One with the same work may yet come for it. */
+        APPLIED,
         /** The mark is that of a later job with the same work, whose next driver must not do it again. */
         ADOPTED
     }
@@ -124,9 +124,9 @@ final class CommitLog {
                 .or(() -> pending().filter(entry -> entry.record().mark().equals(mark)));
     }
 
-    /** The records that no job has taken for its result. */
+    /** The records that no job has come to its end with. */
     List<Entry> unclaimed() {
-        Set<Long> numbers = numbers(Marker.RECOVERED);
+        Set<Long> numbers = numbers(Marker.APPLIED);
         numbers.removeAll(numbers(Marker.DONE));
         return Stream.concat(pending().stream(), numbers.stream().flatMap(number -> entry(number).stream()))
                 .toList();

@@ -33,41 +33,60 @@ public final class InputLister {
         this.job = job;
     }
 
-    /** As {@link Storages#find}. */
-    public List<StoredFile> list(String path) {
+    /** What each path stands for, as {@link Storages#find} has it. */
+    public List<List<StoredFile>> list(List<String> paths) {
         try {
-            List<StoredFile> files = listAtRest(path);
-            job.work().read(files);
+            List<List<StoredFile>> files = listAtRest(paths);
+            files.forEach(job.work()::read);
             return files;
         } catch (StorageUnreachable e) {
             throw e.asInvalidJob();
         }
     }
 
-    /** A listing takes time, and is whole only if the same finished commit was the last before it and after it. */
-    private List<StoredFile> listAtRest(String path) {
-        Location location = new Location(path);
+    /** Listings take time, and are whole only if the same finished commit was the last before them and after them. */
+    private List<List<StoredFile>> listAtRest(List<String> paths) {
         Set<Location> outputs = new LinkedHashSet<>();
-        for (Folder folder : location.andAbove().map(this::folder).toList()) {
-            folder.table().filter(table -> table.keepsRowsAt(location)).ifPresent(table -> {
-                throw table.refuseRead(path);
-            });
-            // Nothing overwrites a root, so a commit there concerns only its own parts.
-            if (folder.mayBeOutput() && !folder.location().isRoot()) {
-                outputs.add(folder.location());
-            }
-        }
+        paths.forEach(path -> outputs.addAll(outputsAround(path)));
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             List<Optional<StoredFile>> before = lastCommits(outputs);
-            Found found = Found.at(location, job.storage(location), InputLister::isLogFolder);
-            refuseTables(path, found);
-            if (!outputs.addAll(outputsOf(found)) && lastCommits(outputs).equals(before)) {
-                return found.files();
+            List<Found> found = paths.stream().map(this::find).toList();
+            boolean discovered =
+                    outputs.addAll(found.stream().flatMap(InputLister::outputsOf).toList());
+            if (!discovered && lastCommits(outputs).equals(before)) {
+                return found.stream().map(Found::files).toList();
             }
         }
         throw new JobFailure(
                 JobFailure.Reason.INPUT_CHANGED,
-                "other jobs kept publishing to " + path + " while it was listed. Run the job again once it is at rest");
+                "other jobs kept publishing to " + String.join(", ", paths)
+                        + " while it was listed. Run the job again once it is at rest");
+    }
+
+    /** The outputs that a path may be or lie in. Refuses one that lies in a table. */
+    private List<Location> outputsAround(String path) {
+        Location location = new Location(path);
+        List<Folder> above = location.andAbove().map(this::folder).toList();
+        above.stream()
+                .flatMap(folder -> folder.table().stream())
+                .filter(table -> table.keepsRowsAt(location))
+                .findFirst()
+                .or(() -> ManagedTable.behind(location, job.storage(location)))
+                .ifPresent(table -> {
+                    throw table.refuseRead(path);
+                });
+        // Nothing overwrites a root, so a commit there concerns only its own parts.
+        return above.stream()
+                .filter(folder -> folder.mayBeOutput() && !folder.location().isRoot())
+                .map(Folder::location)
+                .toList();
+    }
+
+    private Found find(String path) {
+        Location location = new Location(path);
+        Found found = Found.at(location, job.storage(location), InputLister::isLogFolder);
+        refuseTables(path, found);
+        return found;
     }
 
     private Folder folder(Location location) {
@@ -109,7 +128,7 @@ public final class InputLister {
     }
 
     /** By their logs, and by their parts too, since a listing may have passed a log's place before it was made. */
-    private static List<Location> outputsOf(Found found) {
+    private static Stream<Location> outputsOf(Found found) {
         Stream<Location> byLog = found.logs().stream()
                 .map(path -> found.base().child(path).parent())
                 .filter(folder -> folder.name().equals(CommitLog.FOLDER))
@@ -121,7 +140,7 @@ public final class InputLister {
                         .andAbove()
                         .filter(folder -> Hive.parse(folder.name()).isEmpty())
                         .limit(1));
-        return Stream.concat(byLog, byParts).distinct().toList();
+        return Stream.concat(byLog, byParts).distinct();
     }
 
     private static boolean isLogFolder(String name) {

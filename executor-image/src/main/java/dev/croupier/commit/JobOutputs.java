@@ -1,5 +1,7 @@
 package dev.croupier.commit;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import dev.croupier.crd.WriteMode;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.storage.Location;
@@ -31,6 +33,7 @@ public final class JobOutputs implements AutoCloseable {
     private final Map<Location, PublishedOutput> published = new LinkedHashMap<>();
     private final Map<String, String> versions = new TreeMap<>();
     private final Map<Location, Map<String, String>> recordedVersions = new HashMap<>();
+    private final Deque<Commit> saves = new ArrayDeque<>();
     private final Work work = new Work();
     private @Nullable String spoilt;
 
@@ -59,7 +62,31 @@ public final class JobOutputs implements AutoCloseable {
 
     /** The commit that publishes these outputs together. */
     public Commit commit(List<OutputCommitter> together) {
-        return new Commit(this, together);
+        return new Commit(this, together, true);
+    }
+
+    /** The commit of an output that a program goes on from. It is done only with {@link #markSavesDone}. */
+    public synchronized Commit save(OutputCommitter output) {
+        // With no digest, no later job could come for it.
+        Commit save = new Commit(this, List.of(output), work.digest().isEmpty());
+        saves.push(save);
+        return save;
+    }
+
+    /** For a program that has come to its end. Until then, the same work run again repeats none of its saves. */
+    public void markSavesDone() {
+        List<Commit> lastFirst;
+        synchronized (this) {
+            lastFirst = List.copyOf(saves);
+        }
+        lastFirst.forEach(Commit::markDone);
+    }
+
+    /** The jobs whose commits this one has taken for its own. */
+    synchronized List<String> predecessors() {
+        return published.values().stream()
+                .flatMap(output -> output.committedBy().stream())
+                .toList();
     }
 
     /** For the paths of one read, whose files become part of the job's work. */

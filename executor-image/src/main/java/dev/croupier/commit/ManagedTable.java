@@ -1,5 +1,6 @@
 package dev.croupier.commit;
 
+import dev.croupier.storage.Storages;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.storage.Location;
 import dev.croupier.storage.Storage;
@@ -52,6 +53,18 @@ record ManagedTable(Location folder, Kind kind) {
                         .anyMatch(kind.logFile.asMatchPredicate()))
                 .findFirst()
                 .map(kind -> new ManagedTable(folder, kind));
+    }
+
+    /** The table that a path on a volume really lies in, beyond a link or above the volume's own folder. */
+    static Optional<ManagedTable> behind(Location location, Storage storage) {
+        return storage.realPath(location).flatMap(path -> {
+            Location real = new Location(path.toString());
+            Storage machine = Storages.ofThisMachine().of(real);
+            return real.andAbove()
+                    .flatMap(folder -> at(folder, Storage.Children.UNKNOWN, machine).stream())
+                    .filter(table -> table.keepsRowsAt(real))
+                    .findFirst();
+        });
     }
 
     /** The tables whose logs show among these paths below {@code base}. */

@@ -64,6 +64,7 @@ public final class OutputCommitter {
         output.andAbove()
                 .flatMap(folder -> ManagedTable.at(folder, storage.children(folder), storage).stream())
                 .findFirst()
+                .or(() -> ManagedTable.behind(output, storage))
                 .ifPresent(table -> {
                     throw table.refuseWrite(output);
                 });
@@ -152,25 +153,35 @@ public final class OutputCommitter {
         return log.find(mark);
     }
 
-    /** A commit of this job's work whose own job never got to its end, unless its files have been replaced since. */
-    Optional<Entry> entryOfSameWork(CommitLog log) {
-        Optional<String> work = job.work().digest();
+    /** The commits of this work whose own jobs never got to their end. */
+    Stream<Entry> unclaimedEntries(CommitLog log, String work) {
         return log.unclaimed().stream()
-                .filter(entry -> work.isPresent() && entry.record().work().equals(work))
-                .filter(entry -> entry.record().output() == outputNumber)
-                .filter(entry -> !entry.isCarriedOut()
-                        || entry.record().add().isEmpty()
-                        || entry.record().add().stream()
-                                .anyMatch(file -> storage.status(output.child(file.path()))
-                                        .isPresent()))
-                .findFirst();
+                .filter(entry -> entry.record().work().equals(Optional.of(work)))
+                .filter(entry -> entry.record().output() == outputNumber);
+    }
+
+    /** Whether all that a record adds is there, or will be once it is carried out. */
+    boolean holdsAllOf(Entry entry) {
+        return survivors(entry) == entry.record().add().size();
+    }
+
+    /** Whether to do a record's work again would give some of its rows twice. */
+    boolean wouldRepeat(Entry entry) {
+        return mode == WriteMode.APPEND && survivors(entry) > 0;
+    }
+
+    private long survivors(Entry entry) {
+        Set<String> paths = Set.copyOf(storage.entries(output));
+        return entry.record().add().stream()
+                .filter(file -> !entry.isCarriedOut() || paths.contains(file.path()))
+                .count();
     }
 
     void awaitAbandoned() {
         abandoned = open == null ? abandoned : open.abandoned().await();
     }
 
-    CommitRecord plan(Optional<CommitRecord.Transaction> transaction) {
+    CommitRecord plan(Optional<String> work, Optional<CommitRecord.Transaction> transaction) {
         Parts staged = requireNonNull(parts, "nothing was accepted");
         List<Staged.File> files = files(staged.results().stream());
         Contents contents = checkedContents();
@@ -187,7 +198,7 @@ public final class OutputCommitter {
         return new CommitRecord(
                 job.uid(),
                 outputNumber,
-                job.work().digest(),
+                work,
                 transaction,
                 staged.results().stream().mapToLong(Staged::rows).sum(),
                 staged.columns(),

@@ -37,7 +37,7 @@ final class Recovery {
                     withPartners(pending).stream().filter(this::isCommitted).toList();
             rollForward(committed);
             committed.forEach(entry ->
-                    entry.mark(CommitLog.Marker.RECOVERED, entry.record().mark()));
+                    entry.mark(CommitLog.Marker.APPLIED, entry.record().mark()));
         });
     }
 

@@ -65,6 +65,7 @@ public final class JavaProgram implements DriverProgram {
         System.setOut(out);
         try {
             program.type().run(context, program.args());
+            environment.outputs().markSavesDone();
         } finally {
             out.flush();
             System.setOut(before);

@@ -1,5 +1,6 @@
 package dev.croupier.rdd;
 
+import dev.croupier.commit.InputLister;
 import dev.croupier.api.Pair;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.storage.Location;
@@ -76,30 +77,26 @@ final class TextInput {
     }
 
     private static List<StoredFile> list(Call call, String paths) {
+        InputLister lister = call.job().environment().outputs().lister();
         try {
-            List<StoredFile> files = new ArrayList<>(find(call, paths));
             // A comma may be part of a name, and is part of a glob between braces.
-            for (String path : files.isEmpty() ? List.of(paths.split(",(?![^{]*})", -1)) : List.<String>of()) {
-                List<StoredFile> found = find(call, path);
-                if (found.isEmpty()) {
-                    throw new JobFailure(
-                            JobFailure.Reason.INPUT_NOT_FOUND,
-                            "there is no file at " + path + " (names that start with _ or . are skipped)");
-                }
-                files.addAll(found);
+            List<String> each = List.of(paths);
+            List<List<StoredFile>> found = lister.list(each);
+            if (found.get(0).isEmpty()) {
+                each = List.of(paths.split(",(?![^{]*})", -1));
+                found = lister.list(each);
             }
-            return files;
+            int missing = found.indexOf(List.of());
+            if (missing >= 0) {
+                throw new JobFailure(
+                        JobFailure.Reason.INPUT_NOT_FOUND,
+                        "there is no file at " + each.get(missing) + " (names that start with _ or . are skipped)");
+            }
+            each.forEach(path -> call.job().noteInput(new Location(path)));
+            return found.stream().flatMap(List::stream).toList();
         } catch (JobFailure e) {
             throw call.failed(e);
         }
-    }
-
-    private static List<StoredFile> find(Call call, String path) {
-        List<StoredFile> found = call.job().environment().outputs().lister().list(path);
-        if (!found.isEmpty()) {
-            call.job().noteInput(new Location(path));
-        }
-        return found;
     }
 
     private static long totalSize(List<StoredFile> files) {

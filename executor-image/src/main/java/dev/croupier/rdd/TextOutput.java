@@ -33,7 +33,7 @@ final class TextOutput {
             OutputCommitter committer = outputs.committer(output, dev.croupier.crd.WriteMode.valueOf(mode.name()), 0);
             committer.checkPlace();
             boolean publishedBefore;
-            Commit commit = outputs.commit(List.of(committer));
+            Commit commit = outputs.save(committer);
             try {
                 commit.resume();
                 publishedBefore = committer.isPublished();

@@ -97,6 +97,11 @@ final class S3Storage implements Storage {
     }
 
     @Override
+    public Optional<Path> realPath(Location location) {
+        return Optional.empty();
+    }
+
+    @Override
     public InputStream read(StoredFile file, long offset, long length) {
         return new S3Range(connection, file, offset, length);
     }

@@ -22,7 +22,7 @@ public interface Storage {
         /** One page of a listing in S3. */
         static final int MOST = 1000;
 
-        static final Children UNKNOWN = new Children(List.of(), false);
+        public static final Children UNKNOWN = new Children(List.of(), false);
 
         public boolean mayInclude(String name) {
             return !all || names.contains(name);
@@ -44,6 +44,9 @@ public interface Storage {
 
     /** A look into a folder that is quick however much it holds. What is no folder has no children. */
     Children children(Location folder);
+
+    /** Where as much of a location as exists is on this machine, with no link on the way. Empty in a bucket. */
+    Optional<Path> realPath(Location location);
 
     /** Reads a range, cut at the file's end. Fails as {@code InputChanged} unless all is of that version. */
     InputStream read(StoredFile file, long offset, long length);

@@ -103,6 +103,14 @@ final class VolumeStorage implements Storage {
     }
 
     @Override
+    public Optional<Path> realPath(Location location) {
+        return Stream.iterate(volumes.path(location), Objects::nonNull, Path::getParent)
+                .filter(Files::exists)
+                .findFirst()
+                .map(path -> attempt("read", location, path::toRealPath));
+    }
+
+    @Override
     public InputStream read(StoredFile file, long offset, long length) {
         Path path = volumes.path(file.location());
         Runnable checkVersion = () -> file.checkIn(this);

@@ -176,7 +176,7 @@ abstract class CommitContract {
 
             List<StoredFile> files = new JobOutputs("reader", unused -> listingMidway, CommitGate.OPEN, lease)
                     .lister()
-                    .list(read.toString());
+                    .list(List.of(read.toString())).get(0);
 
             assertThat(files).as("step %d", step).isEqualTo(storages.find(read.toString()));
             assertThat(parts()).containsExactly("k=1/new", "k=2/new");
@@ -184,6 +184,19 @@ abstract class CommitContract {
                 return;
             }
         }
+    }
+
+    @Test
+    void aReaderTakesAllItsPathsFromOneCommit() {
+        run("old", ERROR, "k=1/", "k=2/");
+        Run writer = new Run("new", APPEND).stage("k=1/", "k=2/");
+        Storage publishingInBetween = listsDuring(output.child("k=2"), writer, Integer.MAX_VALUE);
+
+        assertThat(new JobOutputs("reader", unused -> publishingInBetween, CommitGate.OPEN, lease)
+                        .lister()
+                        .list(List.of(output + "/k=1", output + "/k=2")))
+                .map(List::size)
+                .containsExactly(2, 2);
     }
 
     /** Its first listing of the folder shows what was there at one step of a publish, which has ended when it returns. */
@@ -720,7 +733,7 @@ abstract class CommitContract {
     }
 
     private List<StoredFile> list(Location path) {
-        return new JobOutputs("reader", storages).lister().list(path.toString());
+        return new JobOutputs("reader", storages).lister().list(List.of(path.toString())).get(0);
     }
 
     private static PublishedOutput publish(JobOutputs job, OutputCommitter committer, List<Staged> results) {
@@ -766,6 +779,6 @@ abstract class CommitContract {
 
     private void assertNothingStaged() {
         assertThat(storage.entries(output.child("_croupier")))
-                .allMatch(name -> name.matches("(commit|done|recovered)-.*"));
+                .allMatch(name -> name.matches("(commit|done|applied)-.*"));
     }
 }

@@ -1,5 +1,6 @@
 package dev.croupier.commit;
 
+import org.junit.jupiter.params.provider.EnumSource;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -136,6 +137,67 @@ abstract class RetryContract {
     }
 
     @Test
+    void allOutputsAreWrittenAgainIfOneWasOverwrittenSince() {
+        List<Location> outputs = List.of(root.child("a"), root.child("b"));
+        for (int step = 0; !isWhole(outputs.get(1)); step++) {
+            outputs.forEach(output -> storages.of(output).deleteFolder(output));
+            assertThat(run("first", "work", WriteMode.OVERWRITE, outputs, ROWS, step)).isEmpty();
+        }
+        run("stranger", "other work", WriteMode.OVERWRITE, outputs.subList(0, 1), List.of("other"), NEVER);
+
+        run("second", "work", WriteMode.OVERWRITE, outputs, ROWS, NEVER);
+
+        assertThat(rows(outputs)).containsExactlyInAnyOrderElementsOf(ROWS);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"ERROR", "APPEND"})
+    void aProgramRepeatsNoneOfItsSaves(WriteMode mode) {
+        for (int step = 0; ; step++) {
+            List<Location> outputs = List.of(root.child(step + "/a"), root.child(step + "/b"));
+            boolean ended = runProgram("first", mode, outputs, step);
+            if (!ended) {
+                runProgram("second", mode, outputs, NEVER);
+            }
+
+            assertThat(rows(outputs)).as("step %d", step).containsExactlyInAnyOrderElementsOf(ROWS);
+            if (ended) {
+                return;
+            }
+        }
+    }
+
+    /** Saves half of the rows to each output in turn, and says whether it got to its end. */
+    private boolean runProgram(String uid, WriteMode mode, List<Location> paths, int changes) {
+        try (JobOutputs job = driver(uid, "work", changes)) {
+            for (int i = 0; i < 2; i++) {
+                OutputCommitter output = job.committer(paths.get(i), mode, 0);
+                Commit save = job.save(output);
+                save.resume();
+                if (!output.isPublished()) {
+                    stage(output, ROWS.subList(i * ROWS.size() / 2, (i + 1) * ROWS.size() / 2));
+                    save.publish();
+                }
+            }
+            job.markSavesDone();
+            return true;
+        } catch (SteppedStorage.Killed e) {
+            return false;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private JobOutputs driver(String uid, String work, int changes) throws IOException {
+        SteppedStorage stepped = new SteppedStorage();
+        stepped.killAfter(changes);
+        JobOutputs job = new JobOutputs(
+                uid, location -> stepped.over(storages.of(location)), CommitGate.OPEN, Duration.ofMillis(20));
+        job.work().describe(ProgramJson.read("{}"), work);
+        return job;
+    }
+
+    @Test
     void aJobThatCannotSeeWhereTheOutcomeIsChangesNothingAndNamesTheWayOut() {
         List<Location> outputs = List.of(new Location("other/a"), root.child("b"));
         killPastTheRecords("first", outputs);
@@ -163,11 +225,7 @@ abstract class RetryContract {
     /** One driver. It is killed after so many changes to the outputs, and then has no result. */
     private Optional<List<PublishedOutput>> run(
             String uid, String work, WriteMode mode, List<Location> paths, List<String> rows, int changes) {
-        SteppedStorage stepped = new SteppedStorage();
-        stepped.killAfter(changes);
-        try (JobOutputs job = new JobOutputs(
-                uid, location -> stepped.over(storages.of(location)), CommitGate.OPEN, Duration.ofMillis(20))) {
-            job.work().describe(ProgramJson.read("{}"), work);
+        try (JobOutputs job = driver(uid, work, changes)) {
             List<OutputCommitter> outputs = IntStream.range(0, paths.size())
                     .mapToObj(number -> job.committer(paths.get(number), mode, number))
                     .toList();

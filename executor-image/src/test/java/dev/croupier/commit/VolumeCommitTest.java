@@ -1,5 +1,7 @@
 package dev.croupier.commit;
 
+import java.util.List;
+import dev.croupier.storage.Location;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -65,6 +67,20 @@ class VolumeCommitTest extends CommitContract {
             assertThatThrownBy(new JobOutputs("job", noLinks).committer(output, WriteMode.ERROR, 0)::begin)
                     .isInstanceOf(JobFailure.class)
                     .hasMessageContaining("the volume data: it has no hard links");
+        }
+    }
+
+    @Test
+    void aTableIsSeenBeyondALinkAndAboveAVolume() throws IOException {
+        Files.writeString(Files.createDirectories(scratch.resolve("t/_delta_log")).resolve("0.json"), "{}");
+        Path partition = Files.createDirectory(scratch.resolve("t/day=1"));
+        Files.createSymbolicLink(volume.resolve("latest"), partition);
+        JobOutputs job = new JobOutputs("job", new Storages(Map.of("data", volume, "day", partition)));
+
+        for (String path : List.of("data/latest/*.parquet", "day/new")) {
+            assertThatThrownBy(() -> job.lister().list(List.of(path))).hasMessageContaining("is a Delta table");
+            assertThatThrownBy(job.committer(new Location(path), WriteMode.APPEND, 0)::checkPlace)
+                    .hasMessageContaining("is a Delta table");
         }
     }
 

@@ -157,12 +157,12 @@ class RefusalsTest extends StepsTestBase {
     }
 
     @Test
-    void aUnionDropsNoCoordinateSystem() {
+    void aUnionChangesNoCoordinateSystem() {
         String point = "'POINT(1 2)'::GEOMETRY";
 
         assertThat(failure(READ + "- {name: plain, select: [\"" + point + " AS g\"]}\n"
                         + "- select: [\"st_setcrs(g, 'OGC:CRS83') AS g\"]\n- union: {with: [plain]}\n- show: 1"))
-                .hasMessageContaining("has a coordinate system that another input lacks");
+                .hasMessageContaining("has another coordinate system");
     }
 
     @Test

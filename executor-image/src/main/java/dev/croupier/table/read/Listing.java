@@ -1,5 +1,6 @@
 package dev.croupier.table.read;
 
+import java.util.Iterator;
 import dev.croupier.crd.FileFormat;
 import dev.croupier.crd.ReadStep;
 import dev.croupier.failure.JobFailure;
@@ -13,12 +14,13 @@ import java.util.function.Function;
 
 /** The files that a step's paths stand for, in order, each once. */
 record Listing(List<String> patterns, List<Location> locations, List<StoredFile> files, List<String> paths) {
-    static Listing of(ReadStep step, Function<String, List<StoredFile>> lister) {
+    static Listing of(ReadStep step, Function<List<String>, List<List<StoredFile>>> lister) {
         List<String> patterns = patterns(step);
         List<Location> locations = new ArrayList<>();
         Map<String, StoredFile> files = new LinkedHashMap<>();
+        Iterator<List<StoredFile>> listings = lister.apply(patterns).iterator();
         for (String pattern : patterns) {
-            List<StoredFile> found = lister.apply(pattern);
+            List<StoredFile> found = listings.next();
             if (found.isEmpty() && !Boolean.TRUE.equals(step.allowEmpty())) {
                 throw new JobFailure(
                         JobFailure.Reason.INPUT_NOT_FOUND,

@@ -12,12 +12,13 @@ import dev.croupier.table.task.StepLabel;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** {@code UNION ALL BY NAME}: the partitions of each input in turn, with no shuffle. */
 public record Union(List<Schema> inputs, Schema schema) implements Verb {
-    private static final Pattern COORDINATE_SYSTEM = Pattern.compile("GEOMETRY\\('(?:[^']++|'')*+'\\)");
+    private static final Pattern GEOMETRY = Pattern.compile("\\bGEOMETRY(?:\\('(?:[^']++|'')*+'\\))?(?=[,)\\[]|$)");
 
     /** Takes the schemas of the step's input and of those in {@code with}, each with the name that messages use. */
     public static Union check(UnionStep step, List<Scope.Side> sides, StepChecker checker) {
@@ -36,15 +37,19 @@ public record Union(List<Schema> inputs, Schema schema) implements Verb {
         return new Union(inputs, schema);
     }
 
-    /** DuckDB drops a geometry's system if another input has none, which leaves longitude and latitude. */
+    /** DuckDB gives all geometries the system of the first input, and one with none is in longitude and latitude. */
     private static void checkKeepsCoordinateSystems(Scope.Side side, Schema union) {
         for (Column column : side.schema().columns()) {
-            String type = union.find(column.name()).orElseThrow().type();
-            if (!COORDINATE_SYSTEM.matcher(column.type()).results().allMatch(system -> type.contains(system.group()))) {
+            Set<String> merged = geometries(union.find(column.name()).orElseThrow());
+            if (!merged.containsAll(geometries(column))) {
                 throw JobFailure.invalidJob("the geometry in " + column.identifier() + " of " + side.alias()
-                        + " has a coordinate system that another input lacks. Give all one, with st_setcrs.");
+                        + " has another coordinate system than in the other inputs. Give all one, with st_setcrs.");
             }
         }
+    }
+
+    private static Set<String> geometries(Column column) {
+        return GEOMETRY.matcher(column.type()).results().map(MatchResult::group).collect(Collectors.toSet());
     }
 
     @Override
