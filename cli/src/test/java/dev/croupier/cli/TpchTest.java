@@ -25,12 +25,14 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The jobs in benchmarks/tpch give the answers that the data generator ships for scale factor 0.01. */
+@Tag("slow")
 class TpchTest {
     private static final List<String> SHUFFLING_VERBS = List.of("aggregate", "join", "window", "sort");
     private static final YAMLMapper YAML = new YAMLMapper();

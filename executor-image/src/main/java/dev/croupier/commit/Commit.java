@@ -1,7 +1,5 @@
 package dev.croupier.commit;
 
-import java.util.Set;
-import java.util.stream.Stream;
 import dev.croupier.commit.CommitLog.Entry;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.storage.Location;
@@ -14,9 +12,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
-import java.util.function.BiFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -129,7 +128,11 @@ public final class Commit {
             List<String> paths =
                     locations.stream().map(locations.get(i)::pathTo).toList();
             records.add(left.get(i)
-                    .plan(work, left.size() == 1 ? Optional.empty() : Optional.of(new CommitRecord.Transaction(id, paths))));
+                    .plan(
+                            work,
+                            left.size() == 1
+                                    ? Optional.empty()
+                                    : Optional.of(new CommitRecord.Transaction(id, paths))));
         }
         enter();
         for (int i = 0; i < left.size(); i++) {
@@ -160,7 +163,8 @@ public final class Commit {
         if (endsTheJob) {
             markUndone();
         } else {
-            undone.forEach(entry -> entry.mark(CommitLog.Marker.APPLIED, entry.record().mark()));
+            undone.forEach(
+                    entry -> entry.mark(CommitLog.Marker.APPLIED, entry.record().mark()));
         }
         entries.forEach((output, entry) -> output.completed(entry.record()));
         committed = false;
@@ -205,7 +209,8 @@ public final class Commit {
                     theirs.removeIf(each -> !each.getValue().record().work().equals(work));
                     boolean whole = theirs.size() == outputs.size()
                             && theirs.stream().allMatch(each -> each.getKey().holdsAllOf(each.getValue()));
-                    return whole || theirs.stream().anyMatch(each -> each.getKey().wouldRepeat(each.getValue()));
+                    return whole
+                            || theirs.stream().anyMatch(each -> each.getKey().wouldRepeat(each.getValue()));
                 })
                 .findFirst();
     }

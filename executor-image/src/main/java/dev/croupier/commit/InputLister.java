@@ -51,8 +51,8 @@ public final class InputLister {
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             List<Optional<StoredFile>> before = lastCommits(outputs);
             List<Found> found = paths.stream().map(this::find).toList();
-            boolean discovered =
-                    outputs.addAll(found.stream().flatMap(InputLister::outputsOf).toList());
+            boolean discovered = outputs.addAll(
+                    found.stream().flatMap(InputLister::outputsOf).toList());
             if (!discovered && lastCommits(outputs).equals(before)) {
                 return found.stream().map(Found::files).toList();
             }

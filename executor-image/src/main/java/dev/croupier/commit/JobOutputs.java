@@ -1,14 +1,14 @@
 package dev.croupier.commit;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
 import dev.croupier.crd.WriteMode;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.storage.Location;
 import dev.croupier.storage.Storage;
 import dev.croupier.storage.Storages;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.croupier.commit;
 
-import dev.croupier.storage.Storages;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.storage.Location;
 import dev.croupier.storage.Storage;
+import dev.croupier.storage.Storages;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

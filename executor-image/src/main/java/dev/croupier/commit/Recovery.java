@@ -36,8 +36,8 @@ final class Recovery {
             List<Entry> committed =
                     withPartners(pending).stream().filter(this::isCommitted).toList();
             rollForward(committed);
-            committed.forEach(entry ->
-                    entry.mark(CommitLog.Marker.APPLIED, entry.record().mark()));
+            committed.forEach(
+                    entry -> entry.mark(CommitLog.Marker.APPLIED, entry.record().mark()));
         });
     }
 

@@ -1,7 +1,7 @@
 package dev.croupier.rdd;
 
-import dev.croupier.commit.InputLister;
 import dev.croupier.api.Pair;
+import dev.croupier.commit.InputLister;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.storage.Location;
 import dev.croupier.storage.StoredFile;

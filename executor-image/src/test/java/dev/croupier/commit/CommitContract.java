@@ -176,7 +176,8 @@ abstract class CommitContract {
 
             List<StoredFile> files = new JobOutputs("reader", unused -> listingMidway, CommitGate.OPEN, lease)
                     .lister()
-                    .list(List.of(read.toString())).get(0);
+                    .list(List.of(read.toString()))
+                    .get(0);
 
             assertThat(files).as("step %d", step).isEqualTo(storages.find(read.toString()));
             assertThat(parts()).containsExactly("k=1/new", "k=2/new");
@@ -733,7 +734,10 @@ abstract class CommitContract {
     }
 
     private List<StoredFile> list(Location path) {
-        return new JobOutputs("reader", storages).lister().list(List.of(path.toString())).get(0);
+        return new JobOutputs("reader", storages)
+                .lister()
+                .list(List.of(path.toString()))
+                .get(0);
     }
 
     private static PublishedOutput publish(JobOutputs job, OutputCommitter committer, List<Staged> results) {

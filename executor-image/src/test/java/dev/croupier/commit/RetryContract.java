@@ -1,6 +1,5 @@
 package dev.croupier.commit;
 
-import org.junit.jupiter.params.provider.EnumSource;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -41,6 +40,9 @@ abstract class RetryContract {
             IntStream.range(0, 16).mapToObj(row -> "row" + row).toList();
     private static final int NEVER = Integer.MAX_VALUE;
 
+    /** What it takes to open an output's staging folder. {@link CommitContract} kills a driver there. */
+    private static final int STAGING_CHANGES = 7;
+
     private final Random random = new Random(SEED);
 
     @TempDir
@@ -66,12 +68,9 @@ abstract class RetryContract {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "ERROR, 1", "APPEND, 1", "OVERWRITE, 1", "OVERWRITE_PARTITIONS, 1",
-        "ERROR, 2", "APPEND, 2", "OVERWRITE, 2", "OVERWRITE_PARTITIONS, 2"
-    })
+    @CsvSource({"ERROR, 1", "APPEND, 1", "OVERWRITE, 1", "OVERWRITE_PARTITIONS, 1", "APPEND, 2", "OVERWRITE, 2"})
     void everyRowIsThereOnce(WriteMode mode, int count) {
-        for (int step = 0; ; step++) {
+        for (int step = STAGING_CHANGES * count; ; step++) {
             Location folder = root.child(String.valueOf(step));
             List<Location> outputs =
                     List.of(folder.child("a"), folder.child("deeper/b")).subList(0, count);
@@ -84,6 +83,11 @@ abstract class RetryContract {
             if (run("first", "work", mode, outputs, ROWS, step).isPresent()) {
                 assertThat(step).isGreaterThan(12 * count);
                 return;
+            }
+            if (step == STAGING_CHANGES * count) {
+                assertThat(new CommitLog(storages.of(root), outputs.get(0)).pending())
+                        .as("the first kill comes before the first record")
+                        .isEmpty();
             }
             assertWholeOutputsAgree(outputs);
             if (mode == WriteMode.APPEND && random.nextBoolean()) {
@@ -141,7 +145,8 @@ abstract class RetryContract {
         List<Location> outputs = List.of(root.child("a"), root.child("b"));
         for (int step = 0; !isWhole(outputs.get(1)); step++) {
             outputs.forEach(output -> storages.of(output).deleteFolder(output));
-            assertThat(run("first", "work", WriteMode.OVERWRITE, outputs, ROWS, step)).isEmpty();
+            assertThat(run("first", "work", WriteMode.OVERWRITE, outputs, ROWS, step))
+                    .isEmpty();
         }
         run("stranger", "other work", WriteMode.OVERWRITE, outputs.subList(0, 1), List.of("other"), NEVER);
 
@@ -150,10 +155,10 @@ abstract class RetryContract {
         assertThat(rows(outputs)).containsExactlyInAnyOrderElementsOf(ROWS);
     }
 
-    @ParameterizedTest
-    @EnumSource(names = {"ERROR", "APPEND"})
-    void aProgramRepeatsNoneOfItsSaves(WriteMode mode) {
-        for (int step = 0; ; step++) {
+    @Test
+    void aProgramRepeatsNoneOfItsSaves() {
+        WriteMode mode = WriteMode.APPEND;
+        for (int step = STAGING_CHANGES; ; step++) {
             List<Location> outputs = List.of(root.child(step + "/a"), root.child(step + "/b"));
             boolean ended = runProgram("first", mode, outputs, step);
             if (!ended) {

@@ -1,12 +1,11 @@
 package dev.croupier.commit;
 
-import java.util.List;
-import dev.croupier.storage.Location;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.croupier.crd.WriteMode;
 import dev.croupier.failure.JobFailure;
+import dev.croupier.storage.Location;
 import dev.croupier.storage.Storages;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -14,6 +13,7 @@ import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -72,7 +72,8 @@ class VolumeCommitTest extends CommitContract {
 
     @Test
     void aTableIsSeenBeyondALinkAndAboveAVolume() throws IOException {
-        Files.writeString(Files.createDirectories(scratch.resolve("t/_delta_log")).resolve("0.json"), "{}");
+        Files.writeString(
+                Files.createDirectories(scratch.resolve("t/_delta_log")).resolve("0.json"), "{}");
         Path partition = Files.createDirectory(scratch.resolve("t/day=1"));
         Files.createSymbolicLink(volume.resolve("latest"), partition);
         JobOutputs job = new JobOutputs("job", new Storages(Map.of("data", volume, "day", partition)));

@@ -1,12 +1,12 @@
 package dev.croupier.table.read;
 
-import java.util.Iterator;
 import dev.croupier.crd.FileFormat;
 import dev.croupier.crd.ReadStep;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.storage.Location;
 import dev.croupier.storage.StoredFile;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

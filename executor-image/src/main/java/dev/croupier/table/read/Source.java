@@ -41,7 +41,10 @@ public final class Source {
     private Schema inFiles;
 
     private Source(
-            ReadStep step, Function<List<String>, List<List<StoredFile>>> lister, JobEnvironment environment, Session session) {
+            ReadStep step,
+            Function<List<String>, List<List<StoredFile>>> lister,
+            JobEnvironment environment,
+            Session session) {
         this.step = step;
         int minPartitions = Objects.requireNonNullElse(step.minPartitions(), 1);
         if (minPartitions < 1 || minPartitions > Limits.MAX_PARTITIONS) {
@@ -86,7 +89,13 @@ public final class Source {
 
     /** The columns in the files of an output, if they have any. The files do not become an input of the job. */
     public static Schema columnsOf(ReadStep step, JobEnvironment environment, Session session) {
-        return new Source(step, paths -> paths.stream().map(environment.storages()::find).toList(), environment, session).contents.schema();
+        return new Source(
+                        step,
+                        paths ->
+                                paths.stream().map(environment.storages()::find).toList(),
+                        environment,
+                        session)
+                .contents.schema();
     }
 
     public Schema schema() {
