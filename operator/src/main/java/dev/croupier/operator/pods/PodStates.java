@@ -35,6 +35,14 @@ public final class PodStates {
     /** What a JVM exits with under {@code -XX:+ExitOnOutOfMemoryError}. */
     private static final int HEAP_EXHAUSTED = 3;
 
+    /** A container's first process cannot abort by a signal, so it exits with this, as a shell also may. */
+    private static final int ABORT_IGNORED = 127;
+
+    private static final int ABORTED = 134;
+
+    /** A crash note, or the JVM's own report. */
+    private static final Pattern CRASH_WORDS = Pattern.compile("^in step |hs_err_pid");
+
     /** What a kubelet says of a container that it lost, as when its node restarts. */
     private static final Set<String> UNSEEN_ENDINGS = Set.of("Unknown", "ContainerStatusUnknown");
 
@@ -97,8 +105,10 @@ public final class PodStates {
         if (UNSEEN_ENDINGS.contains(String.valueOf(terminated.getReason()))) {
             return new Ended(Cause.DISRUPTED, words(terminated.getReason(), terminated.getMessage()));
         }
-        Optional<String> crash =
-                NativeCrash.explain(terminated.getExitCode(), requireNonNullElse(terminated.getMessage(), ""));
+        String lastWords = requireNonNullElse(terminated.getMessage(), "");
+        boolean aborted = terminated.getExitCode() == ABORT_IGNORED
+                && CRASH_WORDS.matcher(lastWords).find();
+        Optional<String> crash = NativeCrash.explain(aborted ? ABORTED : terminated.getExitCode(), lastWords);
         if (crash.isPresent()) {
             return new Ended(Cause.EXITED, crash.get());
         }

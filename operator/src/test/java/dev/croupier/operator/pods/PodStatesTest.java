@@ -15,6 +15,14 @@ import org.junit.jupiter.api.Test;
 
 class PodStatesTest {
     @Test
+    void aJvmThatCouldNotAbortIsToldFromAMissingCommand() {
+        assertThat(state(container("terminated: {exitCode: 127, message: in step 2 (select)}")))
+                .isEqualTo(new Ended(Cause.EXITED, "native code crashed with SIGABRT, in step 2 (select)"));
+        assertThat(state(container("terminated: {exitCode: 127, message: java not found}")))
+                .isEqualTo(new Ended(Cause.EXITED, "exit status 127: java not found"));
+    }
+
+    @Test
     void aCrashInNativeCodeSaysSoAndNamesTheStep() {
         assertThat(state(container("terminated: {exitCode: 139, reason: Error, message: in step 2 (select)}")))
                 .isInstanceOfSatisfying(Ended.class, ended -> {
