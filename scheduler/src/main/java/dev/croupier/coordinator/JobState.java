@@ -110,7 +110,7 @@ final class JobState implements JobContext {
         headStart = new HeadStart(this, ids, executors, volumes, spec);
         recovery = new Recovery(this, drivers, volumes, executors, inheritance);
         running = new RunningCondition(this, drivers, volumes, executors, recovery, status);
-        publication = new Publication(this, inheritance);
+        publication = new Publication(this, inheritance, spec.runsProgram());
         hold(definition.hold());
         advance();
     }
@@ -191,7 +191,7 @@ final class JobState implements JobContext {
     void submit(SubmitActionRequest request, Reply<Chunk> reply) {
         if (drivers.pod().id.equals(request.getDriverId())) {
             // What has waited for the program's last commit comes before its next action.
-            publication.goesOn();
+            publication.goesOn(request.getDriverId());
             heedInterruptions();
         }
         if (!admitDriver(request.getDriverId(), reply)) {

@@ -20,11 +20,16 @@ final class Publication {
     /** How long a program has to end after a commit, unless it starts an action. Most end with their last save. */
     static final Duration LAST_WORDS = Duration.ofSeconds(10);
 
+    /** How long a program that runs again has, from its first action, to get back to a commit that may be half done. */
+    static final Duration WAY_BACK = Duration.ofMinutes(10);
+
     private final JobContext job;
+    private final boolean program;
     private final List<Reply<EnterCommitReply>> waiting = new ArrayList<>();
 
     private boolean open;
     private Instant quietUntil = Instant.MIN;
+    private Instant backBy = Instant.MAX;
     private long requests;
     private List<OutputStatus> published = List.of();
 
@@ -33,8 +38,9 @@ final class Publication {
 
     private long entered;
 
-    Publication(JobContext job, Inheritance inheritance) {
+    Publication(JobContext job, Inheritance inheritance, boolean program) {
         this.job = job;
+        this.program = program;
         open = inheritance
                 .status()
                 .flatMap(stored -> stored.holding(JobCondition.PUBLISHING))
@@ -48,13 +54,13 @@ final class Publication {
     }
 
     boolean isOpenIn(Pod driver) {
-        return open
+        return isAwaited()
                 && driver.id.equals(driverId)
                 && driver.ending(job.now()).or(driver::stopping).isEmpty();
     }
 
     boolean protectsTheJob() {
-        return open || job.now().isBefore(quietUntil);
+        return isAwaited() || job.now().isBefore(quietUntil);
     }
 
     /** The number of the latest request for leave, while any waits. */
@@ -70,6 +76,7 @@ final class Publication {
         entered = Math.max(request.getNumber(), enteredBy(request.getDriverId()));
         driverId = request.getDriverId();
         open = true;
+        backBy = Instant.MAX;
         requests++;
         waiting.add(reply);
     }
@@ -97,9 +104,23 @@ final class Publication {
         }
     }
 
-    /** The program is not about to end. */
-    void goesOn() {
+    /**
+     * The driver starts an action, so it is not about to end. If it has entered no commit, the open one is an earlier
+     * driver's. A job of steps completes that before its first action, so there was none to complete.
+     */
+    void goesOn(String driver) {
         quietUntil = Instant.MIN;
+        if (open && enteredBy(driver) == 0) {
+            if (!program) {
+                open = false;
+            } else if (backBy.equals(Instant.MAX)) {
+                backBy = job.now().plus(WAY_BACK);
+            }
+        }
+    }
+
+    private boolean isAwaited() {
+        return open && job.now().isBefore(backBy);
     }
 
     private long enteredBy(String driver) {

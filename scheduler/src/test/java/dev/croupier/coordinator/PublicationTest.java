@@ -23,9 +23,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What comes from outside while a driver publishes. */
 class PublicationTest {
     private static final Optional<Hold> SUSPENDED = Optional.of(new Hold.Suspended());
+    private static final String PROGRAM = "{'program': {'className': 'Any'}}";
     private static final Duration LONG = Duration.ofMinutes(5);
 
-    private final JobStory story = new JobStory("{}");
+    private JobStory story = new JobStory("{}");
 
     @Test
     void leaveIsGivenOnlyOnceTheStatusThatSaysSoIsStored() {
@@ -85,8 +86,43 @@ class PublicationTest {
             stop();
         }
         story.pass(LONG);
-        story.submit(JobStory.chain("shown", 1));
         enter(1);
+
+        assertCompletes();
+    }
+
+    @Test
+    void aNewDriverOfStepsThatComputesHadNoCommitToFinish() {
+        loseTheDriverInACommit();
+        assertThat(story.job.ended()).isFalse();
+
+        story.submit(JobStory.chain("again", 1));
+
+        assertThat(failure().message()).isEqualTo("too late");
+    }
+
+    @Test
+    void aProgramHasABoundedTimeToGetBackToItsSave() {
+        story = new JobStory(PROGRAM);
+        loseTheDriverInACommit();
+        story.submit(JobStory.chain("again", 1));
+        story.pass(Publication.WAY_BACK.minusSeconds(1));
+        story.resubmit();
+        assertThat(story.job.ended()).isFalse();
+
+        story.pass(Duration.ofSeconds(1));
+
+        assertThat(failure().message()).contains("too late", "begun to publish");
+    }
+
+    @Test
+    void aProgramThatGetsBackToItsSaveFinishesIt() {
+        story = new JobStory(PROGRAM);
+        loseTheDriverInACommit();
+        story.submit(JobStory.chain("again", 1));
+        story.pass(LONG);
+        enter(1);
+        story.pass(Publication.WAY_BACK);
 
         assertCompletes();
     }
@@ -164,6 +200,13 @@ class PublicationTest {
         beat(2);
         story.pass(Publication.LAST_WORDS);
         assertThat(failure().reason()).isEqualTo("DeadlineExceeded");
+    }
+
+    private void loseTheDriverInACommit() {
+        enter(1);
+        stop();
+        story.see(driver(), new PodState.Ended(PodState.Cause.DISRUPTED, "Evicted"));
+        story.pass(LONG);
     }
 
     private String driver() {
