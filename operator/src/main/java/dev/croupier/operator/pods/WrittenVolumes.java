@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 
 /** Finds the volumes that a job may write to, from its spec alone. The driver has the last word on each path. */
 final class WrittenVolumes {
-    private static final Pattern PARAMETER = Pattern.compile("\\$\\{([^}]*)}");
+    private static final Pattern PARAMETER = Pattern.compile("(?<!\\$)\\$\\{([^}]*)}");
 
     private WrittenVolumes() {}
 
@@ -42,6 +42,7 @@ final class WrittenVolumes {
                 Optional.ofNullable(step.read()).map(ReadStep::badRows).map(BadRows::path).stream());
     }
 
+    /** The first name is the volume, since the driver refuses a path that leaves it through {@code ..}. */
     private static Optional<String> root(String path, Map<String, String> parameters) {
         String filled = PARAMETER
                 .matcher(path)
