@@ -18,7 +18,7 @@ metadata:
   {{- end }}
   labels: {{- include "croupier.labels" $ | nindent 4 }}
 rules:
-  # The patch is for the annotation that keeps a finished job finished when it is restored from a backup.
+  # The patch is for the annotation that keeps a job from writing again when it is restored from a backup.
   - apiGroups: [croupier.dev]
     resources: [shufflejobs]
     verbs: [get, list, watch, create, patch, delete]

@@ -182,9 +182,9 @@ public final class Driver implements JobProcess {
                 job.getExecutorMemoryBytes(),
                 job.getExecutorCores(),
                 settings.common().program());
-        outputs = new JobOutputs(settings.common().job().uid(), storages, commits);
+        outputs = new JobOutputs(job.getFirstUid(), storages, commits);
         return new JobEnvironment(
-                settings.common().job().uid(),
+                job.getFirstUid(),
                 Instant.ofEpochMilli(job.getStartTimeMillis()),
                 job.getTaskSlots(),
                 executor.engine() / job.getExecutorCores(),

@@ -7,6 +7,7 @@ import dev.croupier.coordinator.Job;
 import dev.croupier.coordinator.JobDefinition;
 import dev.croupier.coordinator.PodState;
 import dev.croupier.coordinator.Snapshot;
+import dev.croupier.coordinator.Wanted;
 import dev.croupier.crd.JobCondition;
 import dev.croupier.crd.ShuffleJob;
 import dev.croupier.crd.ShuffleJobStatus;
@@ -31,7 +32,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -54,6 +55,7 @@ final class ActiveJob implements AutoCloseable {
     private final Image image;
     private final StatusWriter statusWriter = new StatusWriter();
     private final Timeouts timeouts = new Timeouts();
+    private final VolumeEmptier emptier = new VolumeEmptier();
     private final Announcer announcer;
     private final PodLauncher launcher;
     private final Job job;
@@ -104,6 +106,7 @@ final class ActiveJob implements AutoCloseable {
                 .open(
                         new JobDefinition(
                                 identity,
+                                RestoreNote.firstUid(resource).orElse(identity.uid()),
                                 children.namespace() + "/" + name,
                                 resource.getSpec(),
                                 startTime,
@@ -185,17 +188,18 @@ final class ActiveJob implements AutoCloseable {
 
     /** Has the volumes of a job that has ended emptied, since their class may retain them. Returns those that are not yet. */
     Set<String> emptyVolumes(List<Pod> pods, List<PersistentVolumeClaim> claims) {
-        boolean hasRunTasks = Stream.ofNullable(job.snapshot().status().stages())
-                .flatMap(List::stream)
-                .anyMatch(stage -> stage.tasks().attempts() > 0);
-        if (!hasRunTasks || !hasJustEnded() || forbidden.isPresent()) {
+        if (!VolumeEmptier.hasRunTasks(job.snapshot().status()) || !hasJustEnded() || forbidden.isPresent()) {
             return Set.of();
         }
         try {
-            return launcher.emptyVolumes(pods, claims);
+            return emptier.empty(pods, claims, launcher::startLastServer);
         } catch (InvalidJobException noServer) {
             return Set.of();
         }
+    }
+
+    VolumeEmptier emptier() {
+        return emptier;
     }
 
     @Override
@@ -225,6 +229,11 @@ final class ActiveJob implements AutoCloseable {
     }
 
     private void converge(Snapshot snapshot, List<Pod> pods, List<PersistentVolumeClaim> claims) {
+        if (VolumeEmptier.hasRunTasks(snapshot.status())) {
+            Set<String> wanted =
+                    snapshot.wanted().volumes().stream().map(Wanted.Volume::id).collect(Collectors.toSet());
+            cluster.warnOfRows(VolumeEmptier.dropped(pods, claims, wanted));
+        }
         try {
             launcher.lostVolumes(snapshot.wanted(), claims).forEach(job::volumeLost);
             job.observe(launcher.seeing(pods, claims).converge(snapshot.wanted()));

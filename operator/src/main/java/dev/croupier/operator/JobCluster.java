@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -118,14 +119,28 @@ record JobCluster(KubernetesClient client, Children children) {
                         client.getKubernetesSerialization().asJson(patch)));
     }
 
-    /** Annotates the job, unless it has changed since it was {@code seen}. */
-    boolean annotate(ShuffleJob seen, String key, String value) {
+    /** Annotates the job and returns it as it then is, unless it has changed since it was {@code seen}. */
+    Optional<ShuffleJob> annotate(ShuffleJob seen, String key, String value) {
         Map<String, Object> metadata =
                 Map.of("resourceVersion", seen.getMetadata().getResourceVersion(), "annotations", Map.of(key, value));
-        return unlessChanged(() -> client.resource(seen)
+        AtomicReference<ShuffleJob> annotated = new AtomicReference<>();
+        unlessChanged(() -> annotated.set(client.resource(seen)
                 .patch(
                         PatchContext.of(PatchType.JSON_MERGE),
-                        client.getKubernetesSerialization().asJson(Map.of("metadata", metadata))));
+                        client.getKubernetesSerialization().asJson(Map.of("metadata", metadata)))));
+        return Optional.ofNullable(annotated.get());
+    }
+
+    /** Call this before deleting the claims. It asks whether they are still there, since an informer can lag. */
+    void warnOfRows(List<PersistentVolumeClaim> unemptied) {
+        List<PersistentVolumeClaim> present = unemptied.stream()
+                .flatMap(claim ->
+                        get(PersistentVolumeClaim.class, claim.getMetadata().getName()).stream())
+                .filter(claim -> !claim.isMarkedForDeletion())
+                .toList();
+        if (!present.isEmpty()) {
+            announce(VolumeEmptier.warning(present));
+        }
     }
 
     /** Deletes the job, unless it has changed since it was {@code seen}: its time to live may have been raised. */

@@ -47,7 +47,6 @@ final class PodLauncher {
     private final Creator creator;
     private final StallDetector stalls;
     private final Set<String> placedVolumes = new HashSet<>();
-    private final Set<String> emptiedVolumes = new HashSet<>();
 
     /** Null until the job's own claims exist, since they decide where its pods may go. */
     private @Nullable JobPods builder;
@@ -88,29 +87,8 @@ final class PodLauncher {
         return wanted -> converge(wanted, pods, claims);
     }
 
-    /**
-     * Once the job has ended, sees to it that each volume has a server, which empties it and exits.
-     *
-     * @return the volumes whose servers have yet to do so
-     */
-    Set<String> emptyVolumes(List<Pod> pods, List<PersistentVolumeClaim> claims) {
-        Set<String> pending = new HashSet<>();
-        for (PersistentVolumeClaim claim : claims) {
-            String id = Children.idOf(claim);
-            if (claim.getSpec().getVolumeName() == null || claim.isMarkedForDeletion() || emptiedVolumes.contains(id)) {
-                continue;
-            }
-            PodState server = pods.stream()
-                    .filter(pod -> !pod.isMarkedForDeletion() && Children.serves(pod, id))
-                    .findAny()
-                    .map(PodStates::of)
-                    .orElseGet(() -> startLastServer(id));
-            (server instanceof PodState.Ended ? emptiedVolumes : pending).add(id);
-        }
-        return pending;
-    }
-
-    private PodState startLastServer(String volumeId) {
+    /** Starts one more server for a volume of a job that has ended, unless that was done before. */
+    PodState startLastServer(String volumeId) {
         Wanted.Volume volume = new Wanted.Volume(volumeId, "last" + volumeId.substring(volumeId.indexOf('-')));
         return prepare()
                 .map(PodState.class::cast)

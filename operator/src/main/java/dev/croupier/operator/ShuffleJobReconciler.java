@@ -79,6 +79,7 @@ final class ShuffleJobReconciler implements Reconciler<ShuffleJob> {
         List<Pod> pods = owned(Pod.class, children, context);
         List<PersistentVolumeClaim> claims = owned(PersistentVolumeClaim.class, children, context);
         Optional<ShuffleJobStatus> finalStatus = finalStatus(resource);
+        ShuffleJob latest = resource;
         if (finalStatus.isEmpty() && !open.containsKey(id)) {
             // The cache can lag behind the write that ended the job, and a job must never run twice.
             Optional<ShuffleJob> current = cluster.currentJob();
@@ -86,16 +87,24 @@ final class ShuffleJobReconciler implements Reconciler<ShuffleJob> {
                 return UpdateControl.noUpdate();
             }
             finalStatus = finalStatus(current.get());
-            Optional<ShuffleJobStatus> restored = Endings.recorded(current.get());
+            Optional<ShuffleJobStatus> restored = RestoreNote.ending(current.get());
             if (finalStatus.isEmpty() && restored.isPresent()) {
                 restore(current.get(), restored.get(), cluster);
                 return UpdateControl.<ShuffleJob>noUpdate().rescheduleAfter(RECHECK);
             }
             if (finalStatus.isEmpty()) {
+                // Before any pod exists, so that no backup holds a job that has written and bears no note.
+                Optional<ShuffleJob> noted = RestoreNote.firstUid(current.get()).isPresent()
+                        ? current
+                        : cluster.annotate(current.get(), RestoreNote.ANNOTATION, RestoreNote.ofStart(current.get()));
+                if (noted.isEmpty()) {
+                    return UpdateControl.<ShuffleJob>noUpdate().rescheduleAfter(RECHECK);
+                }
+                latest = noted.get();
                 open.put(
                         id,
                         new ActiveJob(
-                                new JobCluster(client, new Children(current.get())),
+                                new JobCluster(client, new Children(latest)),
                                 pods,
                                 claims,
                                 surroundings,
@@ -104,12 +113,15 @@ final class ShuffleJobReconciler implements Reconciler<ShuffleJob> {
         }
         ActiveJob job = open.get(id);
         if (finalStatus.isEmpty() && job != null) {
-            finalStatus = job.advance(resource, pods, claims);
+            finalStatus = job.advance(latest, pods, claims);
         }
         if (finalStatus.isEmpty()) {
             return UpdateControl.<ShuffleJob>noUpdate().rescheduleAfter(RECHECK);
         }
         Set<String> emptying = job == null ? Set.of() : job.emptyVolumes(pods, claims);
+        if (VolumeEmptier.hasRunTasks(finalStatus.get())) {
+            cluster.warnOfRows((job == null ? new VolumeEmptier() : job.emptier()).givenUp(pods, claims, emptying));
+        }
         cluster.cleanUp(finalStatus.get().driverPod(), emptying, pods, claims);
         if (emptying.isEmpty() && (job == null || !job.awaitsItsDriver(pods))) {
             close(id);
@@ -127,7 +139,7 @@ final class ShuffleJobReconciler implements Reconciler<ShuffleJob> {
                     false,
                     "Restored",
                     "The job had ended at " + ending.completionTime() + ", and does not run again. To run it, create"
-                            + " it without the annotation " + Endings.ANNOTATION + "."));
+                            + " it without the annotation " + RestoreNote.ANNOTATION + "."));
         }
     }
 
@@ -138,8 +150,9 @@ final class ShuffleJobReconciler implements Reconciler<ShuffleJob> {
             // The cache has yet to see the final status.
             return Optional.of(RECHECK);
         }
-        if (Endings.recorded(resource).isEmpty()
-                && !cluster.annotate(resource, Endings.ANNOTATION, Endings.record(resource, status))) {
+        if (RestoreNote.ending(resource).isEmpty()
+                && cluster.annotate(resource, RestoreNote.ANNOTATION, RestoreNote.ofEnding(resource, status))
+                        .isEmpty()) {
             return Optional.of(RECHECK);
         }
         Long generation = resource.getMetadata().getGeneration();

@@ -59,6 +59,7 @@ final class Messages {
                 .setTaskSlots(job.taskSlots())
                 .setExecutorCores(spec.executorCores())
                 .setExecutorMemoryBytes(spec.executorMemoryBytes())
+                .setFirstUid(job.firstUid())
                 .setProgramJson(ProgramJson.write(spec))
                 .build();
     }

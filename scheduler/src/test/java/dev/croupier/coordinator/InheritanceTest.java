@@ -42,9 +42,9 @@ class InheritanceTest {
                 answer.reply);
 
         assertThat(story.job.maxExecutors()).isEqualTo(7);
-        assertThat(JobDescription.parseFrom(Chunks.join(answer.messages.iterator()))
-                        .getTaskSlots())
-                .isEqualTo(2 * story.spec.executorCores());
+        JobDescription description = JobDescription.parseFrom(Chunks.join(answer.messages.iterator()));
+        assertThat(description.getTaskSlots()).isEqualTo(2 * story.spec.executorCores());
+        assertThat(description.getFirstUid()).isEqualTo("first-uid");
     }
 
     @Test

@@ -308,7 +308,7 @@ final class JobStory {
     private void open(Inheritance inheritance, Optional<Hold> hold) {
         JobIdentity identity = JobIdentity.withNewToken("uid");
         job = new JobState(
-                new JobDefinition(identity, "story", spec, FakeJob.START, inheritance, hold),
+                new JobDefinition(identity, "first-uid", "story", spec, FakeJob.START, inheritance, hold),
                 () -> now,
                 random.split());
     }

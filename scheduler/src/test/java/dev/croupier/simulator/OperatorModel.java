@@ -28,6 +28,7 @@ final class OperatorModel extends Actor {
         coordinator = new SimulatedCoordinator(
                 new JobDefinition(
                         new JobIdentity("uid", "token"),
+                        "uid",
                         "simulated",
                         world.settings.spec(),
                         World.START,

@@ -161,7 +161,8 @@ final class Rig implements AutoCloseable {
 
     private void open(Inheritance inheritance) {
         job = coordinator.open(
-                new JobDefinition(identity, local.name(), local.spec(), startTime, inheritance, Optional.empty()),
+                new JobDefinition(
+                        identity, identity.uid(), local.name(), local.spec(), startTime, inheritance, Optional.empty()),
                 () -> {});
     }
 

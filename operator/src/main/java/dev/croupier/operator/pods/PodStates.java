@@ -29,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 public final class PodStates {
     public static final Ended DELETED = new Ended(Cause.DISRUPTED, "the pod was deleted");
 
+    private static final String EXIT_STATUS = "exit status ";
+
     /** How the scheduler says that a node has no room. It gives no code for that. */
     private static final Pattern NO_ROOM = Pattern.compile("Insufficient |Too many pods|max volume count");
 
@@ -89,6 +91,13 @@ public final class PodStates {
         return obstacle.orElseGet(PodState.Starting::new);
     }
 
+    /** Whether the process ended by itself, with the status 0. */
+    public static boolean exitedCleanly(PodState state) {
+        return state instanceof Ended ended
+                && ended.cause() == Cause.EXITED
+                && ended.message().startsWith(EXIT_STATUS + 0);
+    }
+
     private static Optional<Ended> disruption(Pod pod, PodStatus status) {
         return condition(status, "DisruptionTarget", "True")
                 .map(target -> words(target.getReason(), target.getMessage()))
@@ -113,7 +122,7 @@ public final class PodStates {
             return new Ended(Cause.EXITED, crash.get());
         }
         Cause cause = terminated.getExitCode() == HEAP_EXHAUSTED ? Cause.OUT_OF_MEMORY : Cause.EXITED;
-        return new Ended(cause, words("exit status " + terminated.getExitCode(), terminated.getMessage()));
+        return new Ended(cause, words(EXIT_STATUS + terminated.getExitCode(), terminated.getMessage()));
     }
 
     private static Optional<PodState> waiting(ContainerStateWaiting waiting) {
