@@ -58,6 +58,7 @@ public final class Commit {
             List<CommitLog> logs = logs(outputs);
             ownAuthor(logs).or(() -> predecessor(logs)).ifPresent(author -> finish(outputs, logs, author));
             logs(unpublished()).forEach(recovery::recover);
+            work.ifPresent(this::refuseDoubtfulRepeat);
         });
     }
 
@@ -213,6 +214,25 @@ public final class Commit {
                             || theirs.stream().anyMatch(each -> each.getKey().wouldRepeat(each.getValue()));
                 })
                 .findFirst();
+    }
+
+    /** Whether to append again cannot be known if the inputs have only been touched. Asked once, the user decides. */
+    private void refuseDoubtfulRepeat(String digest) {
+        List<Entry> doubtful = unpublished().stream()
+                .flatMap(output -> output.unclaimedEntries(output.log(), digest).filter(output::wouldRepeat))
+                .toList();
+        if (!doubtful.isEmpty()) {
+            doubtful.forEach(
+                    entry -> entry.mark(CommitLog.Marker.DONE, entry.record().mark()));
+            Entry first = doubtful.get(0);
+            throw new JobFailure(
+                    JobFailure.Reason.INPUT_CHANGED,
+                    "an earlier run of this job was stopped after it had appended "
+                            + first.record().rows()
+                            + " rows to " + first.log().output() + ", and that write is now whole. The input files have"
+                            + " the same names and sizes, but have been written since. If they hold the same rows,"
+                            + " nothing is left to do. If they hold new ones, run the job once more");
+        }
     }
 
     private void enter() {

@@ -153,10 +153,10 @@ public final class OutputCommitter {
         return log.find(mark);
     }
 
-    /** The commits of this work whose own jobs never got to their end. */
+    /** The commits of what {@linkplain Work#mayBeSame may be} this work whose own jobs never got to their end. */
     Stream<Entry> unclaimedEntries(CommitLog log, String work) {
         return log.unclaimed().stream()
-                .filter(entry -> entry.record().work().equals(Optional.of(work)))
+                .filter(entry -> Work.mayBeSame(work, entry.record().work().orElse("")))
                 .filter(entry -> entry.record().output() == outputNumber);
     }
 

@@ -20,9 +20,10 @@ import java.util.stream.Stream;
  * may use it.
  */
 public final class Work {
-    /** A set, so that it does not matter how often or in which order a job lists its inputs. */
+    /** Sets, so that it does not matter how often or in which order a job lists its inputs. */
     private final Set<String> parts = new TreeSet<>();
 
+    private final Set<String> versions = new TreeSet<>();
     private boolean described;
 
     /** Takes the job's spec, and then whatever else decides what it does, such as the digest of its jars. */
@@ -32,13 +33,18 @@ public final class Work {
     }
 
     synchronized void read(List<StoredFile> files) {
-        parts.add(sha256(files.stream()
-                .flatMap(file -> Stream.of(file.location().toString(), Long.toString(file.size()), file.version()))));
+        parts.add(sha256(files.stream().map(file -> file.size() + " " + file.location())));
+        versions.add(sha256(files.stream().map(StoredFile::version)));
     }
 
     /** Empty for a program with no spec, whose work cannot be told from another's. */
     synchronized Optional<String> digest() {
-        return described ? Optional.of(sha256(parts.stream())) : Optional.empty();
+        return described ? Optional.of(sha256(parts.stream()) + "-" + sha256(versions.stream())) : Optional.empty();
+    }
+
+    /** Whether two digests differ at most in the times or ETags of the inputs, as after fetching those again. */
+    static boolean mayBeSame(String digest, String other) {
+        return other.startsWith(digest.substring(0, digest.indexOf('-') + 1));
     }
 
     /** In hexadecimal digits, of the texts with a NUL between each two. */

@@ -1,6 +1,7 @@
 package dev.croupier.commit;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.croupier.crd.ShuffleJobSpec;
@@ -13,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -87,6 +89,19 @@ class StepsRetryTest {
                 change.equals("parameters") ? Map.of("day", "2") : Map.of(),
                 Integer.MAX_VALUE);
 
+        assertThat(ids()).isEqualTo("600 300");
+    }
+
+    @Test
+    void inputsThatWereOnlyTouchedAreAppendedAgainOnlyWhenAskedTwice() throws IOException {
+        killPastTheCommitPoint();
+        Files.setLastModifiedTime(data.resolve("in.csv"), FileTime.fromMillis(0));
+
+        assertThatThrownBy(() -> run("second", SPLIT, Map.of(), Integer.MAX_VALUE))
+                .hasMessageContaining("the same names and sizes");
+        assertThat(ids()).isEqualTo("300 300");
+
+        run("third", SPLIT, Map.of(), Integer.MAX_VALUE);
         assertThat(ids()).isEqualTo("600 300");
     }
 

@@ -103,7 +103,7 @@ record Conformance(Location table, boolean mergeSchema) {
         String cast = "TRY_CAST(" + sql + " AS " + to.sql() + ")";
         String message = Sql.literal(clash(path, from, to) + ", and its value ") + " || left(CAST(" + sql
                 + " AS VARCHAR), 80) || "
-                + Sql.literal(" would change. Round or cast it, or overwrite the table with the wider type");
+                + Sql.literal(" would change. Round or cast it, or copy the table to a new folder with the wider type");
         return "CASE WHEN TRY_CAST(%s AS %s) IS NOT DISTINCT FROM %s THEN %s ELSE error(%s) END"
                 .formatted(cast, from.sql(), sql, cast, message);
     }

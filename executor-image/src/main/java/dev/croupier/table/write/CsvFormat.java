@@ -83,6 +83,7 @@ record CsvFormat(
     public Map<String, String> spelling() {
         Map<String, String> spelling = new TreeMap<>(times.spelling());
         spelling.putAll(Map.of(
+                "spreadsheet", String.valueOf(spreadsheet != null),
                 "header", String.valueOf(header),
                 "delimiter", delimiter,
                 "quote", quote,

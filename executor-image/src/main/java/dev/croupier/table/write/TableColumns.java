@@ -105,6 +105,15 @@ final class TableColumns {
                 .filter(column -> !keyNames.contains(Sql.fold(column.name())))
                 .toList();
         List<Value> given = layout.columns();
+        if (layout.format() instanceof CsvFormat
+                && found.size() == 1
+                && given.size() > 1
+                && found.get(0).name().matches("(?s).*[,;|\t].*")) {
+            throw ExistingData.misfit(
+                    data.output() + " has another delimiter, as in its header "
+                            + found.get(0).name(),
+                    "Set options.delimiter to match");
+        }
         if (layout.format() instanceof ParquetFormat) {
             return found.stream()
                     .map(column -> new Field(column.name(), DataType.of(column.type())))

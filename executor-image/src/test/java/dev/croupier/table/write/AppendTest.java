@@ -124,12 +124,27 @@ class AppendTest extends WriteFixture {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"header: false", "delimiter: ';'", "dateFormat: '%d/%m/%Y'", "nullValues: ['-']"})
+    @ValueSource(
+            strings = {
+                "header: false",
+                "delimiter: ';'",
+                "dateFormat: '%d/%m/%Y'",
+                "nullValues: ['-']",
+                "spreadsheet: true"
+            })
     void csvIsSpeltInOneWay(String option) throws IOException {
         write("format: 'csv'", "SELECT 1 AS id");
 
         assertThatThrownBy(() -> open(APPEND + ", format: 'csv', options: {" + option + "}", "SELECT 2 AS id"))
                 .hasMessageContaining("was written with options." + option.substring(0, option.indexOf(':')));
+    }
+
+    @Test
+    void anothersDelimiterIsNamed() throws IOException {
+        Files.writeString(Files.createDirectory(data.resolve("out")).resolve("a.csv"), "id;n\n1;10\n");
+
+        assertThatThrownBy(() -> open(MERGE + ", format: 'csv'", "SELECT 2 AS id, 3 AS n"))
+                .hasMessageContaining("options.delimiter");
     }
 
     @Test

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The records of a CSV file that are rows of its table, with their fields matched to the job's columns by name. */
 final class CsvRows implements RowCursor {
-    private static final Pattern TOTAL = Pattern.compile("(?i)\\s*(grand |sub)?(totals?|sum):?\\s*");
+    private static final Pattern TOTAL = Pattern.compile(
+            "(?iu)\\s*((grand |sub)?(totals?|sum)|(gesamt)?summe|gesamt(ergebnis)?|somme|total g\u00e9n\u00e9ral|total[et]|totaal|suma):?\\s*");
 
     private final TextFile file;
     private final LineReader lines;

@@ -33,6 +33,9 @@ public final class Guess implements Serializable {
             Pattern.compile("-?\\p{Sc} ?-?[\\d.,]+|-?[\\d.,]+\\h?[\\p{Sc}%]|\\(\\p{Sc}?[\\d.,]+\\)|[\\d.,]+-"
                     + "|-?[\uFF10-\uFF19][\uFF0C-\uFF19]*");
 
+    /** A telephone number or a country's code, unless the column also has what no such code can be. */
+    private static final Pattern WITH_PLUS = Pattern.compile("\\+\\d+");
+
     private enum Takes {
         ANYTHING,
         NUMBERS,
@@ -47,6 +50,8 @@ public final class Guess implements Serializable {
     private long numbers;
     private long times;
     private long words;
+    private long withPlus;
+    private boolean negativesOrFractions;
     private @Nullable Example word;
     private @Nullable Example noValue;
     private @Nullable Example dressedNumber;
@@ -79,6 +84,8 @@ public final class Guess implements Serializable {
         numbers += other.numbers;
         times += other.times;
         words += other.words;
+        withPlus += other.withPlus;
+        negativesOrFractions |= other.negativesOrFractions;
         word = word == null ? other.word : word;
         noValue = noValue == null ? other.noValue : noValue;
         dressedNumber = dressedNumber == null ? other.dressedNumber : dressedNumber;
@@ -107,6 +114,7 @@ public final class Guess implements Serializable {
         boolean time = (!number || !spellings.formats().isEmpty()) && timeGuess.add(value, example);
         if (number) {
             numbers++;
+            negativesOrFractions |= value.startsWith("-") || value.contains(".");
         } else if (time) {
             times++;
         } else if (value.equalsIgnoreCase("true") || value.equalsIgnoreCase("false")) {
@@ -117,6 +125,7 @@ public final class Guess implements Serializable {
             dressedNumber = dressedNumber == null ? example.brief() : dressedNumber;
         } else {
             words++;
+            withPlus += WITH_PLUS.matcher(value).matches() ? 1 : 0;
             word = word == null ? example.brief() : word;
         }
     }
@@ -194,6 +203,10 @@ public final class Guess implements Serializable {
     }
 
     private Scalar typeOfMixture() {
+        if (withPlus > 0 && withPlus == words && negativesOrFractions) {
+            return doubt("it holds numbers, and some with a plus that may be part of a code, such as " + word
+                    + ". Declare it as BIGINT or DOUBLE in columns");
+        }
         boolean mostlyAmounts = !numberGuess.areAddresses()
                 && numbers > words * (numberGuess.hasSeparators() ? 1 : INTEGERS_FOR_EACH_TYPO);
         Example odd = word == null && areMostlyTimes() ? numberGuess.first() : word;

@@ -39,6 +39,8 @@ final class TimeGuess implements Serializable {
     private static final Pattern TIME_OF_DAY = Pattern.compile("(?:[01]\\d|2[0-3]):\\d\\d"
             + "|(?:[01]?\\d|2[0-3]):\\d\\d:\\d\\d(?:\\.\\d{1,6})?|(?:0?[1-9]|1[0-2]):\\d\\d(?::\\d\\d)? ?[AaPp][Mm]");
 
+    private static final Pattern HAS_TIME = Pattern.compile(":|\\dh\\d|\\d ?[AaPp]\\.?[Mm]");
+
     private final Spellings spellings;
     private final int room;
     private final List<IsoType> isoTypes = new ArrayList<>(List.of(IsoType.values()));
@@ -135,7 +137,7 @@ final class TimeGuess implements Serializable {
 
     private Scalar typeOfDates(List<String> dates, Session session) {
         IsoType iso = isoTypes.get(0);
-        boolean withTime = iso != IsoType.DATE || dates.stream().anyMatch(value -> value.contains(":"));
+        boolean withTime = iso != IsoType.DATE || dates.stream().anyMatch(HAS_TIME.asPredicate());
         boolean withZone = iso == IsoType.WITH_ZONE || dates.stream().anyMatch(TimeSpelling::hasZone);
         String sql = withZone ? TimeType.WITH_ZONE : withTime ? "TIMESTAMP" : "DATE";
         List<TimeType> types = TimeSpelling.formats(dates, withTime).stream()
@@ -153,10 +155,10 @@ final class TimeGuess implements Serializable {
             return Scalar.doubtful(kept.get(unmatched.get(0)) + " does not match " + spellings.namedFormats()
                     + ". Give " + option + " the format of that value");
         }
-        String time = withTime ? " %H:%M" : "";
+        String year = (dates.get(0).matches(".*\\d{4}.*") ? "%Y" : "%y") + (withTime ? " %H:%M" : "");
         return Scalar.doubtful((first >= 0 ? "the day or the month may come first" : "no one format is sure to fit")
                 + " in dates such as " + kept.get(dates.get(0)) + ". Set " + option + ", for example to "
-                + (TimeSpelling.isMonth(dates.get(0)) ? "%b %Y or %m/%Y" : "%d/%m/%Y" + time + " or %m/%d/%y" + time));
+                + (TimeSpelling.isMonth(dates.get(0)) ? "%b %Y or %m/%Y" : "%d/%m/" + year + " or %m/%d/" + year));
     }
 
     private List<String> unmatchedByOptions(List<String> values, Session session) {

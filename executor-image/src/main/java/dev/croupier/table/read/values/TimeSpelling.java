@@ -39,9 +39,11 @@ final class TimeSpelling {
 
     private static final Pattern MONTH_OF_A_YEAR =
             Pattern.compile(ENGLISH_MONTH + "(?:[- ]\\d{4}|-\\d\\d)|(?:0?[1-9]|1[0-2])/(?:19|20)\\d\\d");
-    private static final Pattern CLOCK_ALONE = Pattern.compile(CLOCK + ZONE);
+    private static final Pattern CLOCK_ALONE =
+            Pattern.compile("(?:" + CLOCK + "|(?:0?[1-9]|1[0-2])" + HALF_DAY + ")" + ZONE);
     private static final Pattern DATE = Pattern.compile("(?:" + WEEKDAY + ")?(?:(?:" + DAY
-            + ")(?:(?:,? +(?:at )?|[T:])\\d\\d?:\\d\\d.*)?|\\d{4}-\\d\\d?-\\d\\d?(?:(?:,? +|[Tt])" + CLOCK + ")?" + ZONE
+            + ")(?:(?:,? +(?:at )?|[T:])\\d\\d?(?:[:h]\\d\\d.*|" + HALF_DAY
+            + "))?|\\d{4}-\\d\\d?-\\d\\d?(?:(?:,? +|[Tt])" + CLOCK + ")?" + ZONE
             + "|" + ENGLISH_MONTH + " +\\d\\d? " + CLOCK + ZONE + "(?: \\d{4})?)");
 
     /** The formats of each item can fit no value in two ways. With points, the day comes first or last. */
