@@ -125,11 +125,6 @@
         <version>${duckdb.version}</version>
       </dependency>
       <dependency>
-        <groupId>org.apache.parquet</groupId>
-        <artifactId>parquet-format-structures</artifactId>
-        <version>1.18.0</version>
-      </dependency>
-      <dependency>
         <groupId>com.github.luben</groupId>
         <artifactId>zstd-jni</artifactId>
         <version>1.6.0-1</version>

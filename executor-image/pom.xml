@@ -46,6 +46,8 @@
     <dependency>
       <groupId>org.apache.parquet</groupId>
       <artifactId>parquet-format-structures</artifactId>
+      <!-- In the parent, this version would replace the one that Spark brings to the benchmarks. -->
+      <version>1.18.0</version>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
