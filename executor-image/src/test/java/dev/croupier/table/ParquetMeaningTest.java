@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import org.apache.parquet.format.AesGcmCtrV1;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnCryptoMetaData;
@@ -84,6 +85,28 @@ class ParquetMeaningTest extends ParquetFiles {
         }
         assertThat(rows(readAs(name + " DOUBLE"))).allMatch(value -> value.startsWith("1.23456789012345"));
         assertThat(rows(READ + "\n- aggregate: {compute: [count(*)]}")).containsExactly("2");
+    }
+
+    @Test
+    void aDurationIsABareNumberOnlyOnRequest() throws IOException {
+        sample("durations");
+        Map.of("s", "seconds", "ms", "milliseconds", "ns", "nanoseconds", "deep", "microseconds")
+                .forEach((column, unit) -> assertThat(failure(READ + "\n- select: [" + column + "]" + SHOW))
+                        .hasMessageContainingAll("a.parquet: column '" + column + "'", "number of " + unit));
+        assertThat(rows(READ + "\n- select: [id]")).containsExactly("7");
+        assertThat(rows(readAs("ms BIGINT"))).containsExactly("90000");
+
+        write("SELECT 7 AS id, 14 AS age, [5::BIGINT] AS laps", "");
+        note("org.apache.spark.sql.parquet.row.metadata", """
+                {"type":"struct","fields":[{"name":"id","type":"integer","metadata":{"comment":"interval day"}},
+                {"name":"age","type":"interval year to month"},
+                {"name":"laps","type":{"type":"array","elementType":"interval day to second"}}]}""");
+        assertThat(failure(READ + SHOW)).hasMessageContainingAll("column 'age'", "number of months", "INTEGER");
+        assertThat(failure(READ + "\n- select: [laps]" + SHOW)).hasMessageContaining("number of microseconds");
+        assertThat(rows(READ + "\n- select: [id]")).containsExactly("7");
+
+        note("ARROW:schema", "/////3gAAAAQ");
+        assertThat(rows(READ)).containsExactly("7,14,[5]");
     }
 
     @Test

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.parquet.format.ColumnChunk;
@@ -42,6 +43,7 @@ public record Objection(int column, String complaint, Waiver waiver) {
     /** Those of a file, given the schema that DuckDB reads it in. */
     public static List<Objection> to(Footer footer, Schema schema) {
         JsonNode geo = geoParquet(footer);
+        Map<String, String> units = Durations.units(footer);
         List<Objection> objections = new ArrayList<>();
         for (int index = 0; index < schema.columns().size(); index++) {
             Field field = footer.columns().get(index);
@@ -56,6 +58,7 @@ public record Objection(int column, String complaint, Waiver waiver) {
                     .ifPresent(complaint -> objections.add(new Objection(at, complaint, Waiver.FLOATING_TYPE)));
             renamed(field, column)
                     .or(() -> geometry(field, column, geo.path(field.name())))
+                    .or(() -> Optional.ofNullable(units.get(field.name())).flatMap(unit -> duration(column, unit)))
                     .ifPresent(complaint -> objections.add(new Objection(at, complaint, Waiver.ANY_TYPE)));
         }
         return List.copyOf(objections);
@@ -97,6 +100,14 @@ public record Objection(int column, String complaint, Waiver waiver) {
                 .map(leaf -> "holds DECIMAL(" + leaf.getPrecision() + "," + leaf.getScale() + "), and no type here has"
                         + " over " + WIDEST_DECIMAL + " digits. Declare it with DOUBLE in columns to have it rounded,"
                         + " write it again as text" + LEAVE_OUT);
+    }
+
+    /** A program that writes a file again may keep the notes of a column whose type it has changed. */
+    private static Optional<String> duration(Column column, String unit) {
+        return column.type().contains("BIGINT") || column.type().contains("INTEGER")
+                ? Optional.of("holds a duration, which would become a bare number of " + unit + ". To take that number,"
+                        + " declare " + column.identifier() + " " + column.type() + " in columns" + LEAVE_OUT)
+                : Optional.empty();
     }
 
     /** DuckDB numbers the second of two names that differ only in case. */
