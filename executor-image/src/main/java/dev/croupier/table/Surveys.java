@@ -59,10 +59,10 @@ final class Surveys {
     /** Surveys the reads whose later rows may hold the key, or show the type, that a step was refused for lack of. */
     boolean mayMendCheck(JobFailure failure) {
         String message = String.valueOf(failure.getMessage());
-        boolean name = UNKNOWN_NAME.matcher(message).find();
-        boolean type = message.contains("VARCHAR");
+        boolean invalid = failure.reason() == JobFailure.Reason.INVALID_JOB;
+        boolean name = invalid && UNKNOWN_NAME.matcher(message).find();
+        boolean type = (invalid || failure.reason() == JobFailure.Reason.OUTPUT_EXISTS) && message.contains("VARCHAR");
         List<StepLabel> suspects = pending()
-                .filter(read -> failure.reason() == JobFailure.Reason.INVALID_JOB)
                 .filter(read -> (name && read.getValue().mayLackColumns())
                         || (type && read.getValue().mayLackTypes()))
                 .map(Map.Entry::getKey)
@@ -71,7 +71,7 @@ final class Surveys {
         return !suspects.isEmpty();
     }
 
-    /** Surveys the read that a task has outgrown, if that is what the failure says. */
+    /** Surveys the read that has outgrown its first rows, if that is what the failure says. */
     boolean mayMendRun(RuntimeException failure, List<Node> ends) {
         if (failure instanceof JobFailure refusal && mayMendCheck(refusal)) {
             // The columns of an output are compared with those of its table only when the job runs.

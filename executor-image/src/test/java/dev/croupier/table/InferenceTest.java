@@ -33,6 +33,29 @@ class InferenceTest extends StepsTestBase {
     }
 
     @Test
+    void declaredKeysMayComeLateButOneMustCome() throws IOException {
+        json("{'userId': 1, 'pad': '" + PAD + "'}\n", MANY, "{'user_id': 2}\n");
+        assertThat(rows("- read: {path: data/a.json, columns: [user_id INT]}\n- filter: user_id > 0"))
+                .containsExactly("2");
+        assertThat(rows("- read: {path: data/a.json, columns: [user_id INT], badRows: {path: data/bad}}"))
+                .hasSize(MANY + 1);
+        assertThat(failure("- read: {path: data/a.json, columns: [customer INT]}\n- write: {path: data/out}"))
+                .hasMessageContainingAll("step 1 (read)", "[customer]", "no row has", "[userId, pad, user_id]");
+        assertThat(data.resolve("out")).doesNotExist();
+    }
+
+    @Test
+    void aKeyThatStartsNullIsAppendedToANestedColumn() throws IOException {
+        String append = "- read: {path: data/a.json}\n- write: {path: data/out, mode: append}";
+        json("", 0, "{'pad': 'first', 's': {'x': 1}, 'xs': [[1]]}\n");
+        run(append);
+        json("{'pad': '" + PAD + "', 's': null, 'xs': []}\n", MANY, "{'pad': 'last', 's': {'x': 2}, 'xs': [[2]]}\n");
+        run(append);
+        assertThat(rows("- read: {path: data/out}\n- aggregate: {compute: [count(*), sum(s.x), 'sum(xs[1][1])']}"))
+                .containsExactly("122,3,3");
+    }
+
+    @Test
     void aFractionAfterAMillionIntegersIsAddedUp() throws IOException {
         Files.writeString(data.resolve("a.csv"), "n\n" + "1\n".repeat(1_000_000) + "2.5\n");
         assertThat(rows("- read: {path: data/a.csv, minPartitions: 2}\n- aggregate: {compute: [sum(n) AS s]}"))

@@ -9,6 +9,7 @@ import dev.croupier.lines.Head;
 import dev.croupier.lines.TextFile;
 import dev.croupier.storage.Storages;
 import dev.croupier.table.read.Partitioning.Piece;
+import dev.croupier.table.read.rows.Outgrown;
 import dev.croupier.table.read.rows.Sampler;
 import dev.croupier.table.read.rows.Survey;
 import dev.croupier.table.read.values.Field;
@@ -34,6 +35,7 @@ final class RowContents implements Contents {
     private static final int LEAST_SAMPLE_OF_A_FILE = 8 << 10;
     private static final int LEAST_LINES_OF_A_FILE = 3;
     private static final int LIKELY_COMPRESSION = 4;
+    private static final int KEYS_SHOWN = 30;
 
     /** A partition is made of about this many pieces, which keeps the sizes of all within a few percent. */
     private static final int PIECES_IN_A_PARTITION = 16;
@@ -83,7 +85,7 @@ final class RowContents implements Contents {
     }
 
     boolean isProvisional() {
-        return mayLackColumns() || leaves().anyMatch(Scalar::provisional);
+        return mayLackColumns() || sampler.lacksAllDeclared() || leaves().anyMatch(Scalar::provisional);
     }
 
     SurveyCode survey(List<Integer> chosen) {
@@ -115,6 +117,7 @@ final class RowContents implements Contents {
 
     @Override
     public Scan scan(Projection projection, List<Integer> files) {
+        checkSomeKeyWasSeen();
         List<Field> needed = fields.stream()
                 .filter(field -> projection.needed().contains(field.name()))
                 .toList();
@@ -131,6 +134,7 @@ final class RowContents implements Contents {
 
     @Override
     public Optional<Scan> rejects(List<Integer> files) {
+        checkSomeKeyWasSeen();
         List<RowInput> chosen = files.stream().map(inputs::get).toList();
         RowFields all = new RowFields(fields, options.format() == FileFormat.JSON);
         return options.maxBadRows().map(max -> new RejectScan(all, partitions(chosen), partitioning.taskSlots()));
@@ -154,6 +158,12 @@ final class RowContents implements Contents {
 
     private void settle(Session session) {
         found = sampler.names().isEmpty() && hasNoRows() ? written.names() : sampler.names();
+        if (!partlySeen && sampler.lacksAllDeclared()) {
+            throw JobFailure.invalidJob("columns names " + declared.schema().names() + ", but no row has any such key."
+                    + " The rows have " + found.stream().limit(KEYS_SHOWN).toList()
+                    + (found.size() > KEYS_SHOWN ? " and more" : "")
+                    + ". If those in columns are just rare, list one of these too");
+        }
         fields = declared.select(found).stream()
                 .map(name -> new Field(name, type(name, session)))
                 .toList();
@@ -166,6 +176,13 @@ final class RowContents implements Contents {
                     options.compression(file.path()),
                     options.encoding().name(),
                     sampler.format(inputs.size(), partlySeen)));
+        }
+    }
+
+    /** Only a survey tells whether keys that the first rows all lack are rare, or misspelt and so always NULL. */
+    private void checkSomeKeyWasSeen() {
+        if (sampler.lacksAllDeclared()) {
+            throw Outgrown.failure(files.get(0).path());
         }
     }
 

@@ -80,7 +80,7 @@ class JsonReadTest extends Inputs {
 
     @ParameterizedTest
     @CsvSource(delimiterString = " => ", quoteCharacter = '`', textBlock = """
-            {'other': 1} => id INT => NULL
+            {'other': 1} => id INT, other INT => NULL|1
             {'E': 1, 'e': 'trade'}\\n{'E': 2} => e TEXT => trade,NULL
             {'k': {'t': 1, 'T': 2}} => k STRUCT(T INT) => {'T': 2}
             {'\\u0000': 1, 'x': '\\ud800', 'id': 3} => id INT => 3

@@ -6,15 +6,12 @@ import dev.croupier.lines.LineReader;
 import dev.croupier.table.read.rows.RowFormat;
 import dev.croupier.table.read.rows.Sampler;
 import dev.croupier.table.read.rows.Survey;
-import dev.croupier.table.read.values.Example;
 import dev.croupier.table.read.values.Inference;
 import dev.croupier.table.read.values.Spellings;
 import dev.croupier.table.read.values.ValueType;
 import dev.croupier.table.sql.Session;
-import dev.croupier.table.sql.Sql;
 import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -86,20 +83,20 @@ public final class JsonSampler implements Sampler {
         format = null;
     }
 
-    /** A key that the sample lacks is taken to be rare, unless it lacks them all and has one with the same letters. */
+    @Override
+    public boolean lacksAllDeclared() {
+        return !more
+                && !declared.isEmpty()
+                && !rows.memberNames().isEmpty()
+                && declared.stream().noneMatch(rows::hasMember);
+    }
+
+    /** A key that the rows lack is taken to be rare, as long as they have another of those that are declared. */
     @Override
     public ValueType check(String name, ValueType declaredType) {
-        if (rows.hasMember(name) || rows.memberNames().isEmpty()) {
-            return declaredType;
+        if (!rows.hasMember(name) && !rows.memberNames().isEmpty() && !lacksAllDeclared()) {
+            LOG.warn("columns names '{}', but the first rows have only the keys {}", name, rows.memberNames());
         }
-        Optional<String> meant = rows.memberNames().stream()
-                .filter(key -> letters(key).equals(letters(name)))
-                .findFirst();
-        if (meant.isPresent() && !more && declared.stream().noneMatch(rows::hasMember)) {
-            throw JobFailure.invalidJob("columns names '" + name + "', but the first rows have "
-                    + Example.show(meant.get()) + ". If that is another key, list it too");
-        }
-        LOG.warn("columns names '{}', but the first rows have only the keys {}", name, rows.memberNames());
         return declaredType;
     }
 
@@ -116,14 +113,5 @@ public final class JsonSampler implements Sampler {
                     nullValues);
         }
         return format;
-    }
-
-    private static List<Integer> letters(String key) {
-        return Sql.fold(key)
-                .codePoints()
-                .filter(Character::isLetterOrDigit)
-                .sorted()
-                .boxed()
-                .toList();
     }
 }

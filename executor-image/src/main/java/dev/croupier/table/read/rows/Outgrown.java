@@ -3,7 +3,7 @@ package dev.croupier.table.read.rows;
 import dev.croupier.failure.JobFailure;
 
 /**
- * How a task tells the driver that a row is no bad one, but calls for a {@link Survey} and another plan. It does so in
+ * How a read tells the driver that its rows are not bad, but call for a {@link Survey} and another plan. It does so in
  * the words of a failure, since those are all that passes through SQL and the scheduler.
  */
 public final class Outgrown {

@@ -22,6 +22,11 @@ public interface Sampler {
         return false;
     }
 
+    /** Whether the rows so far have columns, but none of those that the job reads. */
+    default boolean lacksAllDeclared() {
+        return false;
+    }
+
     /** A survey that has seen no row. */
     Survey survey();
 
