@@ -37,7 +37,7 @@
     <jspecify.version>1.0.1</jspecify.version>
     <protobuf.version>4.36.2</protobuf.version>
     <slf4j.version>2.0.20</slf4j.version>
-    <!-- The tests tagged extended do not fit in the 40 minutes of CI. -DexcludedGroups=none adds them. -->
+    <!-- The tests tagged extended do not fit in the time of CI. -DexcludedGroups=none adds them. -->
     <excludedGroups>s3,slow,extended</excludedGroups>
     <image.architecture>amd64</image.architecture>
     <image.base>eclipse-temurin:25-jre</image.base>
