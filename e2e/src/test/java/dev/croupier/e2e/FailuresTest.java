@@ -57,8 +57,9 @@ class FailuresTest {
                 maxTaskAttempts: 1
                 steps:
                   - read: {path: data/words.txt, minPartitions: 1}
-                  - {name: endless, select: ["unnest(range(1000000000000)) AS id"]}
-                  - filter: md5(id::VARCHAR) LIKE '00000000%'
+                  - select: ["unnest(range(100000)) AS a"]
+                  - select: [a, "unnest(range(100000)) AS b"]
+                  - filter: md5(concat(a, b)) LIKE '00000000%'
                   - repartition: {partitions: 2}
                   - show: 2
                 """);
@@ -69,8 +70,8 @@ class FailuresTest {
         try (ExecWatch unused = CLIENT.pods()
                 .resource(executor)
                 .redirectingError()
-                .exec("sh", "-c", "until grep -q endless /dev/termination-log; do sleep 1; done; kill -SEGV 1")) {
-            assertThat(job.awaitFailed().message()).contains("native code crashed with SIG", "step 2 \"endless\"");
+                .exec("sh", "-c", "until grep -q repartition /dev/termination-log; do sleep 1; done; kill -SEGV 1")) {
+            assertThat(job.awaitFailed().message()).contains("native code crashed with SIG", "in step 1 (read) to step 5");
         }
     }
 
