@@ -18,7 +18,7 @@ import java.util.Set;
  * @param results the folder that holds a JSON file for each section
  */
 record Page(Path file, Path results, List<String> sections) {
-    private static final String PUBLISHED = "docs/performance.md";
+    private static final String PUBLISHED = "docs/reference/performance.md";
     private static final ObjectMapper JSON = new ObjectMapper()
             .enable(SerializationFeature.INDENT_OUTPUT, SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS);
 

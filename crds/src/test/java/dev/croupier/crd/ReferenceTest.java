@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 /** Generates the resource reference from the chart's CRDs. It runs last, after the tests that generate those. */
 @Order(Integer.MAX_VALUE)
 class ReferenceTest {
-    private static final Path PAGE = Path.of("../docs/reference.md");
+    private static final Path PAGE = Path.of("../docs/reference/resources.md");
     private static final String UPDATE = "mvn -pl crds test -DupdateCrd";
     private static final Pattern KUBERNETES_OWN =
             Pattern.compile(".*[.]pod[.](env|envFrom|tolerations|affinity|imagePullSecrets)(\\[])?");
