@@ -312,7 +312,7 @@
         </pluginManagement>
       </build>
     </profile>
-    <!-- The tests that need a cluster: see docs/cluster.md. -->
+    <!-- The tests that need a cluster: see docs/internals/testing.md. -->
     <profile>
       <id>e2e</id>
       <modules>

@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * The parts of docs/performance.md that stand between markers, and its chart. They are drawn from the latest result of
- * each section, so a run of one section leaves the figures of the others.
+ * The parts of docs/reference/performance.md that stand between markers, and its chart. They are drawn from the latest
+ * result of each section, so a run of one section leaves the figures of the others.
  *
  * @param results the folder that holds a JSON file for each section
  */

@@ -16,8 +16,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * All that it takes to finish publishing. Its JSON is a stored format, which docs/writing.md describes. Paths are
- * relative to the output.
+ * All that it takes to finish publishing. Its JSON is a stored format, which docs/internals/commit-protocol.md
+ * describes. Paths are relative to the output.
  *
  * @param work the {@link Work#digest} of the job
  * @param transaction present if it counts only together with the records of other outputs
