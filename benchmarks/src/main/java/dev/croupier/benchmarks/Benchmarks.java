@@ -15,7 +15,7 @@ import picocli.CommandLine.Parameters;
 @CommandLine.Command(
         name = "benchmarks/run",
         sortOptions = false,
-        description = "Times Croupier beside Spark and DuckDB, and writes the times into docs/reference/performance.md.")
+        description = "Times Croupier beside Spark and DuckDB, and puts the figures in docs/reference/performance.md.")
 public final class Benchmarks implements Callable<Integer> {
     /** In the order of the page. */
     private static final List<Section> SECTIONS = List.of(
