@@ -71,7 +71,8 @@ class FailuresTest {
                 .resource(executor)
                 .redirectingError()
                 .exec("sh", "-c", "until grep -q repartition /dev/termination-log; do sleep 1; done; kill -SEGV 1")) {
-            assertThat(job.awaitFailed().message()).contains("native code crashed with SIG", "in step 1 (read) to step 5");
+            assertThat(job.awaitFailed().message())
+                    .contains("native code crashed with SIG", "in step 1 (read) to step 5");
         }
     }
 
