@@ -21,7 +21,11 @@ import dev.croupier.protocol.JobIdentity;
 import dev.croupier.protocol.ProcessSettings;
 import java.io.File;
 import java.io.IOException;
+import java.net.BindException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -98,6 +102,7 @@ final class Rig implements AutoCloseable {
         launcher.converge(last.wanted());
         Address address = coordinator.address();
         coordinator.close();
+        awaitFree(address);
         meanwhile.call();
         coordinator = Coordinator.start(address);
         open(new Inheritance(
@@ -153,6 +158,15 @@ final class Rig implements AutoCloseable {
         launcher.close();
         coordinator.close();
         local.close();
+    }
+
+    /** A closed channel keeps its port until its selector next wakes, which can be after the server has terminated. */
+    private static void awaitFree(Address address) {
+        await().pollDelay(Duration.ZERO).ignoreException(BindException.class).until(() -> {
+            try (ServerSocket socket = new ServerSocket(address.port(), 1, InetAddress.getByName(address.host()))) {
+                return socket.isBound();
+            }
+        });
     }
 
     private ShuffleJobStatus finished() {
