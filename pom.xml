@@ -18,6 +18,7 @@
   </licenses>
 
   <modules>
+    <module>core/failure</module>
     <module>proto</module>
     <module>crds</module>
     <module>api</module>
@@ -83,6 +84,11 @@
         <version>6.1.3</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>dev.croupier</groupId>
+        <artifactId>croupier-failure</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.croupier</groupId>

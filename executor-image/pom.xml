@@ -19,6 +19,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.croupier</groupId>
+      <artifactId>croupier-scheduler</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.croupier</groupId>
       <artifactId>croupier-proto</artifactId>
     </dependency>
     <dependency>

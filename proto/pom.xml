@@ -14,6 +14,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.croupier</groupId>
+      <artifactId>croupier-failure</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.google.protobuf</groupId>
       <artifactId>protobuf-java</artifactId>
     </dependency>

@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.TreeMap;
-import java.util.function.IntConsumer;
 import java.util.stream.Stream;
 
 /** The tests compile this into a jar, so that none of it is on their own class path. */
@@ -88,9 +87,8 @@ public final class Programs {
                 case "task" -> numbers.map(n -> n / (n - 1)).collect(); // line: task
                 case "library" -> new Absent().deal(); // line: library
                 case "library-in-task" -> numbers.map(n -> new Absent().deal()).count(); // line: library-in-task
-                case "exit" -> System.exit(3); // line: exit
-                case "exit-in-task" -> numbers.foreachPartition(records -> System.exit(0)); // line: exit-in-task
-                case "exit-0" -> ((IntConsumer) System::exit).accept(0);
+                case "exit" -> System.exit(3);
+                case "exit-in-task" -> numbers.foreachPartition(records -> System.exit(0));
                 case "rebuilt" -> {
                     Files.write(Path.of(args.get(1)), new byte[] {1});
                     numbers.map(n -> n).count();

@@ -3,17 +3,19 @@ package dev.croupier;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.croupier.driver.Driver;
-import dev.croupier.driver.JavaProgram;
-import dev.croupier.driver.Steps;
 import dev.croupier.executor.Executor;
-import dev.croupier.process.Disruption;
-import dev.croupier.process.JobProcess;
+import dev.croupier.failure.Disruption;
+import dev.croupier.lineage.Engine;
 import dev.croupier.process.MarkedErrors;
 import dev.croupier.process.PodLog;
 import dev.croupier.process.Termination;
+import dev.croupier.program.RddEngine;
+import dev.croupier.protocol.EngineKind;
+import dev.croupier.protocol.JobProcess;
 import dev.croupier.protocol.ProcessSettings;
 import dev.croupier.protocol.Transport;
 import dev.croupier.shuffle.ShuffleServer;
+import dev.croupier.table.SqlEngine;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.function.Consumer;
@@ -44,10 +46,18 @@ public final class Main {
         }
     }
 
+    public static Engine engine(EngineKind kind) {
+        return switch (kind) {
+            case SQL -> new SqlEngine();
+            case RDD -> new RddEngine();
+        };
+    }
+
     /** The process that {@code settings} describe. A driver prints its program's output on {@code out}. */
     public static JobProcess process(ProcessSettings settings, PrintStream out) {
         if (settings instanceof ProcessSettings.Driver driver) {
-            return new Driver(driver, driver.common().program() ? new JavaProgram(out) : new Steps(out));
+            Engine engine = engine(driver.common().engine());
+            return new Driver(driver, (spec, environment, actions) -> engine.run(spec, environment, actions, out));
         }
         if (settings instanceof ProcessSettings.Executor executor) {
             return new Executor(executor);
@@ -65,9 +75,9 @@ public final class Main {
             if (settings instanceof ProcessSettings.Driver) {
                 MarkedErrors.installInPod();
             }
-            if (!(settings instanceof ProcessSettings.ShuffleServer)
-                    && !settings.common().program()) {
-                Preload.databases(settings instanceof ProcessSettings.Executor executor ? executor.cores() : 1);
+            if (!(settings instanceof ProcessSettings.ShuffleServer)) {
+                engine(settings.common().engine())
+                        .preload(settings instanceof ProcessSettings.Executor executor ? executor.cores() : 1);
             }
             process = process(settings, new PrintStream(System.out, true, UTF_8));
         } catch (IllegalArgumentException e) {

@@ -2,11 +2,11 @@ package dev.croupier.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.croupier.Preload;
 import dev.croupier.cli.cluster.ClusterFault;
 import dev.croupier.failure.CrashNote;
+import dev.croupier.failure.Faults;
 import dev.croupier.failure.JobFailure;
-import dev.croupier.process.Faults;
+import dev.croupier.table.sql.Preload;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
 import java.io.PrintStream;

@@ -6,8 +6,8 @@ import dev.croupier.cli.local.RunFolder;
 import dev.croupier.coordinator.NativeCrash;
 import dev.croupier.crd.Quantities;
 import dev.croupier.failure.CrashNote;
+import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
-import dev.croupier.protocol.ProcessSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -77,11 +77,11 @@ final class JobOptions {
     private static void reportCrash() throws IOException {
         Integer status = Integer.getInteger("croupier.crashed");
         if (status != null) {
-            String steps = CrashNote.read(Path.of(System.getenv(ProcessSettings.CRASH_NOTE_VARIABLE)));
+            String steps = CrashNote.read(Path.of(System.getenv(CrashNote.VARIABLE)));
             // Making a folder removes the one that the crash has left.
             RunFolder.create().close();
             throw new JobFailure(
-                    JobFailure.Reason.PROGRAM_FAILED,
+                    FailureReason.PROGRAM_FAILED,
                     NativeCrash.explain(status, steps).orElseThrow());
         }
     }

@@ -1,5 +1,6 @@
 package dev.croupier.cli;
 
+import dev.croupier.process.ExitCall;
 import dev.croupier.protocol.Transport;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntSupplier;
@@ -46,8 +47,9 @@ final class OnSignal implements AutoCloseable {
         Runnable onSignal = action;
         if (onSignal != null) {
             onSignal.run();
-            if (status.join() == Ending.COMPLETE) {
-                Runtime.getRuntime().halt(Ending.COMPLETE);
+            // A program's own System.exit(0) must not make a failed job look complete.
+            if (status.join() == Ending.COMPLETE || ExitCall.find().isPresent()) {
+                Runtime.getRuntime().halt(status.join());
             }
         }
     }

@@ -1,6 +1,6 @@
 package dev.croupier.cli;
 
-import dev.croupier.Preload;
+import dev.croupier.Main;
 import dev.croupier.cli.local.LocalJob;
 import dev.croupier.cli.local.LocalRun;
 import dev.croupier.cli.report.Report;
@@ -55,8 +55,8 @@ final class RunCommand implements Callable<Integer> {
             ShuffleJobStatus status;
             try (LocalJob job = options.open()) {
                 name = job.name();
-                if (!processes && !job.spec().runsProgram()) {
-                    Preload.databases(1 + job.machine().cores());
+                if (!processes) {
+                    Main.engine(job.engine()).preload(1 + job.machine().cores());
                 }
                 status = run.run(job, now -> {
                     progress.show(now);

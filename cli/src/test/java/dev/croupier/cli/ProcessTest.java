@@ -6,7 +6,6 @@ import static org.awaitility.Awaitility.await;
 
 import dev.croupier.crd.JobCondition;
 import dev.croupier.failure.CrashNote;
-import dev.croupier.protocol.ProcessSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -226,6 +225,28 @@ class ProcessTest {
         assertThat(runFolders()).isEmpty();
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "exit, --cores=1, ProgramFailed",
+        "exit-in-task, --cores=1, ProgramFailed",
+        "exit, --processes, ProgramFailed",
+        "exit-in-task, --processes, TaskFailed"
+    })
+    @Tag("slow")
+    void aProgramThatCallsSystemExitFailsWithItsLine(String where, String option, String reason) throws Exception {
+        Path classes = folder.path().resolve("classes");
+        ProgramJar.compile(classes, Path.of("src/test/resources/programs/Programs.java"));
+        Path jar = ProgramJar.pack(classes, folder.path().resolve("programs.jar"));
+        Path job = ProgramJar.job(folder.path(), "className: org.casino.Programs$Fails, args: [" + where + "]");
+        Files.writeString(job, "  maxTaskAttempts: 1\n", StandardOpenOption.APPEND);
+
+        start(option, "--jar=" + jar);
+
+        assertThat(exitStatus()).as(log()).isOne();
+        assertThat(log()).contains("Failed (" + reason + ")", "the program called System.exit", "(Programs.java:");
+        assertThat(runFolders()).isEmpty();
+    }
+
     private void endlessJob() throws IOException {
         folder.file("data/in.txt", "line\n");
         folder.job(
@@ -241,7 +262,7 @@ class ProcessTest {
     }
 
     private static boolean runsTheTask(ProcessHandle process) {
-        String variable = ProcessSettings.CRASH_NOTE_VARIABLE + "=";
+        String variable = CrashNote.VARIABLE + "=";
         Path proc = Path.of("/proc/" + process.pid());
         return process.info().command().orElse("").endsWith("java")
                 && Stream.of(CrashNote.read(proc.resolve("environ")).split("\0"))

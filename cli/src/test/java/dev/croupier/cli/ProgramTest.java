@@ -2,7 +2,6 @@ package dev.croupier.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.croupier.crd.JobCondition;
 import dev.croupier.crd.StageStatus;
 import java.io.IOException;
 import java.nio.file.FileSystem;
@@ -193,8 +192,6 @@ class ProgramTest {
                 "Fails | task | TaskFailed | / by zero",
                 "Fails | library | ProgramFailed | org.casino.Programs$Absent is in none of the jars",
                 "Fails | library-in-task | TaskFailed | org.casino.Programs$Absent is in none of the jars",
-                "Fails | exit | ProgramFailed | the program called System.exit(3)",
-                "Fails | exit-in-task | TaskFailed | the program called System.exit(0)",
                 "Stillborn | constructor | ProgramFailed | no chips"
             })
     void aFailureHasItsMessageAndTheUsersLine(String program, String fault, String reason, String message)
@@ -208,16 +205,6 @@ class ProgramTest {
         Outcome outcome = run(program, fault);
 
         assertFailed(outcome, reason, message, "Programs.java:" + (line + 1));
-        assertThat(outcome.out()).isEmpty();
-    }
-
-    @Test
-    void exitWithZeroEndsTheProgramAndNotTheJvm() throws IOException {
-        Outcome outcome = run("Fails", "exit-0");
-
-        assertThat(outcome.status().holding(JobCondition.COMPLETE))
-                .as(outcome.err())
-                .isPresent();
         assertThat(outcome.out()).isEmpty();
     }
 

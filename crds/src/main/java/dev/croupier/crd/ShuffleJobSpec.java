@@ -11,9 +11,7 @@ import io.fabric8.generator.annotation.ValidationRule;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a job computes, and with what. The components are as the user wrote them; the other methods apply the defaults, so that a local run and the operator agree. */
@@ -127,18 +125,6 @@ public record ShuffleJobSpec(
 
     public List<Step> stepsOrEmpty() {
         return requireNonNullElse(steps, List.of());
-    }
-
-    /** Whether a step has a verb that moves rows between partitions. */
-    public boolean stepsShuffle() {
-        return stepsOrEmpty().stream()
-                .flatMap(step -> Stream.of(
-                        step.aggregate(), step.distinct(), step.join(), step.window(), step.sort(), step.repartition()))
-                .anyMatch(Objects::nonNull);
-    }
-
-    public boolean runsProgram() {
-        return program != null;
     }
 
     public Map<String, String> parametersOrEmpty() {

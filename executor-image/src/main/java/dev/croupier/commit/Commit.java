@@ -1,9 +1,10 @@
 package dev.croupier.commit;
 
 import dev.croupier.commit.CommitLog.Entry;
+import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
+import dev.croupier.failure.StorageUnreachable;
 import dev.croupier.storage.Location;
-import dev.croupier.storage.StorageUnreachable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -226,7 +227,7 @@ public final class Commit {
                     entry -> entry.mark(CommitLog.Marker.DONE, entry.record().mark()));
             Entry first = doubtful.get(0);
             throw new JobFailure(
-                    JobFailure.Reason.INPUT_CHANGED,
+                    FailureReason.INPUT_CHANGED,
                     "an earlier run of this job was stopped after it had appended "
                             + first.record().rows()
                             + " rows to " + first.log().output() + ", and that write is now whole. The input files have"

@@ -1,11 +1,13 @@
 package dev.croupier.commit;
 
+import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
+import dev.croupier.failure.StorageUnreachable;
 import dev.croupier.storage.Found;
 import dev.croupier.storage.Hive;
 import dev.croupier.storage.Location;
 import dev.croupier.storage.Storage;
-import dev.croupier.storage.StorageUnreachable;
+import dev.croupier.storage.Storages;
 import dev.croupier.storage.StoredFile;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -58,7 +60,7 @@ public final class InputLister {
             }
         }
         throw new JobFailure(
-                JobFailure.Reason.INPUT_CHANGED,
+                FailureReason.INPUT_CHANGED,
                 "other jobs kept publishing to " + String.join(", ", paths)
                         + " while it was listed. Run the job again once it is at rest");
     }
@@ -109,7 +111,7 @@ public final class InputLister {
             CommitLog log = new CommitLog(job.storage(output), output);
             if (log.pending().isPresent()) {
                 throw new JobFailure(
-                        JobFailure.Reason.INPUT_CHANGED,
+                        FailureReason.INPUT_CHANGED,
                         output + " is half published. Wait for the job that writes it, or run that job again if it"
                                 + " has stopped: any write to that path first completes the last one");
             }

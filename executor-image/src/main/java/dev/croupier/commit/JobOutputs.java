@@ -1,6 +1,7 @@
 package dev.croupier.commit;
 
 import dev.croupier.crd.WriteMode;
+import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.storage.Location;
 import dev.croupier.storage.Storage;
@@ -149,7 +150,7 @@ public final class JobOutputs implements AutoCloseable {
         recordedVersions.forEach((earlier, theirs) -> {
             if (differ(theirs, versions)) {
                 throw new JobFailure(
-                        JobFailure.Reason.INPUT_CHANGED,
+                        FailureReason.INPUT_CHANGED,
                         output + " would not agree with " + earlier + ", which is published: a shuffle was lost in"
                                 + " between, and differed when it was computed again, as one with random values does."
                                 + " Run the job again");

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.croupier.commit.CommitLog.Entry;
 import dev.croupier.crd.WriteMode;
+import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.storage.Location;
 import dev.croupier.storage.Storage;
@@ -262,7 +263,7 @@ public final class OutputCommitter {
         });
         if (mode == WriteMode.ERROR && !contents.data().isEmpty()) {
             throw new JobFailure(
-                    JobFailure.Reason.OUTPUT_EXISTS,
+                    FailureReason.OUTPUT_EXISTS,
                     output + " already holds data, such as " + contents.data().get(0)
                             + ". Write to another path, or set mode to overwrite, overwritePartitions or append (in a program, pass a WriteMode)");
         }
@@ -272,7 +273,7 @@ public final class OutputCommitter {
     private void checkFolders(Set<String> folders, Contents contents) {
         contents.inTheWayOf(folders).ifPresent(path -> {
             throw new JobFailure(
-                    JobFailure.Reason.OUTPUT_EXISTS,
+                    FailureReason.OUTPUT_EXISTS,
                     output.child(path) + " is a file or link where a partition's folder must be. Remove it");
         });
         if (requireNonNull(open, "nothing was staged").probe().ignoresCase()) {

@@ -2,8 +2,6 @@ package dev.croupier.commit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.croupier.crd.ProgramJson;
-import dev.croupier.crd.ShuffleJobSpec;
 import dev.croupier.storage.StoredFile;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -26,9 +24,9 @@ public final class Work {
     private final Set<String> versions = new TreeSet<>();
     private boolean described;
 
-    /** Takes the job's spec, and then whatever else decides what it does, such as the digest of its jars. */
-    public synchronized void describe(ShuffleJobSpec spec, String... more) {
-        parts.add(sha256(Stream.concat(Stream.of(ProgramJson.write(spec)), Stream.of(more))));
+    /** Takes what decides what the job does, such as its spec and the digest of its jars. */
+    public synchronized void describe(String... description) {
+        parts.add(sha256(Stream.of(description)));
         described = true;
     }
 

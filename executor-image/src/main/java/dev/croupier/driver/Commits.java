@@ -1,13 +1,14 @@
 package dev.croupier.driver;
 
 import dev.croupier.commit.CommitGate;
-import dev.croupier.process.CoordinatorLink;
-import dev.croupier.process.Disruption;
+import dev.croupier.failure.Disruption;
 import dev.croupier.proto.DriverServiceGrpc;
 import dev.croupier.proto.EnterCommitReply;
 import dev.croupier.proto.EnterCommitRequest;
 import dev.croupier.proto.LeaveCommitRequest;
 import dev.croupier.proto.PublishedOutput;
+import dev.croupier.protocol.CoordinatorLink;
+import dev.croupier.protocol.Failures;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -52,7 +53,7 @@ final class Commits implements CommitGate {
             throw e;
         }
         if (reply.hasRefusal()) {
-            throw new ActionFailed(reply.getRefusal());
+            throw Failures.thrown(reply.getRefusal());
         }
     }
 

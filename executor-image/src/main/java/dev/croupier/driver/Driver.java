@@ -7,24 +7,26 @@ import dev.croupier.commit.JobOutputs;
 import dev.croupier.crd.JobVolume;
 import dev.croupier.crd.ProgramJson;
 import dev.croupier.crd.ShuffleJobSpec;
-import dev.croupier.failure.ResultsTooLarge;
+import dev.croupier.failure.ActionFailed;
+import dev.croupier.failure.Disruption;
+import dev.croupier.failure.FailureReason;
+import dev.croupier.failure.Faults;
 import dev.croupier.lineage.JobEnvironment;
-import dev.croupier.process.CoordinatorLink;
-import dev.croupier.process.Disruption;
-import dev.croupier.process.Faults;
-import dev.croupier.process.JobProcess;
-import dev.croupier.process.Peers;
+import dev.croupier.lineage.ResultsTooLarge;
 import dev.croupier.process.Scratch;
 import dev.croupier.proto.DriverHeartbeat;
 import dev.croupier.proto.DriverServiceGrpc;
 import dev.croupier.proto.Failure;
-import dev.croupier.proto.FailureReason;
 import dev.croupier.proto.FinishJobRequest;
 import dev.croupier.proto.GetJobRequest;
 import dev.croupier.proto.JobDescription;
 import dev.croupier.proto.PublishedOutput;
 import dev.croupier.proto.SubmitActionRequest;
+import dev.croupier.protocol.CoordinatorLink;
+import dev.croupier.protocol.Failures;
+import dev.croupier.protocol.JobProcess;
 import dev.croupier.protocol.MemoryBudget;
+import dev.croupier.protocol.Peers;
 import dev.croupier.protocol.ProcessSettings;
 import dev.croupier.protocol.Transport;
 import dev.croupier.shuffle.ShuffleManager;
@@ -54,18 +56,16 @@ public final class Driver implements JobProcess {
     private final long engineMemory;
     private final CoordinatorLink coordinator;
     private final Context.CancellableContext calls = Context.ROOT.withCancellation();
-    private final Results results;
+    private final TaskResults results;
     private final Commits commits;
-    private @Nullable JobOutputs outputs;
+    private volatile @Nullable JobOutputs outputs;
     private boolean failedTheJob;
 
     public Driver(ProcessSettings.Driver settings, DriverProgram program) {
         this.settings = settings;
         this.program = program;
-        engineMemory = MemoryBudget.forDriver(
-                        settings.common().memoryBytes(), settings.common().program())
-                .engine();
-        results = new Results(ResultsTooLarge.limit(engineMemory));
+        engineMemory = settings.budget().engine();
+        results = new TaskResults(ResultsTooLarge.limit(engineMemory));
         coordinator = new CoordinatorLink(settings.common());
         commits = new Commits(coordinator, settings.common().id(), this::published);
     }
@@ -106,6 +106,16 @@ public final class Driver implements JobProcess {
     public void stop() {
         coordinator.stop();
         calls.close();
+    }
+
+    @Override
+    public void abort(String reason) {
+        FinishJobRequest ending = FinishJobRequest.newBuilder()
+                .setDriverId(id())
+                .setFailure(Failures.of(FailureReason.PROGRAM_FAILED, reason))
+                .addAllOutputs(published())
+                .build();
+        coordinator.call(DriverServiceGrpc::newBlockingV2Stub, stub -> stub.finishJob(ending));
     }
 
     @Override
@@ -181,7 +191,7 @@ public final class Driver implements JobProcess {
         MemoryBudget executor = MemoryBudget.forExecutor(
                 job.getExecutorMemoryBytes(),
                 job.getExecutorCores(),
-                settings.common().program());
+                settings.common().engine());
         outputs = new JobOutputs(job.getFirstUid(), storages, commits);
         return new JobEnvironment(
                 job.getFirstUid(),
@@ -196,20 +206,20 @@ public final class Driver implements JobProcess {
 
     private static Failure failure(Throwable thrown) {
         Optional<Failure> known = Faults.find(thrown, ActionFailed.class)
-                .map(ActionFailed::failure)
-                .or(() -> Faults.fatal(thrown));
+                .map(failed -> Failures.of(failed.reason(), String.valueOf(failed.getMessage())))
+                .or(() -> Failures.fatal(thrown));
         if (known.isPresent()) {
             return known.get();
         }
         String message = Faults.message(thrown);
         if (Faults.isOutOfMemory(thrown)) {
-            return Faults.failure(FailureReason.OUT_OF_MEMORY, "in the driver: " + message + ". Raise driver.memory.");
+            return Failures.of(FailureReason.OUT_OF_MEMORY, "in the driver: " + message + ". Raise driver.memory.");
         }
         if (Faults.isDiskFull(thrown)) {
-            return Faults.failure(FailureReason.DISK_FULL, "in the driver: " + message);
+            return Failures.of(FailureReason.DISK_FULL, "in the driver: " + message);
         }
         LOG.error("The program threw", thrown);
-        return Faults.failure(FailureReason.PROGRAM_FAILED, message);
+        return Failures.of(FailureReason.PROGRAM_FAILED, message);
     }
 
     private void beat() {

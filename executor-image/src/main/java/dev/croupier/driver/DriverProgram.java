@@ -1,6 +1,7 @@
 package dev.croupier.driver;
 
 import dev.croupier.crd.ShuffleJobSpec;
+import dev.croupier.lineage.DriverActions;
 import dev.croupier.lineage.JobEnvironment;
 import java.io.IOException;
 

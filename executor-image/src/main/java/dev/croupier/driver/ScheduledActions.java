@@ -4,29 +4,31 @@ import static java.util.stream.Collectors.toMap;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
-import dev.croupier.executor.Attempt;
+import dev.croupier.executor.TaskAttempt;
 import dev.croupier.executor.TaskSlot;
+import dev.croupier.failure.Disruption;
+import dev.croupier.lineage.ContextLoader;
 import dev.croupier.lineage.Dataset;
+import dev.croupier.lineage.DriverActions;
 import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.lineage.ResultCode;
 import dev.croupier.lineage.Serialization;
 import dev.croupier.lineage.ShuffleDependency;
 import dev.croupier.lineage.ShuffleSizes;
-import dev.croupier.process.CoordinatorLink;
-import dev.croupier.process.Disruption;
-import dev.croupier.program.ContextLoader;
-import dev.croupier.program.ProgramLoader;
-import dev.croupier.program.TaskCodes;
+import dev.croupier.lineage.UserClasses;
 import dev.croupier.proto.Action;
 import dev.croupier.proto.ActionAnswer;
 import dev.croupier.proto.Chunk;
 import dev.croupier.proto.DriverServiceGrpc;
+import dev.croupier.proto.Materialize;
 import dev.croupier.proto.MaterializedShuffle;
 import dev.croupier.proto.RunTasks;
 import dev.croupier.proto.ShuffleVersion;
 import dev.croupier.proto.SkippedRange;
 import dev.croupier.proto.SubmitActionRequest;
 import dev.croupier.protocol.Chunks;
+import dev.croupier.protocol.CoordinatorLink;
+import dev.croupier.protocol.Failures;
 import dev.croupier.shuffle.ShuffleHandle;
 import dev.croupier.shuffle.ShuffleManager;
 import dev.croupier.shuffle.ShuffleReader;
@@ -53,7 +55,7 @@ final class ScheduledActions implements DriverActions {
     private final CoordinatorLink coordinator;
     private final Context calls;
     private final SubmitActionRequest sender;
-    private final Results results;
+    private final TaskResults results;
     private final ShuffleManager shuffles;
     private final JobEnvironment environment;
     private final Set<SkippedRange> skipped = ConcurrentHashMap.newKeySet();
@@ -66,7 +68,7 @@ final class ScheduledActions implements DriverActions {
             CoordinatorLink coordinator,
             Context calls,
             SubmitActionRequest sender,
-            Results results,
+            TaskResults results,
             ShuffleManager shuffles,
             JobEnvironment environment) {
         this.coordinator = coordinator;
@@ -78,9 +80,9 @@ final class ScheduledActions implements DriverActions {
     }
 
     @Override
-    public void share(ProgramLoader program) {
-        loader = program;
-        preamble = ByteString.copyFrom(TaskCodes.preamble(program.classPath()));
+    public void share(UserClasses classes, ClassLoader here) {
+        loader = here;
+        preamble = ByteString.copyFrom(Serialization.toBytes(classes));
     }
 
     @Override
@@ -95,9 +97,11 @@ final class ScheduledActions implements DriverActions {
 
     @Override
     public List<ShuffleSizes> materialize(List<ShuffleDependency> wanted) {
-        Action action = withPreamble(
-                Lineage.of(wanted).setId(UUID.randomUUID().toString()).build());
-        Map<String, Results.Result> none = results.open(action.getId(), "materialize");
+        Action action = ActionGraph.of(wanted)
+                .toAction(preamble)
+                .setMaterialize(Materialize.newBuilder().addAllShuffleIds(ActionGraph.ids(wanted)))
+                .build();
+        Map<String, TaskResults.Result> none = results.open(action.getId(), "materialize");
         try {
             List<ShuffleSizes> sizes = new ArrayList<>();
             // When a volume is retired before it is measured, asking again has its outputs computed again.
@@ -127,27 +131,28 @@ final class ScheduledActions implements DriverActions {
 
     private <R extends Serializable> List<R> submit(
             Dataset dataset, List<Integer> partitions, ResultCode<R> code, boolean mayRunInDriver) {
-        Action action = Lineage.of(dataset)
-                .setId(UUID.randomUUID().toString())
+        ByteString bytes = UnsafeByteOperations.unsafeWrap(Serialization.toBytes(code));
+        Action action = ActionGraph.of(dataset)
+                .toAction(preamble)
                 .setRun(RunTasks.newBuilder()
                         .addAllPartitions(partitions)
-                        .setCode(UnsafeByteOperations.unsafeWrap(Serialization.toBytes(code)))
+                        .setCode(preamble.concat(bytes))
                         .setMayRunInDriver(mayRunInDriver))
                 .build();
-        Map<String, Results.Result> received =
+        Map<String, TaskResults.Result> received =
                 results.open(action.getId(), dataset.name() + " at " + dataset.callSite());
         try (ContextLoader unused = ContextLoader.use(loader)) {
-            ActionAnswer answer = answer(withPreamble(action), received);
+            ActionAnswer answer = answer(action, received);
             environment
                     .outputs()
                     .use(answer.getResults().getSourcesList().stream()
                             .collect(toMap(ShuffleVersion::getShuffleId, ShuffleVersion::getVersion)));
             List<R> values = new ArrayList<>();
             if (answer.hasRunInDriver()) {
-                values.add(runHere(decode(action.getRun().getCode()), partitions.get(0)));
+                values.add(runHere(decode(bytes), partitions.get(0)));
             }
             for (String attemptId : answer.getResults().getAttemptIdsList()) {
-                Results.Result result = received.remove(attemptId);
+                TaskResults.Result result = received.remove(attemptId);
                 if (result == null) {
                     throw new IllegalStateException("the result of attempt " + attemptId + " never arrived");
                 }
@@ -161,15 +166,6 @@ final class ScheduledActions implements DriverActions {
         }
     }
 
-    private Action withPreamble(Action action) {
-        Action.Builder sent = action.toBuilder();
-        sent.getShufflesBuilderList().forEach(shuffle -> shuffle.setCode(preamble.concat(shuffle.getCode())));
-        if (action.hasRun()) {
-            sent.getRunBuilder().setCode(preamble.concat(action.getRun().getCode()));
-        }
-        return sent.build();
-    }
-
     /** What the tasks that ran in the driver have passed over. Executors report their own. */
     Set<SkippedRange> skipped() {
         return Set.copyOf(skipped);
@@ -181,15 +177,15 @@ final class ScheduledActions implements DriverActions {
     }
 
     /** Submits the action until it is answered, each time with the results that have arrived by then. */
-    private ActionAnswer answer(Action action, Map<String, Results.Result> received) throws IOException {
+    private ActionAnswer answer(Action action, Map<String, TaskResults.Result> received) throws IOException {
         ActionAnswer answer = ActionAnswer.parseFrom(whileRunning(() -> exchange(action, received)));
         if (answer.hasFailure()) {
-            throw new ActionFailed(answer.getFailure());
+            throw Failures.thrown(answer.getFailure());
         }
         return answer;
     }
 
-    private ByteString exchange(Action action, Map<String, Results.Result> received) {
+    private ByteString exchange(Action action, Map<String, TaskResults.Result> received) {
         return coordinator.callWithoutDeadline(DriverServiceGrpc::newBlockingV2Stub, stub -> {
             SubmitActionRequest.Builder request = sender.toBuilder().setAction(action);
             received.values().forEach(result -> request.addHeld(result.origin()));
@@ -229,7 +225,7 @@ final class ScheduledActions implements DriverActions {
         };
         try (TaskSlot slot = new TaskSlot(
                 environment.scratch().resolve(attemptId), environment.storages(), environment.driverMemory())) {
-            Attempt attempt = new Attempt(attemptId, partition);
+            TaskAttempt attempt = new TaskAttempt(attemptId, partition);
             R result = slot.run(attempt, none, copy::run);
             skipped.addAll(attempt.metrics().skipped());
             return result;

@@ -2,12 +2,8 @@ package dev.croupier.executor;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.croupier.process.CoordinatorLink;
-import dev.croupier.process.Disruption;
-import dev.croupier.process.JobProcess;
-import dev.croupier.process.Peers;
+import dev.croupier.failure.Disruption;
 import dev.croupier.process.Scratch;
-import dev.croupier.program.TaskCodes;
 import dev.croupier.proto.ExecutorHeartbeat;
 import dev.croupier.proto.ExecutorHeartbeatReply;
 import dev.croupier.proto.ExecutorServiceGrpc;
@@ -15,7 +11,9 @@ import dev.croupier.proto.PullTaskReply;
 import dev.croupier.proto.PullTaskRequest;
 import dev.croupier.proto.Task;
 import dev.croupier.proto.TaskReport;
-import dev.croupier.protocol.MemoryBudget;
+import dev.croupier.protocol.CoordinatorLink;
+import dev.croupier.protocol.JobProcess;
+import dev.croupier.protocol.Peers;
 import dev.croupier.protocol.ProcessSettings;
 import dev.croupier.shuffle.ShuffleManager;
 import dev.croupier.storage.Storages;
@@ -40,7 +38,7 @@ public final class Executor implements JobProcess {
     /** Code that ignores being cancelled for so long is stopped the only way it can be: its executor ends. */
     private static final Duration STUCK = Duration.ofSeconds(15);
 
-    private record Running(Task task, Attempt attempt) {
+    private record Running(Task task, TaskAttempt attempt) {
         boolean isStuck() {
             return attempt.hasIgnoredCancelFor(STUCK);
         }
@@ -66,12 +64,7 @@ public final class Executor implements JobProcess {
 
     public Executor(ProcessSettings.Executor settings) {
         this.settings = settings;
-        slotMemory = MemoryBudget.forExecutor(
-                                settings.common().memoryBytes(),
-                                settings.cores(),
-                                settings.common().program())
-                        .engine()
-                / settings.cores();
+        slotMemory = settings.budget().engine() / settings.cores();
         coordinator = new CoordinatorLink(settings.common());
         peers = new Peers(settings.common().job());
         storages = new Storages(settings.volumes());
@@ -160,7 +153,7 @@ public final class Executor implements JobProcess {
     }
 
     private void attempt(Task task, Slots slots, int index) {
-        Attempt attempt = new Attempt(task.getAttemptId(), task.getPartition());
+        TaskAttempt attempt = new TaskAttempt(task.getAttemptId(), task.getPartition());
         running.put(attempt.id(), new Running(task, attempt));
         String threadName = Thread.currentThread().getName();
         // Each line of the log shows its thread's name.

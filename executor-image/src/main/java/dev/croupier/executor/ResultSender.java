@@ -3,15 +3,16 @@ package dev.croupier.executor;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.protobuf.UnsafeByteOperations;
+import dev.croupier.failure.Disruption;
+import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
-import dev.croupier.process.Disruption;
-import dev.croupier.process.Peers;
 import dev.croupier.proto.Acknowledged;
 import dev.croupier.proto.Chunk;
 import dev.croupier.proto.ResultChunk;
 import dev.croupier.proto.ResultServiceGrpc;
 import dev.croupier.proto.Task;
 import dev.croupier.protocol.Chunks;
+import dev.croupier.protocol.Peers;
 import io.grpc.ManagedChannel;
 import io.grpc.Status;
 import io.grpc.StatusException;
@@ -48,7 +49,7 @@ final class ResultSender {
             call.cancel("given up", e);
             Status status = Status.fromThrowable(e);
             if (status.getCode() == Status.Code.OUT_OF_RANGE) {
-                throw new JobFailure(JobFailure.Reason.PROGRAM_FAILED, String.valueOf(status.getDescription()));
+                throw new JobFailure(FailureReason.PROGRAM_FAILED, String.valueOf(status.getDescription()));
             }
             throw new Disruption("cannot send a result to the driver at " + driver + ": " + e, e);
         }

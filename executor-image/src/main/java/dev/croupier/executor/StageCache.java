@@ -1,13 +1,12 @@
 package dev.croupier.executor;
 
 import com.google.protobuf.ByteString;
-import dev.croupier.process.CoordinatorLink;
-import dev.croupier.program.TaskCodes;
 import dev.croupier.proto.ExecutorServiceGrpc;
 import dev.croupier.proto.GetCodeRequest;
 import dev.croupier.proto.MapLocation;
 import dev.croupier.proto.MapOutputs;
 import dev.croupier.proto.ShuffleVersion;
+import dev.croupier.protocol.CoordinatorLink;
 import io.grpc.Status;
 import io.grpc.StatusException;
 import java.io.IOException;

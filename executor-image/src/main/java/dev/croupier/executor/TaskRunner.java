@@ -1,13 +1,11 @@
 package dev.croupier.executor;
 
+import dev.croupier.failure.Faults;
 import dev.croupier.lineage.MapCode;
 import dev.croupier.lineage.ResultCode;
 import dev.croupier.lineage.Serialization;
 import dev.croupier.lineage.TaskCode;
 import dev.croupier.lineage.TaskMetrics;
-import dev.croupier.process.Faults;
-import dev.croupier.process.Peers;
-import dev.croupier.program.TaskCodes;
 import dev.croupier.proto.Acknowledged;
 import dev.croupier.proto.AttemptMetrics;
 import dev.croupier.proto.Failure;
@@ -17,6 +15,8 @@ import dev.croupier.proto.MapStatus;
 import dev.croupier.proto.ShuffleVersion;
 import dev.croupier.proto.Task;
 import dev.croupier.proto.TaskReport;
+import dev.croupier.protocol.Failures;
+import dev.croupier.protocol.Peers;
 import dev.croupier.shuffle.HashShuffleReader;
 import dev.croupier.shuffle.HashShuffleWriter;
 import dev.croupier.shuffle.ShuffleHandle;
@@ -47,7 +47,7 @@ final class TaskRunner {
         this.peers = peers;
     }
 
-    TaskReport.Builder run(Task task, Attempt attempt, TaskSlot slot) {
+    TaskReport.Builder run(Task task, TaskAttempt attempt, TaskSlot slot) {
         long start = System.nanoTime();
         TaskReport.Builder report =
                 TaskReport.newBuilder().setAttemptId(attempt.id()).setTask(task);
@@ -88,7 +88,8 @@ final class TaskRunner {
         return Optional.empty();
     }
 
-    private void compute(Task task, Attempt attempt, TaskSlot slot, HashShuffleReader reader, TaskReport.Builder report)
+    private void compute(
+            Task task, TaskAttempt attempt, TaskSlot slot, HashShuffleReader reader, TaskReport.Builder report)
             throws IOException {
         TaskCodes.Decoded decoded = cache.code(task.getCodeId());
         Thread.currentThread().setContextClassLoader(decoded.loader());
@@ -115,7 +116,7 @@ final class TaskRunner {
      * Code may catch what stopped its input, and return as if that had ended. What it made must not come to exist, since
      * a new coordinator adopts outputs and results without their reports.
      */
-    private static void checkSound(Attempt attempt, HashShuffleReader reader) throws IOException {
+    private static void checkSound(TaskAttempt attempt, HashShuffleReader reader) throws IOException {
         reader.checkWhole();
         if (attempt.isCancelled()) {
             throw new InterruptedIOException("it was cancelled");
@@ -124,8 +125,8 @@ final class TaskRunner {
 
     /** Cancelling makes code fail in any number of ways, so that comes first. A call that breaks for want of
      * direct memory looks like a disruption, so memory comes before those. */
-    static void classify(Throwable thrown, Attempt attempt, TaskReport.Builder report) {
-        Optional<Failure> fatal = Faults.fatal(thrown);
+    static void classify(Throwable thrown, TaskAttempt attempt, TaskReport.Builder report) {
+        Optional<Failure> fatal = Failures.fatal(thrown);
         Optional<VolumeFull> volumeFull = Faults.find(thrown, VolumeFull.class);
         String message = Faults.message(thrown);
         if (attempt.isCancelled()) {

@@ -33,7 +33,7 @@ public final class TaskSlot implements AutoCloseable {
         this.engineMemory = engineMemory;
     }
 
-    public <T> T run(Attempt attempt, ShuffleReader shuffles, Work<T> work) throws IOException {
+    public <T> T run(TaskAttempt attempt, ShuffleReader shuffles, Work<T> work) throws IOException {
         boolean succeeded = false;
         try (Scratch scratch = Scratch.create(folder.resolve(attempt.id()))) {
             T result = work.run(new Context(attempt, shuffles, scratch.folder()));
@@ -68,11 +68,11 @@ public final class TaskSlot implements AutoCloseable {
     }
 
     private final class Context implements TaskContext {
-        private final Attempt attempt;
+        private final TaskAttempt attempt;
         private final ShuffleReader shuffles;
         private final Path scratch;
 
-        Context(Attempt attempt, ShuffleReader shuffles, Path scratch) {
+        Context(TaskAttempt attempt, ShuffleReader shuffles, Path scratch) {
             this.attempt = attempt;
             this.shuffles = shuffles;
             this.scratch = scratch;

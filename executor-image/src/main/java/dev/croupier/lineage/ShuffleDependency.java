@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.croupier.protocol.Authentication;
 import dev.croupier.shuffle.ShuffleHandle;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -39,6 +41,15 @@ public final class ShuffleDependency implements Dependency {
     /** The serialized {@link MapCode}. */
     public ByteBuffer code() {
         return ByteBuffer.wrap(code).asReadOnlyBuffer();
+    }
+
+    /** A copy of the map code. */
+    public MapCode decode() {
+        try {
+            return (MapCode) Serialization.fromBytes(code);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static String fingerprint(byte[] code, int maps, int buckets) {

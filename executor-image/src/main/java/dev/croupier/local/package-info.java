@@ -1,4 +1,4 @@
-/** Runs a program inside its unit test, with no scheduler and no network. */
+/** Runs actions on the caller's thread, with the real scheduler and shuffle files but no network. */
 @NullMarked
 package dev.croupier.local;
 

@@ -2,6 +2,7 @@ package dev.croupier.process;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.croupier.protocol.JobProcess;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
@@ -39,6 +40,13 @@ public final class Termination {
 
     /** Left to itself the JVM would exit with 143, which Kubernetes shows as Error. */
     private void drainAndHalt() {
+        ExitCall.find().ifPresent(message -> {
+            System.out.flush();
+            process.thenAccept(running -> running.abort(message)).join();
+            System.err.println(message);
+            Runtime.getRuntime().halt(1);
+        });
+
         if (process.isDone() && !status.isDone()) {
             process.join().drain(DRAINING);
             status.completeOnTimeout(0, LIMIT_SECONDS, SECONDS).join();

@@ -2,7 +2,9 @@ package dev.croupier.program;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
+import dev.croupier.lineage.UserClasses;
 import dev.croupier.storage.Location;
 import dev.croupier.storage.Storages;
 import dev.croupier.storage.StoredFile;
@@ -23,7 +25,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** A program's jars as its driver found them. Each process loads classes from copies of its own, which cannot change. */
-public record ClassPath(List<Jar> jars) implements Serializable {
+public record ClassPath(List<Jar> jars) implements UserClasses {
     /** Where an image holds its jars. */
     private static final String IN_IMAGE = "/opt/croupier/jars";
 
@@ -44,7 +46,8 @@ public record ClassPath(List<Jar> jars) implements Serializable {
     }
 
     /** Opens copies of these same jars, made inside {@code scratch}, or fails as {@code InputChanged}. */
-    ProgramLoader reopen(Storages storages, Path scratch) throws IOException {
+    @Override
+    public ProgramLoader load(Storages storages, Path scratch) throws IOException {
         Path folder = Files.createTempDirectory(scratch, "jars-");
         List<Path> copies = new ArrayList<>();
         for (Jar jar : jars) {
@@ -84,7 +87,7 @@ public record ClassPath(List<Jar> jars) implements Serializable {
         List<StoredFile> files = jarsAt(IN_IMAGE, Storages.ofThisMachine());
         if (files.isEmpty()) {
             throw new JobFailure(
-                    JobFailure.Reason.INPUT_NOT_FOUND,
+                    FailureReason.INPUT_NOT_FOUND,
                     "program.jars is not set, and there is no jar in " + IN_IMAGE + ". Set program.jars, or an image"
                             + " that holds the jars there. croupier run also takes --jar FILE");
         }
@@ -97,7 +100,7 @@ public record ClassPath(List<Jar> jars) implements Serializable {
             for (String path : paths) {
                 List<StoredFile> found = jarsAt(path, holder(new Location(path), storages));
                 if (found.isEmpty()) {
-                    throw new JobFailure(JobFailure.Reason.INPUT_NOT_FOUND, "there is no jar at " + path);
+                    throw new JobFailure(FailureReason.INPUT_NOT_FOUND, "there is no jar at " + path);
                 }
                 files.addAll(found);
             }
@@ -129,7 +132,7 @@ public record ClassPath(List<Jar> jars) implements Serializable {
 
     private static JobFailure changed(Jar jar) {
         return new JobFailure(
-                JobFailure.Reason.INPUT_CHANGED,
+                FailureReason.INPUT_CHANGED,
                 "the jar " + jar.location() + " was changed or removed while the job ran. Run the job again, and give"
                         + " each build of a jar a name of its own");
     }

@@ -3,6 +3,7 @@ package dev.croupier.program;
 import dev.croupier.api.JobContext;
 import dev.croupier.api.Program;
 import dev.croupier.failure.JobFailure;
+import dev.croupier.lineage.ContextLoader;
 import dev.croupier.rdd.UserFaults;
 import dev.croupier.storage.Location;
 import java.lang.reflect.Constructor;
@@ -50,18 +51,12 @@ public final class ProgramClass {
         }
     }
 
-    /** Makes the program and runs it, with its jars as the context class loader. {@code System.exit(0)} is a return. */
+    /** Makes the program and runs it, with its jars as the context class loader.  */
     public void run(JobContext context, List<String> args) {
-        Throwable thrown;
         try (ContextLoader unused = ContextLoader.use(loader)) {
             constructor.newInstance().run(context, args);
-            return;
-        } catch (InvocationTargetException e) {
-            thrown = e.getCause() == null ? e : e.getCause();
         } catch (Throwable e) {
-            thrown = e;
-        }
-        if (!(thrown instanceof Exit exit && exit.status() == 0)) {
+            Throwable thrown = e instanceof InvocationTargetException && e.getCause() != null ? e.getCause() : e;
             throw new ProgramThrew(UserFaults.describe(thrown), thrown);
         }
     }

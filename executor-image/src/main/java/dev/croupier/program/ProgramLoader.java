@@ -88,7 +88,7 @@ public final class ProgramLoader extends URLClassLoader {
 
     @Override
     protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-        return name.startsWith(API) || name.equals(Exit.class.getName())
+        return name.startsWith(API)
                 ? Class.forName(name, false, Program.class.getClassLoader())
                 : super.loadClass(name, resolve);
     }
@@ -100,7 +100,7 @@ public final class ProgramLoader extends URLClassLoader {
             JarEntry entry = jar.file().getJarEntry(entryName(name));
             if (entry != null) {
                 try (InputStream in = jar.file().getInputStream(entry)) {
-                    byte[] bytes = ExitCalls.redirect(in.readAllBytes());
+                    byte[] bytes = in.readAllBytes();
                     definePackageOf(name, jar);
                     return defineClass(name, bytes, 0, bytes.length, new CodeSource(jar.url(), (CodeSigner[]) null));
                 } catch (IOException e) {

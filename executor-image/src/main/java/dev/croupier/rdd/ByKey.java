@@ -6,6 +6,7 @@ import dev.croupier.api.HashPartitioner;
 import dev.croupier.api.Pair;
 import dev.croupier.api.Partitioner;
 import dev.croupier.crd.Limits;
+import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.lineage.Dependency;
 import dev.croupier.lineage.NarrowDependency;
@@ -143,7 +144,7 @@ final class ByKey {
         }
         Closure<Partitioner> closure = call.closure(partitioner);
         int count = call.partitions(partitioner.numPartitions());
-        MapSideCombining combining = MapSideCombining.chosen();
+        MapSideCombining combining = call.job().combining();
         ShuffleDependency shuffle = Stages.shuffle(call, parent, count, (pairs, buckets, task) -> {
             Partitioner dealer = closure.open(task);
             combining.combine(
@@ -174,7 +175,7 @@ final class ByKey {
         int bucket = partitioner.getPartition(key);
         if (bucket < 0 || bucket >= count) {
             throw new JobFailure(
-                    JobFailure.Reason.PROGRAM_FAILED,
+                    FailureReason.PROGRAM_FAILED,
                     partitioner.getClass().getName() + " gave partition " + bucket + " for the key " + key
                             + ", but has only 0 to " + (count - 1));
         }

@@ -2,6 +2,7 @@ package dev.croupier.rdd;
 
 import dev.croupier.api.Function;
 import dev.croupier.api.Function2;
+import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +39,7 @@ final class Calls {
     /** Refuses null where a function had to give a pair or an iterator, as no line of the user's would be in the trace. */
     static <R> R given(@Nullable R result, String call) {
         if (result == null) {
-            throw new JobFailure(JobFailure.Reason.PROGRAM_FAILED, call + ": the function returned null");
+            throw new JobFailure(FailureReason.PROGRAM_FAILED, call + ": the function returned null");
         }
         return result;
     }

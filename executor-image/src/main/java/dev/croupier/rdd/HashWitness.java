@@ -2,6 +2,7 @@ package dev.croupier.rdd;
 
 import dev.croupier.api.internal.Fields;
 import dev.croupier.api.internal.Keys;
+import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.rdd.records.BlockBuilder;
 import dev.croupier.rdd.records.Codec;
@@ -30,7 +31,7 @@ record HashWitness(@Nullable Object key, int hash) {
         Object key = codec.key(entry);
         if (Keys.hash(key) != codec.<Integer>value(entry)) {
             throw new JobFailure(
-                    JobFailure.Reason.PROGRAM_FAILED,
+                    FailureReason.PROGRAM_FAILED,
                     "the key " + key
                             + " has another hashCode after the shuffle than before, so equal keys would not meet."
                             + " Make the hashCode in " + key.getClass().getName()

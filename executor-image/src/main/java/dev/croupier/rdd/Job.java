@@ -15,12 +15,14 @@ final class Job {
     private final Actions actions;
     private final ClassLoader userClasses;
     private final String jars;
+    private final MapSideCombining combining;
     private final AtomicInteger datasets = new AtomicInteger();
     private final Accumulators accumulators = new Accumulators();
     private final List<Location> inputs = new ArrayList<>();
     private final List<Location> outputs = new ArrayList<>();
 
-    Job(JobEnvironment environment, Actions actions, ClassLoader userClasses, String jars) {
+    Job(JobEnvironment environment, Actions actions, ClassLoader userClasses, String jars, MapSideCombining combining) {
+        this.combining = combining;
         this.environment = environment;
         this.actions = actions;
         this.userClasses = userClasses;
@@ -42,6 +44,10 @@ final class Job {
 
     String jars() {
         return jars;
+    }
+
+    MapSideCombining combining() {
+        return combining;
     }
 
     Accumulators accumulators() {

@@ -3,6 +3,7 @@ package dev.croupier.rdd;
 import dev.croupier.api.Function;
 import dev.croupier.api.Function2;
 import dev.croupier.api.Pair;
+import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.rdd.records.Pull;
 import java.util.Collections;
@@ -82,7 +83,7 @@ final class Mapping {
                 (records, partition, task) -> numbered(records, starts[partition], end -> {
                     if (end != starts[partition + 1]) {
                         throw new JobFailure(
-                                JobFailure.Reason.PROGRAM_FAILED,
+                                FailureReason.PROGRAM_FAILED,
                                 place + ": partition " + partition
                                         + " has another length each time it is computed, so indexes"
                                         + " would be repeated or left out. Call cache() before zipWithIndex");

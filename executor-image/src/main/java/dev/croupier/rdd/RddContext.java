@@ -20,8 +20,13 @@ public class RddContext implements JobContext, DriverOnly {
      * @param userClasses loads the classes of the program's records and functions
      * @param jars names the content of the program's jars, and goes into the name of each shuffle
      */
-    public RddContext(JobEnvironment environment, Actions actions, ClassLoader userClasses, String jars) {
-        job = new Job(environment, actions, userClasses, jars);
+    public RddContext(
+            JobEnvironment environment,
+            Actions actions,
+            ClassLoader userClasses,
+            String jars,
+            MapSideCombining combining) {
+        job = new Job(environment, actions, userClasses, jars, combining);
     }
 
     @Override

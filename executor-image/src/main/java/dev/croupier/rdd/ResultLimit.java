@@ -1,7 +1,8 @@
 package dev.croupier.rdd;
 
+import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
-import dev.croupier.failure.ResultsTooLarge;
+import dev.croupier.lineage.ResultsTooLarge;
 import dev.croupier.rdd.records.Encoded;
 import java.io.Serializable;
 import java.util.Iterator;
@@ -24,7 +25,7 @@ record ResultLimit(String call, long bytes) implements Serializable {
 
     private void check(long size) {
         if (size > bytes) {
-            throw new JobFailure(JobFailure.Reason.PROGRAM_FAILED, call + ": " + ResultsTooLarge.message(bytes));
+            throw new JobFailure(FailureReason.PROGRAM_FAILED, call + ": " + ResultsTooLarge.message(bytes));
         }
     }
 }

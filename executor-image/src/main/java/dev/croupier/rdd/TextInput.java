@@ -2,6 +2,7 @@ package dev.croupier.rdd;
 
 import dev.croupier.api.Pair;
 import dev.croupier.commit.InputLister;
+import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.storage.Location;
 import dev.croupier.storage.StoredFile;
@@ -89,7 +90,7 @@ final class TextInput {
             int missing = found.indexOf(List.of());
             if (missing >= 0) {
                 throw new JobFailure(
-                        JobFailure.Reason.INPUT_NOT_FOUND,
+                        FailureReason.INPUT_NOT_FOUND,
                         "there is no file at " + each.get(missing) + " (names that start with _ or . are skipped)");
             }
             each.forEach(path -> call.job().noteInput(new Location(path)));

@@ -1,8 +1,9 @@
 package dev.croupier.shuffle;
 
-import dev.croupier.process.Peers;
 import dev.croupier.proto.MapLocation;
 import dev.croupier.proto.ResolveVolumeReply;
+import dev.croupier.protocol.JobIdentity;
+import dev.croupier.protocol.Peers;
 import dev.croupier.protocol.ProcessSettings.ShuffleFolder;
 import java.io.IOException;
 import java.time.Duration;
@@ -23,6 +24,14 @@ public final class ShuffleManager {
             Optional<ShuffleFolder> ownVolume, Function<String, ResolveVolumeReply> resolver, Peers peers) {
         this.ownVolume = ownVolume.map(own -> new ShuffleVolume(own.volumeId(), own.folder()));
         servers = new VolumeServers(resolver, this.ownVolume, peers, SILENCE, PATIENCE);
+    }
+
+    /** For a process that has the only volume, and so needs no server. */
+    public static ShuffleManager local(ShuffleFolder volume) {
+        return new ShuffleManager(
+                Optional.of(volume),
+                id -> ResolveVolumeReply.newBuilder().setRetired(true).build(),
+                new Peers(JobIdentity.withNewToken(volume.volumeId())));
     }
 
     public HashShuffleWriter writer(ShuffleHandle shuffle, int mapIndex, String attemptId, String stamp)

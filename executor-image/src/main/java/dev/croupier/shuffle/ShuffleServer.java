@@ -2,14 +2,14 @@ package dev.croupier.shuffle;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.croupier.process.CoordinatorLink;
-import dev.croupier.process.Disruption;
-import dev.croupier.process.JobProcess;
+import dev.croupier.failure.Disruption;
 import dev.croupier.proto.DiscardedOutput;
 import dev.croupier.proto.Inventory;
 import dev.croupier.proto.ServerHeartbeat;
 import dev.croupier.proto.ServerHeartbeatReply;
 import dev.croupier.proto.VolumeServiceGrpc;
+import dev.croupier.protocol.CoordinatorLink;
+import dev.croupier.protocol.JobProcess;
 import dev.croupier.protocol.ProcessSettings;
 import dev.croupier.protocol.Transport;
 import io.grpc.Server;

@@ -2,11 +2,11 @@ package dev.croupier.shuffle;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.croupier.process.Backoff;
 import dev.croupier.proto.MapLocation;
 import dev.croupier.proto.ShuffleServiceGrpc;
 import dev.croupier.proto.SizesReply;
 import dev.croupier.proto.SizesRequest;
+import dev.croupier.protocol.Backoff;
 import io.grpc.StatusException;
 import java.util.Arrays;
 import java.util.List;

@@ -1,11 +1,12 @@
 package dev.croupier.shuffle;
 
-import dev.croupier.process.Faults;
+import dev.croupier.failure.OsError;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.stream.Stream;
 
 /** A file on a shuffle volume that gets its name only when it is whole. Lack of room, or a broken disk, is a {@link VolumeFull}. */
 final class UnfinishedFile extends OutputStream {
@@ -58,6 +59,9 @@ final class UnfinishedFile extends OutputStream {
     }
 
     private IOException classified(IOException fault) {
-        return Faults.isDiskFull(fault) || Faults.isDiskBroken(fault) ? new VolumeFull(volumeId, fault) : fault;
+        return Stream.of(OsError.NO_SPACE, OsError.READ_ONLY, OsError.BROKEN_DISK)
+                        .anyMatch(error -> error.caused(fault))
+                ? new VolumeFull(volumeId, fault)
+                : fault;
     }
 }

@@ -2,14 +2,14 @@ package dev.croupier.shuffle;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.croupier.failure.Faults;
 import dev.croupier.failure.TaskOutOfMemory;
-import dev.croupier.process.Backoff;
-import dev.croupier.process.Faults;
 import dev.croupier.proto.BucketChunk;
 import dev.croupier.proto.FetchReply;
 import dev.croupier.proto.FetchRequest;
 import dev.croupier.proto.MapLocation;
 import dev.croupier.proto.ShuffleServiceGrpc;
+import dev.croupier.protocol.Backoff;
 import io.grpc.StatusException;
 import io.grpc.stub.BlockingClientCall;
 import java.io.IOException;

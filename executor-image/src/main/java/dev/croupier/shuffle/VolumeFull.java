@@ -1,6 +1,6 @@
 package dev.croupier.shuffle;
 
-import dev.croupier.process.Faults;
+import dev.croupier.failure.Faults;
 import java.io.IOException;
 
 /** A shuffle volume is full or broken. Unlike a full scratch space, the coordinator can mend that. */

@@ -1,7 +1,7 @@
 package dev.croupier.shuffle;
 
-import dev.croupier.process.Peers;
 import dev.croupier.proto.ResolveVolumeReply;
+import dev.croupier.protocol.Peers;
 import io.grpc.ManagedChannel;
 import java.time.Duration;
 import java.util.Map;

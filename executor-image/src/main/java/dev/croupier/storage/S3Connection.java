@@ -1,6 +1,9 @@
 package dev.croupier.storage;
 
+import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
+import dev.croupier.failure.StorageFull;
+import dev.croupier.failure.StorageUnreachable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -93,7 +96,7 @@ final class S3Connection implements AutoCloseable {
                 : code + ": " + e.awsErrorDetails().errorMessage();
         if ("NoSuchBucket".equals(code)) {
             return new JobFailure(
-                    verb.equals("read") ? JobFailure.Reason.INPUT_NOT_FOUND : JobFailure.Reason.INVALID_JOB,
+                    verb.equals("read") ? FailureReason.INPUT_NOT_FOUND : FailureReason.INVALID_JOB,
                     failure + endpoint + " has no bucket " + location.root());
         }
         if (e.statusCode() == 401 || e.statusCode() == 403) {
@@ -103,8 +106,11 @@ final class S3Connection implements AutoCloseable {
         if ("InvalidBucketName".equals(code) || "AuthorizationHeaderMalformed".equals(code) || e.statusCode() == 501) {
             return JobFailure.invalidJob(failure + endpoint + " answered " + answer);
         }
-        // 507 is a full store, which no wait mends. A copy that fails after its answer has begun says so inside a 200.
-        if (e.statusCode() == 200 || e.statusCode() == 429 || (e.statusCode() >= 500 && e.statusCode() != 507)) {
+        if (e.statusCode() == 507 || String.valueOf(code).endsWith("QuotaExceeded")) {
+            return new StorageFull(failure + endpoint + " answered " + answer, e);
+        }
+        // A copy that fails after its answer has begun says so inside a 200.
+        if (e.statusCode() == 200 || e.statusCode() == 429 || e.statusCode() >= 500) {
             return new StorageUnreachable(failure + endpoint + " answered " + answer, e);
         }
         return new UncheckedIOException(failure + endpoint + " answered " + answer, new IOException(e));

@@ -1,6 +1,7 @@
 package dev.croupier.storage;
 
 import dev.croupier.failure.JobFailure;
+import dev.croupier.failure.StorageUnreachable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

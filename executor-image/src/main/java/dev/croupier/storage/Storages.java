@@ -1,6 +1,7 @@
 package dev.croupier.storage;
 
 import dev.croupier.failure.JobFailure;
+import dev.croupier.failure.StorageUnreachable;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;

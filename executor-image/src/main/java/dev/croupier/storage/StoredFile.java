@@ -1,5 +1,6 @@
 package dev.croupier.storage;
 
+import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
 import java.io.Serializable;
 import java.util.Optional;
@@ -18,7 +19,7 @@ public record StoredFile(Location location, long size, String version) implement
 
     JobFailure changed() {
         return new JobFailure(
-                JobFailure.Reason.INPUT_CHANGED,
+                FailureReason.INPUT_CHANGED,
                 location + " was changed or removed while the job ran. Run the job again once its input is at rest");
     }
 }

@@ -1,6 +1,8 @@
 package dev.croupier.storage;
 
+import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
+import dev.croupier.failure.OsError;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,7 +28,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Files on volumes. What a call wrote is on the disk when it returns, so a power cut cannot reorder two calls. */
@@ -38,9 +39,6 @@ final class VolumeStorage implements Storage {
     private interface Change {
         void run() throws IOException;
     }
-
-    /** Java passes on only the C library's words for EPERM, EOPNOTSUPP and ENOSYS. */
-    private static final Pattern NO_LINKS = Pattern.compile("not (permitted|supported|implemented)");
 
     private final Volumes volumes;
     private final Set<String> readOnly;
@@ -68,7 +66,7 @@ final class VolumeStorage implements Storage {
             Folders.walkThroughLinks(volumes.path(folder), wanted, (relative, attributes) -> {
                 Location file = folder.child(relative);
                 if (attributes.isSymbolicLink()) {
-                    throw new JobFailure(JobFailure.Reason.INPUT_NOT_FOUND, file + " is a link to nothing");
+                    throw new JobFailure(FailureReason.INPUT_NOT_FOUND, file + " is a link to nothing");
                 }
                 if (!attributes.isRegularFile()) {
                     throw JobFailure.invalidJob(file + " is neither a file nor a folder");
@@ -230,8 +228,7 @@ final class VolumeStorage implements Storage {
             Files.createLink(name, existing);
         } catch (UnsupportedOperationException | FileSystemException e) {
             // The draft has just been made in the same folder, so this is no lack of rights.
-            if (e instanceof FileSystemException fault
-                    && !NO_LINKS.matcher(String.valueOf(fault.getReason())).find()) {
+            if (e instanceof FileSystemException fault && !OsError.UNSUPPORTED.caused(fault)) {
                 throw fault;
             }
             throw JobFailure.invalidJob("cannot write to the volume " + file.root() + ": it has no hard links, which"
@@ -277,7 +274,7 @@ final class VolumeStorage implements Storage {
         } catch (AccessDeniedException e) {
             throw denied(verb, location);
         } catch (IOException e) {
-            if (e instanceof FileSystemException fault && "Read-only file system".equals(fault.getReason())) {
+            if (OsError.READ_ONLY.caused(e)) {
                 throw denied(verb, location);
             }
             throw new UncheckedIOException("cannot " + verb + " " + location + ": " + e, e);

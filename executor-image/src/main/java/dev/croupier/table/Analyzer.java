@@ -1,10 +1,15 @@
 package dev.croupier.table;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.croupier.crd.JoinStep;
 import dev.croupier.crd.Limits;
 import dev.croupier.crd.ReadStep;
 import dev.croupier.crd.Step;
+import dev.croupier.crd.StepKind;
 import dev.croupier.crd.UnionStep;
+import dev.croupier.crd.WriteStep;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.storage.Parameters;
@@ -37,9 +42,9 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a job's steps one after another, and links them. It reads inputs to learn their columns, and writes nothing. */
@@ -104,35 +109,16 @@ final class Analyzer {
     }
 
     private static StepLabel label(int number, @Nullable Step step) {
-        List<String> verbs = step == null ? List.of() : verbs(step);
-        StepLabel label = new StepLabel(number, step == null ? null : step.name(), String.join(", ", verbs));
+        List<StepKind> verbs = step == null ? List.of() : StepKind.of(step);
+        StepLabel label = new StepLabel(number, step == null ? null : step.name(), Sql.list(verbs, StepKind::toString));
         if (verbs.size() != 1) {
             throw JobFailure.invalidJob(
                             verbs.isEmpty()
                                     ? "it has no verb, or an empty one. A verb with no settings is written as in `distinct: {}`."
                                     : "it has the verbs " + label.verb() + ". Start each with a `-` of its own.")
-                    .at(label.place());
+                    .atStep(label.place());
         }
         return label;
-    }
-
-    private static List<String> verbs(Step step) {
-        Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-        fields.put("read", step.read());
-        fields.put("filter", step.filter());
-        fields.put("select", step.select());
-        fields.put("aggregate", step.aggregate());
-        fields.put("distinct", step.distinct());
-        fields.put("join", step.join());
-        fields.put("window", step.window());
-        fields.put("sort", step.sort());
-        fields.put("limit", step.limit());
-        fields.put("union", step.union());
-        fields.put("repartition", step.repartition());
-        fields.put("write", step.write());
-        fields.put("show", step.show());
-        fields.values().removeIf(Objects::isNull);
-        return List.copyOf(fields.keySet());
     }
 
     /** Returns the node whose rows later steps get. A write or a show hands on its input. */
@@ -163,44 +149,33 @@ final class Analyzer {
         if (above == null) {
             throw JobFailure.invalidJob("it has no input. A job starts with a read step.");
         }
-        Node input = step.from() != null ? named(step.from()) : Objects.requireNonNull(rows.get(above));
+        Node input = step.from() != null ? named(step.from()) : requireNonNull(rows.get(above));
         String inputName = step.from() != null ? step.from() : above.name();
         StepChecker checker = new StepChecker(session, parser, input.schema(), input.isSorted());
-        if (step.write() != null) {
-            Write write = files.write(step.write(), Write.checkSortBy(step.write(), checker), input.schema());
-            ends.add(new Node(label, write, List.of(input)));
+        Function<Verb, Node> over = verb -> new Node(label, verb, List.of(input));
+        Function<Verb, Node> end = verb -> {
+            ends.add(over.apply(verb));
             return input;
-        }
-        if (step.show() != null) {
-            ends.add(new Node(label, Show.check(step.show(), checker), List.of(input)));
-            return input;
-        }
-        if (step.join() != null) {
-            return join(label, step.join(), input, Objects.requireNonNullElse(inputName, Scope.UNNAMED), checker);
-        }
-        if (step.union() != null) {
-            return union(label, step.union(), input, checker);
-        }
-        return new Node(label, verbOfOneInput(step, checker), List.of(input));
-    }
-
-    private static Verb verbOfOneInput(Step step, StepChecker checker) {
-        if (step.filter() != null) {
-            return Filter.check(step.filter(), checker);
-        } else if (step.select() != null) {
-            return Select.check(step.select(), checker);
-        } else if (step.aggregate() != null) {
-            return Aggregate.check(step.aggregate(), checker);
-        } else if (step.distinct() != null) {
-            return Distinct.check(step.distinct(), checker);
-        } else if (step.window() != null) {
-            return Window.check(step.window(), checker);
-        } else if (step.sort() != null) {
-            return Sort.check(step.sort(), checker);
-        } else if (step.limit() != null) {
-            return Limit.check(step.limit(), checker);
-        }
-        return Repartition.check(Objects.requireNonNull(step.repartition()), checker);
+        };
+        return switch (StepKind.of(step).get(0)) {
+            case READ -> throw new IllegalStateException("a read has no input");
+            case FILTER -> over.apply(Filter.check(requireNonNull(step.filter()), checker));
+            case SELECT -> over.apply(Select.check(requireNonNull(step.select()), checker));
+            case AGGREGATE -> over.apply(Aggregate.check(requireNonNull(step.aggregate()), checker));
+            case DISTINCT -> over.apply(Distinct.check(requireNonNull(step.distinct()), checker));
+            case WINDOW -> over.apply(Window.check(requireNonNull(step.window()), checker));
+            case SORT -> over.apply(Sort.check(requireNonNull(step.sort()), checker));
+            case LIMIT -> over.apply(Limit.check(requireNonNull(step.limit()), checker));
+            case REPARTITION -> over.apply(Repartition.check(requireNonNull(step.repartition()), checker));
+            case JOIN ->
+                join(label, requireNonNull(step.join()), input, requireNonNullElse(inputName, Scope.UNNAMED), checker);
+            case UNION -> union(label, requireNonNull(step.union()), input, checker);
+            case SHOW -> end.apply(Show.check(requireNonNull(step.show()), checker));
+            case WRITE -> {
+                WriteStep write = requireNonNull(step.write());
+                yield end.apply(files.write(write, Write.checkSortBy(write, checker), input.schema()));
+            }
+        };
     }
 
     private Node join(StepLabel label, JoinStep join, Node input, String inputName, StepChecker checker) {
@@ -211,7 +186,7 @@ final class Analyzer {
         Node other = named(with);
         List<Scope.Side> sides = List.of(
                 new Scope.Side(inputName, input.schema()),
-                new Scope.Side(Objects.requireNonNullElse(join.as(), with), other.schema()));
+                new Scope.Side(requireNonNullElse(join.as(), with), other.schema()));
         return new Node(label, JoinChecker.check(join, sides, checker), List.of(input, other));
     }
 
@@ -260,7 +235,7 @@ final class Analyzer {
                 .ifPresent(node -> {
                     throw JobFailure.invalidJob("nothing uses its result. Follow it with a write or a show step,"
                                     + " or name it in a `from` or a `with`.")
-                            .at(node.step().toString());
+                            .atStep(node.step().toString());
                 });
     }
 }

@@ -1,6 +1,7 @@
 package dev.croupier.table;
 
 import dev.croupier.crd.Step;
+import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.table.read.Source;
 import dev.croupier.table.task.StepLabel;
@@ -36,7 +37,7 @@ final class Doubts {
      */
     static JobFailure explain(JobFailure failure, Iterable<Node> nodes, List<Step> steps) {
         String message = String.valueOf(failure.getMessage());
-        if (failure.reason() != JobFailure.Reason.INVALID_JOB) {
+        if (failure.reason() != FailureReason.INVALID_JOB) {
             return failure;
         }
         String text = steps.stream()

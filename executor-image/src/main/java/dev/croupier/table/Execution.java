@@ -81,6 +81,6 @@ final class Execution {
                                         first.get(0),
                                         first.get(1),
                                         first.get(3)))
-                .at(end.step().toString());
+                .atStep(end.step().toString());
     }
 }

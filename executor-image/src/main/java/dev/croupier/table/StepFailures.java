@@ -20,11 +20,10 @@ final class StepFailures {
         try (CrashNote unused = CrashNote.during(step.toString())) {
             return work.run();
         } catch (JobFailure failure) {
-            // One that comes back from a task names its step already.
-            throw String.valueOf(failure.getMessage()).startsWith("step ") ? failure : failure.at(step.toString());
+            throw failure.atStep(step.toString());
         } catch (SqlFailure failure) {
             throw JobFailure.invalidJob(withAdvice(String.valueOf(failure.getMessage())))
-                    .at(step.toString());
+                    .atStep(step.toString());
         } catch (IOException e) {
             throw new UncheckedIOException(step + ": " + e.getMessage(), e);
         }

@@ -45,15 +45,6 @@ public final class StepsProgram {
             Map<String, String> parameters,
             JobEnvironment environment,
             Actions actions,
-            PrintStream out) {
-        return run(steps, parameters, environment, actions, out, Policy.STANDARD);
-    }
-
-    public static List<PublishedOutput> run(
-            List<Step> steps,
-            Map<String, String> parameters,
-            JobEnvironment environment,
-            Actions actions,
             PrintStream out,
             Policy policy) {
         try (Database database = database(environment);

@@ -2,6 +2,7 @@ package dev.croupier.table;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.lineage.Actions;
 import dev.croupier.lineage.Dataset;
@@ -59,9 +60,9 @@ final class Surveys {
     /** Surveys the reads whose later rows may hold the key, or show the type, that a step was refused for lack of. */
     boolean mayMendCheck(JobFailure failure) {
         String message = String.valueOf(failure.getMessage());
-        boolean invalid = failure.reason() == JobFailure.Reason.INVALID_JOB;
+        boolean invalid = failure.reason() == FailureReason.INVALID_JOB;
         boolean name = invalid && UNKNOWN_NAME.matcher(message).find();
-        boolean type = (invalid || failure.reason() == JobFailure.Reason.OUTPUT_EXISTS) && message.contains("VARCHAR");
+        boolean type = (invalid || failure.reason() == FailureReason.OUTPUT_EXISTS) && message.contains("VARCHAR");
         List<StepLabel> suspects = pending()
                 .filter(read -> (name && read.getValue().mayLackColumns())
                         || (type && read.getValue().mayLackTypes()))

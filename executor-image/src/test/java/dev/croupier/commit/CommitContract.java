@@ -9,10 +9,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.croupier.crd.WriteMode;
+import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
+import dev.croupier.failure.StorageUnreachable;
 import dev.croupier.storage.Location;
 import dev.croupier.storage.Storage;
-import dev.croupier.storage.StorageUnreachable;
 import dev.croupier.storage.Storages;
 import dev.croupier.storage.StoredFile;
 import java.io.IOException;
@@ -408,7 +409,7 @@ abstract class CommitContract {
         assertThatThrownBy(slow::publish)
                 .isInstanceOfSatisfying(
                         JobFailure.class,
-                        failure -> assertThat(failure.reason()).isEqualTo(JobFailure.Reason.OUTPUT_EXISTS));
+                        failure -> assertThat(failure.reason()).isEqualTo(FailureReason.OUTPUT_EXISTS));
         slow.committer.abort();
         assertThat(parts()).containsExactly("quick");
         assertNothingStaged();

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.croupier.crd.ProgramJson;
 import dev.croupier.crd.WriteMode;
 import dev.croupier.storage.Location;
 import dev.croupier.storage.Storages;
@@ -198,7 +197,7 @@ abstract class RetryContract {
         stepped.killAfter(changes);
         JobOutputs job = new JobOutputs(
                 uid, location -> stepped.over(storages.of(location)), CommitGate.OPEN, Duration.ofMillis(20));
-        job.work().describe(ProgramJson.read("{}"), work);
+        job.work().describe(work);
         return job;
     }
 

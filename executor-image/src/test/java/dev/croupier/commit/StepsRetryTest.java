@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.croupier.crd.ProgramJson;
 import dev.croupier.crd.ShuffleJobSpec;
 import dev.croupier.lineage.InlineRuntime;
 import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.table.StepsProgram;
+import dev.croupier.table.plan.Policy;
 import dev.croupier.table.sql.Database;
 import dev.croupier.table.sql.Session;
 import java.io.IOException;
@@ -143,7 +145,7 @@ class StepsRetryTest {
             JobEnvironment base = runtime.environment();
             JobOutputs outputs = new JobOutputs(
                     uid, location -> stepped.over(base.storages().of(location)), gate, Duration.ofMillis(20));
-            outputs.work().describe(spec);
+            outputs.work().describe(ProgramJson.write(spec));
             JobEnvironment environment = new JobEnvironment(
                     uid,
                     base.startTime(),
@@ -153,7 +155,8 @@ class StepsRetryTest {
                     base.storages(),
                     base.scratch(),
                     outputs);
-            return Optional.of(StepsProgram.run(spec.stepsOrEmpty(), parameters, environment, runtime, System.out));
+            return Optional.of(StepsProgram.run(
+                    spec.stepsOrEmpty(), parameters, environment, runtime, System.out, Policy.STANDARD));
         } catch (SteppedStorage.Killed e) {
             return Optional.empty();
         }

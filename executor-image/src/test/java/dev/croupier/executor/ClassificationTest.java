@@ -2,9 +2,11 @@ package dev.croupier.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.croupier.failure.Disruption;
+import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
+import dev.croupier.failure.StorageFull;
 import dev.croupier.failure.TaskOutOfMemory;
-import dev.croupier.process.Disruption;
 import dev.croupier.proto.TaskReport;
 import dev.croupier.shuffle.VolumeFull;
 import io.grpc.Status;
@@ -15,11 +17,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class ClassificationTest {
-    private final Attempt attempt = new Attempt("attempt", 0);
+    private final TaskAttempt attempt = new TaskAttempt("attempt", 0);
 
     @ParameterizedTest
     @EnumSource
-    void aFaultThatMustRepeatKeepsItsReasonHoweverItIsWrapped(JobFailure.Reason reason) {
+    void aFaultThatMustRepeatKeepsItsReasonHoweverItIsWrapped(FailureReason reason) {
         TaskReport report = classify(new IllegalStateException(new JobFailure(reason, "no good").at("step 2")));
 
         assertThat(report.getFatal().getReason().name()).isEqualTo(reason.name());
@@ -44,11 +46,19 @@ class ClassificationTest {
     @Test
     void aFullShuffleVolumeIsToldFromAFullStore() {
         IOException volume = new VolumeFull("v1", new IOException("No space left on device"));
-        IOException store = new IOException("cannot write s3://b/out: minio answered XMinioStorageFull: full");
+        StorageFull store = new StorageFull("cannot write s3://b/out", new IOException());
 
         assertThat(classify(new UncheckedIOException("step 4", volume)).getVolumeFull())
                 .contains("v1 is full");
         assertThat(classify(store).hasDiskFull()).isTrue();
+    }
+
+    @Test
+    void dataThatQuotesAFullDiskIsNoFullDisk() {
+        Exception parsing = new NumberFormatException("For input string: No space left on device");
+
+        assertThat(classify(new IOException(parsing.toString(), parsing)).hasTaskFault())
+                .isTrue();
     }
 
     @Test

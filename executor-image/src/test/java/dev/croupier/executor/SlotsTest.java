@@ -46,7 +46,7 @@ class SlotsTest {
     private List<Long> enginesDuringATask(Slots slots, int index, boolean alone) {
         return slots.use(index, alone, slot -> {
             try {
-                return slot.run(new Attempt("attempt", 0), null, task -> {
+                return slot.run(new TaskAttempt("attempt", 0), null, task -> {
                     task.slotResource(Engine.class, () -> new Engine(task.engineMemory()));
                     return List.copyOf(open);
                 });

@@ -3,7 +3,6 @@ package dev.croupier.shuffle;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
-import dev.croupier.process.Peers;
 import dev.croupier.proto.FetchFailure;
 import dev.croupier.proto.FetchReply;
 import dev.croupier.proto.FetchRequest;
@@ -12,6 +11,7 @@ import dev.croupier.proto.ResolveVolumeReply;
 import dev.croupier.proto.ShuffleServiceGrpc;
 import dev.croupier.protocol.Address;
 import dev.croupier.protocol.JobIdentity;
+import dev.croupier.protocol.Peers;
 import dev.croupier.protocol.Transport;
 import io.grpc.Server;
 import io.grpc.stub.StreamObserver;

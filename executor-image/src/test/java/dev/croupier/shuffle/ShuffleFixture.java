@@ -2,10 +2,10 @@ package dev.croupier.shuffle;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.croupier.process.Peers;
 import dev.croupier.proto.MapLocation;
 import dev.croupier.proto.ResolveVolumeReply;
 import dev.croupier.protocol.JobIdentity;
+import dev.croupier.protocol.Peers;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;

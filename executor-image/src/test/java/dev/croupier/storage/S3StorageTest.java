@@ -1,7 +1,7 @@
 package dev.croupier.storage;
 
-import static dev.croupier.failure.JobFailure.Reason.INPUT_NOT_FOUND;
-import static dev.croupier.failure.JobFailure.Reason.INVALID_JOB;
+import static dev.croupier.failure.FailureReason.INPUT_NOT_FOUND;
+import static dev.croupier.failure.FailureReason.INVALID_JOB;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
 import java.io.IOException;
 import java.io.InputStream;
@@ -128,10 +129,10 @@ abstract class StorageContract {
         storages.check(file);
 
         put("a", "newer".getBytes(UTF_8));
-        assertFails(() -> text(file, 0, 3), JobFailure.Reason.INPUT_CHANGED, root + "/a");
-        assertFails(() -> storages.check(file), JobFailure.Reason.INPUT_CHANGED, root + "/a");
+        assertFails(() -> text(file, 0, 3), FailureReason.INPUT_CHANGED, root + "/a");
+        assertFails(() -> storages.check(file), FailureReason.INPUT_CHANGED, root + "/a");
         storage.delete(List.of(file.location()));
-        assertFails(() -> text(file, 0, 3), JobFailure.Reason.INPUT_CHANGED, root + "/a");
+        assertFails(() -> text(file, 0, 3), FailureReason.INPUT_CHANGED, root + "/a");
     }
 
     @Test
@@ -165,14 +166,13 @@ abstract class StorageContract {
     void aFileIsNoPlaceForAnOutput() throws IOException {
         put("out.csv", new byte[1]);
 
-        assertFails(() -> storage.checkWritable(root.child("out.csv")), JobFailure.Reason.INVALID_JOB, "is a folder");
+        assertFails(() -> storage.checkWritable(root.child("out.csv")), FailureReason.INVALID_JOB, "is a folder");
     }
 
     @ParameterizedTest
     @CsvSource({"in,in", "in/,in/x/..", "in,in/sub", "in/sub,in", "in/new,in/*", "in2,in*/a.csv", "out,**/a.csv"})
     void refusesToWriteWhereItReads(String output, String input) {
-        assertFails(
-                () -> storages.checkNotRead(at(output), at(input)), JobFailure.Reason.INVALID_JOB, "where it reads");
+        assertFails(() -> storages.checkNotRead(at(output), at(input)), FailureReason.INVALID_JOB, "where it reads");
     }
 
     @ParameterizedTest
@@ -184,8 +184,8 @@ abstract class StorageContract {
     @Test
     void refusesToWriteTwiceToOnePlace() {
         storages.checkApart(at("out"), at("out2"));
-        assertFails(() -> storages.checkApart(at("out/a"), at("out")), JobFailure.Reason.INVALID_JOB, "twice");
-        assertFails(() -> storages.checkApart(at("out"), at("out/a")), JobFailure.Reason.INVALID_JOB, "twice");
+        assertFails(() -> storages.checkApart(at("out/a"), at("out")), FailureReason.INVALID_JOB, "twice");
+        assertFails(() -> storages.checkApart(at("out"), at("out/a")), FailureReason.INVALID_JOB, "twice");
     }
 
     Location at(String path) {
@@ -208,7 +208,7 @@ abstract class StorageContract {
         }
     }
 
-    static void assertFails(ThrowingCallable call, JobFailure.Reason reason, String message) {
+    static void assertFails(ThrowingCallable call, FailureReason reason, String message) {
         assertThatThrownBy(call)
                 .isInstanceOfSatisfying(
                         JobFailure.class,

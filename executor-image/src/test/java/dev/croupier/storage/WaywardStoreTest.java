@@ -10,6 +10,7 @@ import dev.croupier.commit.JobOutputs;
 import dev.croupier.commit.OutputCommitter;
 import dev.croupier.crd.WriteMode;
 import dev.croupier.failure.JobFailure;
+import dev.croupier.failure.StorageUnreachable;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -3,6 +3,7 @@ package dev.croupier.table;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.croupier.table.plan.Choice;
+import dev.croupier.table.plan.ForcedPolicy;
 import dev.croupier.table.plan.Policy;
 import java.io.IOException;
 import java.util.List;
@@ -22,7 +23,7 @@ class AdaptiveTest extends StepsTestBase {
 
     @BeforeEach
     void writeTables() throws IOException {
-        policy = new Policy(SMALLEST, Map.of());
+        policy = new ForcedPolicy(SMALLEST, Map.of());
         inFiles("sales", 4, 40_000, "i AS id, i % 8000 AS buyer, if(i % 8 < 4, 7, i % 8000) AS favourite");
         inFiles("buyers", 4, 8000, "i AS buyer, i % 100 AS town");
     }
@@ -59,7 +60,7 @@ class AdaptiveTest extends StepsTestBase {
     void aPreservedSideIsNeverRepeatedHoweverSmall(String type, String total) throws IOException {
         table("few", "SELECT unnest([5, -1, -2, -3])::BIGINT AS buyer");
         for (boolean inline : new boolean[] {true, false}) {
-            policy = new Policy(
+            policy = new ForcedPolicy(
                     1, Map.of(Choice.BROADCAST, true, Choice.INLINE, inline, Choice.SPLIT_HOT_BUCKETS, true));
             assertThat(rows(SALES
                             + "- {name: few, read: {path: data/few}}\n- join: {with: sales, using: [buyer], type: "
@@ -71,7 +72,7 @@ class AdaptiveTest extends StepsTestBase {
 
     @Test
     void rowsThatMatchNothingOfAPreservedSideAreNotShuffled() {
-        policy = new Policy(SMALLEST, Map.of(Choice.BROADCAST, false));
+        policy = new ForcedPolicy(SMALLEST, Map.of(Choice.BROADCAST, false));
         assertThat(rows(SALES + BUYERS + """
                 - {name: local, filter: town = 3}
                 - join: {with: sales, using: [buyer], type: left}""" + COUNT)).containsExactly("400");
@@ -82,7 +83,7 @@ class AdaptiveTest extends StepsTestBase {
 
     @Test
     void aHotKeyIsSplitAndAnEvenJoinIsNot() {
-        policy = new Policy(SMALLEST, Map.of(Choice.BROADCAST, false, Choice.FILTER_BY_KEYS, false));
+        policy = new ForcedPolicy(SMALLEST, Map.of(Choice.BROADCAST, false, Choice.FILTER_BY_KEYS, false));
         String join = BUYERS + SALES + "- join: {with: buyers, match: sales.%s = buyers.buyer, select: [id]}"
                 + "\n- aggregate: {compute: [max(id)]}";
         assertThat(rows(join.formatted("favourite"))).containsExactly("39999");
@@ -93,7 +94,7 @@ class AdaptiveTest extends StepsTestBase {
 
     @Test
     void theTasksOfAHotKeyAreNotTakenToHoldAllItsRows() {
-        policy = new Policy(SMALLEST, Map.of(Choice.BROADCAST, false));
+        policy = new ForcedPolicy(SMALLEST, Map.of(Choice.BROADCAST, false));
         assertThat(rows(BUYERS + SALES + """
                 - join: {with: buyers, match: favourite = buyers.buyer, select: [favourite, id]}
                 - aggregate: {by: [favourite], compute: [count(DISTINCT id) AS total]}
@@ -158,7 +159,7 @@ class AdaptiveTest extends StepsTestBase {
                 "- read: {path: data/sales/0.parquet}\n- {name: small, aggregate: {compute: [max(id) AS id]}}",
                 "- {name: twins, read: {path: data/twins}}\n"
                         + "- {name: small, join: {with: twins, as: other, using: [pair], select: [twins.id]}}")) {
-            policy = new Policy(small.contains("twins") ? 1 << 20 : SMALLEST, Map.of());
+            policy = new ForcedPolicy(small.contains("twins") ? 1 << 20 : SMALLEST, Map.of());
             rows(small + "\n" + SALES + "- join: {with: small, using: [id]}" + COUNT);
             assertThat(runtime.choices()).as(small).anyMatch(choice -> choice.contains("broadcasts \"small\""));
         }
@@ -166,7 +167,7 @@ class AdaptiveTest extends StepsTestBase {
 
     @Test
     void wideRowsAreSpreadByTheirBytes() throws IOException {
-        policy = new Policy(1 << 20, Map.of());
+        policy = new ForcedPolicy(1 << 20, Map.of());
         inFiles("wide", 2, 500, "i AS id, repeat(md5(i::VARCHAR), 250) AS text");
         for (String step : List.of("sort: {by: [id]}", "repartition: {by: [id]}")) {
             run("- read: {path: data/wide}\n- " + step + "\n- write: {path: data/out, mode: overwrite}");

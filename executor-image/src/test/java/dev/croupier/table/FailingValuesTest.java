@@ -2,6 +2,7 @@ package dev.croupier.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -60,7 +61,7 @@ class FailingValuesTest extends StepsTestBase {
                 "line.json_contains('2')",
                 "json_pretty(line)")) {
             JobFailure failure = failure(read + "- select: [\"" + item + "\"]\n- show: 1");
-            assertThat(failure.reason()).isEqualTo(JobFailure.Reason.BAD_DATA);
+            assertThat(failure.reason()).isEqualTo(FailureReason.BAD_DATA);
             assertThat(failure).hasMessageStartingWith("step 2 (select)").hasMessageContaining("nested 128 levels");
         }
         assertThat(rows(read + "- select: ['TRY(line::JSON::VARIANT) IS NULL', 'len(line::VARIANT::VARCHAR)']"))

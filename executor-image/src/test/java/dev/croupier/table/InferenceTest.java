@@ -2,6 +2,7 @@ package dev.croupier.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -131,7 +132,7 @@ class InferenceTest extends StepsTestBase {
     void aWordAmongNumbersIsNamedThoughAStepCannotBindItsColumn() throws IOException {
         Files.writeString(data.resolve("a.csv"), "id,amount\n1,n/a\n2,80.25\n3,19.99\n4,3400.75\n");
         JobFailure failure = failure("- read: {path: data/a.csv}\n- select: [amount * 2 AS twice]\n- show: 9");
-        assertThat(failure.reason()).isEqualTo(JobFailure.Reason.BAD_DATA);
+        assertThat(failure.reason()).isEqualTo(FailureReason.BAD_DATA);
         assertThat(failure)
                 .hasMessageContainingAll("column 'amount'", "'n/a' (data/a.csv, line 2)", "options.nullValues")
                 .hasMessageNotContaining("Candidate");

@@ -2,6 +2,7 @@ package dev.croupier.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -59,7 +60,7 @@ class RefusalsTest extends StepsTestBase {
     void aWrongStepIsNamed(String step, String advice) {
         JobFailure failure = failure(READ + "- " + step + "\n- show: 1");
 
-        assertThat(failure.reason()).isEqualTo(JobFailure.Reason.INVALID_JOB);
+        assertThat(failure.reason()).isEqualTo(FailureReason.INVALID_JOB);
         assertThat(failure)
                 .hasMessageStartingWith("step 2 (" + step.substring(0, step.indexOf(':')) + "): ")
                 .hasMessageContaining(advice)
@@ -139,10 +140,10 @@ class RefusalsTest extends StepsTestBase {
     void aJobMayNotWriteWhereItReadsInEitherOrder() {
         assertThat(failure(READ + "- write: {path: data/t/../t, mode: overwrite}")
                         .reason())
-                .isEqualTo(JobFailure.Reason.INVALID_JOB);
+                .isEqualTo(FailureReason.INVALID_JOB);
         assertThat(failure(READ + "- write: {path: data/out}\n- read: {path: data/out}\n- show: 1")
                         .reason())
-                .isEqualTo(JobFailure.Reason.INVALID_JOB);
+                .isEqualTo(FailureReason.INVALID_JOB);
         assertThat(query("SELECT label FROM 'data/t/*.parquet'")).containsExactly("x");
     }
 
@@ -151,7 +152,7 @@ class RefusalsTest extends StepsTestBase {
         JobFailure failure = failure(
                 READ + "- write: {path: data/first}\n- select: [label::INTEGER AS n]\n- write: {path: data/second}");
 
-        assertThat(failure.reason()).isEqualTo(JobFailure.Reason.BAD_DATA);
+        assertThat(failure.reason()).isEqualTo(FailureReason.BAD_DATA);
         assertThat(failure).hasMessageContainingAll("step 3 (select)", "'x'");
         assertThat(data.resolve("first")).doesNotExist();
     }

@@ -97,7 +97,7 @@ class LineageTest extends ProgramTestBase {
         assertThat(runtime.shuffles()).isEqualTo(2);
         assertThat(program)
                 .accepts(new RddContext(
-                        runtime.environment(), runtime, getClass().getClassLoader(), "other"));
+                        runtime.environment(), runtime, getClass().getClassLoader(), "other", combining));
         assertThat(runtime.shuffles()).isEqualTo(4);
     }
 

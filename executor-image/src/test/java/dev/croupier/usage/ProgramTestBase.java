@@ -3,6 +3,7 @@ package dev.croupier.usage;
 import dev.croupier.api.JobContext;
 import dev.croupier.api.Rdd;
 import dev.croupier.lineage.InlineRuntime;
+import dev.croupier.rdd.MapSideCombining;
 import dev.croupier.rdd.RddContext;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,6 +24,7 @@ abstract class ProgramTestBase {
     Path data;
     InlineRuntime runtime;
     JobContext context;
+    MapSideCombining combining = MapSideCombining.ADAPTIVE;
 
     @BeforeEach
     void start() throws IOException {
@@ -38,7 +40,7 @@ abstract class ProgramTestBase {
 
     /** The context of a driver that runs the same job again. */
     JobContext newDriver() {
-        return new RddContext(runtime.environment(), runtime, getClass().getClassLoader(), "jars");
+        return new RddContext(runtime.environment(), runtime, getClass().getClassLoader(), "jars", combining);
     }
 
     Rdd<Integer> numbers(int count, int partitions) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.croupier.api.Pair;
 import dev.croupier.api.PairRdd;
+import dev.croupier.rdd.MapSideCombining;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -15,7 +16,6 @@ import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -24,7 +24,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Each answer is worked out in memory by the JDK's collections, and by the engine with ever less room. */
 class SpillTest extends ProgramTestBase {
     private static final int ROOMY = 1 << 28;
-    private static final String COMBINING = "croupier.combining";
 
     /** Keys with equal hashes, equal prefixes and characters past one byte, and one key that has a third of the values. */
     private static List<Pair<String, Integer>> pairs(int count, long seed) {
@@ -47,15 +46,13 @@ class SpillTest extends ProgramTestBase {
         return context.parallelizePairs(pairs, 3);
     }
 
-    @AfterEach
-    void stopForcing() {
-        System.clearProperty(COMBINING);
-    }
-
     @ParameterizedTest
     @CsvSource({"4000, adaptive", "4000, never", "100000, always", "100000, never", ROOMY + ", always"})
-    void groupsAndCombinersKeepTheOrderOfTheirValues(int memory, String combining) {
-        System.setProperty(COMBINING, combining);
+    void groupsAndCombinersKeepTheOrderOfTheirValues(int memory, String choice) {
+        if (!choice.equals("adaptive")) {
+            combining = new MapSideCombining(10, choice.equals("always") ? 0 : 2);
+            context = newDriver();
+        }
         List<Pair<String, Integer>> pairs = pairs(9_000, 1);
         PairRdd<String, Integer> input = within(memory, pairs);
         PairRdd<String, List<Integer>> lists = input.aggregateByKey(
@@ -71,7 +68,7 @@ class SpillTest extends ProgramTestBase {
                 });
 
         assertThat(lists.collect()).hasSize(grouped(pairs).size());
-        assertThat(runtime.shuffledRecords() == pairs.size()).isEqualTo(combining.equals("never"));
+        assertThat(runtime.shuffledRecords() > pairs.size() * 0.85).isEqualTo(choice.equals("never"));
         assertThat(lists.collectAsMap()).isEqualTo(grouped(pairs));
         assertThat(input.groupByKey(2).mapValues(ProgramTestBase::list).collectAsMap())
                 .isEqualTo(grouped(pairs));

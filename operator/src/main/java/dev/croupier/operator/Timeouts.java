@@ -3,7 +3,7 @@ package dev.croupier.operator;
 import dev.croupier.crd.JobCondition;
 import dev.croupier.crd.ShuffleJobSpec;
 import dev.croupier.crd.ShuffleJobStatus;
-import dev.croupier.proto.FailureReason;
+import dev.croupier.failure.FailureReason;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;

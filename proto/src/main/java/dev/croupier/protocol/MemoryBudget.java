@@ -52,15 +52,15 @@ public record MemoryBudget(long heap, long direct, long engine, boolean parallel
         return new MemoryBudget(heap, direct, engine);
     }
 
-    /** As {@link #forExecutor(long, int)}. A Java {@code program} has no DuckDB, and gets that memory as heap. */
-    public static MemoryBudget forExecutor(long total, int slots, boolean program) {
+    /** As {@link #forExecutor(long, int)}. An engine that works on the heap gets DuckDB's memory there. */
+    public static MemoryBudget forExecutor(long total, int slots, EngineKind engine) {
         MemoryBudget steps = forExecutor(total, slots);
-        return program ? steps.asHeap(total, slots) : steps;
+        return engine.worksOnHeap() ? steps.asHeap(total, slots) : steps;
     }
 
-    /** As {@link #forDriver(long)}. A Java {@code program} has no DuckDB, and gets that memory as heap. */
-    public static MemoryBudget forDriver(long total, boolean program) {
-        return program ? forDriver(total).asHeap(total, 1) : forDriver(total);
+    /** As {@link #forDriver(long)}. An engine that works on the heap gets DuckDB's memory there. */
+    public static MemoryBudget forDriver(long total, EngineKind engine) {
+        return engine.worksOnHeap() ? forDriver(total).asHeap(total, 1) : forDriver(total);
     }
 
     /** The memory to give a shuffle server that {@code taskSlots} tasks may fetch from at once. */

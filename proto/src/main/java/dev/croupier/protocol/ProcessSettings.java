@@ -20,13 +20,13 @@ public sealed interface ProcessSettings {
     /** The job's namespace and name, which a pod puts in each line of its log. */
     String JOB_NAME_VARIABLE = "CROUPIER_JOB_NAME";
 
-    /** Names the file in which a process keeps the steps that it is running, for whoever finds that it has crashed. */
-    String CRASH_NOTE_VARIABLE = "CROUPIER_CRASH_NOTE";
-
     Common common();
 
     /** {@code driver}, {@code executor} or {@code shuffle-server}: the image's command, and the pod's role label. */
     String role();
+
+    /** How the process divides its memory. */
+    MemoryBudget budget();
 
     default Map<String, String> toEnvironment() {
         return SettingsVariables.write(this);
@@ -42,11 +42,11 @@ public sealed interface ProcessSettings {
      *
      * @param id the coordinator's name for this process
      * @param memoryBytes the limit of the whole process
-     * @param program whether the job is a Java program, which needs heap where steps need DuckDB
+     *
      */
-    record Common(Address coordinator, JobIdentity job, String id, long memoryBytes, boolean program) {
+    record Common(Address coordinator, JobIdentity job, String id, long memoryBytes, EngineKind engine) {
         public Common(Address coordinator, JobIdentity job, String id, long memoryBytes) {
-            this(coordinator, job, id, memoryBytes, false);
+            this(coordinator, job, id, memoryBytes, EngineKind.SQL);
         }
     }
 
@@ -60,6 +60,11 @@ public sealed interface ProcessSettings {
      */
     record Driver(Common common, Address listen, Path scratch, Map<String, Path> volumes) implements ProcessSettings {
         static final String ROLE = "driver";
+
+        @Override
+        public MemoryBudget budget() {
+            return MemoryBudget.forDriver(common.memoryBytes(), common.engine());
+        }
 
         @Override
         public String role() {
@@ -77,6 +82,11 @@ public sealed interface ProcessSettings {
         static final String ROLE = "executor";
 
         @Override
+        public MemoryBudget budget() {
+            return MemoryBudget.forExecutor(common.memoryBytes(), cores, common.engine());
+        }
+
+        @Override
         public String role() {
             return ROLE;
         }
@@ -85,6 +95,11 @@ public sealed interface ProcessSettings {
     /** Serves one shuffle volume. */
     record ShuffleServer(Common common, Address listen, ShuffleFolder shuffle) implements ProcessSettings {
         static final String ROLE = "shuffle-server";
+
+        @Override
+        public MemoryBudget budget() {
+            return MemoryBudget.forShuffleServer(common.memoryBytes());
+        }
 
         @Override
         public String role() {

@@ -84,7 +84,7 @@ final class SettingsVariables {
         });
         put(PROCESS_ID, common.id());
         put(MEMORY_BYTES, common.memoryBytes());
-        if (common.program()) {
+        if (common.engine() == EngineKind.RDD) {
             put(PROGRAM, true);
         }
     }
@@ -95,7 +95,7 @@ final class SettingsVariables {
                 new JobIdentity(get(JOB_UID), get(TOKEN_VARIABLE), key()),
                 get(PROCESS_ID),
                 Long.parseLong(get(MEMORY_BYTES)),
-                variables.containsKey(PROGRAM));
+                variables.containsKey(PROGRAM) ? EngineKind.RDD : EngineKind.SQL);
     }
 
     private Optional<JobKey> key() {

@@ -10,11 +10,13 @@ class MemoryBudgetTest {
 
     @Test
     void aProgramGetsItsMemoryAsHeapAndSpillsWithinIt() {
-        assertThat(MemoryBudget.forExecutor(512 * MIB, 1, true))
+        assertThat(MemoryBudget.forExecutor(512 * MIB, 1, EngineKind.RDD))
                 .isEqualTo(new MemoryBudget(320 * MIB, 32 * MIB, 128 * MIB));
-        assertThat(MemoryBudget.forExecutor(2048 * MIB, 1, true).heap()).isEqualTo(1736 * MIB);
-        assertThat(MemoryBudget.forExecutor(2048 * MIB, 2, true).jvmFlags()).contains("-XX:+UseParallelGC");
-        assertThat(MemoryBudget.forDriver(1024 * MIB, true))
+        assertThat(MemoryBudget.forExecutor(2048 * MIB, 1, EngineKind.RDD).heap())
+                .isEqualTo(1736 * MIB);
+        assertThat(MemoryBudget.forExecutor(2048 * MIB, 2, EngineKind.RDD).jvmFlags())
+                .contains("-XX:+UseParallelGC");
+        assertThat(MemoryBudget.forDriver(1024 * MIB, EngineKind.RDD))
                 .isEqualTo(new MemoryBudget(800 * MIB, 32 * MIB, 320 * MIB));
     }
 

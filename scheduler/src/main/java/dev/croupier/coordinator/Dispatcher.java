@@ -1,6 +1,6 @@
 package dev.croupier.coordinator;
 
-import dev.croupier.proto.FailureReason;
+import dev.croupier.failure.FailureReason;
 import dev.croupier.scheduler.Event;
 import dev.croupier.scheduler.RunnableStage;
 import dev.croupier.status.WaitReason;

@@ -2,6 +2,7 @@ package dev.croupier.coordinator;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
+import dev.croupier.failure.FailureReason;
 import dev.croupier.proto.Acknowledged;
 import dev.croupier.proto.Chunk;
 import dev.croupier.proto.DriverHeartbeat;
@@ -9,7 +10,6 @@ import dev.croupier.proto.DriverHeartbeatReply;
 import dev.croupier.proto.DriverServiceGrpc;
 import dev.croupier.proto.EnterCommitReply;
 import dev.croupier.proto.EnterCommitRequest;
-import dev.croupier.proto.FailureReason;
 import dev.croupier.proto.FinishJobRequest;
 import dev.croupier.proto.GetJobRequest;
 import dev.croupier.proto.LeaveCommitRequest;

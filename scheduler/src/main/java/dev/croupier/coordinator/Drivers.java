@@ -1,8 +1,8 @@
 package dev.croupier.coordinator;
 
 import dev.croupier.coordinator.PodState.Ended;
-import dev.croupier.proto.Failure;
-import dev.croupier.proto.FailureReason;
+import dev.croupier.failure.FailureReason;
+import dev.croupier.protocol.Failures;
 import java.util.Optional;
 
 /** A job's drivers, one at a time. Each runs the program from its start, and finds the shuffles that are finished. */
@@ -56,10 +56,8 @@ final class Drivers {
         if (++startsOver < START_OVER_LIMIT) {
             restart(why);
         } else {
-            job.doom(Failure.newBuilder()
-                    .setReason(FailureReason.PROGRAM_FAILED)
-                    .setMessage("the program had to start over " + startsOver + " times: " + why)
-                    .build());
+            job.doom(Failures.of(
+                    FailureReason.PROGRAM_FAILED, "the program had to start over " + startsOver + " times: " + why));
         }
     }
 

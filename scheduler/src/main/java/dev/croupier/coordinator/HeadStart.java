@@ -30,9 +30,8 @@ final class HeadStart {
         if (!spec.reuseExecutors() || !executors.all().isEmpty() || volumes.count() > 0) {
             return;
         }
-        Optional<String> volume = spec.runsProgram() || spec.stepsShuffle()
-                ? volumes.assign().map(opened -> opened.id)
-                : Optional.empty();
+        Optional<String> volume =
+                Workload.of(spec).mayShuffle() ? volumes.assign().map(opened -> opened.id) : Optional.empty();
         String id = ids.next("exec");
         executors.add(new Wanted.Executor(id, FIRST_STAGE, volume, spec.executorMemoryBytes()), new Pod(id));
     }

@@ -1,6 +1,6 @@
 package dev.croupier.coordinator;
 
-import dev.croupier.proto.FailureReason;
+import dev.croupier.failure.FailureReason;
 import java.util.Map;
 import java.util.Optional;
 

@@ -6,6 +6,7 @@ import com.google.protobuf.ByteString;
 import dev.croupier.crd.OutputStatus;
 import dev.croupier.crd.ShuffleJobSpec;
 import dev.croupier.crd.ShuffleJobStatus;
+import dev.croupier.failure.FailureReason;
 import dev.croupier.proto.Acknowledged;
 import dev.croupier.proto.ActionAnswer;
 import dev.croupier.proto.Chunk;
@@ -16,7 +17,6 @@ import dev.croupier.proto.EnterCommitRequest;
 import dev.croupier.proto.ExecutorHeartbeat;
 import dev.croupier.proto.ExecutorHeartbeatReply;
 import dev.croupier.proto.Failure;
-import dev.croupier.proto.FailureReason;
 import dev.croupier.proto.FinishJobRequest;
 import dev.croupier.proto.GetCodeRequest;
 import dev.croupier.proto.GetJobRequest;
@@ -31,6 +31,7 @@ import dev.croupier.proto.ServerHeartbeatReply;
 import dev.croupier.proto.ShuffleVersion;
 import dev.croupier.proto.SubmitActionRequest;
 import dev.croupier.proto.TaskReport;
+import dev.croupier.protocol.Failures;
 import dev.croupier.scheduler.Attempt;
 import dev.croupier.scheduler.DAGScheduler;
 import dev.croupier.scheduler.Decision;
@@ -110,7 +111,7 @@ final class JobState implements JobContext {
         headStart = new HeadStart(this, ids, executors, volumes, spec);
         recovery = new Recovery(this, drivers, volumes, executors, inheritance);
         running = new RunningCondition(this, drivers, volumes, executors, recovery, status);
-        publication = new Publication(this, inheritance, spec.runsProgram());
+        publication = new Publication(this, inheritance, Workload.of(spec).goesOnAfterACommit());
         hold(definition.hold());
         advance();
     }
@@ -244,7 +245,7 @@ final class JobState implements JobContext {
                 request.getOutputsList().stream().map(Messages::output).toList();
         if (request.hasFailure()) {
             Failure failure = request.getFailure();
-            fail(Messages.reason(failure, FailureReason.PROGRAM_FAILED), failure.getMessage(), outputs);
+            fail(Failures.reason(failure), failure.getMessage(), outputs);
         } else if (!ended() && !request.getStartOver().isEmpty()) {
             drivers.startOver(request.getStartOver());
             volumes.evictLast();
@@ -324,8 +325,7 @@ final class JobState implements JobContext {
     }
 
     void stop(FailureReason reason, String message) {
-        stop = requireNonNullElse(
-                stop, Failure.newBuilder().setReason(reason).setMessage(message).build());
+        stop = requireNonNullElse(stop, Failures.of(reason, message));
         heedInterruptions();
     }
 
@@ -334,7 +334,7 @@ final class JobState implements JobContext {
             return;
         }
         if (stop != null) {
-            fail(stop.getReason(), stop.getMessage());
+            fail(Failures.reason(stop), stop.getMessage());
         } else if (!nextHold.equals(Optional.ofNullable(hold))) {
             changeHold(nextHold);
         }
@@ -386,7 +386,7 @@ final class JobState implements JobContext {
         executors.supervise();
         actions.supervise();
         if (doom != null && !publication.isOpenIn(drivers.pod())) {
-            fail(doom.getReason(), doom.getMessage());
+            fail(Failures.reason(doom), doom.getMessage());
             return;
         }
         if (recovery.conclude()) {

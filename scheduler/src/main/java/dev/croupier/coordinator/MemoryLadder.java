@@ -2,7 +2,7 @@ package dev.croupier.coordinator;
 
 import dev.croupier.crd.Quantities;
 import dev.croupier.crd.ShuffleJobSpec;
-import dev.croupier.proto.FailureReason;
+import dev.croupier.failure.FailureReason;
 import dev.croupier.scheduler.Ending;
 import dev.croupier.scheduler.RunnableStage;
 import java.util.HashMap;

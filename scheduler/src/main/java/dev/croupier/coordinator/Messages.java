@@ -3,12 +3,11 @@ package dev.croupier.coordinator;
 import dev.croupier.crd.OutputStatus;
 import dev.croupier.crd.ProgramJson;
 import dev.croupier.crd.ShuffleJobSpec;
+import dev.croupier.failure.FailureReason;
 import dev.croupier.proto.AcceptedResults;
 import dev.croupier.proto.Action;
 import dev.croupier.proto.ActionAnswer;
 import dev.croupier.proto.AttemptMetrics;
-import dev.croupier.proto.Failure;
-import dev.croupier.proto.FailureReason;
 import dev.croupier.proto.FetchFailure;
 import dev.croupier.proto.JobDescription;
 import dev.croupier.proto.LineageNode;
@@ -22,6 +21,7 @@ import dev.croupier.proto.ShuffleDefinition;
 import dev.croupier.proto.ShuffleDescriptor;
 import dev.croupier.proto.Task;
 import dev.croupier.proto.TaskReport;
+import dev.croupier.protocol.Failures;
 import dev.croupier.scheduler.Decision;
 import dev.croupier.scheduler.Ending;
 import dev.croupier.scheduler.Event;
@@ -30,7 +30,7 @@ import dev.croupier.scheduler.Leftover;
 import dev.croupier.scheduler.Lineage;
 import dev.croupier.scheduler.MapOutputId;
 import dev.croupier.scheduler.MapStatus;
-import dev.croupier.scheduler.ShuffleHandle;
+import dev.croupier.scheduler.ShuffleSpec;
 import dev.croupier.scheduler.ShuffleVersion;
 import dev.croupier.scheduler.StageKey;
 import dev.croupier.scheduler.TaskMetrics;
@@ -100,13 +100,6 @@ final class Messages {
                 : List.of();
     }
 
-    static FailureReason reason(Failure failure, FailureReason ifUnknown) {
-        FailureReason reason = failure.getReason();
-        return reason == FailureReason.UNRECOGNIZED || reason == FailureReason.FAILURE_REASON_UNSPECIFIED
-                ? ifUnknown
-                : reason;
-    }
-
     static OutputStatus output(PublishedOutput output) {
         return new OutputStatus(
                 output.getPath(),
@@ -128,7 +121,7 @@ final class Messages {
                 .build();
     }
 
-    static ShuffleDescriptor descriptor(ShuffleHandle shuffle) {
+    static ShuffleDescriptor descriptor(ShuffleSpec shuffle) {
         return ShuffleDescriptor.newBuilder()
                 .setId(shuffle.id())
                 .setMaps(shuffle.maps())
@@ -166,7 +159,7 @@ final class Messages {
 
     static ActionAnswer failed(FailureReason reason, String message) {
         return ActionAnswer.newBuilder()
-                .setFailure(Failure.newBuilder().setReason(reason).setMessage(message))
+                .setFailure(Failures.of(reason, message))
                 .build();
     }
 
@@ -183,7 +176,7 @@ final class Messages {
     private static Lineage.Shuffle shuffle(ShuffleDefinition definition) {
         ShuffleDescriptor shuffle = definition.getShuffle();
         return new Lineage.Shuffle(
-                new ShuffleHandle(shuffle.getId(), shuffle.getMaps(), shuffle.getBuckets()), definition.getNode());
+                new ShuffleSpec(shuffle.getId(), shuffle.getMaps(), shuffle.getBuckets()), definition.getNode());
     }
 
     static Ending ending(TaskReport report, Advice advice) {
@@ -192,8 +185,7 @@ final class Messages {
             case RESULT_DELIVERED -> new Ending.ResultDelivered();
             case FATAL ->
                 new Ending.Fatal(
-                        reason(report.getFatal(), FailureReason.TASK_FAILED),
-                        report.getFatal().getMessage());
+                        Failures.reason(report.getFatal()), report.getFatal().getMessage());
             case TASK_FAULT -> new Ending.Fault(FailureReason.TASK_FAILED, report.getTaskFault());
             case OUT_OF_MEMORY ->
                 new Ending.Fault(FailureReason.OUT_OF_MEMORY, advice.executorMemory(report.getOutOfMemory()));

@@ -3,9 +3,9 @@ package dev.croupier.coordinator;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
+import dev.croupier.failure.FailureReason;
 import dev.croupier.proto.ActionAnswer;
 import dev.croupier.proto.Chunk;
-import dev.croupier.proto.FailureReason;
 import dev.croupier.proto.ResultTarget;
 import dev.croupier.proto.RunInDriver;
 import dev.croupier.proto.ShuffleDefinition;

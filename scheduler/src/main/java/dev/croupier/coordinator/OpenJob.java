@@ -1,6 +1,6 @@
 package dev.croupier.coordinator;
 
-import dev.croupier.proto.FailureReason;
+import dev.croupier.failure.FailureReason;
 import dev.croupier.protocol.JobIdentity;
 import java.time.InstantSource;
 import java.util.Map;

@@ -2,8 +2,9 @@ package dev.croupier.coordinator;
 
 import dev.croupier.coordinator.PodState.Cause;
 import dev.croupier.coordinator.PodState.Ended;
+import dev.croupier.failure.FailureReason;
 import dev.croupier.proto.Failure;
-import dev.croupier.proto.FailureReason;
+import dev.croupier.protocol.Failures;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
@@ -52,7 +53,6 @@ final class Restarts {
     }
 
     private static Optional<Failure> failure(FailureReason reason, String message) {
-        return Optional.of(
-                Failure.newBuilder().setReason(reason).setMessage(message).build());
+        return Optional.of(Failures.of(reason, message));
     }
 }

@@ -1,7 +1,7 @@
 package dev.croupier.coordinator;
 
+import dev.croupier.failure.FailureReason;
 import dev.croupier.proto.DiscardedOutput;
-import dev.croupier.proto.FailureReason;
 import dev.croupier.proto.ResolveVolumeReply;
 import dev.croupier.proto.ServerHeartbeatReply;
 import dev.croupier.scheduler.MapOutputId;

@@ -76,7 +76,7 @@ final class Volumes {
 
     /** Whether the job is known to shuffle, even if no runnable stage does. */
     boolean willBeNeeded() {
-        return withOutputs().findAny().isPresent() || spec.stepsShuffle();
+        return withOutputs().findAny().isPresent() || Workload.of(spec).isSureToShuffle();
     }
 
     /** The volume for a new executor, unless all are full. Each is opened for its first executor, which places it. */

@@ -23,7 +23,7 @@ public record Attempt(
     /** Where an attempt's output goes. */
     public sealed interface Target {}
 
-    public record ToShuffle(ShuffleHandle shuffle, String volumeId) implements Target {}
+    public record ToShuffle(ShuffleSpec shuffle, String volumeId) implements Target {}
 
     public record ToDriver(String actionId) implements Target {}
 

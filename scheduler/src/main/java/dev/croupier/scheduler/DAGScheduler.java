@@ -2,7 +2,7 @@ package dev.croupier.scheduler;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.croupier.proto.FailureReason;
+import dev.croupier.failure.FailureReason;
 import dev.croupier.scheduler.Decision.ActionAbandoned;
 import dev.croupier.scheduler.Decision.ActionEnded;
 import dev.croupier.scheduler.Decision.ActionFailed;

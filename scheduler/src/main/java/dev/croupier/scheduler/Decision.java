@@ -1,6 +1,6 @@
 package dev.croupier.scheduler;
 
-import dev.croupier.proto.FailureReason;
+import dev.croupier.failure.FailureReason;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

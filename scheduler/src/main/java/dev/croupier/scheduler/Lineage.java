@@ -19,5 +19,5 @@ public record Lineage(List<Node> nodes, List<Shuffle> shuffles) {
             List<String> choices) {}
 
     /** A shuffle, with one map for each partition of the node at index {@code node}. */
-    public record Shuffle(ShuffleHandle handle, int node) {}
+    public record Shuffle(ShuffleSpec handle, int node) {}
 }

@@ -47,7 +47,7 @@ public final class MapOutputTracker {
                 .map(outputs -> outputs.sealed);
     }
 
-    void register(ShuffleHandle shuffle) {
+    void register(ShuffleSpec shuffle) {
         shuffles.put(shuffle.id(), new Outputs(shuffle.maps()));
     }
 
@@ -105,7 +105,7 @@ public final class MapOutputTracker {
     }
 
     /** Forgets a shuffle's outputs and their digests, and returns those that were there. */
-    List<MapOutputId> clear(ShuffleHandle shuffle) {
+    List<MapOutputId> clear(ShuffleSpec shuffle) {
         List<MapOutputId> dropped = present(of(shuffle.id())).map(MapStatus::id).toList();
         register(shuffle);
         return dropped;

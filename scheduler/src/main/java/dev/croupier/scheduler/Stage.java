@@ -95,7 +95,7 @@ abstract sealed class Stage {
 
     /** Writes a shuffle. There is one for each shuffle, and it lives as long as the job. */
     static final class MapStage extends Stage {
-        final ShuffleHandle shuffle;
+        final ShuffleSpec shuffle;
         final Set<Stage> children = new LinkedHashSet<>();
 
         int activeChildren;
@@ -110,7 +110,7 @@ abstract sealed class Stage {
         /** Whether an action has asked for it alone, so that a later one which reads it is spared nothing. */
         boolean materialized;
 
-        MapStage(int id, String name, List<MapStage> parents, ShuffleHandle shuffle) {
+        MapStage(int id, String name, List<MapStage> parents, ShuffleSpec shuffle) {
             super(id, StageKey.ofShuffle(shuffle.id()), name, parents, shuffle.maps());
             this.shuffle = shuffle;
         }

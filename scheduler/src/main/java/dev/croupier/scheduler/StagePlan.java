@@ -27,7 +27,7 @@ final class StagePlan {
     /** A stage's name, the shuffles that it reads, and the choices of its datasets, the last dataset's last. */
     record Outline(String name, List<String> parents, List<String> choices) {}
 
-    record MapOutline(ShuffleHandle shuffle, Outline outline) {}
+    record MapOutline(ShuffleSpec shuffle, Outline outline) {}
 
     private final Lineage lineage;
     private final Map<String, Shuffle> shuffles = new HashMap<>();
@@ -77,7 +77,7 @@ final class StagePlan {
         if (shuffle == null) {
             throw new Refusal("the lineage does not define shuffle " + shuffleId);
         }
-        ShuffleHandle handle = shuffle.handle();
+        ShuffleSpec handle = shuffle.handle();
         Node last = node(shuffle.node());
         if (handle.maps() != last.partitions() || handle.maps() < 0 || handle.buckets() < 0) {
             throw new Refusal(name(last) + " has " + last.partitions() + " partitions, but its shuffle has "

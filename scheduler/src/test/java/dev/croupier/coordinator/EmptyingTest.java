@@ -2,7 +2,7 @@ package dev.croupier.coordinator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.croupier.proto.FailureReason;
+import dev.croupier.failure.FailureReason;
 import dev.croupier.proto.ServerHeartbeatReply;
 import java.io.IOException;
 import java.util.Optional;

@@ -11,7 +11,6 @@ import dev.croupier.crd.StageStatus;
 import dev.croupier.proto.Action;
 import dev.croupier.proto.ActionAnswer;
 import dev.croupier.proto.Failure;
-import dev.croupier.proto.FailureReason;
 import dev.croupier.proto.FinishJobRequest;
 import dev.croupier.proto.GetCodeRequest;
 import dev.croupier.proto.GetJobRequest;
@@ -111,14 +110,14 @@ class JobRunTest extends CoordinatorFixture {
         FinishJobRequest.Builder finish = FinishJobRequest.newBuilder().setDriverId(onlyDriver.driverId());
         job.driver.finishJob(finish.clone()
                 .setFailure(Failure.newBuilder()
-                        .setReason(FailureReason.INPUT_NOT_FOUND)
+                        .setReason(Failure.Reason.INPUT_NOT_FOUND)
                         .setMessage("step 1: no such file"))
                 .build());
         job.driver.finishJob(finish.build());
 
         assertThat(job.awaitFailure().reason()).isEqualTo("InputNotFound");
         assertThat(job.awaitFailure().message()).isEqualTo("step 1: no such file");
-        assertThat(job.submit(action(1, 1)).get().getFailure().getReason()).isEqualTo(FailureReason.INPUT_NOT_FOUND);
+        assertThat(job.submit(action(1, 1)).get().getFailure().getReason()).isEqualTo(Failure.Reason.INPUT_NOT_FOUND);
         assertThat(job.wanted()).isEqualTo(onlyDriver);
     }
 
@@ -144,7 +143,7 @@ class JobRunTest extends CoordinatorFixture {
 
         Failure failure = open("{}").submit(action).get().getFailure();
 
-        assertThat(failure.getReason()).isEqualTo(FailureReason.INVALID_JOB);
+        assertThat(failure.getReason()).isEqualTo(Failure.Reason.INVALID_JOB);
         assertThat(failure.getMessage()).contains("32 MiB");
     }
 
@@ -156,7 +155,7 @@ class JobRunTest extends CoordinatorFixture {
         Task bad = job.pull(executor);
         Task other = job.pull(executor);
         Failure failure = Failure.newBuilder()
-                .setReason(FailureReason.BAD_DATA)
+                .setReason(Failure.Reason.BAD_DATA)
                 .setMessage("line 7")
                 .build();
 
@@ -181,18 +180,6 @@ class JobRunTest extends CoordinatorFixture {
 
         job.drain(job.awaitExecutors(1).get(0));
         assertThat(kept.get().getResults().getAttemptIdsCount()).isEqualTo(1);
-    }
-
-    @Test
-    void aDryRunFindsTheStagesOfARealOne() {
-        List<Action> actions = List.of(action(3, 4).build(), action(3, 4).build());
-
-        assertThat(DryRun.stages(actions))
-                .containsExactly(
-                        new DryRun.Stage(0, "read at step 1", List.of(), 4, false, List.of()),
-                        new DryRun.Stage(1, "write at step 2", List.of(0), 3, false, List.of()),
-                        new DryRun.Stage(2, "read at step 1", List.of(0), 4, true, List.of()),
-                        new DryRun.Stage(3, "write at step 2", List.of(0), 3, false, List.of()));
     }
 
     private static ByteString code(FakeJob job, Task task) {

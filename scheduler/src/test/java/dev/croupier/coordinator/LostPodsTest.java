@@ -11,7 +11,6 @@ import dev.croupier.crd.JobCondition;
 import dev.croupier.crd.StageStatus;
 import dev.croupier.proto.ActionAnswer;
 import dev.croupier.proto.Failure;
-import dev.croupier.proto.FailureReason;
 import dev.croupier.proto.FinishJobRequest;
 import dev.croupier.proto.ResolveVolumeReply;
 import dev.croupier.proto.ResolveVolumeRequest;
@@ -54,7 +53,7 @@ class LostPodsTest extends CoordinatorFixture {
 
         Failure failure = answer.get().getFailure();
 
-        assertThat(failure.getReason()).isEqualTo(FailureReason.OUT_OF_MEMORY);
+        assertThat(failure.getReason()).isEqualTo(Failure.Reason.OUT_OF_MEMORY);
         assertThat(failure.getMessage()).contains("write at step 2", "OOMKilled", "executors.memory (now 512Mi)");
     }
 
@@ -72,7 +71,7 @@ class LostPodsTest extends CoordinatorFixture {
         job.see(executor.id(), crash);
 
         assertThat(job.awaitFailure().message()).contains("crashed 8 times", "Unrecognized VM option");
-        assertThat(answer.get().getFailure().getReason()).isEqualTo(FailureReason.TASK_FAILED);
+        assertThat(answer.get().getFailure().getReason()).isEqualTo(Failure.Reason.TASK_FAILED);
         assertThat(job.wanted()).isEqualTo(new Wanted(job.wanted().driverId(), List.of(), List.of(), false));
     }
 

@@ -4,11 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.croupier.crd.JobCondition;
 import dev.croupier.crd.OutputStatus;
+import dev.croupier.failure.FailureReason;
 import dev.croupier.proto.Acknowledged;
 import dev.croupier.proto.DriverHeartbeat;
 import dev.croupier.proto.EnterCommitReply;
 import dev.croupier.proto.EnterCommitRequest;
-import dev.croupier.proto.FailureReason;
+import dev.croupier.proto.Failure;
 import dev.croupier.proto.FinishJobRequest;
 import dev.croupier.proto.LeaveCommitRequest;
 import dev.croupier.proto.PublishedOutput;
@@ -48,7 +49,7 @@ class PublicationTest {
     void aJobThatIsStoppedFirstMayNotPublish() {
         stop();
 
-        assertThat(ask(1).messages.get(0).getRefusal().getReason()).isEqualTo(FailureReason.DEADLINE_EXCEEDED);
+        assertThat(ask(1).messages.get(0).getRefusal().getReason()).isEqualTo(Failure.Reason.DEADLINE_EXCEEDED);
         assertThat(story.job.status().holding(JobCondition.PUBLISHING)).isEmpty();
     }
 

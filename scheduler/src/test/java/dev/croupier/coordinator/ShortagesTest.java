@@ -10,8 +10,9 @@ import dev.croupier.coordinator.PodState.Blocked;
 import dev.croupier.coordinator.PodState.Cause;
 import dev.croupier.coordinator.PodState.Ended;
 import dev.croupier.crd.ShuffleJobStatus;
+import dev.croupier.failure.FailureReason;
 import dev.croupier.proto.Action;
-import dev.croupier.proto.FailureReason;
+import dev.croupier.proto.Failure;
 import dev.croupier.proto.MapStatus;
 import dev.croupier.proto.TaskReport;
 import dev.croupier.status.WaitReason;
@@ -45,7 +46,7 @@ class ShortagesTest {
         }
 
         assertThat(tries).containsExactly("1Gi, shared", "1Gi, alone", "2Gi, alone", "3Gi, alone");
-        assertThat(story.answer().getFailure().getReason()).isEqualTo(FailureReason.OUT_OF_MEMORY);
+        assertThat(story.answer().getFailure().getReason()).isEqualTo(Failure.Reason.OUT_OF_MEMORY);
         assertThat(story.answer().getFailure().getMessage())
                 .contains("stage 0 (sort0)", "OOMKilled", "executors.maxMemory (now 3Gi)");
     }
@@ -79,7 +80,7 @@ class ShortagesTest {
         }
 
         assertThat(story.notices()).containsExactly("MoreMemory", "NoMoreMemory");
-        assertThat(story.answer().getFailure().getReason()).isEqualTo(FailureReason.OUT_OF_MEMORY);
+        assertThat(story.answer().getFailure().getReason()).isEqualTo(Failure.Reason.OUT_OF_MEMORY);
         assertThat(story.answer().getFailure().getMessage()).contains("stage 0", "no executor of 4Gi", "0/2 nodes");
     }
 
@@ -118,7 +119,7 @@ class ShortagesTest {
         story.observe();
 
         assertThat(second.executor().volumeId()).isNotEqualTo(first.executor().volumeId());
-        assertThat(story.answer().getFailure().getReason()).isEqualTo(FailureReason.DISK_FULL);
+        assertThat(story.answer().getFailure().getReason()).isEqualTo(Failure.Reason.DISK_FULL);
         assertThat(story.answer().getFailure().getMessage())
                 .contains("stage 0 (a0)", "all 2 shuffle volumes", "shuffle.size (now 10Gi)");
     }

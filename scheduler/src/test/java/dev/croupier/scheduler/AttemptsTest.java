@@ -1,8 +1,8 @@
 package dev.croupier.scheduler;
 
-import static dev.croupier.proto.FailureReason.BAD_DATA;
-import static dev.croupier.proto.FailureReason.OUT_OF_MEMORY;
-import static dev.croupier.proto.FailureReason.TASK_FAILED;
+import static dev.croupier.failure.FailureReason.BAD_DATA;
+import static dev.croupier.failure.FailureReason.OUT_OF_MEMORY;
+import static dev.croupier.failure.FailureReason.TASK_FAILED;
 import static dev.croupier.scheduler.Story.output;
 import static dev.croupier.scheduler.Story.results;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -10,7 +10,7 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import dev.croupier.proto.FailureReason;
+import dev.croupier.failure.FailureReason;
 import java.security.SecureRandom;
 import java.time.Clock;
 import java.time.InstantSource;

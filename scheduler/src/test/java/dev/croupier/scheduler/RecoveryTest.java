@@ -1,6 +1,6 @@
 package dev.croupier.scheduler;
 
-import static dev.croupier.proto.FailureReason.TASK_FAILED;
+import static dev.croupier.failure.FailureReason.TASK_FAILED;
 import static dev.croupier.scheduler.Story.output;
 import static dev.croupier.scheduler.Story.results;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -6,7 +6,7 @@ import static dev.croupier.scheduler.StageState.SUCCEEDED;
 import static dev.croupier.scheduler.Story.results;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.croupier.proto.FailureReason;
+import dev.croupier.failure.FailureReason;
 import dev.croupier.scheduler.Decision.ActionFailed;
 import dev.croupier.scheduler.Decision.AttemptCancelled;
 import dev.croupier.scheduler.Decision.StageCreated;
@@ -203,8 +203,8 @@ class StagesTest {
         story.shuffle("hen", 1, "egg");
         story.shuffle("egg", 1, "hen");
         story.shuffle("huge", StageFactory.MAX_TASKS);
-        story.shuffles.add(new Lineage.Shuffle(new ShuffleHandle("bent", 5, 2), story.dataset("three", 3)));
-        story.shuffles.add(new Lineage.Shuffle(new ShuffleHandle("astray", 1, 2), 99));
+        story.shuffles.add(new Lineage.Shuffle(new ShuffleSpec("bent", 5, 2), story.dataset("three", 3)));
+        story.shuffles.add(new Lineage.Shuffle(new ShuffleSpec("astray", 1, 2), 99));
 
         assertRefused(story.collect("a", 1, "sound", "hen"), "egg depends on its own output");
         assertRefused(story.collect("b", 1, "sound", "unknown"), "does not define shuffle unknown");

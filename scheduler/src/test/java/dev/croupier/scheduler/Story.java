@@ -40,7 +40,7 @@ final class Story {
 
     /** A dataset and a shuffle of it, both called {@code name}. */
     void shuffle(String name, int maps, String... shuffleParents) {
-        shuffles.add(new Lineage.Shuffle(new ShuffleHandle(name, maps, 2), dataset(name, maps, shuffleParents)));
+        shuffles.add(new Lineage.Shuffle(new ShuffleSpec(name, maps, 2), dataset(name, maps, shuffleParents)));
     }
 
     /** Submits an action on all partitions of a new dataset, both called {@code name}. */

@@ -4,7 +4,6 @@ import dev.croupier.coordinator.PodState.Cause;
 import dev.croupier.proto.Acknowledged;
 import dev.croupier.proto.Chunk;
 import dev.croupier.proto.Failure;
-import dev.croupier.proto.FailureReason;
 import dev.croupier.proto.GetCodeRequest;
 import dev.croupier.proto.Task;
 import dev.croupier.proto.TaskReport;
@@ -81,7 +80,7 @@ final class AttemptModel {
         }
         Trait trait = task.getPartition() == 0 ? stage.trait() : Trait.NONE;
         if (trait == Trait.MEETS_BAD_DATA) {
-            end("meets bad data", report -> report.setFatal(Failure.newBuilder().setReason(FailureReason.BAD_DATA)));
+            end("meets bad data", report -> report.setFatal(Failure.newBuilder().setReason(Failure.Reason.BAD_DATA)));
         } else if (trait == Trait.ALWAYS_THROWS || world.faults.throwsOnce()) {
             end("throws", report -> report.setTaskFault("it threw"));
         } else if (!fitsInMemory(trait)) {

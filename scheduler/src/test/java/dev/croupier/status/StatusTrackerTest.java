@@ -10,7 +10,7 @@ import dev.croupier.crd.JobSummary;
 import dev.croupier.crd.OutputStatus;
 import dev.croupier.crd.ShuffleJobStatus;
 import dev.croupier.crd.StageStatus;
-import dev.croupier.proto.FailureReason;
+import dev.croupier.failure.FailureReason;
 import dev.croupier.scheduler.Attempt;
 import dev.croupier.scheduler.Decision;
 import dev.croupier.scheduler.Ending;

@@ -11,8 +11,6 @@ import java.util.Properties;
 
 /** The one program that both engines run. Arguments: its folder, the number of chains, and a file for its findings. */
 public final class AllCases implements Program {
-    /** Forces map-side combining on or off. */
-    private static final String COMBINING = "croupier.combining";
 
     @Override
     public void run(JobContext context, List<String> args) throws IOException {
@@ -20,10 +18,10 @@ public final class AllCases implements Program {
         new PlainCases(context, found).run(args.get(0));
         new PairCases(context, found).run();
         for (int seed = 0; seed < Integer.parseInt(args.get(1)); seed++) {
-            System.setProperty(COMBINING, seed % 2 == 0 ? "always" : "never");
+
             RandomChain.run(context, seed, found);
         }
-        System.clearProperty(COMBINING);
+
         Properties texts = new Properties();
         texts.putAll(found.texts());
         try (OutputStream out = Files.newOutputStream(Path.of(args.get(2)))) {

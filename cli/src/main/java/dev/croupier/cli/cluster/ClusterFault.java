@@ -1,6 +1,6 @@
 package dev.croupier.cli.cluster;
 
-import dev.croupier.process.Faults;
+import dev.croupier.failure.Faults;
 import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.net.ConnectException;

@@ -2,7 +2,7 @@ package dev.croupier.cli.cluster;
 
 import dev.croupier.crd.JobCondition;
 import dev.croupier.crd.ShuffleJobStatus;
-import dev.croupier.process.Faults;
+import dev.croupier.failure.Faults;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package dev.croupier.cli.copy;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.croupier.cli.cluster.Cluster;
-import dev.croupier.process.Faults;
+import dev.croupier.failure.Faults;
 import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.client.http.WebSocket;
 import io.fabric8.kubernetes.client.http.WebSocketHandshakeException;

@@ -104,7 +104,7 @@ public record JobFile(String name, ShuffleJobSpec spec, Map<String, Map<String, 
             throw top.wrong(
                     document, "metadata.name must have from 1 to " + Limits.MAX_JOB_NAME_LENGTH + " characters.");
         }
-        if ((job.spec().steps() != null) == job.spec().runsProgram()) {
+        if ((job.spec().steps() != null) == (job.spec().program() != null)) {
             throw top.wrong(document, "a job needs exactly one of spec.steps and spec.program.");
         }
         List<JobVolume> volumes = job.spec().volumesOrEmpty();

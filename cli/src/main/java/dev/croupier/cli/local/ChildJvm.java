@@ -6,7 +6,6 @@ import dev.croupier.Main;
 import dev.croupier.coordinator.NativeCrash;
 import dev.croupier.coordinator.PodState;
 import dev.croupier.failure.CrashNote;
-import dev.croupier.protocol.MemoryBudget;
 import dev.croupier.protocol.ProcessSettings;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -58,8 +57,8 @@ public final class ChildJvm implements Child {
         Optional<Path> crashNote =
                 scratch(settings).map(folder -> folder.resolve(settings.common().id() + ".note"));
         builder.environment().putAll(settings.toEnvironment());
-        builder.environment().remove(ProcessSettings.CRASH_NOTE_VARIABLE);
-        crashNote.ifPresent(file -> builder.environment().put(ProcessSettings.CRASH_NOTE_VARIABLE, file.toString()));
+        builder.environment().remove(CrashNote.VARIABLE);
+        crashNote.ifPresent(file -> builder.environment().put(CrashNote.VARIABLE, file.toString()));
         try {
             process = builder.start();
         } catch (IOException e) {
@@ -110,19 +109,12 @@ public final class ChildJvm implements Child {
     }
 
     private static List<String> command(ProcessSettings settings) {
-        long memory = settings.common().memoryBytes();
-        MemoryBudget budget = settings instanceof ProcessSettings.Executor executor
-                ? MemoryBudget.forExecutor(
-                        memory, executor.cores(), settings.common().program())
-                : settings instanceof ProcessSettings.Driver
-                        ? MemoryBudget.forDriver(memory, settings.common().program())
-                        : MemoryBudget.forShuffleServer(memory);
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
                 .filter(flag -> INHERITED.stream().anyMatch(flag::startsWith))
                 .forEach(command::add);
-        command.addAll(budget.jvmFlags());
+        command.addAll(settings.budget().jvmFlags());
         // DuckDB unpacks itself there, and a child that is stopped or killed does not tidy up.
         scratch(settings).ifPresent(folder -> command.add("-Djava.io.tmpdir=" + folder));
         Stream.of(

@@ -1,8 +1,8 @@
 package dev.croupier.cli.local;
 
 import dev.croupier.coordinator.PodState;
-import dev.croupier.process.Faults;
-import dev.croupier.process.JobProcess;
+import dev.croupier.failure.Faults;
+import dev.croupier.protocol.JobProcess;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.slf4j.LoggerFactory;

@@ -3,6 +3,7 @@ package dev.croupier.cli.local;
 import static java.util.Objects.requireNonNull;
 
 import dev.croupier.cli.jobfile.JobFile;
+import dev.croupier.coordinator.Workload;
 import dev.croupier.crd.ExecutorSettings;
 import dev.croupier.crd.JobVolume;
 import dev.croupier.crd.ProgramSettings;
@@ -12,6 +13,7 @@ import dev.croupier.crd.ShuffleSettings;
 import dev.croupier.driver.Driver;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.lineage.JobEnvironment;
+import dev.croupier.protocol.EngineKind;
 import dev.croupier.protocol.MemoryBudget;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,8 +38,8 @@ public record LocalJob(String name, ShuffleJobSpec spec, Map<String, Path> volum
             throws IOException {
         JobFile file = JobFile.read(path);
         ShuffleJobSpec spec = file.spec();
-        Machine machine = spec.runsProgram() ? available.withinHeap() : available;
-        if (!jars.isEmpty() && !spec.runsProgram()) {
+        Machine machine = Workload.of(spec).engine().worksOnHeap() ? available.withinHeap() : available;
+        if (!jars.isEmpty() && spec.program() == null) {
             throw JobFailure.invalidJob("--jar is for a job with spec.program, and this one has steps");
         }
         List<String> volumeNames =
@@ -58,6 +60,10 @@ public record LocalJob(String name, ShuffleJobSpec spec, Map<String, Path> volum
             scratch.close();
             throw e;
         }
+    }
+
+    public EngineKind engine() {
+        return Workload.of(spec).engine();
     }
 
     /** What the job's driver would plan with. The caller closes its storages. */

@@ -42,6 +42,7 @@ final class LocalLauncher implements Launcher, AutoCloseable {
     private final Function<ProcessSettings, Child> starter;
     private final Map<String, Child> children = new LinkedHashMap<>();
     private final Set<String> drivers = new HashSet<>();
+    private int graceSeconds = GRACE_SECONDS;
 
     LocalLauncher(LocalJob job, JobIdentity identity, Address coordinator, Function<ProcessSettings, Child> starter) {
         this.job = job;
@@ -70,6 +71,11 @@ final class LocalLauncher implements Launcher, AutoCloseable {
             states.put(id, child.ending().isDone() ? child.ending().join() : new PodState.Running());
         });
         return states;
+    }
+
+    /** Has {@link #close} wait only as long as the others need. */
+    void expectAStuckChild() {
+        graceSeconds = 2;
     }
 
     /** Stops the driver last, so that no task adds to the staging folders while it removes them. */
@@ -103,10 +109,10 @@ final class LocalLauncher implements Launcher, AutoCloseable {
         return child != null && child.ending().isDone();
     }
 
-    private static void stopAll(List<Child> stopping) {
+    private void stopAll(List<Child> stopping) {
         stopping.forEach(Child::stop);
         CompletableFuture.allOf(stopping.stream().map(Child::ending).toArray(CompletableFuture<?>[]::new))
-                .completeOnTimeout(null, GRACE_SECONDS, SECONDS)
+                .completeOnTimeout(null, graceSeconds, SECONDS)
                 .join();
         stopping.forEach(Child::kill);
     }
@@ -135,8 +141,7 @@ final class LocalLauncher implements Launcher, AutoCloseable {
     }
 
     private ProcessSettings.Common common(String id, long memory) {
-        return new ProcessSettings.Common(
-                coordinator, identity, id, memory, job.spec().runsProgram());
+        return new ProcessSettings.Common(coordinator, identity, id, memory, job.engine());
     }
 
     private ProcessSettings.ShuffleFolder shuffleFolder(String volumeId) {

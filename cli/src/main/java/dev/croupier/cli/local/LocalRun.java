@@ -9,10 +9,11 @@ import dev.croupier.coordinator.JobDefinition;
 import dev.croupier.coordinator.PodState;
 import dev.croupier.coordinator.Snapshot;
 import dev.croupier.crd.ShuffleJobStatus;
-import dev.croupier.process.Faults;
+import dev.croupier.failure.FailureReason;
+import dev.croupier.process.ExitCall;
 import dev.croupier.proto.Failure;
-import dev.croupier.proto.FailureReason;
 import dev.croupier.protocol.Address;
+import dev.croupier.protocol.Failures;
 import dev.croupier.protocol.JobIdentity;
 import dev.croupier.protocol.ProcessSettings;
 import java.io.IOException;
@@ -24,6 +25,7 @@ import java.util.UUID;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Does for one job what the operator does on a cluster: hosts its coordinator, and launches what that asks for. */
 public final class LocalRun {
@@ -31,6 +33,9 @@ public final class LocalRun {
     private final Function<ProcessSettings, Child> starter;
     private final Semaphore changes = new Semaphore(0);
     private volatile boolean cancelled;
+
+    /** Why the job cannot go on, if its own code is ending this JVM. */
+    private volatile @Nullable String exitCall;
 
     LocalRun(Address listen, Function<ProcessSettings, Child> starter) {
         this.listen = listen;
@@ -58,13 +63,17 @@ public final class LocalRun {
                 Job job = coordinator.open(definition, changes::release)) {
             try (LocalLauncher launcher = new LocalLauncher(local, identity, coordinator.address(), this::start)) {
                 follow(job, definition, launcher, progress);
+                if (exitCall != null) {
+                    launcher.expectAStuckChild();
+                }
             }
             return job.snapshot().status();
         }
     }
 
-    /** Has {@link #run} stop the job and return, unless the job is past its commit point. Any thread may call it. */
+    /** Has {@link #run} stop the job and return, unless the job is past its commit point. For a shutdown hook. */
     public void cancel() {
+        exitCall = ExitCall.find().orElse(null);
         cancelled = true;
         changes.release();
     }
@@ -74,10 +83,12 @@ public final class LocalRun {
         Map<String, PodState> observed = Map.of();
         Failure stop = null;
         for (Snapshot now = job.snapshot(); !now.status().finished(); now = job.snapshot()) {
-            if (stop == null) {
+            if (exitCall != null) {
+                job.fail(FailureReason.PROGRAM_FAILED, exitCall);
+            } else if (stop == null) {
                 stop = reasonToStop(definition).orElse(null);
                 if (stop != null) {
-                    job.stop(stop.getReason(), stop.getMessage());
+                    job.stop(Failures.reason(stop), stop.getMessage());
                 }
             }
             now.commitRequest().ifPresent(job::allowCommit);
@@ -96,11 +107,11 @@ public final class LocalRun {
     private Optional<Failure> reasonToStop(JobDefinition job) {
         Integer seconds = job.spec().activeDeadlineSeconds();
         if (cancelled) {
-            return Optional.of(Faults.failure(FailureReason.CANCELLED, "the job was cancelled"));
+            return Optional.of(Failures.of(FailureReason.CANCELLED, "the job was cancelled"));
         }
         return seconds == null || Instant.now().isBefore(job.startTime().plusSeconds(seconds))
                 ? Optional.empty()
-                : Optional.of(Faults.failure(
+                : Optional.of(Failures.of(
                         FailureReason.DEADLINE_EXCEEDED,
                         "the job did not finish in " + seconds + " s (activeDeadlineSeconds)"));
     }

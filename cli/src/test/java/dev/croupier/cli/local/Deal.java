@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.croupier.crd.ShuffleJobSpec;
-import dev.croupier.driver.DriverActions;
 import dev.croupier.driver.DriverProgram;
 import dev.croupier.lineage.Dataset;
 import dev.croupier.lineage.Dependency;
+import dev.croupier.lineage.DriverActions;
 import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.lineage.ResultCode;
 import dev.croupier.lineage.ShuffleDependency;

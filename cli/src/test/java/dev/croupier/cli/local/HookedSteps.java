@@ -1,16 +1,16 @@
 package dev.croupier.cli.local;
 
 import dev.croupier.crd.ShuffleJobSpec;
-import dev.croupier.driver.DriverActions;
+import dev.croupier.driver.ActionGraph;
 import dev.croupier.driver.DriverProgram;
-import dev.croupier.driver.Lineage;
-import dev.croupier.driver.Steps;
 import dev.croupier.lineage.Dataset;
+import dev.croupier.lineage.DriverActions;
 import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.lineage.ResultCode;
 import dev.croupier.lineage.ShuffleDependency;
 import dev.croupier.lineage.ShuffleSizes;
-import dev.croupier.program.ProgramLoader;
+import dev.croupier.lineage.UserClasses;
+import dev.croupier.table.SqlEngine;
 import dev.croupier.table.task.WriteCode;
 import java.io.Serializable;
 import java.util.List;
@@ -30,25 +30,34 @@ final class HookedSteps implements DriverProgram {
 
     @Override
     public void run(ShuffleJobSpec spec, JobEnvironment environment, DriverActions actions) {
-        new Steps(System.out).run(spec, environment, new DriverActions() {
-            @Override
-            public <R extends Serializable> List<R> run(Dataset dataset, List<Integer> partitions, ResultCode<R> code) {
-                shuffles = Lineage.of(dataset).getShufflesList().stream()
-                        .map(shuffle -> shuffle.getShuffle().getId())
-                        .toList();
-                return actions.run(dataset, partitions, code instanceof WriteCode ? hooked(before, code, after) : code);
-            }
+        new SqlEngine()
+                .run(
+                        spec,
+                        environment,
+                        new DriverActions() {
+                            @Override
+                            public <R extends Serializable> List<R> run(
+                                    Dataset dataset, List<Integer> partitions, ResultCode<R> code) {
+                                shuffles = ActionGraph.of(dataset).lineage().shuffles().stream()
+                                        .map(shuffle -> shuffle.handle().id())
+                                        .toList();
+                                return actions.run(
+                                        dataset,
+                                        partitions,
+                                        code instanceof WriteCode ? hooked(before, code, after) : code);
+                            }
 
-            @Override
-            public List<ShuffleSizes> materialize(List<ShuffleDependency> wanted) {
-                return actions.materialize(wanted);
-            }
+                            @Override
+                            public List<ShuffleSizes> materialize(List<ShuffleDependency> wanted) {
+                                return actions.materialize(wanted);
+                            }
 
-            @Override
-            public void share(ProgramLoader loader) {
-                actions.share(loader);
-            }
-        });
+                            @Override
+                            public void share(UserClasses classes, ClassLoader loader) {
+                                actions.share(classes, loader);
+                            }
+                        },
+                        System.out);
     }
 
     private static <R extends Serializable> ResultCode<R> hooked(Hook before, ResultCode<R> code, Hook after) {

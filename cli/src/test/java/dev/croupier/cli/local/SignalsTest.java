@@ -4,7 +4,7 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.croupier.driver.Steps;
+import dev.croupier.table.SqlEngine;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -107,7 +107,11 @@ class SignalsTest extends RigFixture {
     void theDriverOfAFailedJobExitsWithOne() throws Exception {
         rig(1, 1, "read: {path: data/none.csv}", WRITE).jvms = Set.of("driver");
 
-        assertThat(rig.start(new Steps(System.out)).failed().reason()).isEqualTo("InputNotFound");
+        assertThat(rig.start((spec, environment, actions) ->
+                                new SqlEngine().run(spec, environment, actions, System.out))
+                        .failed()
+                        .reason())
+                .isEqualTo("InputNotFound");
 
         assertThat(rig.newest("driver").ending().join().message()).startsWith("exit status 1");
     }

@@ -5,6 +5,7 @@ import com.esotericsoftware.kryo.KryoException;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
 import dev.croupier.api.Pair;
+import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
 import java.util.ArrayList;
 import java.util.List;
@@ -165,7 +166,7 @@ public final class Codec {
         } catch (KryoException | StackOverflowError e) {
             String cause = e instanceof StackOverflowError ? "it is nested too deeply" : e.getMessage();
             throw new JobFailure(
-                    JobFailure.Reason.PROGRAM_FAILED,
+                    FailureReason.PROGRAM_FAILED,
                     "a " + object.getClass().getName() + " cannot be serialized: " + cause,
                     e);
         }

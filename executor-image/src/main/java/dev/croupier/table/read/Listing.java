@@ -2,6 +2,7 @@ package dev.croupier.table.read;
 
 import dev.croupier.crd.FileFormat;
 import dev.croupier.crd.ReadStep;
+import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.storage.Location;
 import dev.croupier.storage.StoredFile;
@@ -23,7 +24,7 @@ record Listing(List<String> patterns, List<Location> locations, List<StoredFile>
             List<StoredFile> found = listings.next();
             if (found.isEmpty() && !Boolean.TRUE.equals(step.allowEmpty())) {
                 throw new JobFailure(
-                        JobFailure.Reason.INPUT_NOT_FOUND,
+                        FailureReason.INPUT_NOT_FOUND,
                         "there is no file at " + pattern + " (names that start with _ or . are skipped)."
                                 + " If that is to be expected, set allowEmpty");
             }

@@ -33,7 +33,8 @@ import java.util.stream.IntStream;
 record ParquetScan(Projection projection, Schema declared, List<List<Slice<Input>>> slices, long bytes)
         implements Scan {
     private static final Pattern GLOB_CHARACTER = Pattern.compile("[*?\\[]");
-    private static final Set<String> NOT_THE_FILES_FAULT = Set.of("Out of Memory", "INTERRUPT", "Permission", "FATAL");
+    private static final Set<SqlFailure.Kind> NOT_THE_FILES_FAULT =
+            Set.of(SqlFailure.Kind.OUT_OF_MEMORY, SqlFailure.Kind.ABORTED);
     private static final String MISFIT = "misfit in ";
 
     /**
@@ -237,7 +238,7 @@ record ParquetScan(Projection projection, Schema declared, List<List<Slice<Input
                 if (misfit >= 0) {
                     return Optional.of(JobFailure.badData(message.substring(misfit + MISFIT.length())));
                 }
-                return e.kind().equals("Conversion")
+                return e.kind() == SqlFailure.Kind.CONVERSION
                         ? Optional.of(
                                 JobFailure.badData(message).at(branch.file().path()))
                         : blame(branch.file(), branch.path(), e);

@@ -1,6 +1,5 @@
 package dev.croupier.table.sql;
 
-import java.lang.reflect.Field;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Properties;
@@ -20,10 +19,6 @@ public final class Instances {
 
     /** Those that nobody has taken yet. Whoever comes to one first starts it. */
     private static final Queue<FutureTask<DuckDBConnection>> SPARES = new ConcurrentLinkedQueue<>();
-
-    static {
-        skipFlightRecorder();
-    }
 
     private Instances() {}
 
@@ -78,19 +73,5 @@ public final class Instances {
                 new DuckDBDriver().connect("jdbc:duckdb:", settings).unwrap(DuckDBConnection.class);
         configure(root, "SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'");
         return root;
-    }
-
-    /**
-     * The pinned driver registers a memory event, which we never enable, with the JDK's flight recorder. That starts
-     * the recorder's machinery, at 50 ms, and no setting prevents it. So this marks it as done.
-     */
-    private static void skipFlightRecorder() {
-        try {
-            Field registered = Class.forName("org.duckdb.DuckDBMemoryMonitor").getDeclaredField("initialized");
-            registered.setAccessible(true);
-            registered.setBoolean(null, true);
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException(e);
-        }
     }
 }

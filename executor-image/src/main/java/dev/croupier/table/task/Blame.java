@@ -43,7 +43,7 @@ record Blame(Pipeline.Branch branch, Map<String, Input.Opened> inputs, Session s
     private static JobFailure at(List<StepLabel> suspects, String fault, Optional<String> file) {
         return JobFailure.badData(
                         fault + file.map(path -> " (reading " + path + ")").orElse(""))
-                .at(StepLabel.oneOf(suspects));
+                .atStep(StepLabel.oneOf(suspects));
     }
 
     private static String kind(String fault) {

@@ -76,7 +76,7 @@ public final class PipelineRunner {
             return consumer.consume(Input.statement(opened, slice.branch().sql()), session);
         } catch (JobFailure failure) {
             List<StepLabel> steps = slice.branch().steps();
-            throw failure.at(steps.get(steps.size() - 1).toString());
+            throw failure.atStep(steps.get(steps.size() - 1).toString());
         }
     }
 
@@ -84,7 +84,7 @@ public final class PipelineRunner {
     private RuntimeException classify(SqlFailure failure) throws IOException {
         String steps = steps();
         String message = String.valueOf(failure.getMessage());
-        if (failure.kind().equals("Out of Memory")) {
+        if (failure.kind() == SqlFailure.Kind.OUT_OF_MEMORY) {
             return new TaskOutOfMemory(
                     steps + ": " + message.lines().findFirst().orElse(message), failure);
         }
@@ -95,12 +95,11 @@ public final class PipelineRunner {
             }
         }
         return switch (failure.kind()) {
-            case "Conversion", "Invalid Input", "Out of Range", "Divide by Zero", "Decimal" ->
+            case CONVERSION, VALUE ->
                 opened.size() == slice.branch().inputs().size()
                         ? new Blame(slice.branch(), opened, session, message).failure()
-                        : JobFailure.badData(message).at(steps);
-            case "Binder", "Catalog", "Parser", "Not implemented", "Mismatch Type", "Invalid type" ->
-                JobFailure.invalidJob(message).at(steps);
+                        : JobFailure.badData(message).atStep(steps);
+            case STATEMENT -> JobFailure.invalidJob(message).atStep(steps);
             default -> throw new IOException(steps + ": " + message, failure);
         };
     }

@@ -48,7 +48,7 @@ public record ScanInput(String name, String step, Scan scan, boolean isWhole) im
         try {
             open = scan.open(partition, task, session, folder);
         } catch (JobFailure failure) {
-            throw failure.at(step);
+            throw failure.atStep(step);
         }
         return new Opened() {
             @Override
@@ -63,7 +63,7 @@ public record ScanInput(String name, String step, Scan scan, boolean isWhole) im
 
             @Override
             public Optional<JobFailure> explain(SqlFailure failure) {
-                return open.explain(failure).map(explained -> explained.at(step));
+                return open.explain(failure).map(explained -> explained.atStep(step));
             }
 
             @Override
@@ -71,7 +71,7 @@ public record ScanInput(String name, String step, Scan scan, boolean isWhole) im
                 try {
                     open.close();
                 } catch (JobFailure failure) {
-                    throw failure.at(step);
+                    throw failure.atStep(step);
                 }
             }
         };

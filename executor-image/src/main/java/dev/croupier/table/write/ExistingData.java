@@ -1,5 +1,6 @@
 package dev.croupier.table.write;
 
+import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.storage.Hive;
 import dev.croupier.storage.Location;
@@ -83,7 +84,7 @@ record ExistingData(Location output, List<String> paths) {
 
     static JobFailure misfit(String fault, String advice) {
         return new JobFailure(
-                JobFailure.Reason.OUTPUT_EXISTS,
+                FailureReason.OUTPUT_EXISTS,
                 fault + ". " + advice + ", write to another path, or set mode to overwrite");
     }
 }

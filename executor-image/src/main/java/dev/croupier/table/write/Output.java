@@ -6,6 +6,7 @@ import dev.croupier.commit.Staged;
 import dev.croupier.commit.StagingAttempt;
 import dev.croupier.crd.WriteMode;
 import dev.croupier.crd.WriteStep;
+import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.storage.Location;
@@ -126,7 +127,7 @@ public final class Output {
                 && !List.copyOf(beside(paths).types().entrySet())
                         .equals(List.copyOf(layout.types().entrySet()))) {
             throw new JobFailure(
-                    JobFailure.Reason.OUTPUT_EXISTS,
+                    FailureReason.OUTPUT_EXISTS,
                     "another job gave " + location + " other columns while this one ran. Run this job again");
         }
     }

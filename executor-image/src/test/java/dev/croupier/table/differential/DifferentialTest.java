@@ -7,6 +7,7 @@ import dev.croupier.crd.Step;
 import dev.croupier.lineage.InlineRuntime;
 import dev.croupier.table.StepsProgram;
 import dev.croupier.table.plan.Choice;
+import dev.croupier.table.plan.ForcedPolicy;
 import dev.croupier.table.plan.Policy;
 import dev.croupier.table.sql.Database;
 import dev.croupier.table.sql.Session;
@@ -110,7 +111,7 @@ class DifferentialTest {
         for (Choice choice : Choice.values()) {
             forced.put(choice, seed % 5 == 1 || (seed % 5 > 2 && random.nextBoolean()));
         }
-        return new Policy(1, forced);
+        return new ForcedPolicy(1, forced);
     }
 
     private static List<String> sorted(List<String> rows) {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.croupier.crd.Step;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.table.StepsProgram;
+import dev.croupier.table.plan.Policy;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -121,6 +122,6 @@ class RoundTripTest extends Inputs {
 
     private void run(String steps) throws IOException {
         List<Step> parsed = List.of(new YAMLMapper().readValue(steps, Step[].class));
-        StepsProgram.run(parsed, Map.of(), runtime.environment(), runtime, System.out);
+        StepsProgram.run(parsed, Map.of(), runtime.environment(), runtime, System.out, Policy.STANDARD);
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.storage.Minio;
 import java.io.IOException;
@@ -77,7 +78,7 @@ class S3ReadTest extends Inputs {
         assertThatThrownBy(() -> rows(scanAll(source), source.schema()))
                 .isInstanceOfSatisfying(
                         JobFailure.class,
-                        failure -> assertThat(failure.reason()).isEqualTo(JobFailure.Reason.INPUT_CHANGED));
+                        failure -> assertThat(failure.reason()).isEqualTo(FailureReason.INPUT_CHANGED));
     }
 
     private long count(Source source, Set<String> needed, String condition) throws IOException {

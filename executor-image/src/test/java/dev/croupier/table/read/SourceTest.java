@@ -3,6 +3,7 @@ package dev.croupier.table.read;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.lineage.Serialization;
 import java.util.List;
@@ -110,7 +111,7 @@ class SourceTest extends Inputs {
         assertThatThrownBy(() -> rows(scan, source.schema()))
                 .isInstanceOfSatisfying(
                         JobFailure.class,
-                        failure -> assertThat(failure.reason()).isEqualTo(JobFailure.Reason.INPUT_CHANGED))
+                        failure -> assertThat(failure.reason()).isEqualTo(FailureReason.INPUT_CHANGED))
                 .hasMessageContaining("data/a." + format);
     }
 

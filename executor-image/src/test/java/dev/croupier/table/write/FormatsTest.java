@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.croupier.commit.PublishedOutput;
+import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.table.sql.SqlFailure;
 import java.io.IOException;
@@ -188,7 +189,7 @@ class FormatsTest extends WriteFixture {
     void anIntegerOfThirtyNineDigitsFailsAndIsNotRounded() {
         assertThatThrownBy(() -> write("", "SELECT 1" + BIG + "::HUGEINT AS x"))
                 .isInstanceOfSatisfying(
-                        SqlFailure.class, failure -> assertThat(failure.kind()).isEqualTo("Conversion"));
+                        SqlFailure.class, failure -> assertThat(failure.kind()).isEqualTo(SqlFailure.Kind.CONVERSION));
     }
 
     @ParameterizedTest
@@ -224,7 +225,7 @@ class FormatsTest extends WriteFixture {
         assertThatThrownBy(() -> open(fields, "SELECT " + columns))
                 .isInstanceOfSatisfying(
                         JobFailure.class,
-                        failure -> assertThat(failure.reason()).isEqualTo(JobFailure.Reason.INVALID_JOB))
+                        failure -> assertThat(failure.reason()).isEqualTo(FailureReason.INVALID_JOB))
                 .hasMessageContaining(message);
         assertThat(data).isEmptyDirectory();
     }

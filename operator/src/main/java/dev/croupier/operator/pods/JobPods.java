@@ -1,6 +1,7 @@
 package dev.croupier.operator.pods;
 
 import dev.croupier.coordinator.Wanted;
+import dev.croupier.coordinator.Workload;
 import dev.croupier.crd.Quantities;
 import dev.croupier.crd.ShuffleJobSpec;
 import dev.croupier.protocol.Address;
@@ -44,8 +45,10 @@ public final class JobPods {
         this.spec = children.job().getSpec();
         this.coordinator = coordinator;
         this.template = new PodTemplate(children, image, placement);
-        this.driverBudget =
-                budget("driver.memory", () -> MemoryBudget.forDriver(spec.driverMemoryBytes(), spec.runsProgram()));
+        this.driverBudget = budget(
+                "driver.memory",
+                () -> MemoryBudget.forDriver(
+                        spec.driverMemoryBytes(), Workload.of(spec).engine()));
         // Refused now, before the driver has started for nothing.
         executorBudget(spec.executorMemoryBytes());
     }
@@ -110,7 +113,8 @@ public final class JobPods {
     private MemoryBudget executorBudget(long memoryBytes) {
         return budget(
                 "executors.memory",
-                () -> MemoryBudget.forExecutor(memoryBytes, spec.executorCores(), spec.runsProgram()));
+                () -> MemoryBudget.forExecutor(
+                        memoryBytes, spec.executorCores(), Workload.of(spec).engine()));
     }
 
     private ShuffleFolder mountShuffle(String volumeId, Mounts mounts) {
@@ -119,7 +123,12 @@ public final class JobPods {
 
     /** The credentials are left blank: a pod takes them from the job's Secret. */
     private Common common(String id, long memoryBytes) {
-        return new Common(coordinator, new JobIdentity(children.uid(), ""), id, memoryBytes, spec.runsProgram());
+        return new Common(
+                coordinator,
+                new JobIdentity(children.uid(), ""),
+                id,
+                memoryBytes,
+                Workload.of(spec).engine());
     }
 
     private static MemoryBudget budget(String field, Supplier<MemoryBudget> division) {

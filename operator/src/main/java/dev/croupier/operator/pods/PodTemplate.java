@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.croupier.crd.PodSettings;
 import dev.croupier.crd.Quantities;
+import dev.croupier.failure.CrashNote;
 import dev.croupier.operator.security.JobCredentials;
 import dev.croupier.protocol.MemoryBudget;
 import dev.croupier.protocol.ProcessSettings;
@@ -134,7 +135,7 @@ final class PodTemplate {
                 children.job().getMetadata().getNamespace() + "/"
                         + children.job().getMetadata().getName());
         // The kubelet puts what that file holds into the status of a pod that has ended.
-        ours.put(ProcessSettings.CRASH_NOTE_VARIABLE, "/dev/termination-log");
+        ours.put(CrashNote.VARIABLE, "/dev/termination-log");
         JobCredentials.SECRET_KEYS.keySet().forEach(name -> ours.put(name, ""));
         // With no CPU limit, the JVM would size its thread pools and buffers for the whole node.
         int processors = Math.max(2, millicores / 1000);

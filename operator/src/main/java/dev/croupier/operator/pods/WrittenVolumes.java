@@ -2,11 +2,8 @@ package dev.croupier.operator.pods;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.croupier.crd.BadRows;
-import dev.croupier.crd.ReadStep;
+import dev.croupier.coordinator.Workload;
 import dev.croupier.crd.ShuffleJobSpec;
-import dev.croupier.crd.Step;
-import dev.croupier.crd.WriteStep;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -23,23 +20,18 @@ final class WrittenVolumes {
 
     /** Their names. What a program writes is not known, and {@code readOnly} overrules either way. */
     static Set<String> of(ShuffleJobSpec spec) {
-        Set<String> named = spec.stepsOrEmpty().stream()
-                .flatMap(WrittenVolumes::outputs)
-                .flatMap(path -> root(path, spec.parametersOrEmpty()).stream())
-                .collect(Collectors.toSet());
+        Optional<Set<String>> named = Workload.of(spec)
+                .outputPaths()
+                .map(paths -> paths.stream()
+                        .flatMap(path -> root(path, spec.parametersOrEmpty()).stream())
+                        .collect(Collectors.toSet()));
         return spec.volumesOrEmpty().stream()
                 .filter(volume -> volume.claimName() != null)
                 .filter(volume -> volume.readOnly() == null
-                        ? spec.runsProgram() || named.contains(volume.name())
+                        ? named.map(names -> names.contains(volume.name())).orElse(true)
                         : !volume.readOnly())
                 .map(volume -> requireNonNull(volume.name()))
                 .collect(Collectors.toSet());
-    }
-
-    private static Stream<String> outputs(Step step) {
-        return Stream.concat(
-                Optional.ofNullable(step.write()).map(WriteStep::path).stream(),
-                Optional.ofNullable(step.read()).map(ReadStep::badRows).map(BadRows::path).stream());
     }
 
     /** The first name is the volume, since the driver refuses a path that leaves it through {@code ..}. */

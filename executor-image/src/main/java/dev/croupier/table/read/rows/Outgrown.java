@@ -1,11 +1,10 @@
 package dev.croupier.table.read.rows;
 
+import dev.croupier.failure.ActionFailed;
+import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
 
-/**
- * How a read tells the driver that its rows are not bad, but call for a {@link Survey} and another plan. It does so in
- * the words of a failure, since those are all that passes through SQL and the scheduler.
- */
+/** How a read tells the driver that its rows are not bad, but call for a {@link Survey} and another plan. */
 public final class Outgrown {
     /** Stands in the place of what is wrong with a row. */
     public static final String PROBLEM = "the first rows did not show all keys and types, so all rows must be surveyed";
@@ -13,10 +12,12 @@ public final class Outgrown {
     private Outgrown() {}
 
     public static JobFailure failure(String path) {
-        return JobFailure.badData(path + ": " + PROBLEM);
+        return new JobFailure(FailureReason.COLUMNS_OUTGROWN, path + ": " + PROBLEM);
     }
 
+    /** Whether it is such a failure, from the driver itself or from a task. */
     public static boolean isReportedBy(RuntimeException failure) {
-        return String.valueOf(failure.getMessage()).contains(PROBLEM);
+        return (failure instanceof JobFailure here && here.reason() == FailureReason.COLUMNS_OUTGROWN)
+                || (failure instanceof ActionFailed there && there.reason() == FailureReason.COLUMNS_OUTGROWN);
     }
 }

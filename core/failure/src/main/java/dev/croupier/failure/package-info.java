@@ -1,0 +1,5 @@
+/** The ways in which work fails, as types. Whoever meets a fault throws one of these, so nobody above reads messages. */
+@NullMarked
+package dev.croupier.failure;
+
+import org.jspecify.annotations.NullMarked;

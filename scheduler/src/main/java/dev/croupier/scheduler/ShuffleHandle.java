@@ -1,4 +1,0 @@
-package dev.croupier.scheduler;
-
-/** A shuffle's fingerprint and shape. */
-public record ShuffleHandle(String id, int maps, int buckets) {}
