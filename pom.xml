@@ -18,13 +18,22 @@
   </licenses>
 
   <modules>
+    <module>api</module>
+    <module>crds</module>
     <module>core/failure</module>
     <module>proto</module>
-    <module>crds</module>
-    <module>api</module>
-    <module>scheduler</module>
+    <module>core/scheduler</module>
+    <module>core/coordinator</module>
+    <module>core/storage</module>
+    <module>core/shuffle</module>
+    <module>core/runtime</module>
+    <module>engines/duckdb</module>
+    <module>engines/connectors</module>
+    <module>engines/sql</module>
+    <module>engines/rdd</module>
     <module>executor-image</module>
     <module>operator</module>
+    <module>ui</module>
     <module>cli</module>
   </modules>
 
@@ -108,6 +117,51 @@
       <dependency>
         <groupId>dev.croupier</groupId>
         <artifactId>croupier-scheduler</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.croupier</groupId>
+        <artifactId>croupier-coordinator</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.croupier</groupId>
+        <artifactId>croupier-storage</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.croupier</groupId>
+        <artifactId>croupier-shuffle</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.croupier</groupId>
+        <artifactId>croupier-runtime</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.croupier</groupId>
+        <artifactId>croupier-duckdb</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.croupier</groupId>
+        <artifactId>croupier-connectors</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.croupier</groupId>
+        <artifactId>croupier-sql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.croupier</groupId>
+        <artifactId>croupier-rdd</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.croupier</groupId>
+        <artifactId>croupier-ui</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

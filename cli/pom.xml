@@ -15,7 +15,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.croupier</groupId>
-      <artifactId>croupier-scheduler</artifactId>
+      <artifactId>croupier-ui</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.croupier</groupId>
+      <artifactId>croupier-coordinator</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.croupier</groupId>

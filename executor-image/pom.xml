@@ -10,104 +10,16 @@
   </parent>
 
   <artifactId>croupier-executor-image</artifactId>
-  <description>The driver, the executor and the shuffle server, and their image.</description>
-
-  <properties>
-    <duckdb.classifier/>
-  </properties>
+  <description>The entry point of a job's pods, and their image.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.croupier</groupId>
-      <artifactId>croupier-scheduler</artifactId>
+      <artifactId>croupier-sql</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.croupier</groupId>
-      <artifactId>croupier-proto</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.croupier</groupId>
-      <artifactId>croupier-crds</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.croupier</groupId>
-      <artifactId>croupier-api</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.esotericsoftware</groupId>
-      <artifactId>kryo</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>at.yawk.lz4</groupId>
-      <artifactId>lz4-java</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.duckdb</groupId>
-      <artifactId>duckdb_jdbc</artifactId>
-      <version>${duckdb.version}</version>
-      <classifier>${duckdb.classifier}</classifier>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.parquet</groupId>
-      <artifactId>parquet-format-structures</artifactId>
-      <!-- In the parent, this version would replace the one that Spark brings to the benchmarks. -->
-      <version>1.18.0</version>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.github.luben</groupId>
-      <artifactId>zstd-jni</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>s3</artifactId>
-      <version>${aws.version}</version>
-      <exclusions>
-        <exclusion>
-          <groupId>software.amazon.awssdk</groupId>
-          <artifactId>apache-client</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>software.amazon.awssdk</groupId>
-          <artifactId>apache5-client</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>software.amazon.awssdk</groupId>
-          <artifactId>netty-nio-client</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>sts</artifactId>
-      <version>${aws.version}</version>
-      <scope>runtime</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>software.amazon.awssdk</groupId>
-          <artifactId>apache-client</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>software.amazon.awssdk</groupId>
-          <artifactId>apache5-client</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>software.amazon.awssdk</groupId>
-          <artifactId>netty-nio-client</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>url-connection-client</artifactId>
-      <version>${aws.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-api</artifactId>
+      <artifactId>croupier-rdd</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -139,11 +51,10 @@
   </build>
 
   <profiles>
-    <!-- For images/build. DuckDB's usual jar holds four libraries, and unpacks one of 70 MB at every start. -->
+    <!-- For images/build. The image gets DuckDB's library unpacked, beside a jar that has none. -->
     <profile>
       <id>images</id>
       <properties>
-        <duckdb.classifier>nolib</duckdb.classifier>
         <duckdb.folder>${project.build.directory}/duckdb</duckdb.folder>
       </properties>
       <build>

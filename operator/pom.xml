@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.croupier</groupId>
-      <artifactId>croupier-scheduler</artifactId>
+      <artifactId>croupier-coordinator</artifactId>
     </dependency>
     <dependency>
       <groupId>io.javaoperatorsdk</groupId>

@@ -82,7 +82,7 @@ gRPC, TLS, the reconciler and the API server.
 
     private static List<String> simulate(Settings settings, List<Load> loads) throws IOException, InterruptedException {
         Path figures = settings.data().resolve("scheduler.txt");
-        String classPath = settings.checkout().resolve("scheduler/target/test-classes")
+        String classPath = settings.checkout().resolve("core/coordinator/target/test-classes")
                 + File.pathSeparator
                 + settings.checkout().resolve("cli/target/launcher/lib/*");
         List<String> arguments = new ArrayList<>(

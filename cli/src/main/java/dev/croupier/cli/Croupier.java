@@ -3,10 +3,10 @@ package dev.croupier.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.croupier.cli.cluster.ClusterFault;
+import dev.croupier.duckdb.Preload;
 import dev.croupier.failure.CrashNote;
 import dev.croupier.failure.Faults;
 import dev.croupier.failure.JobFailure;
-import dev.croupier.table.sql.Preload;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
 import java.io.PrintStream;

@@ -3,12 +3,12 @@ package dev.croupier.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.croupier.cli.report.Skipped;
 import dev.croupier.crd.JobCondition;
 import dev.croupier.crd.JobSummary;
 import dev.croupier.crd.OutputStatus;
 import dev.croupier.crd.ShuffleJobStatus;
 import dev.croupier.crd.StageStatus;
+import dev.croupier.ui.report.Skipped;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.time.Duration;

@@ -2,7 +2,7 @@ package dev.croupier.cli;
 
 import dev.croupier.cli.cluster.Cluster;
 import dev.croupier.cli.cluster.RemoteJob;
-import dev.croupier.cli.report.Report;
+import dev.croupier.ui.report.Report;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

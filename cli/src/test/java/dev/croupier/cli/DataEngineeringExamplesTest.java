@@ -2,8 +2,8 @@ package dev.croupier.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.croupier.table.sql.Database;
-import dev.croupier.table.sql.Session;
+import dev.croupier.duckdb.Database;
+import dev.croupier.duckdb.Session;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Matcher;

@@ -2,9 +2,9 @@ package dev.croupier.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.croupier.table.sql.Database;
-import dev.croupier.table.sql.Session;
-import dev.croupier.table.sql.Sql;
+import dev.croupier.duckdb.Database;
+import dev.croupier.duckdb.Session;
+import dev.croupier.duckdb.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

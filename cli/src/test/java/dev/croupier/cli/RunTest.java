@@ -190,4 +190,15 @@ class RunTest {
         assertThat(outcome.err()).contains(cause);
         assertThat(outcome.exit()).isEqualTo(2);
     }
+
+    @Test
+    void aRunWritesItsReport(@TempDir Path output) {
+        Path page = output.resolve("report.html");
+
+        Outcome outcome = Outcome.of(
+                "run", "../examples/wordcount.yaml", "--volume", "output=" + output, "--report", page.toString());
+
+        assertThat(outcome.exit()).as(outcome.err()).isZero();
+        assertThat(page).content().contains("<h1>wordcount</h1>", "id=\"stage-1\"", "<td>output/wordcount</td>");
+    }
 }

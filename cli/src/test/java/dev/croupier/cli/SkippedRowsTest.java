@@ -2,8 +2,8 @@ package dev.croupier.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.croupier.cli.report.Report;
 import dev.croupier.crd.SkippedRows;
+import dev.croupier.ui.report.Report;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;

@@ -2,11 +2,11 @@ package dev.croupier.operator;
 
 import dev.croupier.coordinator.PodState.Blocked;
 import dev.croupier.coordinator.PodState.Shortage;
+import dev.croupier.coordinator.status.WaitReason;
 import dev.croupier.operator.pods.Children;
 import dev.croupier.operator.pods.InvalidJobException;
 import dev.croupier.operator.pods.JobPods;
 import dev.croupier.operator.pods.Labels;
-import dev.croupier.status.WaitReason;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;

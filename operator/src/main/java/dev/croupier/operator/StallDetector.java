@@ -2,9 +2,9 @@ package dev.croupier.operator;
 
 import dev.croupier.coordinator.PodState;
 import dev.croupier.coordinator.PodState.Blocked;
+import dev.croupier.coordinator.status.WaitReason;
 import dev.croupier.operator.pods.Children;
 import dev.croupier.operator.pods.PodStates;
-import dev.croupier.status.WaitReason;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;

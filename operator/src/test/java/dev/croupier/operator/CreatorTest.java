@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.croupier.coordinator.PodState.Blocked;
 import dev.croupier.coordinator.PodState.Shortage;
+import dev.croupier.coordinator.status.WaitReason;
 import dev.croupier.operator.pods.Children;
 import dev.croupier.operator.pods.InvalidJobException;
 import dev.croupier.operator.pods.Jobs;
-import dev.croupier.status.WaitReason;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.StatusBuilder;

@@ -4,7 +4,7 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.croupier.table.SqlEngine;
+import dev.croupier.sql.SqlEngine;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;

@@ -8,7 +8,7 @@ import dev.croupier.coordinator.PodState.Blocked;
 import dev.croupier.coordinator.PodState.Cause;
 import dev.croupier.coordinator.PodState.Ended;
 import dev.croupier.coordinator.PodState.Shortage;
-import dev.croupier.status.WaitReason;
+import dev.croupier.coordinator.status.WaitReason;
 import io.fabric8.kubernetes.api.model.ContainerState;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import io.fabric8.kubernetes.api.model.ContainerStateWaiting;

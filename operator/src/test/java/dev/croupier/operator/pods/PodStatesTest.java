@@ -7,7 +7,7 @@ import dev.croupier.coordinator.PodState.Blocked;
 import dev.croupier.coordinator.PodState.Cause;
 import dev.croupier.coordinator.PodState.Ended;
 import dev.croupier.coordinator.PodState.Shortage;
-import dev.croupier.status.WaitReason;
+import dev.croupier.coordinator.status.WaitReason;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.time.Instant;

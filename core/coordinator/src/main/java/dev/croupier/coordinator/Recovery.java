@@ -1,0 +1,85 @@
+package dev.croupier.coordinator;
+
+import dev.croupier.scheduler.Event;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The wait, after a job is inherited, for its pods to say what they hold. Nothing is launched meanwhile, because it
+ * might be done already. Adoption itself needs no order and has no deadline: see {@link Event.LeftoversFound}.
+ */
+final class Recovery {
+    static final Duration LIMIT = Duration.ofSeconds(30);
+
+    private final JobContext job;
+    private final Drivers drivers;
+    private final Volumes volumes;
+    private final ExecutorPool executors;
+    private final Set<String> submitted = new HashSet<>();
+    /** Null until the driver has said which they are. */
+    private @Nullable List<String> openActions;
+
+    private Instant deadline;
+    private boolean underWay;
+
+    Recovery(JobContext job, Drivers drivers, Volumes volumes, ExecutorPool executors, Inheritance inheritance) {
+        this.job = job;
+        this.drivers = drivers;
+        this.volumes = volumes;
+        this.executors = executors;
+        underWay = !inheritance.equals(Inheritance.NONE);
+        deadline = job.now().plus(LIMIT);
+    }
+
+    boolean isUnderWay() {
+        return underWay;
+    }
+
+    void driverHasOpen(List<String> actionIds) {
+        openActions = actionIds;
+    }
+
+    void submitted(String actionId) {
+        if (underWay) {
+            submitted.add(actionId);
+        }
+    }
+
+    /** A pod cannot report before it has started. */
+    void postpone() {
+        deadline = job.now().plus(LIMIT);
+    }
+
+    /** The pods that have yet to report. */
+    Stream<Pod> awaited() {
+        boolean driverReported = openActions != null && submitted.containsAll(openActions);
+        return Stream.of(
+                        Stream.of(drivers.pod()).filter(driver -> driver.mayHoldWork() && !driverReported),
+                        volumes.serversOwingInventory(),
+                        executors.unreported())
+                .flatMap(pods -> pods);
+    }
+
+    /** Ends the wait if it is time, and says whether it has just done so. */
+    boolean conclude() {
+        if (!underWay) {
+            return false;
+        }
+        // This has its own bound, since a volume that stays without a server is retired.
+        if (volumes.serversOwingInventory()
+                .anyMatch(server ->
+                        !server.hasStarted() && (server.blocked().isEmpty() || Volume.awaitsItsTurn(server)))) {
+            postpone();
+        }
+        underWay = awaited().findAny().isPresent() && job.now().isBefore(deadline);
+        if (!underWay) {
+            executors.resumeAttempts();
+        }
+        return !underWay;
+    }
+}

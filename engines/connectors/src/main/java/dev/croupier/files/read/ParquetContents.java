@@ -1,0 +1,200 @@
+package dev.croupier.files.read;
+
+import dev.croupier.duckdb.Column;
+import dev.croupier.duckdb.Schema;
+import dev.croupier.duckdb.Session;
+import dev.croupier.duckdb.Sql;
+import dev.croupier.duckdb.SqlFailure;
+import dev.croupier.failure.JobFailure;
+import dev.croupier.files.parquet.Extent;
+import dev.croupier.files.parquet.Footer;
+import dev.croupier.files.parquet.Objection;
+import dev.croupier.files.parquet.SparseCopy;
+import dev.croupier.files.parquet.Values;
+import dev.croupier.files.parquet.Widening;
+import dev.croupier.files.read.Partitioning.Piece;
+import dev.croupier.lineage.JobEnvironment;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The contents of Parquet files, as their footers tell them. */
+final class ParquetContents implements Contents {
+    private static final Logger LOG = LoggerFactory.getLogger(ParquetContents.class);
+
+    /** A column of the files so far, and the one that last set its type. */
+    private record Found(Column column, String path) {}
+
+    /** What is kept of one file's footer. */
+    private record Summary(Schema schema, Extent extent, List<Objection> objections) {}
+
+    private final Partitioning partitioning;
+    private final Declared declared;
+    private final List<InputFile> inputs;
+    private final List<Summary> summaries = new ArrayList<>();
+    private final Map<String, Found> found = new LinkedHashMap<>();
+    private final Schema schema;
+
+    ParquetContents(
+            List<InputFile> files,
+            Declared declared,
+            Schema inPaths,
+            Partitioning partitioning,
+            JobEnvironment environment,
+            Session session) {
+        this.partitioning = partitioning;
+        this.declared = declared;
+        inputs = files;
+        Map<Schema, Schema> distinctSchemas = new HashMap<>();
+        String prefix = "footer-" + UUID.randomUUID() + "-";
+        Prefetch.<Optional<SparseCopy>>inOrder(
+                files.size(),
+                index -> Optional.of(files.get(index))
+                        .filter(file -> file.size() > 0)
+                        .map(file -> new SparseCopy(
+                                file.bytes(environment.storages()),
+                                environment.scratch().resolve(prefix + index))),
+                (copy, index) -> {
+                    InputFile file = files.get(index);
+                    Summary summary =
+                            copy.map(footer -> read(file, footer, session)).orElseGet(() -> empty(file));
+                    Schema own = distinctSchemas.computeIfAbsent(summary.schema(), first -> first);
+                    summaries.add(new Summary(own, summary.extent(), summary.objections()));
+                    for (Column column : own.columns()) {
+                        boolean settled = !declared.more()
+                                || declared.typeOf(column.name()).isPresent()
+                                || inPaths.find(column.name()).isPresent();
+                        add(new Found(column, file.path()), settled, session);
+                    }
+                });
+        List<String> names =
+                found.values().stream().map(one -> one.column().name()).toList();
+        schema = new Schema(declared.select(names).stream()
+                .map(name -> new Column(name, type(name, names)))
+                .toList());
+    }
+
+    @Override
+    public Schema schema() {
+        return schema;
+    }
+
+    @Override
+    public boolean hasColumn(String name) {
+        return found.containsKey(Sql.fold(name));
+    }
+
+    @Override
+    public boolean hasRows(int file) {
+        return summaries.get(file).extent().rows() > 0;
+    }
+
+    @Override
+    public Scan scan(Projection projection, List<Integer> files) {
+        List<Piece<ParquetScan.Input>> pieces = new ArrayList<>();
+        for (int file : files) {
+            Summary summary = summaries.get(file);
+            Extent extent = summary.extent();
+            Set<Integer> needed = ParquetScan.needed(projection, summary.schema());
+            checkObjections(inputs.get(file), summary, needed);
+            ParquetScan.Input input = new ParquetScan.Input(
+                    inputs.get(file), summary.schema(), extent.rows(), extent.storedBytes(needed));
+            long bytesInARow = extent.bytesInARow(needed);
+            long start = 0;
+            for (long end : extent.groupEnds()) {
+                pieces.add(new Piece<>(new Slice<>(input, start, end), (end - start) * bytesInARow));
+                start = end;
+            }
+        }
+        long bytes = pieces.stream().mapToLong(Piece::bytes).sum();
+        return new ParquetScan(
+                projection,
+                declared.schema(),
+                partitioning.deal(pieces, partitioning.count(bytes, files.size())),
+                bytes);
+    }
+
+    private void checkObjections(InputFile file, Summary summary, Set<Integer> needed) {
+        for (Objection objection : summary.objections()) {
+            String name = summary.schema().columns().get(objection.column()).name();
+            if (needed.contains(objection.column())
+                    && declared.typeOf(name).filter(objection::isWaivedBy).isEmpty()) {
+                throw JobFailure.badData(file.path() + ": column '" + name + "' " + objection.complaint());
+            }
+        }
+    }
+
+    /** Takes note of a column, whose type does not matter if it is {@code settled} elsewhere. */
+    private void add(Found next, boolean settled, Session session) {
+        Column column = next.column();
+        Found before = found.putIfAbsent(Sql.fold(column.name()), next);
+        if (before == null || settled) {
+            return;
+        }
+        String type = Widening.of(before.column().type(), column.type(), session)
+                .orElseThrow(() -> JobFailure.badData("column '" + column.name() + "' is " + column.type() + " in "
+                        + next.path() + ", but " + before.column().type() + " in " + before.path()
+                        + ". Declare in columns the type to read both as"));
+        if (!type.equals(before.column().type())) {
+            found.put(
+                    Sql.fold(column.name()),
+                    new Found(new Column(before.column().name(), type), next.path()));
+        }
+    }
+
+    private String type(String name, List<String> names) {
+        if (!hasColumn(name) && !found.isEmpty()) {
+            throw JobFailure.invalidJob("columns names '" + name + "', but the files have only " + names);
+        }
+        String type = declared.typeOf(name)
+                .orElseGet(() -> Objects.requireNonNull(found.get(Sql.fold(name)))
+                        .column()
+                        .type());
+        return type.equals(Widening.UNTYPED) ? "INTEGER" : type;
+    }
+
+    private static Summary read(InputFile file, SparseCopy copy, Session session) {
+        try {
+            Footer footer = copy.footer();
+            Schema schema = describe(new Values(footer, copy.path()), session);
+            Files.delete(copy.path());
+            return new Summary(schema, Extent.of(footer), Objection.to(footer, schema));
+        } catch (SqlFailure e) {
+            throw ParquetScan.blame(file, copy.path(), e).orElseThrow(() -> e);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The columns by DuckDB's names, and with the types that they have as their writer meant them. */
+    private static Schema describe(Values values, Session session) {
+        Schema stored = session.describe("SELECT * FROM " + values.table());
+        List<Integer> indexes =
+                IntStream.range(0, stored.columns().size()).boxed().toList();
+        if (indexes.stream().noneMatch(values::holdsTimes)) {
+            return stored;
+        }
+        String items = Sql.list(
+                indexes,
+                index -> values.column(index, "", complaint -> "NULL") + " AS "
+                        + stored.columns().get(index).identifier());
+        return session.describe("SELECT " + items + values.from());
+    }
+
+    private static Summary empty(InputFile file) {
+        LOG.warn("{} has no bytes, and so no rows", file.path());
+        return new Summary(new Schema(List.of()), Extent.EMPTY, List.of());
+    }
+}

@@ -1,0 +1,163 @@
+package dev.croupier.files.read;
+
+import dev.croupier.duckdb.Column;
+import dev.croupier.duckdb.Schema;
+import dev.croupier.duckdb.Session;
+import dev.croupier.duckdb.Sql;
+import dev.croupier.duckdb.SqlFailure;
+import dev.croupier.failure.JobFailure;
+import dev.croupier.files.rows.Outgrown;
+import dev.croupier.files.rows.RowCursor;
+import dev.croupier.files.rows.RowFile;
+import dev.croupier.lineage.TaskContext;
+import dev.croupier.lines.TextFile;
+import dev.croupier.storage.Storages;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The rows that a {@link RowScan} of the same fields skips. A task takes a run of that scan's partitions, one at a time,
+ * so that it counts lines as it goes.
+ */
+record RejectScan(RowFields read, List<List<Slice<RowInput>>> batches, int taskSlots) implements Scan {
+    static final Schema SCHEMA = new Schema(List.of(
+            new Column("file", "VARCHAR"),
+            new Column("line", "BIGINT"),
+            new Column("text", "VARCHAR"),
+            new Column("error", "VARCHAR")));
+
+    /** A task that finds a bad row has to count the lines before its run, so more tasks would read much more. */
+    private static final int MAX_TASKS = 16;
+
+    @Override
+    public long pieces() {
+        return batches.stream().mapToLong(List::size).sum();
+    }
+
+    @Override
+    public int partitions() {
+        return Math.min(batches.size(), Math.min(taskSlots, MAX_TASKS));
+    }
+
+    /** Bad rows are taken to be few. */
+    @Override
+    public long bytes() {
+        return 0;
+    }
+
+    @Override
+    public OpenScan open(int partition, TaskContext task, Session session, Path folder) {
+        List<String> queries = new ArrayList<>(List.of(SCHEMA.emptyQuery()));
+        LineCounter counter = new LineCounter(task.storages());
+        for (int batch = firstBatch(partition); batch < firstBatch(partition + 1); batch++) {
+            List<Slice<RowInput>> slices = batches.get(batch);
+            List<Long> offsets = new ArrayList<>();
+            String table = copy(slices, task.storages(), folder.resolve("rows"), offsets);
+            String kept = Sql.literal(folder.resolve(batch + ".parquet").toString());
+            long count = session.execute("COPY (SELECT slice, line, text, coalesce(problem, " + read.problem()
+                    + ") AS error FROM " + table + " WHERE error IS NOT NULL) TO " + kept);
+            if (count > 0) {
+                checkNotOutgrown(kept, slices, session);
+                // Only the first slice of a batch can start in the middle of a file.
+                long before = counter.linesBefore(slices.get(0).file(), offsets.get(0));
+                queries.add("SELECT ["
+                        + Sql.list(
+                                slices, slice -> Sql.literal(slice.file().file().path()))
+                        + "][slice + 1], line + if(slice = 0, " + before + ", 0), text, error FROM read_parquet("
+                        + kept + ", hive_partitioning = false)");
+            }
+        }
+        return new Open("SELECT * FROM (" + String.join(" UNION ALL ", queries) + ")");
+    }
+
+    private static void checkNotOutgrown(String kept, List<Slice<RowInput>> slices, Session session) {
+        List<Integer> outgrown = session.query(
+                "SELECT slice FROM read_parquet(" + kept + ", hive_partitioning = false) WHERE error = "
+                        + Sql.literal(Outgrown.PROBLEM) + " LIMIT 1",
+                row -> row.getInt(1));
+        if (!outgrown.isEmpty()) {
+            throw Outgrown.failure(slices.get(outgrown.get(0)).file().file().path());
+        }
+    }
+
+    private int firstBatch(int partition) {
+        return (int) ((long) batches.size() * partition / partitions());
+    }
+
+    private String copy(List<Slice<RowInput>> slices, Storages storages, Path path, List<Long> offsets) {
+        try (RowFile target = read.create(path, List.of("text", "problem"))) {
+            for (Slice<RowInput> slice : slices) {
+                offsets.add(copy(slice, offsets.size(), storages, target));
+            }
+            return read.table(target);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private long copy(Slice<RowInput> slice, int index, Storages storages, RowFile target) {
+        TextFile file = slice.file().text(storages);
+        boolean canFail = read.canFail();
+        try (RowCursor rows = slice.file().format().rows(file, slice.start(), slice.end(), read.fields())) {
+            while (rows.next()) {
+                if (rows.problem() == null && !canFail) {
+                    continue;
+                }
+                target.startRow(index, rows.line());
+                target.field(rows.text());
+                target.field(rows.problem());
+                if (rows.problem() == null) {
+                    rows.writeFields(target);
+                } else {
+                    for (int i = 0; i < read.fields().size(); i++) {
+                        target.field(null);
+                    }
+                }
+                target.endRow();
+            }
+            slice.file().file().checkUnchanged(storages);
+            return rows.firstOffset();
+        } catch (IOException e) {
+            throw file.failure(e);
+        }
+    }
+
+    /** Counts lines up to ever later offsets, and none of them twice. */
+    private static final class LineCounter {
+        private final Storages storages;
+        private String path = "";
+        private long offset;
+        private long lines;
+
+        LineCounter(Storages storages) {
+            this.storages = storages;
+        }
+
+        long linesBefore(RowInput input, long end) {
+            TextFile file = input.text(storages);
+            if (!file.path().equals(path)) {
+                path = file.path();
+                offset = 0;
+                lines = 0;
+            }
+            try {
+                lines += file.countLines(offset, end);
+            } catch (IOException e) {
+                throw file.failure(e);
+            }
+            offset = end;
+            return lines;
+        }
+    }
+
+    private record Open(String query) implements OpenScan {
+        @Override
+        public Optional<JobFailure> explain(SqlFailure failure) {
+            return Optional.empty();
+        }
+    }
+}

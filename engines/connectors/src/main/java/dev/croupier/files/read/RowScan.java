@@ -1,0 +1,148 @@
+package dev.croupier.files.read;
+
+import dev.croupier.duckdb.Session;
+import dev.croupier.duckdb.Sql;
+import dev.croupier.duckdb.SqlFailure;
+import dev.croupier.failure.JobFailure;
+import dev.croupier.files.rows.Outgrown;
+import dev.croupier.files.rows.RowCursor;
+import dev.croupier.files.rows.RowFile;
+import dev.croupier.files.values.Example;
+import dev.croupier.lineage.TaskContext;
+import dev.croupier.lines.TextFile;
+import dev.croupier.proto.SkippedRange;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * Reads text, CSV or JSON Lines in two halves. Java finds the rows and fields of each slice, and copies the needed ones
+ * to a {@link RowFile}; DuckDB gives them their types.
+ */
+record RowScan(
+        Projection projection, RowFields read, boolean skipBadRows, List<List<Slice<RowInput>>> slices, long bytes)
+        implements Scan {
+    @Override
+    public long pieces() {
+        return slices.stream().mapToLong(List::size).sum();
+    }
+
+    @Override
+    public int partitions() {
+        return slices.size();
+    }
+
+    @Override
+    public OpenScan open(int partition, TaskContext task, Session session, Path folder) {
+        List<Slice<RowInput>> own = slices.get(partition);
+        List<Origin> origins = new ArrayList<>();
+        String table;
+        try (RowFile target = read.create(folder.resolve("rows"), List.of())) {
+            for (Slice<RowInput> slice : own) {
+                origins.add(copy(slice, origins.size(), task, target));
+            }
+            table = read.table(target);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        // A statement may hold several scans, and each must know its own errors.
+        String mark = "bad row in " + folder + " at ";
+        String place = Sql.literal(mark) + " || slice || ':' || line || ' '";
+        String items = projection.selectList(
+                column -> skipBadRows ? read.value(column.name()) : read.valueOrError(column.name(), place),
+                index -> pathValue(own, index));
+        return new Open(
+                "SELECT " + items + " FROM " + table + " WHERE "
+                        + (skipBadRows ? read.allFitOrOutgrown(place) : "true"),
+                mark,
+                origins);
+    }
+
+    private Origin copy(Slice<RowInput> slice, int index, TaskContext task, RowFile target) {
+        TextFile file = slice.file().text(task.storages());
+        try (RowCursor rows = slice.file().format().rows(file, slice.start(), slice.end(), read.fields())) {
+            Origin origin = new Origin(file, rows.firstOffset());
+            long count = 0;
+            while (rows.next()) {
+                String problem = rows.problem();
+                if (problem == null) {
+                    target.startRow(index, rows.line());
+                    rows.writeFields(target);
+                    target.endRow();
+                    count++;
+                } else if (problem.equals(Outgrown.PROBLEM)) {
+                    throw Outgrown.failure(file.path());
+                } else if (!skipBadRows) {
+                    throw origin.badRow(rows.line(), "in " + Example.show(rows.text()) + ", " + problem);
+                }
+            }
+            slice.file().file().checkUnchanged(task.storages());
+            reportSkipped(slice, rows.skipped(), task);
+            task.metrics().addRead(count, slice.end() - slice.start());
+            return origin;
+        } catch (IOException e) {
+            throw file.failure(e);
+        }
+    }
+
+    private static void reportSkipped(Slice<RowInput> slice, RowCursor.Skipped skipped, TaskContext task) {
+        if (!skipped.equals(RowCursor.Skipped.NONE)) {
+            task.metrics()
+                    .addSkipped(SkippedRange.newBuilder()
+                            .setPath(slice.file().file().path())
+                            .setStart(slice.start())
+                            .setEnd(slice.end())
+                            .setTitles(skipped.titles())
+                            .setFooters(skipped.footers())
+                            .setEmptyRows(skipped.emptyRows())
+                            .build());
+        }
+    }
+
+    private String pathValue(List<Slice<RowInput>> own, int index) {
+        String type = projection.inPaths().columns().get(index).type();
+        String values = Sql.list(own, slice -> slice.file().file().pathValues().get(index));
+        return own.size() == 1 ? values : "CAST([" + values + "] AS " + type + "[])[slice + 1]";
+    }
+
+    /** Where the lines of a slice are counted from. */
+    private record Origin(TextFile file, long offset) {
+        JobFailure badRow(long line, String problem) {
+            if (problem.startsWith(Outgrown.PROBLEM)) {
+                return Outgrown.failure(file.path());
+            }
+            try {
+                return JobFailure.badData(file.path() + ", line " + (file.countLines(0, offset) + line) + ": " + problem
+                        + ". To set such rows aside, use badRows");
+            } catch (IOException e) {
+                throw file.failure(e);
+            }
+        }
+    }
+
+    private record Open(String query, String mark, List<Origin> origins) implements OpenScan {
+        @Override
+        public List<FileRows> files() {
+            return IntStream.range(0, origins.size())
+                    .mapToObj(slice -> new FileRows(origins.get(slice).file().path(), query + " AND slice = " + slice))
+                    .toList();
+        }
+
+        @Override
+        public Optional<JobFailure> explain(SqlFailure failure) {
+            Matcher error = Pattern.compile(Pattern.quote(mark) + "(\\d+):(\\d+) (.*)", Pattern.DOTALL)
+                    .matcher(String.valueOf(failure.getMessage()));
+            if (!error.find()) {
+                return Optional.empty();
+            }
+            Origin origin = origins.get(Integer.parseInt(error.group(1)));
+            return Optional.of(origin.badRow(Long.parseLong(error.group(2)), error.group(3)));
+        }
+    }
+}

@@ -1,0 +1,21 @@
+package dev.croupier.files.read;
+
+import dev.croupier.duckdb.Session;
+import dev.croupier.lineage.TaskContext;
+import java.io.Serializable;
+import java.nio.file.Path;
+
+/** Rows of files, in partitions. The same files and needs give the same serialized form. */
+public interface Scan extends Serializable {
+    /** At least one. */
+    int partitions();
+
+    /** How many files, or parts of files, all partitions have. */
+    long pieces();
+
+    /** Roughly the size of the needed columns, once decoded. */
+    long bytes();
+
+    /** Makes a partition ready to be queried, using an empty {@code folder} that the session may read and write. */
+    OpenScan open(int partition, TaskContext task, Session session, Path folder);
+}

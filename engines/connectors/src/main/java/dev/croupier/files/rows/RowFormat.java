@@ -1,0 +1,13 @@
+package dev.croupier.files.rows;
+
+import dev.croupier.files.values.Field;
+import dev.croupier.lines.TextFile;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.List;
+
+/** How one file's bytes make rows. */
+public interface RowFormat extends Serializable {
+    /** The rows that start from {@code start} up to, and not at, {@code end}. */
+    RowCursor rows(TextFile file, long start, long end, List<Field> wanted) throws IOException;
+}

@@ -1,0 +1,5 @@
+/** Rows of text, as every format but Parquet hands them to DuckDB. */
+@NullMarked
+package dev.croupier.files.rows;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,159 @@
+package dev.croupier.files.write;
+
+import dev.croupier.commit.OutputCommitter;
+import dev.croupier.commit.Parts;
+import dev.croupier.commit.Staged;
+import dev.croupier.commit.StagingAttempt;
+import dev.croupier.crd.WriteMode;
+import dev.croupier.crd.WriteStep;
+import dev.croupier.duckdb.Schema;
+import dev.croupier.duckdb.Session;
+import dev.croupier.duckdb.SqlFailure;
+import dev.croupier.failure.FailureReason;
+import dev.croupier.failure.JobFailure;
+import dev.croupier.lineage.JobEnvironment;
+import dev.croupier.storage.Location;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+
+/** The driver's side of a {@code write} step. Its failures do not name the step. */
+public final class Output {
+    private final WriteStep step;
+    private final Location location;
+    private final Layout asked;
+    private final Schema schema;
+    private final JobEnvironment environment;
+    private final Session session;
+    private final OutputCommitter committer;
+
+    /** What was asked for, with the columns of the data that the parts will lie beside. */
+    private Layout layout;
+
+    private Set<String> existing = Set.of();
+
+    private Output(
+            WriteStep step,
+            int outputNumber,
+            Schema schema,
+            List<Value> constants,
+            JobEnvironment environment,
+            Session session) {
+        if (step.path() == null) {
+            throw JobFailure.invalidJob("a write needs a path");
+        }
+        this.step = step;
+        this.location = new Location(step.path());
+        this.asked = Layout.of(step, schema, constants);
+        this.layout = asked;
+        this.schema = schema;
+        this.environment = environment;
+        this.session = session;
+        committer = environment
+                .outputs()
+                .committer(location, Objects.requireNonNullElse(step.mode(), WriteMode.ERROR), outputNumber);
+    }
+
+    /**
+     * Checks the step and its path, and changes nothing. The session must stay open until publishing.
+     *
+     * @param constants columns to write after those of the rows
+     */
+    public static Output open(
+            WriteStep step,
+            int outputNumber,
+            Schema schema,
+            List<Value> constants,
+            JobEnvironment environment,
+            Session session) {
+        Output output = new Output(step, outputNumber, schema, constants, environment, session);
+        output.rehearse();
+        output.committer.checkPlace();
+        return output;
+    }
+
+    public Location location() {
+        return location;
+    }
+
+    public OutputCommitter committer() {
+        return committer;
+    }
+
+    /** Checks what is at the path, and takes on its columns. It changes nothing there. */
+    public void fitToExistingData() {
+        List<String> paths = committer.checkContents();
+        existing = Set.copyOf(paths);
+        layout = beside(paths);
+        if (step.mode() == WriteMode.OVERWRITE_PARTITIONS) {
+            new ExistingData(location, paths).checkSpelling(layout.keys(), session);
+        }
+        if (!layout.equals(asked)) {
+            rehearse();
+        }
+    }
+
+    /** Makes the staging folder, so the committer must then publish or abort. */
+    public Sink sink() {
+        return new Sink(layout, committer.begin());
+    }
+
+    /** Takes the accepted result of each task, in the order of their partitions. */
+    public void accept(List<Staged> results) {
+        boolean nothingToRead = existing.isEmpty() && results.stream().allMatch(result -> result.rows() == 0);
+        committer.accept(new Parts(
+                nothingToRead ? List.of(stageEmptyPart()) : results,
+                layout.format().extension(),
+                layout.types(),
+                layout.format().spelling(),
+                this::checkStillFits));
+    }
+
+    private Layout beside(List<String> paths) {
+        if (paths.isEmpty()) {
+            return asked;
+        }
+        ExistingData data = new ExistingData(location, paths);
+        data.checkFits(asked);
+        return new TableColumns(data, committer.lastWrite(), environment, session).conform(asked, step);
+    }
+
+    private void checkStillFits(List<String> paths) {
+        if (!existing.containsAll(paths)
+                && !List.copyOf(beside(paths).types().entrySet())
+                        .equals(List.copyOf(layout.types().entrySet()))) {
+            throw new JobFailure(
+                    FailureReason.OUTPUT_EXISTS,
+                    "another job gave " + location + " other columns while this one ran. Run this job again");
+        }
+    }
+
+    /** Writes no rows to scratch, so that DuckDB refuses an option or a type before any task starts. */
+    private void rehearse() {
+        try {
+            writer((file, folder) -> Files.delete(file)).writeEmpty(schema);
+        } catch (SqlFailure e) {
+            throw JobFailure.invalidJob(String.valueOf(e.getMessage()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private Staged stageEmptyPart() {
+        try (StagingAttempt attempt =
+                committer.begin().attempt(UUID.randomUUID().toString(), environment.storages())) {
+            writer(attempt::add).writeEmpty(schema);
+            return attempt.finish(0);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private PartWriter writer(PartWriter.Receiver receiver) {
+        return new PartWriter(layout, session, environment.scratch(), environment.driverMemory(), receiver);
+    }
+}

@@ -1,0 +1,32 @@
+package dev.croupier.files.write;
+
+import dev.croupier.commit.Staged;
+import dev.croupier.commit.Staging;
+import dev.croupier.commit.StagingAttempt;
+import dev.croupier.duckdb.Session;
+import dev.croupier.lineage.TaskContext;
+import java.io.IOException;
+import java.io.Serializable;
+
+/** A task's side of an {@link Output}. */
+public final class Sink implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    private final Layout layout;
+    private final Staging staging;
+
+    Sink(Layout layout, Staging staging) {
+        this.layout = layout;
+        this.staging = staging;
+    }
+
+    /** Runs the query once and stages its rows, which nobody sees until the driver publishes the result. */
+    public Staged write(String query, TaskContext task, Session session) throws IOException {
+        try (StagingAttempt attempt = staging.attempt(task.attemptId(), task.storages())) {
+            PartWriter writer = new PartWriter(layout, session, task.scratch(), task.engineMemory(), attempt::add);
+            Staged staged = attempt.finish(writer.write(query));
+            task.metrics().addWritten(staged.rows(), staged.bytes());
+            return staged;
+        }
+    }
+}

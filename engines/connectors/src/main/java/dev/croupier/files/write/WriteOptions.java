@@ -1,0 +1,86 @@
+package dev.croupier.files.write;
+
+import dev.croupier.crd.FileFormat;
+import dev.croupier.crd.FileOptions;
+import dev.croupier.failure.JobFailure;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A step's options, each of which a format must take, or it is refused. */
+final class WriteOptions {
+    private final FileFormat format;
+    private final Map<String, Object> unused = new LinkedHashMap<>();
+
+    WriteOptions(FileFormat format, @Nullable FileOptions options) {
+        this.format = format;
+        if (options != null) {
+            put("header", options.header());
+            put("footer", options.footer());
+            put("delimiter", options.delimiter());
+            put("quote", options.quote());
+            put("escape", options.escape());
+            put("nullValues", options.nullValues());
+            put("decimalSeparator", options.decimalSeparator());
+            put("thousandsSeparator", options.thousandsSeparator());
+            put("dateFormat", options.dateFormat());
+            put("timestampFormat", options.timestampFormat());
+            put("encoding", options.encoding());
+            put("skipRows", options.skipRows());
+            put("skipEmptyRows", options.skipEmptyRows());
+            put("allowShortRows", options.allowShortRows());
+            put("compression", options.compression());
+            put("spreadsheet", options.spreadsheet());
+        }
+    }
+
+    Optional<String> take(String name) {
+        return Optional.ofNullable(unused.remove(name)).map(Object::toString);
+    }
+
+    boolean takeSwitch(String name, boolean byDefault) {
+        return take(name).map(Boolean::valueOf).orElse(byDefault);
+    }
+
+    Optional<String> takeNullValue() {
+        if (!(unused.remove("nullValues") instanceof List<?> values)) {
+            return Optional.empty();
+        }
+        if (values.size() != 1 || values.get(0) == null) {
+            throw JobFailure.invalidJob("a write spells NULL in one way: give options.nullValues one text, in quotes");
+        }
+        return Optional.of(values.get(0).toString());
+    }
+
+    /** One of the choices, of which the first is the default. */
+    String takeCompression(List<String> choices) {
+        String compression = take("compression").orElse(choices.get(0)).toLowerCase(Locale.ROOT);
+        if (!choices.contains(compression)) {
+            throw JobFailure.invalidJob("options.compression for " + format + " is one of " + String.join(", ", choices)
+                    + ", not '" + compression + "'");
+        }
+        return compression;
+    }
+
+    void takeUtf8() {
+        take("encoding").filter(name -> !name.matches("(?i)utf-?8")).ifPresent(name -> {
+            throw JobFailure.invalidJob("files are written in UTF-8, not " + name + ". Remove options.encoding");
+        });
+    }
+
+    void refuseUnused() {
+        if (!unused.isEmpty()) {
+            throw JobFailure.invalidJob("options." + unused.keySet().iterator().next() + " does not apply to writing "
+                    + format + ". Remove it" + (format == FileFormat.PARQUET ? ", or set format" : ""));
+        }
+    }
+
+    private void put(String name, @Nullable Object value) {
+        if (value != null) {
+            unused.put(name, value);
+        }
+    }
+}

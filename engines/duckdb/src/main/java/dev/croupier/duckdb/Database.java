@@ -1,0 +1,56 @@
+package dev.croupier.duckdb;
+
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import org.duckdb.DuckDBConnection;
+
+/** An in-memory DuckDB with one thread, which spills past its memory limit and sees only the folders it is given. */
+public final class Database implements AutoCloseable {
+    private final DuckDBConnection root;
+    private final Path spillFolder;
+
+    /** Opens a database that spills inside {@code workFolder}, and may use it and {@code volumeFolders}. */
+    public Database(long memoryLimit, Path workFolder, Collection<Path> volumeFolders) {
+        spillFolder = workFolder.resolve("spill");
+        List<Path> folders = new ArrayList<>(volumeFolders);
+        folders.add(workFolder);
+        try {
+            root = Instances.take();
+            Instances.configure(
+                    root,
+                    "SET memory_limit = '" + memoryLimit + "B'; SET temp_directory = "
+                            + Sql.literal(spillFolder.toString())
+                            + "; SET allowed_directories = ["
+                            + Sql.list(folders, folder -> Sql.literal(folder.toAbsolutePath() + "/"))
+                            + "]; SET allowed_configs = ['partitioned_write_flush_threshold']"
+                            + "; SET enable_external_access = false; SET lock_configuration = true");
+        } catch (SQLException e) {
+            throw new SqlFailure(e);
+        }
+    }
+
+    public Path spillFolder() {
+        return spillFolder;
+    }
+
+    /** A session of its own: its temporary tables and macros go when it is closed. */
+    public Session connect() {
+        try {
+            return new Session(root.duplicate());
+        } catch (SQLException e) {
+            throw new SqlFailure(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            root.close();
+        } catch (SQLException e) {
+            throw new SqlFailure(e);
+        }
+    }
+}

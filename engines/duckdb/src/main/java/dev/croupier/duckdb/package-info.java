@@ -1,0 +1,5 @@
+/** Embedded DuckDB, and the text of its SQL. */
+@NullMarked
+package dev.croupier.duckdb;
+
+import org.jspecify.annotations.NullMarked;

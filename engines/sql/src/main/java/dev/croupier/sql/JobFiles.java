@@ -1,0 +1,141 @@
+package dev.croupier.sql;
+
+import dev.croupier.commit.JobOutputs;
+import dev.croupier.commit.OutputCommitter;
+import dev.croupier.crd.FileFormat;
+import dev.croupier.crd.FileOptions;
+import dev.croupier.crd.ReadStep;
+import dev.croupier.crd.Step;
+import dev.croupier.crd.WriteMode;
+import dev.croupier.crd.WriteStep;
+import dev.croupier.duckdb.Column;
+import dev.croupier.duckdb.Schema;
+import dev.croupier.duckdb.Session;
+import dev.croupier.duckdb.Sql;
+import dev.croupier.failure.JobFailure;
+import dev.croupier.files.read.Source;
+import dev.croupier.files.write.Output;
+import dev.croupier.files.write.Value;
+import dev.croupier.lineage.JobEnvironment;
+import dev.croupier.sql.verbs.Write;
+import dev.croupier.storage.Location;
+import dev.croupier.storage.Parameters;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Opens what a job reads and writes, and keeps each output apart from every input and every other output. */
+final class JobFiles {
+    private final Parameters parameters;
+    private final JobEnvironment environment;
+    private final Session session;
+    private final List<Location> inputs = new ArrayList<>();
+    private final List<Location> outputs = new ArrayList<>();
+
+    JobFiles(Parameters parameters, JobEnvironment environment, Session session) {
+        this.parameters = parameters;
+        this.environment = environment;
+        this.session = session;
+    }
+
+    Source source(ReadStep read) {
+        ReadStep resolved = new ReadStep(
+                read.path() == null ? null : parameters.inReadPath(read.path()),
+                read.paths() == null
+                        ? null
+                        : read.paths().stream()
+                                .map(path -> parameters.inReadPath(Objects.requireNonNullElse(path, "")))
+                                .toList(),
+                read.format(),
+                read.columns(),
+                read.minPartitions(),
+                read.filenameColumn(),
+                read.allowEmpty(),
+                read.badRows(),
+                read.options());
+        // Before it is listed, or reading the job's own output would pass for a missing input.
+        Stream.concat(
+                        Stream.ofNullable(resolved.path()),
+                        Stream.ofNullable(resolved.paths()).flatMap(List::stream))
+                .forEach(path ->
+                        outputs.forEach(output -> environment.storages().checkNotRead(output, new Location(path))));
+        Source source = Source.open(resolved, environment, session);
+        inputs.addAll(source.locations());
+        return source;
+    }
+
+    Write write(WriteStep write, @Nullable List<String> sortBy, Schema schema) {
+        WriteStep resolved = new WriteStep(
+                writePath(write.path()),
+                write.format(),
+                write.mode(),
+                write.partitionBy(),
+                sortBy,
+                write.targetFileSize(),
+                write.options());
+        return new Write(schema, open(resolved, schema, List.of()), Long.MAX_VALUE);
+    }
+
+    /** Appends, so that a job can run again and no earlier run's rows are lost. Each row says which run it is from. */
+    Write writeRejects(Source.Rejects rejects) {
+        WriteStep step = new WriteStep(
+                writePath(rejects.path()),
+                FileFormat.CSV,
+                WriteMode.APPEND,
+                null,
+                null,
+                null,
+                FileOptions.MERGE_SCHEMA);
+        List<Value> run = List.of(
+                new Value(new Column("job_uid", "VARCHAR"), Sql.literal(environment.uid())),
+                new Value(
+                        new Column("job_start", "TIMESTAMP WITH TIME ZONE"),
+                        "TIMESTAMPTZ " + Sql.literal(environment.startTime().toString())));
+        return new Write(rejects.schema(), open(step, rejects.schema(), run), rejects.max());
+    }
+
+    /**
+     * Completes the commit of the write steps if a driver of this job has made it, with no look at the inputs, which
+     * may have gone since. Says whether there was one.
+     */
+    static boolean resumeOwnCommit(List<Step> steps, Parameters parameters, JobOutputs job) {
+        List<OutputCommitter> writes = new ArrayList<>();
+        int number = 0;
+        try {
+            for (Step step : steps) {
+                if (step != null && step.write() != null && step.write().path() != null) {
+                    Location path =
+                            new Location(parameters.inWritePath(step.write().path()));
+                    OutputCommitter write = job.committer(path, WriteMode.APPEND, number++);
+                    write.checkPlace();
+                    writes.add(write);
+                } else if (step != null && step.read() != null && step.read().badRows() != null) {
+                    number++;
+                }
+            }
+        } catch (JobFailure e) {
+            // No driver got past this either.
+            return false;
+        }
+        job.commit(writes).resumeOwn();
+        return !writes.isEmpty() && writes.stream().allMatch(OutputCommitter::isPublished);
+    }
+
+    private String writePath(@Nullable String written) {
+        if (written == null) {
+            throw JobFailure.invalidJob("`path` is missing.");
+        }
+        String path = parameters.inWritePath(written);
+        Location location = new Location(path);
+        inputs.forEach(input -> environment.storages().checkNotRead(location, input));
+        outputs.forEach(other -> environment.storages().checkApart(location, other));
+        outputs.add(location);
+        return path;
+    }
+
+    private Output open(WriteStep step, Schema schema, List<Value> constants) {
+        return Output.open(step, outputs.size() - 1, schema, constants, environment, session);
+    }
+}

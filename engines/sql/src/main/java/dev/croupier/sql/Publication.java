@@ -1,0 +1,108 @@
+package dev.croupier.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.croupier.commit.Commit;
+import dev.croupier.commit.JobOutputs;
+import dev.croupier.files.write.Output;
+import dev.croupier.sql.task.StepLabel;
+import dev.croupier.sql.verbs.ReadRejects;
+import dev.croupier.sql.verbs.Write;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/**
+ * Takes the outputs of a job of steps from their check to their commit. Its write steps have one commit point for all.
+ * The bad rows of each read have one of their own, which comes first.
+ */
+final class Publication {
+    private final JobOutputs job;
+    private final Map<StepLabel, Output> results = new LinkedHashMap<>();
+    private final Map<StepLabel, Output> badRows = new LinkedHashMap<>();
+
+    Publication(List<Node> ends, JobOutputs job) {
+        this.job = job;
+        for (Node end : ends) {
+            if (end.verb() instanceof Write write) {
+                (end.inputs().get(0).verb() instanceof ReadRejects ? badRows : results).put(end.step(), write.output());
+            }
+        }
+    }
+
+    /** Completes what is pending at the outputs. True if that was this job's work, so that nothing is left to do. */
+    boolean resume() {
+        for (Map<StepLabel, Output> together : commits()) {
+            Commit commit = commit(together);
+            at(together, commit::resume);
+            if (together.equals(results)
+                    && results.values().stream()
+                            .allMatch(output -> output.committer().isPublished())) {
+                return true;
+            }
+            commit.release();
+        }
+        return false;
+    }
+
+    /** Refuses what the outputs hold, and changes nothing. */
+    void check() {
+        forEachUnpublished(Output::fitToExistingData);
+    }
+
+    /** Opens every staging folder, so that a store that cannot publish fails the job before any task starts. */
+    void begin() {
+        forEachUnpublished(output -> output.committer().begin());
+    }
+
+    void publish() {
+        commits().forEach(together -> at(together, commit(together)::publish));
+    }
+
+    /** Publishes one read's bad rows alone, for a job that fails because of them. */
+    void publishBadRows(StepLabel read) {
+        Map<StepLabel, Output> alone = Map.of(read, requireNonNull(badRows.get(read)));
+        at(alone, commit(alone)::publish);
+    }
+
+    /** Leaves each path as the job found it, unless its commit point has passed. It never throws. */
+    void abort() {
+        commits()
+                .forEach(together ->
+                        together.values().forEach(output -> output.committer().abort()));
+    }
+
+    private List<Map<StepLabel, Output>> commits() {
+        return Stream.concat(
+                        badRows.entrySet().stream().map(each -> Map.of(each.getKey(), each.getValue())),
+                        Stream.of(results).filter(together -> !together.isEmpty()))
+                .toList();
+    }
+
+    private Commit commit(Map<StepLabel, Output> together) {
+        return job.commit(together.values().stream().map(Output::committer).toList());
+    }
+
+    private void forEachUnpublished(Consumer<Output> action) {
+        commits()
+                .forEach(together -> together.forEach((step, output) -> {
+                    if (!output.committer().isPublished()) {
+                        at(Map.of(step, output), () -> action.accept(output));
+                    }
+                }));
+    }
+
+    /** A failure among several outputs names its path, and no step. */
+    private static void at(Map<StepLabel, Output> together, Runnable work) {
+        if (together.size() > 1) {
+            work.run();
+        } else {
+            StepFailures.at(together.keySet().iterator().next(), () -> {
+                work.run();
+                return together;
+            });
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package dev.croupier.sql.task;
+
+import dev.croupier.duckdb.Session;
+import dev.croupier.lineage.TaskContext;
+import dev.croupier.shuffle.ShuffleHandle;
+import dev.croupier.shuffle.ShuffleReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Rows of a shuffle.
+ *
+ * @param portions what each partition reads, or just one that all read
+ */
+public record ShuffleInput(String name, ShuffleHandle shuffle, SegmentFormat format, List<Portion> portions)
+        implements Input {
+    @Override
+    public Input whole() {
+        return new ShuffleInput(name + "_whole", shuffle, format, List.of(Portion.of(0, shuffle.buckets())));
+    }
+
+    @Override
+    public long pieces() {
+        return (long) shuffle.maps() * shuffle.buckets();
+    }
+
+    @Override
+    public Opened open(int partition, TaskContext task, Session session, Path folder) throws IOException {
+        Portion portion = portions.get(portions.size() == 1 ? 0 : partition);
+        List<Path> files = new ArrayList<>();
+        try (ShuffleReader.Segments segments = task.shuffles()
+                .read(
+                        shuffle,
+                        portion.from(),
+                        portion.to(),
+                        portion.fromMap(shuffle.maps()),
+                        portion.toMap(shuffle.maps()))) {
+            for (InputStream segment = segments.next(); segment != null; segment = segments.next()) {
+                Path file = folder.resolve(Integer.toString(files.size()));
+                Files.copy(segment, file);
+                files.add(file);
+            }
+        }
+        return () -> format.read(files);
+    }
+}

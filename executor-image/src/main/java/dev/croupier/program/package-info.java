@@ -1,5 +1,0 @@
-/** Finds a Java program's jars, and loads its classes apart from ours. */
-@NullMarked
-package dev.croupier.program;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,6 +1,0 @@
-package dev.croupier.table.read;
-
-import java.io.Serializable;
-
-/** The bytes of a text file, or the rows of a Parquet file, from {@code start} up to and not at {@code end}. */
-record Slice<F extends Serializable>(F file, long start, long end) implements Serializable {}

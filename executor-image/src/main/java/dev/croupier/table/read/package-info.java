@@ -1,5 +1,0 @@
-/** The read step: listing, one schema, splits, and bad rows. */
-@NullMarked
-package dev.croupier.table.read;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What Parquet files mean: their footers, types and checksums, and where DuckDB alone would misread them. */
-@NullMarked
-package dev.croupier.table.read.parquet;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Rows of text, as every format but Parquet hands them to DuckDB. */
-@NullMarked
-package dev.croupier.table.read.rows;
-
-import org.jspecify.annotations.NullMarked;

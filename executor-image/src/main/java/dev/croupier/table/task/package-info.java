@@ -1,5 +1,0 @@
-/** The task code of the steps: one DuckDB statement over scans and fetched buckets. */
-@NullMarked
-package dev.croupier.table.task;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** One class for each verb: how it is checked, what it needs of its inputs, and how it is spread over tasks. */
-@NullMarked
-package dev.croupier.table.verbs;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The write step: the files that a task stages. */
-@NullMarked
-package dev.croupier.table.write;
-
-import org.jspecify.annotations.NullMarked;

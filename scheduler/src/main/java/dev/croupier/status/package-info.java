@@ -1,5 +1,0 @@
-/** Turns the scheduler's events into the status that users read. */
-@NullMarked
-package dev.croupier.status;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Draws a job's status as one HTML page. */
+@NullMarked
+package dev.croupier.ui.report;
+
+import org.jspecify.annotations.NullMarked;
