@@ -41,6 +41,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <aws.version>2.59.7</aws.version>
+    <commons-compress.version>1.28.0</commons-compress.version>
     <duckdb.version>2.0.0.1</duckdb.version>
     <fabric8.version>7.9.0</fabric8.version>
     <grpc.version>1.85.1</grpc.version>

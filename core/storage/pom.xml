@@ -19,8 +19,14 @@
       <artifactId>croupier-failure</artifactId>
     </dependency>
     <dependency>
-      <groupId>dev.croupier</groupId>
-      <artifactId>croupier-crds</artifactId>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.22.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>${commons-compress.version}</version>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

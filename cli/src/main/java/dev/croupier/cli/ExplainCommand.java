@@ -2,6 +2,7 @@ package dev.croupier.cli;
 
 import dev.croupier.Main;
 import dev.croupier.cli.local.LocalJob;
+import dev.croupier.crd.DriverSpec;
 import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.storage.Storages;
 import java.io.IOException;
@@ -27,7 +28,7 @@ final class ExplainCommand implements Callable<Integer> {
         try (LocalJob job = options.open()) {
             JobEnvironment environment = job.environment();
             try (Storages unused = environment.storages()) {
-                out.print(Main.engine(job.engine()).explain(job.spec(), environment));
+                out.print(Main.engine(job.engine()).explain(DriverSpec.of(job.spec()), environment));
             }
         }
         return Ending.COMPLETE;

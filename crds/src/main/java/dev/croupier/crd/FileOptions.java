@@ -90,15 +90,4 @@ public record FileOptions(
         @JsonPropertyDescription("Whether CSV is written for people to open in a spreadsheet: no cell can run as a "
                 + "formula, and Excel sees UTF-8. False by default.")
         @Nullable
-        Boolean spreadsheet) {
-    public static final FileOptions MERGE_SCHEMA = new FileOptions(
-            null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, true, null);
-
-    /** Those that say how CSV is cut into fields, and no others. */
-    public static FileOptions ofDialect(
-            boolean header, @Nullable String delimiter, @Nullable String quote, @Nullable String escape) {
-        return new FileOptions(
-                header, null, delimiter, quote, escape, null, null, null, null, null, null, null, null, null, null,
-                null, null);
-    }
-}
+        Boolean spreadsheet) {}

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.croupier.cli.jobfile.JobFile;
 import dev.croupier.coordinator.Workload;
+import dev.croupier.crd.DriverSpec;
 import dev.croupier.crd.ExecutorSettings;
 import dev.croupier.crd.JobVolume;
 import dev.croupier.crd.ProgramSettings;
@@ -74,7 +75,7 @@ public record LocalJob(String name, ShuffleJobSpec spec, Map<String, Path> volum
                 machine.cores(),
                 machine.taskMemory(),
                 MemoryBudget.forDriver(Machine.DRIVER_MEMORY).engine(),
-                Driver.storages(spec, volumes),
+                Driver.storages(DriverSpec.of(spec), volumes),
                 scratch.folder());
     }
 

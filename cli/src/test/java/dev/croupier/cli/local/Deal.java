@@ -3,7 +3,7 @@ package dev.croupier.cli.local;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.croupier.crd.ShuffleJobSpec;
+import dev.croupier.crd.DriverSpec;
 import dev.croupier.driver.DriverProgram;
 import dev.croupier.lineage.Dataset;
 import dev.croupier.lineage.Dependency;
@@ -79,7 +79,7 @@ final class Deal implements DriverProgram {
     }
 
     @Override
-    public void run(ShuffleJobSpec spec, JobEnvironment environment, DriverActions actions) {
+    public void run(DriverSpec spec, JobEnvironment environment, DriverActions actions) {
         numbers =
                 actions
                         .run(

@@ -1,6 +1,6 @@
 package dev.croupier.cli.local;
 
-import dev.croupier.crd.ShuffleJobSpec;
+import dev.croupier.crd.DriverSpec;
 import dev.croupier.driver.ActionGraph;
 import dev.croupier.driver.DriverProgram;
 import dev.croupier.lineage.Dataset;
@@ -29,7 +29,7 @@ final class HookedSteps implements DriverProgram {
     }
 
     @Override
-    public void run(ShuffleJobSpec spec, JobEnvironment environment, DriverActions actions) {
+    public void run(DriverSpec spec, JobEnvironment environment, DriverActions actions) {
         new SqlEngine()
                 .run(
                         spec,

@@ -1,7 +1,7 @@
 package dev.croupier.coordinator;
 
+import dev.croupier.crd.DriverSpec;
 import dev.croupier.crd.OutputStatus;
-import dev.croupier.crd.ProgramJson;
 import dev.croupier.crd.ShuffleJobSpec;
 import dev.croupier.failure.FailureReason;
 import dev.croupier.proto.AcceptedResults;
@@ -60,7 +60,7 @@ final class Messages {
                 .setExecutorCores(spec.executorCores())
                 .setExecutorMemoryBytes(spec.executorMemoryBytes())
                 .setFirstUid(job.firstUid())
-                .setProgramJson(ProgramJson.write(spec))
+                .setProgramJson(DriverSpec.of(spec).toJson())
                 .build();
     }
 

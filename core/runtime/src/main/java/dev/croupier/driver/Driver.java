@@ -4,9 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
 import dev.croupier.commit.JobOutputs;
+import dev.croupier.crd.DriverSpec;
 import dev.croupier.crd.JobVolume;
-import dev.croupier.crd.ProgramJson;
-import dev.croupier.crd.ShuffleJobSpec;
 import dev.croupier.failure.ActionFailed;
 import dev.croupier.failure.Disruption;
 import dev.croupier.failure.FailureReason;
@@ -71,10 +70,10 @@ public final class Driver implements JobProcess {
     }
 
     /** The storage of a job's driver, which refuses an output on a volume that a pod could not write to. */
-    public static Storages storages(ShuffleJobSpec spec, Map<String, Path> folders) {
+    public static Storages storages(DriverSpec spec, Map<String, Path> folders) {
         return new Storages(
                 folders,
-                spec.volumesOrEmpty().stream()
+                spec.volumes().stream()
                         .filter(volume -> Boolean.TRUE.equals(volume.readOnly())
                                 || volume.configMap() != null
                                 || volume.secret() != null)
@@ -128,7 +127,7 @@ public final class Driver implements JobProcess {
         ByteString description = coordinator.call(
                 DriverServiceGrpc::newBlockingV2Stub, stub -> CoordinatorLink.join(stub.getJob(request)));
         JobDescription job = JobDescription.parseFrom(description);
-        ShuffleJobSpec spec = ProgramJson.read(job.getProgramJson());
+        DriverSpec spec = DriverSpec.fromJson(job.getProgramJson());
         Server server = Transport.serve(settings.listen(), settings.common().job(), results);
         try (Storages storages = storages(spec, settings.volumes());
                 Peers peers = new Peers(settings.common().job())) {
@@ -138,6 +137,7 @@ public final class Driver implements JobProcess {
                             settings.listen().withPort(server.getPort()).toString())
                     .build();
             JobEnvironment environment = environment(job, storages, scratch);
+            environment.outputs().work().describe(job.getProgramJson());
             ShuffleManager shuffles = new ShuffleManager(Optional.empty(), coordinator::resolve, peers);
             return ending(
                     spec,
@@ -149,7 +149,7 @@ public final class Driver implements JobProcess {
     }
 
     /** Throws a {@link Disruption} if the job has not ended, and another driver should run the program again. */
-    private FinishJobRequest ending(ShuffleJobSpec spec, JobEnvironment environment, ScheduledActions actions) {
+    private FinishJobRequest ending(DriverSpec spec, JobEnvironment environment, ScheduledActions actions) {
         FinishJobRequest.Builder ending = FinishJobRequest.newBuilder().setDriverId(id());
         Optional<Throwable> fault = Optional.empty();
         try (JobOutputs unused = environment.outputs()) {

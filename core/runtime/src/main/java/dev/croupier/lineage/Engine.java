@@ -1,6 +1,6 @@
 package dev.croupier.lineage;
 
-import dev.croupier.crd.ShuffleJobSpec;
+import dev.croupier.crd.DriverSpec;
 import java.io.IOException;
 import java.io.PrintStream;
 
@@ -10,11 +10,10 @@ import java.io.PrintStream;
  */
 public interface Engine {
     /** Runs in the driver: builds the lineage, submits actions, and publishes through the environment. The job's own output goes to {@code out}. */
-    void run(ShuffleJobSpec spec, JobEnvironment environment, DriverActions actions, PrintStream out)
-            throws IOException;
+    void run(DriverSpec spec, JobEnvironment environment, DriverActions actions, PrintStream out) throws IOException;
 
     /** Checks the job and says what it would do, with no task run and nothing written. */
-    String explain(ShuffleJobSpec spec, JobEnvironment environment) throws IOException;
+    String explain(DriverSpec spec, JobEnvironment environment) throws IOException;
 
     /** Starts, without waiting for it, whatever is slow to load and so many threads of this process will need. */
     default void preload(int threads) {}

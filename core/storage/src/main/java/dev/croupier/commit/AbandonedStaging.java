@@ -1,5 +1,6 @@
 package dev.croupier.commit;
 
+import dev.croupier.storage.Directories;
 import dev.croupier.storage.Location;
 import dev.croupier.storage.Storage;
 import java.time.Duration;
@@ -64,7 +65,7 @@ final class AbandonedStaging {
 
     private Map<String, Long> renewals() {
         Map<String, Long> latest = new TreeMap<>();
-        for (String path : storage.entries(output.child(CommitLog.FOLDER))) {
+        for (String path : Directories.entries(storage, output.child(CommitLog.FOLDER))) {
             String[] names = path.split("/", 2);
             if (names.length == 2 && Staging.isLeased(names[0]) && !Staging.belongsTo(names[0], ownMark)) {
                 latest.merge(names[0], Lease.renewal(names[1]), Math::max);

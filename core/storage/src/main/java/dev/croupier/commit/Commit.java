@@ -1,7 +1,6 @@
 package dev.croupier.commit;
 
 import dev.croupier.commit.CommitLog.Entry;
-import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.failure.StorageUnreachable;
 import dev.croupier.storage.Location;
@@ -9,14 +8,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -33,7 +28,8 @@ public final class Commit {
 
     private final JobOutputs job;
     private final List<OutputCommitter> outputs;
-    private final Recovery recovery;
+    private final CommitRecovery recovery;
+    private final EarlierRuns earlier;
     private final Optional<String> work;
     private final boolean endsTheJob;
     private final List<Entry> undone = new ArrayList<>();
@@ -47,7 +43,8 @@ public final class Commit {
         this.work = job.work().digest();
         this.job = job;
         this.outputs = List.copyOf(outputs);
-        recovery = new Recovery(job::storage);
+        recovery = new CommitRecovery(job::storage);
+        earlier = new EarlierRuns(job, this.outputs, work, recovery);
     }
 
     /**
@@ -57,9 +54,11 @@ public final class Commit {
     public void resume() {
         persistently(() -> {
             List<CommitLog> logs = logs(outputs);
-            ownAuthor(logs).or(() -> predecessor(logs)).ifPresent(author -> finish(outputs, logs, author));
+            earlier.ownAuthor(logs)
+                    .or(() -> earlier.predecessor(logs))
+                    .ifPresent(author -> finish(outputs, logs, author));
             logs(unpublished()).forEach(recovery::recover);
-            work.ifPresent(this::refuseDoubtfulRepeat);
+            earlier.refuseDoubtfulRepeat(unpublished());
         });
     }
 
@@ -67,7 +66,7 @@ public final class Commit {
     public void resumeOwn() {
         persistently(() -> {
             List<CommitLog> logs = logs(outputs);
-            ownAuthor(logs).ifPresent(author -> finish(outputs, logs, author));
+            earlier.ownAuthor(logs).ifPresent(author -> finish(outputs, logs, author));
         });
     }
 
@@ -149,7 +148,7 @@ public final class Commit {
 
     /** Carries out the records that {@code author} committed at these outputs, and says whether there are any. */
     private boolean finish(List<OutputCommitter> some, List<CommitLog> logs, String author) {
-        Map<OutputCommitter, Entry> entries = entriesOf(author, some, logs);
+        Map<OutputCommitter, Entry> entries = earlier.entriesOf(author, some, logs);
         if (entries.isEmpty()) {
             return false;
         }
@@ -171,69 +170,6 @@ public final class Commit {
         entries.forEach((output, entry) -> output.completed(entry.record()));
         committed = false;
         return true;
-    }
-
-    private Map<OutputCommitter, Entry> entriesOf(String author, List<OutputCommitter> some, List<CommitLog> logs) {
-        Map<OutputCommitter, Entry> entries = new LinkedHashMap<>();
-        for (int i = 0; i < some.size(); i++) {
-            OutputCommitter output = some.get(i);
-            logs.get(i)
-                    .find(output.markOf(author))
-                    .filter(recovery::isCommitted)
-                    .ifPresent(entry -> entries.put(output, entry));
-        }
-        return entries;
-    }
-
-    /** This job if it has a record at the outputs, or the job whose record it has adopted. */
-    private Optional<String> ownAuthor(List<CommitLog> logs) {
-        return entriesOf(job.uid(), outputs, logs).values().stream()
-                .map(entry -> entry.record().job())
-                .findFirst();
-    }
-
-    /**
-     * A job that did this work and never got to its end. If some of its files have been replaced since, the work is done
-     * again, unless that would append rows twice.
-     */
-    private Optional<String> predecessor(List<CommitLog> logs) {
-        Stream<String> unfinished = work.stream()
-                .flatMap(digest -> IntStream.range(0, outputs.size())
-                        .boxed()
-                        .flatMap(i -> outputs.get(i).unclaimedEntries(logs.get(i), digest)))
-                .map(entry -> entry.record().job());
-        // A program may have been killed as it marked its saves done, which it does from the last to the first.
-        return Stream.concat(unfinished, job.predecessors().stream())
-                .distinct()
-                .filter(author -> {
-                    Set<Map.Entry<OutputCommitter, Entry>> theirs =
-                            entriesOf(author, outputs, logs).entrySet();
-                    theirs.removeIf(each -> !each.getValue().record().work().equals(work));
-                    boolean whole = theirs.size() == outputs.size()
-                            && theirs.stream().allMatch(each -> each.getKey().holdsAllOf(each.getValue()));
-                    return whole
-                            || theirs.stream().anyMatch(each -> each.getKey().wouldRepeat(each.getValue()));
-                })
-                .findFirst();
-    }
-
-    /** Whether to append again cannot be known if the inputs have only been touched. Asked once, the user decides. */
-    private void refuseDoubtfulRepeat(String digest) {
-        List<Entry> doubtful = unpublished().stream()
-                .flatMap(output -> output.unclaimedEntries(output.log(), digest).filter(output::wouldRepeat))
-                .toList();
-        if (!doubtful.isEmpty()) {
-            doubtful.forEach(
-                    entry -> entry.mark(CommitLog.Marker.DONE, entry.record().mark()));
-            Entry first = doubtful.get(0);
-            throw new JobFailure(
-                    FailureReason.INPUT_CHANGED,
-                    "an earlier run of this job was stopped after it had appended "
-                            + first.record().rows()
-                            + " rows to " + first.log().output() + ", and that write is now whole. The input files have"
-                            + " the same names and sizes, but have been written since. If they hold the same rows,"
-                            + " nothing is left to do. If they hold new ones, run the job once more");
-        }
     }
 
     private void enter() {

@@ -31,7 +31,7 @@ final class CommitLog {
     static final String FOLDER = "_croupier";
     static final String SUCCESS = "_SUCCESS";
     private static final Pattern NAME =
-            Pattern.compile("commit-(\\d{1,18})|(done|applied|adopted)-(\\d{1,18})-(\\w+)|outcome-\\w+");
+            Pattern.compile("commit-(\\d{1,18})|(done|applied|adopted|questioned)-(\\d{1,18})-(\\w+)|outcome-\\w+");
 
     enum Marker {
         /** Carried out, and a job has come to its end with it. */
@@ -39,7 +39,9 @@ final class CommitLog {
         /** Carried out, by a job with other work or a program that went on. One with the same work may yet come for it. */
         APPLIED,
         /** The mark is that of a later job with the same work, whose next driver must not do it again. */
-        ADOPTED
+        ADOPTED,
+        /** A later job has failed to ask whether it should append the same rows again. */
+        QUESTIONED
     }
 
     /** What was decided for a record that is one of several. */
@@ -56,6 +58,14 @@ final class CommitLog {
 
         boolean isDone() {
             return log.numbers(Marker.DONE).contains(number);
+        }
+
+        boolean wasQuestionedByOtherThan(String mark) {
+            List<String> askers = log.markers.stream()
+                    .filter(marked -> marked.number() == number && marked.marker() == Marker.QUESTIONED)
+                    .map(Marked::mark)
+                    .toList();
+            return !askers.isEmpty() && !askers.contains(mark);
         }
 
         void mark(Marker marker, String mark) {
@@ -118,7 +128,7 @@ final class CommitLog {
     /** The record that a job made or adopted for this output. One that is pending may still be aborted. */
     Optional<Entry> find(String mark) {
         return markers.stream()
-                .filter(marked -> marked.mark().equals(mark))
+                .filter(marked -> marked.mark().equals(mark) && marked.marker() != Marker.QUESTIONED)
                 .findFirst()
                 .flatMap(marked -> entry(marked.number()))
                 .or(() -> pending().filter(entry -> entry.record().mark().equals(mark)));
@@ -160,7 +170,9 @@ final class CommitLog {
     }
 
     boolean isCarriedOut(long number) {
-        return markers.stream().anyMatch(marked -> marked.number() == number && marked.marker() != Marker.ADOPTED);
+        return markers.stream()
+                .anyMatch(marked -> marked.number() == number
+                        && (marked.marker() == Marker.DONE || marked.marker() == Marker.APPLIED));
     }
 
     private boolean isAborted(CommitRecord record) {

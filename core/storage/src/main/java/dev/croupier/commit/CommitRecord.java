@@ -1,9 +1,9 @@
 package dev.croupier.commit;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.croupier.crd.Json;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.storage.Location;
 import java.io.IOException;
@@ -38,6 +38,7 @@ record CommitRecord(
         List<String> abandoned,
         Map<String, String> shuffles) {
     private static final int VERSION = 2;
+    private static final ObjectMapper JSON = new ObjectMapper();
 
     /** Takes the {@link Location#pathTo} each output from this one. The first holds the outcome. */
     record Transaction(String id, List<String> outputs) {
@@ -69,7 +70,7 @@ record CommitRecord(
     }
 
     byte[] toJson() {
-        ObjectNode root = Json.object()
+        ObjectNode root = JSON.createObjectNode()
                 .put("version", VERSION)
                 .put("job", job)
                 .put("output", output)
@@ -89,12 +90,12 @@ record CommitRecord(
         delete.forEach(deletions::add);
         abandoned.forEach(root.putArray("abandoned")::add);
         shuffles.forEach(root.putObject("shuffles")::put);
-        return (Json.print(root) + "\n").getBytes(StandardCharsets.UTF_8);
+        return (root + "\n").getBytes(StandardCharsets.UTF_8);
     }
 
     static CommitRecord parse(byte[] json, Location file) {
         try {
-            JsonNode root = Json.parse(json);
+            JsonNode root = JSON.readTree(json);
             int version = root.required("version").asInt();
             if (version < 1 || version > VERSION) {
                 throw JobFailure.invalidJob(file + " has format version " + root.get("version")
@@ -146,7 +147,8 @@ record CommitRecord(
 
     private static String path(JsonNode node, Location file) {
         String path = node.asText();
-        if (!file.isS3() && (path.isEmpty() || path.startsWith("/") || ("/" + path + "/").contains("/../"))) {
+        if (file.scheme().isEmpty()
+                && (path.isEmpty() || path.startsWith("/") || ("/" + path + "/").contains("/../"))) {
             throw new IllegalArgumentException("outside the output: " + path);
         }
         return path;

@@ -1,6 +1,5 @@
 package dev.croupier.commit;
 
-import dev.croupier.crd.WriteMode;
 import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.storage.Location;
@@ -27,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JobOutputs implements AutoCloseable {
     private final String job;
-    private final Function<Location, Storage> storages;
+    private final Storages storages;
+    private final Function<Location, Storage> fileSystems;
     private final CommitGate gate;
     private final Duration lease;
     private final List<OutputCommitter> committers = new ArrayList<>();
@@ -44,10 +44,12 @@ public final class JobOutputs implements AutoCloseable {
     }
 
     public JobOutputs(String job, Storages storages, CommitGate gate) {
-        this(job, storages::of, gate, Lease.LENGTH);
+        this(job, storages, storages::of, gate, Lease.LENGTH);
     }
 
-    JobOutputs(String job, Function<Location, Storage> storages, CommitGate gate, Duration lease) {
+    JobOutputs(
+            String job, Storages storages, Function<Location, Storage> fileSystems, CommitGate gate, Duration lease) {
+        this.fileSystems = fileSystems;
         this.gate = gate;
         this.job = job;
         this.storages = storages;
@@ -55,7 +57,7 @@ public final class JobOutputs implements AutoCloseable {
     }
 
     /** The committer of one output, whose number is the same in every run. */
-    public synchronized OutputCommitter committer(Location output, WriteMode mode, int outputNumber) {
+    public synchronized OutputCommitter committer(Location output, SaveMode mode, int outputNumber) {
         OutputCommitter committer = new OutputCommitter(this, output, mode, outputNumber);
         committers.add(committer);
         return committer;
@@ -133,7 +135,11 @@ public final class JobOutputs implements AutoCloseable {
     }
 
     Storage storage(Location location) {
-        return storages.apply(location);
+        return fileSystems.apply(location);
+    }
+
+    Storages storages() {
+        return storages;
     }
 
     CommitGate gate() {

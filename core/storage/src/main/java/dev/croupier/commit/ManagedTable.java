@@ -1,6 +1,7 @@
 package dev.croupier.commit;
 
 import dev.croupier.failure.JobFailure;
+import dev.croupier.storage.Directories;
 import dev.croupier.storage.Location;
 import dev.croupier.storage.Storage;
 import dev.croupier.storage.Storages;
@@ -57,7 +58,7 @@ record ManagedTable(Location folder, Kind kind) {
 
     /** The table that a path on a volume really lies in, beyond a link or above the volume's own folder. */
     static Optional<ManagedTable> behind(Location location, Storage storage) {
-        return storage.realPath(location).flatMap(path -> {
+        return Directories.realPath(storage, location).flatMap(path -> {
             Location real = new Location(path.toString());
             Storage machine = Storages.ofThisMachine().of(real);
             return real.andAbove()

@@ -3,9 +3,9 @@ package dev.croupier.commit;
 import static java.util.Objects.requireNonNull;
 
 import dev.croupier.commit.CommitLog.Entry;
-import dev.croupier.crd.WriteMode;
 import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
+import dev.croupier.storage.Directories;
 import dev.croupier.storage.Location;
 import dev.croupier.storage.Storage;
 import java.io.IOException;
@@ -28,7 +28,7 @@ public final class OutputCommitter {
 
     private final Storage storage;
     private final Location output;
-    private final WriteMode mode;
+    private final SaveMode mode;
     private final JobOutputs job;
     private final int outputNumber;
     private final String mark;
@@ -44,7 +44,7 @@ public final class OutputCommitter {
     /** A request for the record got no answer, so the record may yet appear and need the staged files. */
     private boolean inDoubt;
 
-    OutputCommitter(JobOutputs job, Location output, WriteMode mode, int outputNumber) {
+    OutputCommitter(JobOutputs job, Location output, SaveMode mode, int outputNumber) {
         this.job = job;
         this.storage = job.storage(output);
         this.output = output;
@@ -56,10 +56,9 @@ public final class OutputCommitter {
 
     /** Refuses a place that could hold no output, and changes nothing. */
     public void checkPlace() {
-        if (mode == WriteMode.OVERWRITE && storage.holdsARoot(output)) {
-            throw JobFailure.invalidJob(
-                    "to overwrite " + output + " would empty a whole " + (output.isS3() ? "bucket" : "volume")
-                            + ". Write to a folder in it, such as " + output.child("out"));
+        if (mode == SaveMode.OVERWRITE && job.storages().holdsARoot(output)) {
+            throw JobFailure.invalidJob("to overwrite " + output + " would empty a whole " + output.rootKind()
+                    + ". Write to a folder in it, such as " + output.child("out"));
         }
         storage.checkWritable(output);
         output.andAbove()
@@ -82,7 +81,7 @@ public final class OutputCommitter {
             return List.of();
         }
         List<String> data = checkedContents().data();
-        return mode == WriteMode.OVERWRITE ? List.of() : data;
+        return mode == SaveMode.OVERWRITE ? List.of() : data;
     }
 
     /** Empty if no job has written here, or the log has been removed. */
@@ -110,7 +109,7 @@ public final class OutputCommitter {
     public Staging begin() {
         if (open == null) {
             begun = true;
-            foldersMade.addAll(storage.missingFolders(output.child(CommitLog.FOLDER)));
+            foldersMade.addAll(Directories.missing(storage, output.child(CommitLog.FOLDER)));
             Probe probe = Probe.of(storage, staging);
             AbandonedStaging others = new AbandonedStaging(storage, output, mark, job.lease());
             open = new Open(new Lease(storage, staging, job.lease()), others, probe);
@@ -131,13 +130,13 @@ public final class OutputCommitter {
         }
         begun = false;
         Cleanup.run(output, () -> {
-            Optional<Entry> own = ownEntry(log()).filter(new Recovery(job::storage)::isCommitted);
+            Optional<Entry> own = ownEntry(log()).filter(new CommitRecovery(job::storage)::isCommitted);
             if (own.map(Entry::isCarriedOut).orElse(!inDoubt)) {
                 if (leased) {
                     noteIfRemoved();
                 }
                 staging.remove(storage);
-                storage.deleteEmptyFolders(foldersMade);
+                Directories.deleteEmpty(storage, foldersMade);
             }
         });
     }
@@ -168,11 +167,11 @@ public final class OutputCommitter {
 
     /** Whether to do a record's work again would give some of its rows twice. */
     boolean wouldRepeat(Entry entry) {
-        return mode == WriteMode.APPEND && survivors(entry) > 0;
+        return mode == SaveMode.APPEND && survivors(entry) > 0;
     }
 
     private long survivors(Entry entry) {
-        Set<String> paths = Set.copyOf(storage.entries(output));
+        Set<String> paths = Set.copyOf(Directories.entries(storage, output));
         return entry.record().add().stream()
                 .filter(file -> !entry.isCarriedOut() || paths.contains(file.path()))
                 .count();
@@ -185,7 +184,7 @@ public final class OutputCommitter {
     CommitRecord plan(Optional<String> work, Optional<CommitRecord.Transaction> transaction) {
         Parts staged = requireNonNull(parts, "nothing was accepted");
         List<Staged.File> files = files(staged.results().stream());
-        Contents contents = checkedContents();
+        OutputContents contents = checkedContents();
         checkStillStaged(files);
         checkFolders(folders(files), contents);
         List<String> delete = switch (mode) {
@@ -219,7 +218,7 @@ public final class OutputCommitter {
         try {
             return log.append(record);
         } catch (UncheckedIOException e) {
-            inDoubt |= output.isS3();
+            inDoubt |= storage.localPath(output).isEmpty();
             throw e;
         }
     }
@@ -256,12 +255,12 @@ public final class OutputCommitter {
         }
     }
 
-    private Contents checkedContents() {
-        Contents contents = Contents.of(storage, output);
+    private OutputContents checkedContents() {
+        OutputContents contents = OutputContents.of(storage, output);
         ManagedTable.among(output, contents.paths()).findFirst().ifPresent(table -> {
             throw table.refuseWrite(output);
         });
-        if (mode == WriteMode.ERROR && !contents.data().isEmpty()) {
+        if (mode == SaveMode.ERROR && !contents.data().isEmpty()) {
             throw new JobFailure(
                     FailureReason.OUTPUT_EXISTS,
                     output + " already holds data, such as " + contents.data().get(0)
@@ -270,7 +269,7 @@ public final class OutputCommitter {
         return contents;
     }
 
-    private void checkFolders(Set<String> folders, Contents contents) {
+    private void checkFolders(Set<String> folders, OutputContents contents) {
         contents.inTheWayOf(folders).ifPresent(path -> {
             throw new JobFailure(
                     FailureReason.OUTPUT_EXISTS,

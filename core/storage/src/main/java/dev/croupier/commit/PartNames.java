@@ -33,8 +33,8 @@ public final class PartNames {
     /** For a volume that ignores case: refuses a new folder that it would merge with another, whose value differs. */
     static void checkApart(Location output, Collection<String> added, Collection<String> existing) {
         Map<String, String> seen = new HashMap<>();
-        existing.stream().flatMap(Contents::foldersAbove).forEach(folder -> seen.put(fold(folder), folder));
-        added.stream().sorted().flatMap(Contents::foldersAbove).forEach(folder -> {
+        existing.stream().flatMap(OutputContents::foldersAbove).forEach(folder -> seen.put(fold(folder), folder));
+        added.stream().sorted().flatMap(OutputContents::foldersAbove).forEach(folder -> {
             String other = seen.computeIfAbsent(fold(folder), unused -> folder);
             if (!other.equals(folder)) {
                 throw JobFailure.badData(output + " is on a volume that ignores letter case, so " + folder + " and "

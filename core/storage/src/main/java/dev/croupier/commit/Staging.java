@@ -1,5 +1,6 @@
 package dev.croupier.commit;
 
+import dev.croupier.storage.Directories;
 import dev.croupier.storage.Location;
 import dev.croupier.storage.Storage;
 import dev.croupier.storage.Storages;
@@ -42,7 +43,7 @@ public final class Staging implements Serializable {
 
     /** Removes the folders of every run, once the output is published. */
     static void removeAll(Storage storage, Location output, String mark) {
-        storage.entries(output.child(CommitLog.FOLDER)).stream()
+        Directories.entries(storage, output.child(CommitLog.FOLDER)).stream()
                 .map(path -> path.split("/", 2)[0])
                 .filter(name -> belongsTo(name, mark))
                 .distinct()

@@ -4,6 +4,7 @@ import com.github.luben.zstd.ZstdInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Locale;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 
 /** How a whole file is compressed. */
 public enum Compression {
@@ -20,10 +21,15 @@ public enum Compression {
         };
     }
 
-    InputStream decompress(RangeStream stored) throws IOException {
+    InputStream decompress(InputStream stored) throws IOException {
         return switch (this) {
             case NONE -> stored;
-            case GZIP -> new WholeGzipStream(stored);
+            // The JDK's own stream ends quietly where the header of a later member is cut or damaged.
+            case GZIP ->
+                GzipCompressorInputStream.builder()
+                        .setInputStream(stored)
+                        .setDecompressConcatenated(true)
+                        .get();
             case ZSTD -> new ZstdInputStream(stored);
         };
     }

@@ -26,6 +26,9 @@ public final class LineReader implements Closeable {
     public static final String INVALID_TEXT = "the bytes are not text in the expected encoding."
             + " Set options.encoding (UTF-8 by default) to the file's, such as windows-1252";
 
+    /** Stands for what another encoding did not have. Unlike U+FFFD it is no character, so no text has it. */
+    static final String UNDECODABLE = "\uFFFF";
+
     private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
     private static final long LOW_BITS = 0x0101010101010101L;
     private static final long TOP_BITS = 0x8080808080808080L;
@@ -33,6 +36,7 @@ public final class LineReader implements Closeable {
     private final TextFile file;
     private final InputStream stream;
     private final long end;
+    private final boolean transcoded;
     private final CharsetDecoder decoder = UTF_8.newDecoder();
     private final CharBuffer decoded = CharBuffer.allocate(1024);
     private byte[] buffer = new byte[1 << 16];
@@ -46,7 +50,8 @@ public final class LineReader implements Closeable {
     private int next;
     private boolean ascii;
 
-    LineReader(TextFile file, InputStream stream, long offset, long end) {
+    LineReader(TextFile file, InputStream stream, long offset, long end, boolean transcoded) {
+        this.transcoded = transcoded;
         this.file = file;
         this.stream = stream;
         this.bufferOffset = offset;
@@ -104,8 +109,8 @@ public final class LineReader implements Closeable {
     }
 
     public boolean isValid() {
-        if (ascii) {
-            return true;
+        if (ascii || transcoded) {
+            return ascii || !text().contains(UNDECODABLE);
         }
         ByteBuffer line = ByteBuffer.wrap(buffer, from, to - from);
         decoder.reset();

@@ -1,22 +1,20 @@
 package dev.croupier.lines;
 
-import static java.nio.charset.StandardCharsets.UTF_16BE;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.github.luben.zstd.ZstdIOException;
 import dev.croupier.failure.JobFailure;
 import java.io.ByteArrayOutputStream;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.PushbackInputStream;
+import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
-import java.util.HexFormat;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CodingErrorAction;
 import java.util.Locale;
-import java.util.Optional;
-import java.util.zip.ZipException;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.ReaderInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,7 +45,9 @@ public final class TextFile {
         if (start == 0) {
             return fromTop(end);
         }
-        return isEnteredAtTopOnly() ? new LineReader(this, InputStream.nullInputStream(), 0, 0) : within(start, end);
+        return isEnteredAtTopOnly()
+                ? new LineReader(this, InputStream.nullInputStream(), 0, 0, false)
+                : within(start, end);
     }
 
     /** The whole lines in about the first {@code length} bytes of text, and no fewer than {@code minimumLines}. */
@@ -80,10 +80,12 @@ public final class TextFile {
 
     /** Whether the range at offset 0 has all the lines. */
     public boolean isEnteredAtTopOnly() throws IOException {
+        if (compression != Compression.NONE) {
+            return true;
+        }
         if (enteredAtTopOnly == null) {
             try (InputStream top = bytes.open(0, Math.min(LONGEST_MARK, bytes.size()))) {
-                enteredAtTopOnly =
-                        isTransformed(markedEncoding(top.readAllBytes()).orElse(encoding));
+                enteredAtTopOnly = isTransformed(charsetOf(withMark(top)));
             }
         }
         return enteredAtTopOnly;
@@ -96,9 +98,7 @@ public final class TextFile {
 
     /** As {@link #failure(IOException)}, with other advice for a damaged file. */
     public RuntimeException failure(IOException fault, String advice) {
-        boolean damaged =
-                fault instanceof ZipException || fault instanceof ZstdIOException || fault instanceof EOFException;
-        if (compression == Compression.NONE || !damaged) {
+        if (compression == Compression.NONE || fault instanceof ReadAheadStream.Fault) {
             return new UncheckedIOException("cannot read " + path() + ": " + fault.getMessage(), fault);
         }
         return JobFailure.badData(path() + " is cut short, damaged or not "
@@ -109,21 +109,22 @@ public final class TextFile {
 
     private LineReader within(long start, long end) throws IOException {
         // The byte before the range tells whether a line starts with it.
-        LineReader lines = new LineReader(this, new RangeStream(bytes, start - 1, end), start - 1, end);
+        LineReader lines = new LineReader(this, new ReadAheadStream(bytes, start - 1, end), start - 1, end, false);
         lines.skipPartialLine();
         return lines;
     }
 
     private LineReader fromTop(long end) throws IOException {
-        RangeStream stored = new RangeStream(bytes, 0, end);
+        InputStream stored = new ReadAheadStream(bytes, 0, end);
         try {
-            PushbackInputStream text =
-                    new PushbackInputStream(bytes.size() == 0 ? stored : compression.decompress(stored), LONGEST_MARK);
-            byte[] top = text.readNBytes(LONGEST_MARK);
-            text.unread(top);
-            Charset charset = markedEncoding(top).orElse(encoding);
-            InputStream utf8 = charset.equals(UTF_8) ? text : new Utf8Stream(text, charset);
-            return new LineReader(this, utf8, 0, isTransformed(charset) ? Long.MAX_VALUE : end);
+            BOMInputStream text = withMark(bytes.size() == 0 ? stored : compression.decompress(stored));
+            Charset charset = charsetOf(text);
+            return new LineReader(
+                    this,
+                    charset.equals(UTF_8) ? text : asUtf8(text, charset),
+                    0,
+                    isTransformed(charset) ? Long.MAX_VALUE : end,
+                    !charset.equals(UTF_8));
         } catch (IOException | RuntimeException e) {
             stored.close();
             throw e;
@@ -134,14 +135,32 @@ public final class TextFile {
         return compression != Compression.NONE || !charset.equals(UTF_8);
     }
 
-    private static Optional<Charset> markedEncoding(byte[] top) {
-        String hex = HexFormat.of().formatHex(top);
-        if (hex.equals("fffe0000") || hex.equals("0000feff")) {
-            return Optional.of(Charset.forName("UTF-32"));
-        }
-        if (hex.startsWith("fffe") || hex.startsWith("feff")) {
-            return Optional.of(hex.startsWith("fffe") ? UTF_16LE : UTF_16BE);
-        }
-        return hex.startsWith("efbbbf") ? Optional.of(UTF_8) : Optional.empty();
+    private Charset charsetOf(BOMInputStream text) throws IOException {
+        return text.hasBOM() ? Charset.forName(text.getBOMCharsetName()) : encoding;
+    }
+
+    /** The mark stays in the stream, so that offsets are the file's. */
+    private static BOMInputStream withMark(InputStream text) throws IOException {
+        return BOMInputStream.builder()
+                .setInputStream(text)
+                .setInclude(true)
+                .setByteOrderMarks(
+                        ByteOrderMark.UTF_8,
+                        ByteOrderMark.UTF_16LE,
+                        ByteOrderMark.UTF_16BE,
+                        ByteOrderMark.UTF_32LE,
+                        ByteOrderMark.UTF_32BE)
+                .get();
+    }
+
+    private static InputStream asUtf8(InputStream text, Charset charset) throws IOException {
+        CharsetDecoder decoder = charset.newDecoder()
+                .onMalformedInput(CodingErrorAction.REPLACE)
+                .onUnmappableCharacter(CodingErrorAction.REPLACE)
+                .replaceWith(LineReader.UNDECODABLE);
+        return ReaderInputStream.builder()
+                .setReader(new InputStreamReader(text, decoder))
+                .setCharset(UTF_8)
+                .get();
     }
 }

@@ -1,6 +1,9 @@
 package dev.croupier.storage;
 
 import dev.croupier.failure.JobFailure;
+import java.nio.file.FileSystems;
+import java.nio.file.Path;
+import java.nio.file.PathMatcher;
 import java.util.BitSet;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -16,7 +19,7 @@ final class Glob {
 
     private final Location base;
     private final List<String> names;
-    private final List<Pattern> patterns;
+    private final List<PathMatcher> patterns;
 
     private Glob(Location base, List<String> names) {
         this.base = base;
@@ -75,7 +78,7 @@ final class Glob {
                         enter(next, state);
                     }
                 } else if ((!hidden || names.get(state).charAt(0) == name.charAt(0))
-                        && patterns.get(state).matcher(name).matches()) {
+                        && patterns.get(state).matches(Path.of(name))) {
                     enter(next, state + 1);
                 }
             });
@@ -91,32 +94,9 @@ final class Glob {
         }
     }
 
-    private static Pattern compile(String name) {
-        StringBuilder regex = new StringBuilder();
-        int braces = 0;
-        int next = 0;
-        while (next < name.length()) {
-            int character = name.codePointAt(next);
-            next += Character.charCount(character);
-            int bracket = character == '[' ? name.indexOf(']', next + 1) : -1;
-            if (bracket >= 0) {
-                String members = name.substring(next, bracket).replaceAll("[\\\\\\[\\]&]", "\\\\$0");
-                regex.append('[').append(members.replaceFirst("^!", "^")).append(']');
-                next = bracket + 1;
-            } else if (character == '{') {
-                braces++;
-                regex.append("(?:");
-            } else if (character == '}' && braces > 0) {
-                braces--;
-                regex.append(')');
-            } else if (character == ',' && braces > 0) {
-                regex.append('|');
-            } else if (character == '*' || character == '?') {
-                regex.append(character == '*' ? ".*" : ".");
-            } else {
-                regex.append(Pattern.quote(Character.toString(character)));
-            }
-        }
-        return Pattern.compile(regex.toString(), Pattern.DOTALL);
+    /** A backslash is a character like any other, and {@code [^a]} is {@code [!a]}. */
+    private static PathMatcher compile(String name) {
+        return FileSystems.getDefault()
+                .getPathMatcher("glob:" + name.replace("\\", "\\\\").replace("[^", "[!"));
     }
 }

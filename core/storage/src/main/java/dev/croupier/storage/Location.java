@@ -5,6 +5,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -14,32 +15,38 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Location implements Serializable {
     private static final long serialVersionUID = 1L;
-    private static final String S3 = "s3://";
-    private static final Pattern SCHEME = Pattern.compile("^\\w+://");
+    private static final Pattern SCHEME = Pattern.compile("^(\\w+)://");
 
-    private final boolean s3;
+    private final String scheme;
     private final String root;
     private final String key;
     private final String text;
 
-    /** Takes {@code volume/path} or {@code s3://bucket/key}, or an absolute path, which only {@link Storages#ofThisMachine} finds. */
+    /** Takes {@code volume/path} or {@code scheme://bucket/key}, or an absolute path, which only {@link Storages#ofThisMachine} finds. */
     public Location(String text) {
         this.text = text;
-        s3 = text.startsWith(S3);
-        List<String> names = normalize(s3 ? text.substring(S3.length()) : text);
+        Matcher start = SCHEME.matcher(text);
+        scheme = start.find() ? start.group(1) : "";
+        List<String> names = normalize(start.replaceFirst(""));
         root = names.get(0);
         key = String.join("/", names.subList(1, names.size()));
     }
 
     private Location(Location sibling, String key) {
-        this.s3 = sibling.s3;
+        this.scheme = sibling.scheme;
         this.root = sibling.root;
         this.key = key;
-        this.text = (s3 ? S3 : "") + root + (key.isEmpty() ? "" : "/" + key);
+        this.text = (scheme.isEmpty() ? "" : scheme + "://") + root + (key.isEmpty() ? "" : "/" + key);
     }
 
-    public boolean isS3() {
-        return s3;
+    /** Names its file system. Empty on a volume. */
+    public String scheme() {
+        return scheme;
+    }
+
+    /** What users call its {@link #root}. */
+    public String rootKind() {
+        return scheme.isEmpty() ? "volume" : "bucket";
     }
 
     public boolean isAbsolute() {
@@ -90,7 +97,7 @@ public final class Location implements Serializable {
      * for a job that gives the volume another name.
      */
     public String pathTo(Location other) {
-        if (s3 != other.s3 || !root.equals(other.root)) {
+        if (!scheme.equals(other.scheme) || !root.equals(other.root)) {
             return other.withKey(other.key).toString();
         }
         List<String> from = names();
@@ -107,7 +114,7 @@ public final class Location implements Serializable {
         return resolved.withKey(resolved.key);
     }
 
-    Location withKey(String otherKey) {
+    public Location withKey(String otherKey) {
         return new Location(this, otherKey);
     }
 
@@ -121,12 +128,15 @@ public final class Location implements Serializable {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Location that && s3 == that.s3 && root.equals(that.root) && key.equals(that.key);
+        return other instanceof Location that
+                && scheme.equals(that.scheme)
+                && root.equals(that.root)
+                && key.equals(that.key);
     }
 
     @Override
     public int hashCode() {
-        return Objects.hash(s3, root, key);
+        return Objects.hash(scheme, root, key);
     }
 
     @Override
@@ -138,22 +148,19 @@ public final class Location implements Serializable {
         if (path.indexOf('\0') >= 0) {
             throw refusal("holds a NUL character");
         }
-        if (path.startsWith("file://")) {
+        if (scheme.equals("file")) {
             throw JobFailure.invalidJob(
                     "the path '" + text
                             + "' has a scheme other than s3://. In a job, start it with the name of one of spec.volumes. Under LocalContext, leave out file://");
         }
-        if (SCHEME.matcher(path).find()) {
-            throw refusal("has a scheme other than s3://");
-        }
-        if (s3 && path.startsWith("/")) {
+        if (!scheme.isEmpty() && path.startsWith("/")) {
             throw refusal("names no bucket");
         }
         List<String> names = new ArrayList<>(path.startsWith("/") ? List.of("") : List.of());
         for (String name : names(path)) {
             if (name.equals("..")) {
                 if (names.size() <= 1) {
-                    throw refusal("leaves its " + (s3 ? "bucket" : "volume") + " through ..");
+                    throw refusal("leaves its " + rootKind() + " through ..");
                 }
                 names.remove(names.size() - 1);
             } else if (!name.isEmpty() && !name.equals(".")) {
@@ -161,7 +168,7 @@ public final class Location implements Serializable {
             }
         }
         if (names.isEmpty()) {
-            throw refusal(s3 ? "names no bucket" : "names no volume");
+            throw refusal("names no " + rootKind());
         }
         return names;
     }

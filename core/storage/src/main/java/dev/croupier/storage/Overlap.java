@@ -14,10 +14,10 @@ final class Overlap {
     /** A way to name a location: a folder that exists, or a bucket, and the path below it. */
     private record Route(Object folder, List<String> names) {}
 
-    private final Volumes volumes;
+    private final Storages storages;
 
-    Overlap(Volumes volumes) {
-        this.volumes = volumes;
+    Overlap(Storages storages) {
+        this.storages = storages;
     }
 
     /** Whether the folder holds the glob's base, or lies where the glob looks. */
@@ -37,11 +37,12 @@ final class Overlap {
 
     /** A folder is known by its device and inode, which two mounts of one claim share. */
     private List<Route> routes(Location location) {
-        if (location.isS3()) {
-            return List.of(new Route(location.root(), location.names()));
+        Path path = storages.local(location).orElse(null);
+        if (path == null) {
+            return List.of(new Route(location.withKey(""), location.names()));
         }
         try {
-            Path path = volumes.path(location);
+
             Path existing = path;
             while (!Files.exists(existing)) {
                 existing = Objects.requireNonNull(existing.getParent());

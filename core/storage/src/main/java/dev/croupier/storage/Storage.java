@@ -2,17 +2,25 @@ package dev.croupier.storage;
 
 import java.io.InputStream;
 import java.nio.file.Path;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * Files on volumes, or objects in S3. Any thread may call it. A fault that a retry cannot mend is a {@link
+ * A file system. Any thread may call it. A fault that a retry cannot mend is a {@link
  * dev.croupier.failure.JobFailure}, and any other an {@link java.io.UncheckedIOException}.
  */
 public interface Storage {
+    /** Adds a file system to every job. It is listed in {@code META-INF/services}. */
+    interface Provider {
+        /** What its paths have before {@code ://}. */
+        String scheme();
+
+        /** Is called when a process first uses such a path. */
+        Storage open();
+    }
+
     /**
      * The names of files and folders directly in a folder.
      *
@@ -20,7 +28,7 @@ public interface Storage {
      */
     record Children(List<String> names, boolean all) {
         /** One page of a listing in S3. */
-        static final int MOST = 1000;
+        public static final int MOST = 1000;
 
         public static final Children UNKNOWN = new Children(List.of(), false);
 
@@ -39,20 +47,16 @@ public interface Storage {
      */
     List<StoredFile> list(Location folder, Predicate<String> wanted);
 
-    /** The relative path of all that is below a folder, as a writer sees it: a link is one entry, never followed. */
-    List<String> entries(Location folder);
-
     /** A look into a folder that is quick however much it holds. What is no folder has no children. */
     Children children(Location folder);
 
-    /** Where as much of a location as exists is on this machine, with no link on the way. Empty in a bucket. */
-    Optional<Path> realPath(Location location);
+    /** Where a location is on this machine. Empty in an object store, which has neither folders nor links. */
+    default Optional<Path> localPath(Location location) {
+        return Optional.empty();
+    }
 
     /** Reads a range, cut at the file's end. Fails as {@code InputChanged} unless all is of that version. */
     InputStream read(StoredFile file, long offset, long length);
-
-    /** Whether emptying the folder would empty a whole volume or bucket, by whatever path it is reached. */
-    boolean holdsARoot(Location folder);
 
     /** Fails, having changed nothing, if it can tell that no file could be made in this folder. */
     void checkWritable(Location folder);
@@ -69,15 +73,11 @@ public interface Storage {
      */
     void move(Map<Location, Location> targetsBySource);
 
-    /** Removes those of the files that exist, which are all in one volume or bucket. */
+    /** Removes those of the files that exist, and any empty folder among them. All are in one volume or bucket. */
     void delete(List<Location> files);
 
     /** Removes a folder with all in it, unfinished uploads too. */
     void deleteFolder(Location folder);
 
-    /** Those of a folder and the ones above it that a write would have to make. S3 has none to make. */
-    List<Location> missingFolders(Location folder);
-
-    /** Removes those of the folders that are empty, or hold only others of them. */
-    void deleteEmptyFolders(Collection<Location> folders);
+    default void close() {}
 }

@@ -5,18 +5,19 @@ import dev.croupier.failure.StorageUnreachable;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** All the storage that one process of a job can reach. */
 public final class Storages implements AutoCloseable {
-    private final Volumes volumes;
-    private final Storage volumeStorage;
-    private @Nullable S3Storage s3;
+    private final VolumeMounts volumes;
+    private final Map<String, Storage> byScheme = new ConcurrentHashMap<>();
 
     /** Takes the folder of each of the job's volumes, by name. */
     public Storages(Map<String, Path> volumes) {
@@ -25,17 +26,17 @@ public final class Storages implements AutoCloseable {
 
     /** Also takes the names of the volumes that may hold no output. */
     public Storages(Map<String, Path> volumes, Set<String> readOnly) {
-        this(new Volumes(volumes, false), readOnly);
+        this(new VolumeMounts(volumes, false), readOnly);
     }
 
-    private Storages(Volumes volumes, Set<String> readOnly) {
+    private Storages(VolumeMounts volumes, Set<String> readOnly) {
         this.volumes = volumes;
-        volumeStorage = new VolumeStorage(volumes, readOnly);
+        byScheme.put("", new VolumeStorage(volumes, readOnly));
     }
 
     /** Has no volumes, but takes this machine's own paths, absolute or from the working directory. */
     public static Storages ofThisMachine() {
-        return new Storages(new Volumes(Map.of(), true), Set.of());
+        return new Storages(new VolumeMounts(Map.of(), true), Set.of());
     }
 
     public Collection<Path> volumeFolders() {
@@ -43,7 +44,7 @@ public final class Storages implements AutoCloseable {
     }
 
     public Storage of(Location location) {
-        return location.isS3() ? s3() : volumeStorage;
+        return byScheme.computeIfAbsent(location.scheme(), scheme -> open(location));
     }
 
     /** See {@link Found}. */
@@ -61,19 +62,21 @@ public final class Storages implements AutoCloseable {
         return of(file.location()).read(file, offset, length);
     }
 
-    /** Fails as {@code InputChanged} unless the file still has this version. */
-    public void check(StoredFile file) {
-        file.checkIn(of(file.location()));
+    /** For a reader that has not read to the end of its range: fails as {@code InputChanged} if the file may have changed under it. That can happen on a volume, whereas a store serves a range of one version or refuses. */
+    public void checkUnchanged(StoredFile file) {
+        if (local(file.location()).isPresent()) {
+            file.checkIn(of(file.location()));
+        }
     }
 
     /** Where a location is on this machine, if it is on a volume. */
     public Optional<Path> local(Location location) {
-        return location.isS3() ? Optional.empty() : Optional.of(volumes.path(location));
+        return of(location).localPath(location);
     }
 
     /** Refuses an output that holds any of an input, which may be a glob, or that lies inside it. */
     public void checkNotRead(Location output, Location input) {
-        Overlap overlap = new Overlap(volumes);
+        Overlap overlap = new Overlap(this);
         if (overlap.between(output, Glob.literal(input))
                 || overlap.between(output, Glob.parse(input))
                 || linksInto(output, input, overlap)) {
@@ -82,31 +85,39 @@ public final class Storages implements AutoCloseable {
         }
     }
 
+    /** Whether emptying the folder would empty a whole volume or bucket, by whatever path it is reached. */
+    public boolean holdsARoot(Location folder) {
+        return folder.isRoot()
+                || (local(folder).isPresent() && VolumeStorage.attempt("write", folder, () -> volumes.anyIsIn(folder)));
+    }
+
     /** Refuses two outputs of which one is, or holds, the other. */
     public void checkApart(Location output, Location otherOutput) {
-        if (new Overlap(volumes).between(output, Glob.literal(otherOutput))) {
+        if (new Overlap(this).between(output, Glob.literal(otherOutput))) {
             throw JobFailure.invalidJob("a job may not write twice to one place, and " + output
                     + " overlaps the output " + otherOutput + ". Give each a folder of its own");
         }
     }
 
     @Override
-    public synchronized void close() {
-        if (s3 != null) {
-            s3.close();
-        }
+    public void close() {
+        byScheme.values().forEach(Storage::close);
     }
 
-    /** The SDK is slow to load, so a job that stays on volumes never does. */
-    private synchronized Storage s3() {
-        if (s3 == null) {
-            s3 = S3Connection.withOurClasses(S3Storage::new);
+    /** A store's SDK is slow to load, so a job that stays on volumes never does. */
+    private static Storage open(Location location) {
+        List<String> schemes = new ArrayList<>();
+        for (Storage.Provider provider : ServiceLoader.load(Storage.Provider.class, Storage.class.getClassLoader())) {
+            if (provider.scheme().equals(location.scheme())) {
+                return provider.open();
+            }
+            schemes.add(provider.scheme() + "://");
         }
-        return s3;
+        throw location.refusal("has a scheme other than " + String.join(" or ", schemes));
     }
 
     private boolean linksInto(Location output, Location input, Overlap overlap) {
-        return !input.isS3()
+        return local(input).isPresent()
                 && local(output).filter(Files::exists).isPresent()
                 && find(input.toString()).stream()
                         .anyMatch(file -> overlap.between(output, Glob.literal(file.location())));

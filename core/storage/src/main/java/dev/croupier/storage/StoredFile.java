@@ -17,7 +17,7 @@ public record StoredFile(Location location, long size, String version) implement
         }
     }
 
-    JobFailure changed() {
+    public JobFailure changed() {
         return new JobFailure(
                 FailureReason.INPUT_CHANGED,
                 location + " was changed or removed while the job ran. Run the job again once its input is at rest");

@@ -23,7 +23,7 @@ final class VolumeRange extends RangeStream {
     }
 
     @Override
-    int fill(byte[] buffer, int offset, int length) throws IOException {
+    protected int fill(byte[] buffer, int offset, int length) throws IOException {
         int count = source.read(buffer, offset, length);
         if (count < 0) {
             throw file().changed();

@@ -20,7 +20,6 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -32,7 +31,7 @@ import java.util.stream.Stream;
 
 /** Files on volumes. What a call wrote is on the disk when it returns, so a power cut cannot reorder two calls. */
 final class VolumeStorage implements Storage {
-    private interface Operation<T> {
+    interface Operation<T> {
         T run() throws IOException;
     }
 
@@ -40,10 +39,10 @@ final class VolumeStorage implements Storage {
         void run() throws IOException;
     }
 
-    private final Volumes volumes;
+    private final VolumeMounts volumes;
     private final Set<String> readOnly;
 
-    VolumeStorage(Volumes volumes, Set<String> readOnly) {
+    VolumeStorage(VolumeMounts volumes, Set<String> readOnly) {
         this.volumes = volumes;
         this.readOnly = Set.copyOf(readOnly);
     }
@@ -78,11 +77,6 @@ final class VolumeStorage implements Storage {
     }
 
     @Override
-    public List<String> entries(Location folder) {
-        return attempt("read", folder, () -> Folders.entries(volumes.path(folder)));
-    }
-
-    @Override
     public Children children(Location folder) {
         Path path = volumes.path(folder);
         if (!Files.isDirectory(path)) {
@@ -101,11 +95,8 @@ final class VolumeStorage implements Storage {
     }
 
     @Override
-    public Optional<Path> realPath(Location location) {
-        return Stream.iterate(volumes.path(location), Objects::nonNull, Path::getParent)
-                .filter(Files::exists)
-                .findFirst()
-                .map(path -> attempt("read", location, path::toRealPath));
+    public Optional<Path> localPath(Location location) {
+        return Optional.of(volumes.path(location));
     }
 
     @Override
@@ -120,11 +111,6 @@ final class VolumeStorage implements Storage {
                 throw Files.isReadable(path) ? e : new AccessDeniedException(path.toString());
             }
         });
-    }
-
-    @Override
-    public boolean holdsARoot(Location folder) {
-        return folder.isRoot() || attempt("write", folder, () -> volumes.anyIsIn(folder));
     }
 
     @Override
@@ -193,34 +179,18 @@ final class VolumeStorage implements Storage {
 
     @Override
     public void delete(List<Location> files) {
-        files.forEach(file -> change(file, () -> Files.deleteIfExists(volumes.path(file))));
+        files.forEach(file -> change(file, () -> {
+            try {
+                Files.deleteIfExists(volumes.path(file));
+            } catch (DirectoryNotEmptyException e) { // It stays.
+            }
+        }));
         forceFolders(files);
     }
 
     @Override
     public void deleteFolder(Location folder) {
         change(folder, () -> Folders.delete(volumes.path(folder)));
-    }
-
-    @Override
-    public List<Location> missingFolders(Location folder) {
-        return folder.andAbove()
-                .filter(each -> !Files.exists(volumes.path(each)))
-                .toList();
-    }
-
-    @Override
-    public void deleteEmptyFolders(Collection<Location> folders) {
-        folders.stream()
-                .sorted(Comparator.comparing(Location::key).reversed())
-                .filter(folder -> Files.isDirectory(volumes.path(folder), LinkOption.NOFOLLOW_LINKS))
-                .forEach(folder -> change(folder, () -> {
-                    try {
-                        Files.deleteIfExists(volumes.path(folder));
-                    } catch (DirectoryNotEmptyException e) {
-                        // It stays.
-                    }
-                }));
     }
 
     private static void link(Path name, Path existing, Location file) throws IOException {
@@ -268,7 +238,7 @@ final class VolumeStorage implements Storage {
         });
     }
 
-    private static <T> T attempt(String verb, Location location, Operation<T> operation) {
+    static <T> T attempt(String verb, Location location, Operation<T> operation) {
         try {
             return operation.run();
         } catch (AccessDeniedException e) {

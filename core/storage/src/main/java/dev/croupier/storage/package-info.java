@@ -1,4 +1,4 @@
-/** A job's input and output, on volumes and in S3. */
+/** A job's input and output: paths, and a file system for each scheme. Paths with none are on volumes. */
 @NullMarked
 package dev.croupier.storage;
 

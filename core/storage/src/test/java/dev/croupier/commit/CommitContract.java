@@ -1,17 +1,17 @@
 package dev.croupier.commit;
 
-import static dev.croupier.crd.WriteMode.APPEND;
-import static dev.croupier.crd.WriteMode.ERROR;
-import static dev.croupier.crd.WriteMode.OVERWRITE;
-import static dev.croupier.crd.WriteMode.OVERWRITE_PARTITIONS;
+import static dev.croupier.commit.SaveMode.APPEND;
+import static dev.croupier.commit.SaveMode.ERROR;
+import static dev.croupier.commit.SaveMode.OVERWRITE;
+import static dev.croupier.commit.SaveMode.OVERWRITE_PARTITIONS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.croupier.crd.WriteMode;
 import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.failure.StorageUnreachable;
+import dev.croupier.storage.Directories;
 import dev.croupier.storage.Location;
 import dev.croupier.storage.Storage;
 import dev.croupier.storage.Storages;
@@ -51,13 +51,13 @@ abstract class CommitContract {
         final List<Staged> results = new ArrayList<>();
         private final String job;
 
-        Run(String job, WriteMode mode) {
+        Run(String job, SaveMode mode) {
             this(job, mode, storage);
         }
 
-        Run(String job, WriteMode mode, Storage below) {
+        Run(String job, SaveMode mode, Storage below) {
             this.job = job;
-            outputs = new JobOutputs(job, location -> stepped.over(below), CommitGate.OPEN, lease);
+            outputs = new JobOutputs(job, storages, location -> stepped.over(below), CommitGate.OPEN, lease);
             committer = outputs.committer(output, mode, 0);
             runs.add(this);
         }
@@ -123,7 +123,7 @@ abstract class CommitContract {
 
     @ParameterizedTest
     @EnumSource
-    void aDriverThatCrashesAtAnyStepIsFinishedByItsRerun(WriteMode mode) {
+    void aDriverThatCrashesAtAnyStepIsFinishedByItsRerun(SaveMode mode) {
         int steps = atEachStep(mode, () -> {
             if (storage.status(output.child("_SUCCESS")).isPresent()) {
                 assertThat(parts()).as("_SUCCESS means whole").isIn(before(mode), after(mode));
@@ -136,7 +136,7 @@ abstract class CommitContract {
 
     @ParameterizedTest
     @EnumSource
-    void aDriverThatPausesAtAnyStepDoesNoHarmAfterItsRerun(WriteMode mode) {
+    void aDriverThatPausesAtAnyStepDoesNoHarmAfterItsRerun(SaveMode mode) {
         assertThat(atEachStep(mode, () -> run("new", mode, "k=2/", "k=3/"))).isGreaterThanOrEqualTo(8);
     }
 
@@ -175,7 +175,7 @@ abstract class CommitContract {
             Run writer = new Run("new", OVERWRITE).stage("k=1/", "k=2/");
             Storage listingMidway = listsDuring(read, writer, step);
 
-            List<StoredFile> files = new JobOutputs("reader", unused -> listingMidway, CommitGate.OPEN, lease)
+            List<StoredFile> files = new JobOutputs("reader", storages, unused -> listingMidway, CommitGate.OPEN, lease)
                     .lister()
                     .list(List.of(read.toString()))
                     .get(0);
@@ -194,7 +194,7 @@ abstract class CommitContract {
         Run writer = new Run("new", APPEND).stage("k=1/", "k=2/");
         Storage publishingInBetween = listsDuring(output.child("k=2"), writer, Integer.MAX_VALUE);
 
-        assertThat(new JobOutputs("reader", unused -> publishingInBetween, CommitGate.OPEN, lease)
+        assertThat(new JobOutputs("reader", storages, unused -> publishingInBetween, CommitGate.OPEN, lease)
                         .lister()
                         .list(List.of(output + "/k=1", output + "/k=2")))
                 .map(List::size)
@@ -233,7 +233,7 @@ abstract class CommitContract {
         for (String file : List.of("table/" + log, "table/day=1/a.parquet", "plain/a.csv", "plain/metadata/a.json")) {
             storage.create(root.child("lake/" + file), new byte[1]);
         }
-        List<String> before = storage.entries(root);
+        List<String> before = Directories.entries(storage, root);
 
         for (String path :
                 List.of("lake", "lake/table", "lake/table/day=1", "lake/table/day=1/a.parquet", "*/t*/d*/*.parquet")) {
@@ -241,11 +241,11 @@ abstract class CommitContract {
         }
         for (String path : List.of("lake", "lake/table", "lake/table/day=2/new")) {
             output = root.child(path);
-            for (WriteMode mode : WriteMode.values()) {
+            for (SaveMode mode : SaveMode.values()) {
                 assertThatThrownBy(() -> run("job", mode, "")).hasMessageContaining(table + " is " + kind);
             }
         }
-        assertThat(storage.entries(root)).containsExactlyInAnyOrderElementsOf(before);
+        assertThat(Directories.entries(storage, root)).containsExactlyInAnyOrderElementsOf(before);
         assertThat(list(root.child("lake/plain"))).hasSize(2);
         assertThat(list(root.child("lake/**/*.csv"))).hasSize(1);
         assertThat(list(table.child(log))).hasSize(1);
@@ -278,7 +278,7 @@ abstract class CommitContract {
             run.outputs.close();
         }
         new Run("fine", APPEND, folding).whole("k=US/", "k=de/");
-        assertThat(storage.entries(output))
+        assertThat(Directories.entries(storage, output))
                 .filteredOn(path -> path.contains("part-"))
                 .hasSize(3);
     }
@@ -443,7 +443,7 @@ abstract class CommitContract {
     @Test
     void aJobThatFailsLeavesTheOldOutputAsItWas() {
         run("old", ERROR, "");
-        List<String> before = storage.entries(root);
+        List<String> before = Directories.entries(storage, root);
         Run run = new Run("new", OVERWRITE);
         OutputCommitter committer = run.committer;
         Staging staging = committer.begin();
@@ -455,7 +455,7 @@ abstract class CommitContract {
                 .hasMessageContaining("removed or changed");
         committer.abort();
 
-        assertThat(storage.entries(root)).containsExactlyInAnyOrderElementsOf(before);
+        assertThat(Directories.entries(storage, root)).containsExactlyInAnyOrderElementsOf(before);
     }
 
     @Test
@@ -500,7 +500,7 @@ abstract class CommitContract {
 
     @ParameterizedTest
     @EnumSource(names = {"APPEND", "OVERWRITE", "OVERWRITE_PARTITIONS"})
-    void twoJobsOnOnePathComeOneAfterTheOtherWhereverOneStalls(WriteMode mode) {
+    void twoJobsOnOnePathComeOneAfterTheOtherWhereverOneStalls(SaveMode mode) {
         for (int step = 0; ; step++) {
             output = root.child("out" + step);
             Run other = new Run("other", mode).stage("k=1/", "k=2/");
@@ -664,13 +664,13 @@ abstract class CommitContract {
                         .hasMessageContaining("would not agree with " + output);
                 rerun.outputs.close();
                 assertThat(rerun.outputs.published()).containsExactly(published);
-                assertThat(storage.entries(root.child("second"))).isEmpty();
+                assertThat(Directories.entries(storage, root.child("second"))).isEmpty();
             }
         }
     }
 
     /** Runs a whole driver once for each change at which {@code action} can interrupt it, and counts the changes. */
-    private int atEachStep(WriteMode mode, Runnable action) {
+    private int atEachStep(SaveMode mode, Runnable action) {
         for (int step = 0; ; step++) {
             output = root.child("out" + step);
             if (mode != ERROR) {
@@ -711,11 +711,11 @@ abstract class CommitContract {
         throw new SteppedStorage.Killed();
     }
 
-    private static List<String> before(WriteMode mode) {
+    private static List<String> before(SaveMode mode) {
         return mode == ERROR ? List.of() : List.of("k=1/old", "k=2/old");
     }
 
-    private static List<String> after(WriteMode mode) {
+    private static List<String> after(SaveMode mode) {
         if (mode == APPEND) {
             return List.of("k=1/old", "k=2/new", "k=2/old", "k=3/new");
         }
@@ -751,12 +751,12 @@ abstract class CommitContract {
         storage.create(output.child("_croupier/commit-1"), json.getBytes(UTF_8));
     }
 
-    OutputCommitter committer(String job, WriteMode mode) {
+    OutputCommitter committer(String job, SaveMode mode) {
         return new Run(job, mode).committer;
     }
 
     /** One run of a driver, with a task for each folder. */
-    PublishedOutput run(String job, WriteMode mode, String... folders) {
+    PublishedOutput run(String job, SaveMode mode, String... folders) {
         return new Run(job, mode).whole(folders);
     }
 
@@ -783,7 +783,7 @@ abstract class CommitContract {
     }
 
     private void assertNothingStaged() {
-        assertThat(storage.entries(output.child("_croupier")))
+        assertThat(Directories.entries(storage, output.child("_croupier")))
                 .allMatch(name -> name.matches("(commit|done|applied)-.*"));
     }
 }

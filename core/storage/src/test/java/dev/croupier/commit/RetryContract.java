@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.croupier.crd.WriteMode;
+import dev.croupier.storage.Directories;
 import dev.croupier.storage.Location;
 import dev.croupier.storage.Storages;
 import dev.croupier.storage.StoredFile;
@@ -68,15 +68,15 @@ abstract class RetryContract {
 
     @ParameterizedTest
     @CsvSource({"ERROR, 1", "APPEND, 1", "OVERWRITE, 1", "OVERWRITE_PARTITIONS, 1", "APPEND, 2", "OVERWRITE, 2"})
-    void everyRowIsThereOnce(WriteMode mode, int count) {
+    void everyRowIsThereOnce(SaveMode mode, int count) {
         for (int step = STAGING_CHANGES * count; ; step++) {
             Location folder = root.child(String.valueOf(step));
             List<Location> outputs =
                     List.of(folder.child("a"), folder.child("deeper/b")).subList(0, count);
             List<String> expected = new ArrayList<>(ROWS);
-            if (mode != WriteMode.ERROR) {
-                run("old", "old work", WriteMode.ERROR, outputs, List.of("old0", "old1"), NEVER);
-                expected.addAll(mode == WriteMode.APPEND ? List.of("old0", "old1") : List.of());
+            if (mode != SaveMode.ERROR) {
+                run("old", "old work", SaveMode.ERROR, outputs, List.of("old0", "old1"), NEVER);
+                expected.addAll(mode == SaveMode.APPEND ? List.of("old0", "old1") : List.of());
             }
 
             if (run("first", "work", mode, outputs, ROWS, step).isPresent()) {
@@ -89,7 +89,7 @@ abstract class RetryContract {
                         .isEmpty();
             }
             assertWholeOutputsAgree(outputs);
-            if (mode == WriteMode.APPEND && random.nextBoolean()) {
+            if (mode == SaveMode.APPEND && random.nextBoolean()) {
                 List<Location> one = List.of(outputs.get(random.nextInt(count)));
                 run("stranger", "other work", mode, one, List.of("other"), NEVER);
                 expected.add("other");
@@ -104,7 +104,7 @@ abstract class RetryContract {
             assertThat(rows(outputs)).as("seed %d, step %d", SEED, step).containsExactlyInAnyOrderElementsOf(expected);
             for (Location output : outputs) {
                 assertThat(isWhole(output)).isTrue();
-                assertThat(storages.of(root).entries(output)).noneMatch(path -> path.contains("staging-"));
+                assertThat(Directories.entries(storages.of(root), output)).noneMatch(path -> path.contains("staging-"));
             }
         }
     }
@@ -115,14 +115,14 @@ abstract class RetryContract {
         killPastTheRecords("first", outputs);
 
         for (int driver = 0; driver < 2; driver++) {
-            assertThat(run("second", "work", WriteMode.APPEND, outputs, ROWS, NEVER)
+            assertThat(run("second", "work", SaveMode.APPEND, outputs, ROWS, NEVER)
                             .orElseThrow())
                     .map(PublishedOutput::committedBy)
                     .containsExactly(Optional.of("first"));
         }
         assertThat(rows(outputs)).hasSameSizeAs(ROWS);
 
-        run("third", "work", WriteMode.APPEND, outputs, ROWS, NEVER);
+        run("third", "work", SaveMode.APPEND, outputs, ROWS, NEVER);
         assertThat(rows(outputs))
                 .as("work that was finished may be asked for again")
                 .hasSize(2 * ROWS.size());
@@ -132,9 +132,9 @@ abstract class RetryContract {
     void workWhoseFilesWereOverwrittenSinceIsDoneAgain() {
         List<Location> outputs = List.of(root.child("out"));
         killPastTheRecords("first", outputs);
-        run("stranger", "other work", WriteMode.OVERWRITE, outputs, List.of("other"), NEVER);
+        run("stranger", "other work", SaveMode.OVERWRITE, outputs, List.of("other"), NEVER);
 
-        run("second", "work", WriteMode.APPEND, outputs, ROWS, NEVER);
+        run("second", "work", SaveMode.APPEND, outputs, ROWS, NEVER);
 
         assertThat(rows(outputs)).hasSize(ROWS.size() + 1);
     }
@@ -144,19 +144,19 @@ abstract class RetryContract {
         List<Location> outputs = List.of(root.child("a"), root.child("b"));
         for (int step = 0; !isWhole(outputs.get(1)); step++) {
             outputs.forEach(output -> storages.of(output).deleteFolder(output));
-            assertThat(run("first", "work", WriteMode.OVERWRITE, outputs, ROWS, step))
+            assertThat(run("first", "work", SaveMode.OVERWRITE, outputs, ROWS, step))
                     .isEmpty();
         }
-        run("stranger", "other work", WriteMode.OVERWRITE, outputs.subList(0, 1), List.of("other"), NEVER);
+        run("stranger", "other work", SaveMode.OVERWRITE, outputs.subList(0, 1), List.of("other"), NEVER);
 
-        run("second", "work", WriteMode.OVERWRITE, outputs, ROWS, NEVER);
+        run("second", "work", SaveMode.OVERWRITE, outputs, ROWS, NEVER);
 
         assertThat(rows(outputs)).containsExactlyInAnyOrderElementsOf(ROWS);
     }
 
     @Test
     void aProgramRepeatsNoneOfItsSaves() {
-        WriteMode mode = WriteMode.APPEND;
+        SaveMode mode = SaveMode.APPEND;
         for (int step = STAGING_CHANGES; ; step++) {
             List<Location> outputs = List.of(root.child(step + "/a"), root.child(step + "/b"));
             boolean ended = runProgram("first", mode, outputs, step);
@@ -172,7 +172,7 @@ abstract class RetryContract {
     }
 
     /** Saves half of the rows to each output in turn, and says whether it got to its end. */
-    private boolean runProgram(String uid, WriteMode mode, List<Location> paths, int changes) {
+    private boolean runProgram(String uid, SaveMode mode, List<Location> paths, int changes) {
         try (JobOutputs job = driver(uid, "work", changes)) {
             for (int i = 0; i < 2; i++) {
                 OutputCommitter output = job.committer(paths.get(i), mode, 0);
@@ -196,7 +196,7 @@ abstract class RetryContract {
         SteppedStorage stepped = new SteppedStorage();
         stepped.killAfter(changes);
         JobOutputs job = new JobOutputs(
-                uid, location -> stepped.over(storages.of(location)), CommitGate.OPEN, Duration.ofMillis(20));
+                uid, storages, location -> stepped.over(storages.of(location)), CommitGate.OPEN, Duration.ofMillis(20));
         job.work().describe(work);
         return job;
     }
@@ -209,11 +209,11 @@ abstract class RetryContract {
         storages = new Storages(Map.of("data", volume));
         List<Location> second = outputs.subList(1, 2);
 
-        assertThatThrownBy(() -> run("stranger", "other work", WriteMode.APPEND, second, List.of("x"), NEVER))
+        assertThatThrownBy(() -> run("stranger", "other work", SaveMode.APPEND, second, List.of("x"), NEVER))
                 .hasMessageContainingAll("together with other/a", "remove " + root.child("b/_croupier/commit-1"));
 
         storages.of(root).delete(List.of(root.child("b/_croupier/commit-1")));
-        run("stranger", "other work", WriteMode.APPEND, second, List.of("x"), NEVER);
+        run("stranger", "other work", SaveMode.APPEND, second, List.of("x"), NEVER);
         assertThat(rows(second)).containsExactly("x");
     }
 
@@ -222,13 +222,13 @@ abstract class RetryContract {
         Location last = outputs.get(outputs.size() - 1);
         for (int step = 0; new CommitLog(storages.of(last), last).pending().isEmpty(); step++) {
             outputs.forEach(output -> storages.of(output).deleteFolder(output));
-            assertThat(run(job, "work", WriteMode.APPEND, outputs, ROWS, step)).isEmpty();
+            assertThat(run(job, "work", SaveMode.APPEND, outputs, ROWS, step)).isEmpty();
         }
     }
 
     /** One driver. It is killed after so many changes to the outputs, and then has no result. */
     private Optional<List<PublishedOutput>> run(
-            String uid, String work, WriteMode mode, List<Location> paths, List<String> rows, int changes) {
+            String uid, String work, SaveMode mode, List<Location> paths, List<String> rows, int changes) {
         try (JobOutputs job = driver(uid, work, changes)) {
             List<OutputCommitter> outputs = IntStream.range(0, paths.size())
                     .mapToObj(number -> job.committer(paths.get(number), mode, number))

@@ -13,7 +13,7 @@ final class SteppedStorage {
         private static final long serialVersionUID = 1L;
     }
 
-    private static final Set<String> CHANGES = Set.of("create", "move", "delete", "deleteFolder", "deleteEmptyFolders");
+    private static final Set<String> CHANGES = Set.of("create", "move", "delete", "deleteFolder");
 
     private final Thread owner = Thread.currentThread();
     private Runnable action = () -> {};

@@ -3,7 +3,6 @@ package dev.croupier.commit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.croupier.crd.WriteMode;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.storage.Location;
 import dev.croupier.storage.Storages;
@@ -27,7 +26,7 @@ class VolumeCommitTest extends CommitContract {
     void aJobThatFailsRemovesTheFoldersItMadeAndNoOthers() throws IOException {
         Files.createDirectory(volume.resolve("a"));
         output = root.child("a/b/out");
-        OutputCommitter committer = committer("job", WriteMode.ERROR);
+        OutputCommitter committer = committer("job", SaveMode.ERROR);
         Staging staging = committer.begin();
         stage(staging, "job", "k=1/");
 
@@ -39,11 +38,11 @@ class VolumeCommitTest extends CommitContract {
 
     @Test
     void overwritingRemovesOldFoldersAndLinksButNotWhatTheyPointTo() throws IOException {
-        run("old", WriteMode.ERROR, "k=1/j=1/");
+        run("old", SaveMode.ERROR, "k=1/j=1/");
         Path elsewhere = Files.writeString(scratch.resolve("precious"), "kept");
         Files.createSymbolicLink(volume.resolve("a/out/link"), scratch);
 
-        run("new", WriteMode.OVERWRITE, "");
+        run("new", SaveMode.OVERWRITE, "");
 
         assertThat(parts()).containsExactly("new");
         assertThat(volume.resolve("a/out/k=1")).doesNotExist();
@@ -55,7 +54,7 @@ class VolumeCommitTest extends CommitContract {
         Files.createSymbolicLink(volume.resolve("link"), volume);
         output = root.child("link");
 
-        assertThatThrownBy(() -> committer("job", WriteMode.OVERWRITE).checkPlace())
+        assertThatThrownBy(() -> committer("job", SaveMode.OVERWRITE).checkPlace())
                 .hasMessageContaining("a whole volume");
     }
 
@@ -64,7 +63,7 @@ class VolumeCommitTest extends CommitContract {
         try (FileSystem zip = FileSystems.newFileSystem(scratch.resolve("a.zip"), Map.of("create", "true"))) {
             Storages noLinks = new Storages(Map.of("data", zip.getPath("/")));
 
-            assertThatThrownBy(new JobOutputs("job", noLinks).committer(output, WriteMode.ERROR, 0)::begin)
+            assertThatThrownBy(new JobOutputs("job", noLinks).committer(output, SaveMode.ERROR, 0)::begin)
                     .isInstanceOf(JobFailure.class)
                     .hasMessageContaining("the volume data: it has no hard links");
         }
@@ -80,7 +79,7 @@ class VolumeCommitTest extends CommitContract {
 
         for (String path : List.of("data/latest/*.parquet", "day/new")) {
             assertThatThrownBy(() -> job.lister().list(List.of(path))).hasMessageContaining("is a Delta table");
-            assertThatThrownBy(job.committer(new Location(path), WriteMode.APPEND, 0)::checkPlace)
+            assertThatThrownBy(job.committer(new Location(path), SaveMode.APPEND, 0)::checkPlace)
                     .hasMessageContaining("is a Delta table");
         }
     }
@@ -90,7 +89,7 @@ class VolumeCommitTest extends CommitContract {
         putRecord("{\"version\":1,\"job\":\"x\",\"output\":0,\"rows\":0,\"add\":[],\"delete\":[\"../other\"]}");
         Path other = Files.writeString(volume.resolve("a/other"), "kept");
 
-        assertThatThrownBy(() -> run("job", WriteMode.APPEND, "")).hasMessageContaining("not a commit record");
+        assertThatThrownBy(() -> run("job", SaveMode.APPEND, "")).hasMessageContaining("not a commit record");
         assertThat(other).exists();
     }
 }

@@ -126,11 +126,11 @@ abstract class StorageContract {
     void aFileThatChangedOrWentIsInputChanged() throws IOException {
         put("a", "old".getBytes(UTF_8));
         StoredFile file = file("a");
-        storages.check(file);
+        file.checkIn(storage);
 
         put("a", "newer".getBytes(UTF_8));
         assertFails(() -> text(file, 0, 3), FailureReason.INPUT_CHANGED, root + "/a");
-        assertFails(() -> storages.check(file), FailureReason.INPUT_CHANGED, root + "/a");
+        assertFails(() -> file.checkIn(storage), FailureReason.INPUT_CHANGED, root + "/a");
         storage.delete(List.of(file.location()));
         assertFails(() -> text(file, 0, 3), FailureReason.INPUT_CHANGED, root + "/a");
     }
@@ -144,7 +144,7 @@ abstract class StorageContract {
                 .toList();
 
         assertThat(winners).containsExactly(text(file("new/record"), 0, 9));
-        assertThat(storage.entries(root)).containsExactly("new/record");
+        assertThat(Directories.entries(storage, root)).containsExactly("new/record");
     }
 
     @Test

@@ -45,7 +45,12 @@ final class TextInput {
         Node<TextSplit> source =
                 source(call, path, splits.stream().map(List::of).toList());
         boolean seekable = files.stream()
-                .allMatch(file -> TextSplit.canCut(file) && !file.location().isS3());
+                .allMatch(file -> TextSplit.canCut(file)
+                        && call.job()
+                                .environment()
+                                .storages()
+                                .local(file.location())
+                                .isPresent());
         return call.child(source, false, new Lines(seekable ? totalSize(files) : 0));
     }
 

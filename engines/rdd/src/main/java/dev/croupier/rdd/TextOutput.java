@@ -5,6 +5,7 @@ import dev.croupier.commit.Commit;
 import dev.croupier.commit.JobOutputs;
 import dev.croupier.commit.OutputCommitter;
 import dev.croupier.commit.Parts;
+import dev.croupier.commit.SaveMode;
 import dev.croupier.commit.Staged;
 import dev.croupier.commit.Staging;
 import dev.croupier.commit.StagingAttempt;
@@ -30,7 +31,7 @@ final class TextOutput {
             Location output = new Location(path);
             // A job writes a path once, so one number does for all, and is the same however the program's threads race.
             JobOutputs outputs = call.job().environment().outputs();
-            OutputCommitter committer = outputs.committer(output, dev.croupier.crd.WriteMode.valueOf(mode.name()), 0);
+            OutputCommitter committer = outputs.committer(output, SaveMode.valueOf(mode.name()), 0);
             committer.checkPlace();
             boolean publishedBefore;
             Commit commit = outputs.save(committer);

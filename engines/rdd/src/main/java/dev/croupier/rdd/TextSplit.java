@@ -64,9 +64,7 @@ record TextSplit(StoredFile file, long start, long end) implements Serializable 
         Pull.checkNotCancelled();
         if (!reader.next()) {
             // The reader stops short of the end of its stream, which is where a change would be noticed.
-            if (!file.location().isS3()) {
-                task.context().storages().check(file);
-            }
+            task.context().storages().checkUnchanged(file);
             task.context().metrics().addRead(reader.count(), end - start);
             task.close(reader);
             return false;

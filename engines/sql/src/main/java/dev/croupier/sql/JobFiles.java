@@ -2,17 +2,20 @@ package dev.croupier.sql;
 
 import dev.croupier.commit.JobOutputs;
 import dev.croupier.commit.OutputCommitter;
-import dev.croupier.crd.FileFormat;
-import dev.croupier.crd.FileOptions;
+import dev.croupier.commit.SaveMode;
 import dev.croupier.crd.ReadStep;
 import dev.croupier.crd.Step;
-import dev.croupier.crd.WriteMode;
 import dev.croupier.crd.WriteStep;
 import dev.croupier.duckdb.Column;
 import dev.croupier.duckdb.Schema;
 import dev.croupier.duckdb.Session;
 import dev.croupier.duckdb.Sql;
 import dev.croupier.failure.JobFailure;
+import dev.croupier.files.Format;
+import dev.croupier.files.FormatOptions;
+import dev.croupier.files.ReadSpec;
+import dev.croupier.files.Specs;
+import dev.croupier.files.WriteSpec;
 import dev.croupier.files.read.Source;
 import dev.croupier.files.write.Output;
 import dev.croupier.files.write.Value;
@@ -22,9 +25,7 @@ import dev.croupier.storage.Location;
 import dev.croupier.storage.Parameters;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
 
 /** Opens what a job reads and writes, and keeps each output apart from every input and every other output. */
 final class JobFiles {
@@ -40,60 +41,37 @@ final class JobFiles {
         this.session = session;
     }
 
-    Source source(ReadStep read) {
-        ReadStep resolved = new ReadStep(
-                read.path() == null ? null : parameters.inReadPath(read.path()),
-                read.paths() == null
-                        ? null
-                        : read.paths().stream()
-                                .map(path -> parameters.inReadPath(Objects.requireNonNullElse(path, "")))
-                                .toList(),
-                read.format(),
-                read.columns(),
-                read.minPartitions(),
-                read.filenameColumn(),
-                read.allowEmpty(),
-                read.badRows(),
-                read.options());
+    Source source(ReadStep step) {
+        ReadSpec read = Specs.of(step, parameters);
         // Before it is listed, or reading the job's own output would pass for a missing input.
-        Stream.concat(
-                        Stream.ofNullable(resolved.path()),
-                        Stream.ofNullable(resolved.paths()).flatMap(List::stream))
+        read.paths()
                 .forEach(path ->
                         outputs.forEach(output -> environment.storages().checkNotRead(output, new Location(path))));
-        Source source = Source.open(resolved, environment, session);
+        Source source = Source.open(read, environment, session);
         inputs.addAll(source.locations());
         return source;
     }
 
-    Write write(WriteStep write, @Nullable List<String> sortBy, Schema schema) {
-        WriteStep resolved = new WriteStep(
-                writePath(write.path()),
-                write.format(),
-                write.mode(),
-                write.partitionBy(),
-                sortBy,
-                write.targetFileSize(),
-                write.options());
-        return new Write(schema, open(resolved, schema, List.of()), Long.MAX_VALUE);
+    Write write(WriteStep step, List<String> sortBy, Schema schema) {
+        return new Write(schema, open(Specs.of(step, sortBy, parameters), schema, List.of()), Long.MAX_VALUE);
     }
 
     /** Appends, so that a job can run again and no earlier run's rows are lost. Each row says which run it is from. */
-    Write writeRejects(Source.Rejects rejects) {
-        WriteStep step = new WriteStep(
-                writePath(rejects.path()),
-                FileFormat.CSV,
-                WriteMode.APPEND,
-                null,
-                null,
-                null,
-                FileOptions.MERGE_SCHEMA);
+    Write writeRejects(ReadSpec.Rejects rejects) {
+        WriteSpec write = new WriteSpec(
+                rejects.path(),
+                Format.CSV,
+                SaveMode.APPEND,
+                List.of(),
+                List.of(),
+                0,
+                new FormatOptions(Map.of(WriteSpec.MERGE_SCHEMA, true)));
         List<Value> run = List.of(
                 new Value(new Column("job_uid", "VARCHAR"), Sql.literal(environment.uid())),
                 new Value(
                         new Column("job_start", "TIMESTAMP WITH TIME ZONE"),
                         "TIMESTAMPTZ " + Sql.literal(environment.startTime().toString())));
-        return new Write(rejects.schema(), open(step, rejects.schema(), run), rejects.max());
+        return new Write(Source.REJECTS, open(write, Source.REJECTS, run), rejects.max());
     }
 
     /**
@@ -108,7 +86,7 @@ final class JobFiles {
                 if (step != null && step.write() != null && step.write().path() != null) {
                     Location path =
                             new Location(parameters.inWritePath(step.write().path()));
-                    OutputCommitter write = job.committer(path, WriteMode.APPEND, number++);
+                    OutputCommitter write = job.committer(path, SaveMode.APPEND, number++);
                     write.checkPlace();
                     writes.add(write);
                 } else if (step != null && step.read() != null && step.read().badRows() != null) {
@@ -123,19 +101,11 @@ final class JobFiles {
         return !writes.isEmpty() && writes.stream().allMatch(OutputCommitter::isPublished);
     }
 
-    private String writePath(@Nullable String written) {
-        if (written == null) {
-            throw JobFailure.invalidJob("`path` is missing.");
-        }
-        String path = parameters.inWritePath(written);
-        Location location = new Location(path);
+    private Output open(WriteSpec write, Schema schema, List<Value> constants) {
+        Location location = new Location(write.path());
         inputs.forEach(input -> environment.storages().checkNotRead(location, input));
         outputs.forEach(other -> environment.storages().checkApart(location, other));
         outputs.add(location);
-        return path;
-    }
-
-    private Output open(WriteStep step, Schema schema, List<Value> constants) {
-        return Output.open(step, outputs.size() - 1, schema, constants, environment, session);
+        return Output.open(write, outputs.size() - 1, schema, constants, environment, session);
     }
 }

@@ -1,7 +1,6 @@
 package dev.croupier.sql;
 
-import dev.croupier.crd.ProgramJson;
-import dev.croupier.crd.ShuffleJobSpec;
+import dev.croupier.crd.DriverSpec;
 import dev.croupier.duckdb.Preload;
 import dev.croupier.lineage.Dataset;
 import dev.croupier.lineage.DriverActions;
@@ -15,19 +14,18 @@ import java.util.stream.Collectors;
 /** The engine of a job that has {@code spec.steps}. */
 public final class SqlEngine implements Engine {
     @Override
-    public void run(ShuffleJobSpec spec, JobEnvironment environment, DriverActions actions, PrintStream out) {
-        environment.outputs().work().describe(ProgramJson.write(spec));
+    public void run(DriverSpec spec, JobEnvironment environment, DriverActions actions, PrintStream out) {
+
         try {
-            StepsProgram.run(spec.stepsOrEmpty(), spec.parametersOrEmpty(), environment, actions, out, Policy.STANDARD);
+            StepsProgram.run(spec.steps(), spec.parameters(), environment, actions, out, Policy.STANDARD);
         } finally {
             out.flush();
         }
     }
 
     @Override
-    public String explain(ShuffleJobSpec spec, JobEnvironment environment) {
-        StepsProgram.Explanation explanation =
-                StepsProgram.explain(spec.stepsOrEmpty(), spec.parametersOrEmpty(), environment);
+    public String explain(DriverSpec spec, JobEnvironment environment) {
+        StepsProgram.Explanation explanation = StepsProgram.explain(spec.steps(), spec.parameters(), environment);
         String lineage =
                 explanation.actions().stream().map(Dataset::toDebugString).collect(Collectors.joining("\n"));
         String stages = DryRun.stages(explanation.actions()).stream()

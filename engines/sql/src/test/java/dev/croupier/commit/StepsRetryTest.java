@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import dev.croupier.crd.ProgramJson;
+import dev.croupier.crd.DriverSpec;
 import dev.croupier.crd.ShuffleJobSpec;
 import dev.croupier.duckdb.Database;
 import dev.croupier.duckdb.Session;
@@ -99,8 +99,10 @@ class StepsRetryTest {
         killPastTheCommitPoint();
         Files.setLastModifiedTime(data.resolve("in.csv"), FileTime.fromMillis(0));
 
-        assertThatThrownBy(() -> run("second", SPLIT, Map.of(), Integer.MAX_VALUE))
-                .hasMessageContaining("the same names and sizes");
+        for (int driver = 0; driver < 2; driver++) {
+            assertThatThrownBy(() -> run("second", SPLIT, Map.of(), Integer.MAX_VALUE))
+                    .hasMessageContaining("the same names and sizes");
+        }
         assertThat(ids()).isEqualTo("300 300");
 
         run("third", SPLIT, Map.of(), Integer.MAX_VALUE);
@@ -144,8 +146,12 @@ class StepsRetryTest {
         try (InlineRuntime runtime = new InlineRuntime(folder.resolve("run" + runs++), Map.of("data", data))) {
             JobEnvironment base = runtime.environment();
             JobOutputs outputs = new JobOutputs(
-                    uid, location -> stepped.over(base.storages().of(location)), gate, Duration.ofMillis(20));
-            outputs.work().describe(ProgramJson.write(spec));
+                    uid,
+                    base.storages(),
+                    location -> stepped.over(base.storages().of(location)),
+                    gate,
+                    Duration.ofMillis(20));
+            outputs.work().describe(DriverSpec.of(spec).toJson());
             JobEnvironment environment = new JobEnvironment(
                     uid,
                     base.startTime(),

@@ -17,7 +17,7 @@ import java.util.List;
  * @param width how many fields a row may have: those past the named ones must be empty
  * @param header whether the names are in the file, so that a row which repeats them is no data
  */
-record CsvFormat(
+public record CsvFormat(
         Dialect dialect,
         long linesAbove,
         long titles,
@@ -32,7 +32,7 @@ record CsvFormat(
         implements RowFormat {
 
     /** What to do with a row that has no value, and with a blank line if there is just one column. */
-    enum EmptyRows {
+    public enum EmptyRows {
         SKIP,
         KEEP,
         REFUSE,
@@ -40,7 +40,7 @@ record CsvFormat(
     }
 
     /** What to do with the last row. */
-    enum Footer {
+    public enum Footer {
         SKIP,
         KEEP,
         REFUSE_IF_LIKELY

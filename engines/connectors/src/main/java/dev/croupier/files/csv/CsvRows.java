@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.croupier.duckdb.Sql;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.files.rows.RowCursor;
-import dev.croupier.files.rows.RowFile;
+import dev.croupier.files.rows.Spool;
 import dev.croupier.files.values.Example;
 import dev.croupier.files.values.Field;
 import dev.croupier.files.values.Guess;
@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The records of a CSV file that are rows of its table, with their fields matched to the job's columns by name. */
-final class CsvRows implements RowCursor {
+public final class CsvRows implements RowCursor {
     private static final Pattern TOTAL = Pattern.compile(
             "(?iu)\\s*((grand |sub)?(totals?|sum)|(gesamt)?summe|gesamt(ergebnis)?|somme|total g\u00e9n\u00e9ral|total[et]|totaal|suma):?\\s*");
 
@@ -75,7 +75,7 @@ final class CsvRows implements RowCursor {
      *
      * @param exact whether quotes tell text from a null value. Spreadsheets may quote every field.
      */
-    long feed(List<Guess> columns, boolean exact, boolean fromTop) throws IOException {
+    public long feed(List<Guess> columns, boolean exact, boolean fromTop) throws IOException {
         long count = 0;
         while (records.next() && !records.isUnclosed()) {
             if (isRow() && problem == null) {
@@ -93,7 +93,7 @@ final class CsvRows implements RowCursor {
 
     /** The value at a position in the file, unless it is one of the null values. */
     @Nullable
-    String value(int position) {
+    public String value(int position) {
         return isAbsent(position) || isNullValue(position) ? null : records.value(position);
     }
 
@@ -123,7 +123,7 @@ final class CsvRows implements RowCursor {
     }
 
     @Override
-    public void writeFields(RowFile target) throws IOException {
+    public void writeFields(Spool target) {
         for (int i = 0; i < positions.length; i++) {
             int position = positions[i];
             // Quotes are how text that equals a null value is told from NULL.

@@ -8,7 +8,7 @@ import java.io.Serializable;
  * @param quote an ASCII character, or {@link #NO_QUOTE}
  * @param padded whether the spaces after a delimiter belong to it
  */
-record Dialect(String delimiter, int quote, int escape, boolean padded) implements Serializable {
+public record Dialect(String delimiter, int quote, int escape, boolean padded) implements Serializable {
     /** Equal to no byte. */
-    static final int NO_QUOTE = 256;
+    public static final int NO_QUOTE = 256;
 }

@@ -13,13 +13,13 @@ import java.util.OptionalLong;
  * quote unclosed: were it the true one, the task that owns that record would fail the job. Otherwise the search starts
  * further back, in the end at the first record, where the case is known.
  */
-final class RecordStart {
+public final class RecordStart {
     private static final long FIRST_LOOK_BACK = 4096;
 
     private RecordStart() {}
 
     /** The start of the first record at or after {@code offset}, or nothing if an earlier one never ends. */
-    static OptionalLong find(TextFile file, Dialect dialect, long firstRecord, long offset) throws IOException {
+    public static OptionalLong find(TextFile file, Dialect dialect, long firstRecord, long offset) throws IOException {
         if (dialect.quote() == Dialect.NO_QUOTE) {
             return OptionalLong.of(offset);
         }

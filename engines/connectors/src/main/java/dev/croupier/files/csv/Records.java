@@ -2,7 +2,8 @@ package dev.croupier.files.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.croupier.files.rows.RowFile;
+import dev.croupier.files.rows.Spool;
+import dev.croupier.lines.ByteSearch;
 import dev.croupier.lines.LineReader;
 import java.io.IOException;
 import java.util.Arrays;
@@ -14,10 +15,14 @@ import org.jspecify.annotations.Nullable;
  * A cursor over CSV records. A quote opens a field only at its start, and elsewhere is text. So at the start of a line
  * there are just two states: between records, and inside a quoted field.
  */
-final class Records {
+public final class Records {
     private final LineReader lines;
     private final Dialect dialect;
     private final byte[] delimiter;
+
+    /** Whether every delimiter is one byte. */
+    private final boolean isSimple;
+
     private byte[] text = new byte[1024];
     private int length;
     private int[] starts = new int[16];
@@ -28,14 +33,15 @@ final class Records {
     private boolean open;
     private @Nullable String problem;
 
-    Records(LineReader lines, Dialect dialect) {
+    public Records(LineReader lines, Dialect dialect) {
         this.lines = lines;
         this.dialect = dialect;
         this.delimiter = dialect.delimiter().getBytes(UTF_8);
+        isSimple = delimiter.length == 1 && !dialect.padded();
     }
 
     /** Moves to the next record, if one starts in the range of the lines. */
-    boolean next() throws IOException {
+    public boolean next() throws IOException {
         return read(false, true);
     }
 
@@ -50,16 +56,16 @@ final class Records {
     }
 
     /** Whether a quote is still open at the end of the file, or at the greatest length of a record. */
-    boolean isUnclosed() {
+    public boolean isUnclosed() {
         return open;
     }
 
     @Nullable
-    String problem() {
+    public String problem() {
         return problem;
     }
 
-    long line() {
+    public long line() {
         return line;
     }
 
@@ -99,11 +105,11 @@ final class Records {
         return unescaped.toString();
     }
 
-    List<String> values() {
+    public List<String> values() {
         return IntStream.range(0, size).mapToObj(this::value).toList();
     }
 
-    void write(int field, RowFile target) throws IOException {
+    void write(int field, Spool target) {
         if (hasEscapes(field)) {
             target.field(value(field));
         } else {
@@ -134,14 +140,18 @@ final class Records {
     private void appendLine() {
         int position = length;
         int count = lines.toWithLineEnd() - lines.from();
-        if (length + count > text.length) {
-            text = Arrays.copyOf(text, length + count + length / 2);
+        if (length + count + Long.BYTES > text.length) {
+            text = Arrays.copyOf(text, length + count + Long.BYTES + length / 2);
         }
         System.arraycopy(lines.bytes(), lines.from(), text, length, count);
         if (!lines.isValid()) {
             problem = LineReader.INVALID_TEXT;
         }
         int end = length + lines.to() - lines.from();
+        if (!open && isSimple && splitIfUnquoted(position, end)) {
+            length = end;
+            return;
+        }
         do {
             position = readField(position, end) + delimiter.length;
         } while (position <= end);
@@ -173,26 +183,55 @@ final class Records {
             fieldEnd = findDelimiter(position, end);
             position = fieldEnd;
         }
-        ends[size++] = fieldEnd;
+        endField(fieldEnd);
+        return position;
+    }
+
+    /** Reads the usual line, which has no quote at all, eight bytes at a time. Any other it leaves unread. */
+    private boolean splitIfUnquoted(int from, int end) {
+        int start = from;
+        for (int at = from; at < end; at += Long.BYTES) {
+            long word = ByteSearch.word(text, at);
+            long within = end - at < Long.BYTES ? (1L << (Byte.SIZE * (end - at))) - 1 : -1;
+            if (dialect.quote() != Dialect.NO_QUOTE && (ByteSearch.matches(word, dialect.quote()) & within) != 0) {
+                size = 0;
+                return false;
+            }
+            for (long found = ByteSearch.matches(word, delimiter[0]) & within; found != 0; found &= found - 1) {
+                int next = at + ByteSearch.first(found);
+                addUnquoted(start, next);
+                start = next + 1;
+            }
+        }
+        addUnquoted(start, end);
+        return true;
+    }
+
+    private void addUnquoted(int start, int end) {
+        starts[size] = start;
+        quoted[size] = false;
+        endField(end);
+    }
+
+    private void endField(int end) {
+        ends[size++] = end;
         if (size == starts.length) {
             starts = Arrays.copyOf(starts, size * 2);
             ends = Arrays.copyOf(ends, size * 2);
             quoted = Arrays.copyOf(quoted, size * 2);
         }
-        return position;
     }
 
     private int findClosingQuote(int from, int end) {
         int quote = dialect.quote();
         int escape = dialect.escape();
-        for (int i = from; i < end; i++) {
-            if (text[i] == quote || text[i] == escape) {
-                if (i + 1 < end && isEscape(text[i], text[i + 1])) {
-                    i++;
-                } else if (text[i] == quote) {
-                    return i;
-                }
+        int at = from;
+        while ((at = ByteSearch.controlOr(text, at, end, quote, escape)) < end) {
+            boolean escaped = at + 1 < end && isEscape(text[at], text[at + 1]);
+            if (!escaped && text[at] == quote) {
+                return at;
             }
+            at += escaped ? 2 : 1;
         }
         return end;
     }

@@ -1,4 +1,4 @@
-/** The records of CSV files, and how each file is laid out. */
+/** The records of a CSV file whose dialect is known. */
 @NullMarked
 package dev.croupier.files.csv;
 

@@ -2,9 +2,11 @@ package dev.croupier.files.json;
 
 import dev.croupier.files.rows.RowCursor;
 import dev.croupier.files.rows.RowFormat;
+import dev.croupier.files.rows.Spool;
 import dev.croupier.files.values.Field;
 import dev.croupier.lines.TextFile;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 
 /**
@@ -31,5 +33,10 @@ record JsonFormat(
     @Override
     public RowCursor rows(TextFile file, long start, long end, List<Field> wanted) throws IOException {
         return new JsonRows(file.lines(start, end), this, wanted);
+    }
+
+    @Override
+    public Spool spool(Path path, List<Field> fields) {
+        return new JsonSpool(path, fields);
     }
 }

@@ -1,5 +1,7 @@
 package dev.croupier.files.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -7,13 +9,15 @@ import dev.croupier.duckdb.Sql;
 import dev.croupier.files.json.JsonLine.Misfit;
 import dev.croupier.files.rows.LineRows;
 import dev.croupier.files.rows.Outgrown;
-import dev.croupier.files.rows.RowFile;
+import dev.croupier.files.rows.Spool;
 import dev.croupier.files.values.Example;
 import dev.croupier.files.values.Field;
 import dev.croupier.files.values.Scalar;
 import dev.croupier.files.values.ValueType;
+import dev.croupier.lines.ByteSearch;
 import dev.croupier.lines.LineReader;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * DuckDB would read a number as a DOUBLE, and lose digits.
  */
 final class JsonRows extends LineRows {
-    private static final int UNWANTED = -1;
+    private static final int UNWANTED = KnownLines.UNWANTED;
 
     private final JsonFormat format;
     private final List<Field> wanted;
@@ -41,6 +45,15 @@ final class JsonRows extends LineRows {
     /** Whether the current value's column is declared, so that members which its type lacks are not wanted. */
     private boolean inDeclared;
 
+    /** Null if a wanted value may need more than its bytes: it is nested or JSON. */
+    private final @Nullable KnownLines known;
+
+    private final byte[][] nullValues;
+
+    /** The position of each member of the line that was parsed last. */
+    private final List<Integer> memberPositions = new ArrayList<>();
+
+    private boolean isKnown;
     private long blankLines;
     private @Nullable String problem;
 
@@ -56,13 +69,19 @@ final class JsonRows extends LineRows {
         declared = Set.copyOf(format.declared());
         values = new String[wanted.size()];
         present = new boolean[wanted.size()];
+        boolean scalars = wanted.stream()
+                .map(Field::type)
+                .allMatch(type -> type instanceof Scalar && !type.sql().equals("JSON"));
+        known = scalars ? new KnownLines(wanted.size()) : null;
+        nullValues =
+                format.nullValues().stream().map(text -> text.getBytes(UTF_8)).toArray(byte[][]::new);
     }
 
     @Override
     public boolean next() throws IOException {
         while (lines.next()) {
             if (!JsonLine.isBlank(lines)) {
-                problem = JsonLine.parse(lines, this::readRow);
+                read();
                 return true;
             }
             blankLines++;
@@ -81,23 +100,67 @@ final class JsonRows extends LineRows {
     }
 
     @Override
-    public void writeFields(RowFile target) throws IOException {
+    public void writeFields(Spool target) {
         for (int i = 0; i < values.length; i++) {
-            target.field(present[i] ? values[i] : null);
+            if (known != null && isKnown) {
+                writeKnown(known.start(i), known.end(i), target);
+            } else {
+                target.field(present[i] ? values[i] : null);
+            }
         }
+    }
+
+    private void read() throws IOException {
+        isKnown = known != null
+                && known.matches(lines.bytes(), lines.from(), lines.to())
+                && lines.isValid()
+                && !mayEscapeANullValue();
+        problem = isKnown ? null : JsonLine.parse(lines, this::readRow);
+        if (known != null && !isKnown && problem == null) {
+            known.learn(lines.bytes(), lines.from(), lines.to(), memberPositions);
+        }
+    }
+
+    /** Bytes can be compared with the null values only where they are not escaped. */
+    private boolean mayEscapeANullValue() {
+        return nullValues.length > 0
+                && ByteSearch.controlOr(lines.bytes(), lines.from(), lines.to(), '\\', '\\') < lines.to();
+    }
+
+    private void writeKnown(int start, int end, Spool target) {
+        byte[] line = lines.bytes();
+        if (start < 0 || line[start] == 'n' || (line[start] == '"' && isNullValue(start + 1, end - 1))) {
+            target.field(null);
+        } else if (line[start] == '"') {
+            target.field(line, start + 1, end - 1);
+        } else {
+            target.field(line, start, end);
+        }
+    }
+
+    private boolean isNullValue(int from, int to) {
+        for (byte[] nullValue : nullValues) {
+            if (Arrays.equals(lines.bytes(), from, to, nullValue, 0, nullValue.length)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private void readRow(JsonParser parser) throws IOException {
         Arrays.fill(present, false);
+        memberPositions.clear();
         while (parser.nextToken() == JsonToken.FIELD_NAME) {
             String name = JsonLine.name(parser);
             inDeclared = false;
             Integer position = find(positions, name);
             parser.nextToken();
             if (position == null || position == UNWANTED || isOtherTwin(name, wanted.get(position))) {
+                memberPositions.add(UNWANTED);
                 parser.skipChildren();
                 continue;
             }
+            memberPositions.add(position);
             if (present[position]) {
                 throw twice(name);
             }

@@ -1,7 +1,7 @@
 package dev.croupier.files.parquet;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.croupier.crd.Json;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.croupier.duckdb.Nesting;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -52,7 +52,9 @@ final class Durations {
 
     private static Iterable<JsonNode> sparkColumns(Footer footer) throws IOException {
         String schema = footer.note("org.apache.spark.sql.parquet.row.metadata").orElse("");
-        return schema.contains("\"interval ") ? Json.parse(schema).path("fields") : List.of();
+        return schema.contains("\"interval ")
+                ? new ObjectMapper().readTree(schema).path("fields")
+                : List.of();
     }
 
     private static Optional<String> sparkUnit(JsonNode type) {

@@ -122,12 +122,12 @@ public final class Footer {
         return path;
     }
 
-    List<Field> columns() {
+    List<SchemaField> columns() {
         return schema.root().children();
     }
 
     /** A leaf's chunk in each row group that has rows. */
-    List<ColumnChunk> chunks(Field leaf) {
+    List<ColumnChunk> chunks(SchemaField leaf) {
         return metadata.getRow_groups().stream()
                 .filter(group -> group.getNum_rows() > 0)
                 .map(group -> group.getColumns().get(leaf.firstLeaf()))
@@ -135,7 +135,7 @@ public final class Footer {
     }
 
     /** Whether the footer names an order for the leaf's statistics, and it is one that we know. */
-    Optional<Boolean> hasKnownOrder(Field leaf) {
+    Optional<Boolean> hasKnownOrder(SchemaField leaf) {
         return leaf.firstLeaf() < metadata.getColumn_ordersSize()
                 ? Optional.of(metadata.getColumn_orders().get(leaf.firstLeaf()).isSet())
                 : Optional.empty();

@@ -1,8 +1,8 @@
 package dev.croupier.files.parquet;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.croupier.crd.Json;
 import dev.croupier.duckdb.Column;
 import dev.croupier.duckdb.Schema;
 import dev.croupier.duckdb.Sql;
@@ -46,7 +46,7 @@ public record Objection(int column, String complaint, Waiver waiver) {
         Map<String, String> units = Durations.units(footer);
         List<Objection> objections = new ArrayList<>();
         for (int index = 0; index < schema.columns().size(); index++) {
-            Field field = footer.columns().get(index);
+            SchemaField field = footer.columns().get(index);
             Column column = schema.columns().get(index);
             int at = index;
             field.leaves()
@@ -91,9 +91,9 @@ public record Objection(int column, String complaint, Waiver waiver) {
         return Optional.empty();
     }
 
-    private static Optional<String> wideDecimal(Field field) {
+    private static Optional<String> wideDecimal(SchemaField field) {
         return field.leaves()
-                .map(Field::element)
+                .map(SchemaField::element)
                 .filter(leaf ->
                         leaf.getConverted_type() == ConvertedType.DECIMAL && leaf.getPrecision() > WIDEST_DECIMAL)
                 .findFirst()
@@ -111,28 +111,28 @@ public record Objection(int column, String complaint, Waiver waiver) {
     }
 
     /** DuckDB numbers the second of two names that differ only in case. */
-    private static Optional<String> renamed(Field field, Column column) {
+    private static Optional<String> renamed(SchemaField field, Column column) {
         boolean clash = !field.name().isEmpty() && !field.name().equals(column.name());
         Optional<String> name = clash
                 ? Optional.of(field.name())
                 : field.all()
-                        .filter(group -> group.kind() == Field.Kind.STRUCT)
+                        .filter(group -> group.kind() == SchemaField.Kind.STRUCT)
                         .flatMap(struct -> secondOfAName(struct).stream())
                         .findFirst();
         return name.map(second -> "comes from a second '" + second + "', since names here have no case. To take it"
                 + " with the new name, declare " + column.identifier() + " " + column.type() + " in columns");
     }
 
-    private static Optional<String> secondOfAName(Field struct) {
+    private static Optional<String> secondOfAName(SchemaField struct) {
         Set<String> seen = new HashSet<>();
         return struct.children().stream()
-                .map(Field::name)
+                .map(SchemaField::name)
                 .filter(name -> !seen.add(Sql.fold(name)))
                 .findFirst();
     }
 
     /** GEOMETRY has straight edges, and keeps a coordinate system only if it is defined in full. */
-    private static Optional<String> geometry(Field field, Column column, JsonNode geo) {
+    private static Optional<String> geometry(SchemaField field, Column column, JsonNode geo) {
         boolean isGeoParquet = geo.path("encoding").asText().equals("WKB");
         List<String> systems = field.leaves()
                 .filter(leaf -> leaf.logicalType().isSetGEOMETRY())
@@ -162,7 +162,9 @@ public record Objection(int column, String complaint, Waiver waiver) {
     private static JsonNode geoParquet(Footer footer) {
         Optional<String> note = footer.note("geo");
         try {
-            return note.isPresent() ? Json.parse(note.get()).path("columns") : MissingNode.getInstance();
+            return note.isPresent()
+                    ? new ObjectMapper().readTree(note.get()).path("columns")
+                    : MissingNode.getInstance();
         } catch (IOException e) {
             return MissingNode.getInstance();
         }

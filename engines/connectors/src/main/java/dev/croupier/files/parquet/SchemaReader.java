@@ -5,7 +5,7 @@ import static org.apache.parquet.format.FieldRepetitionType.REQUIRED;
 
 import dev.croupier.duckdb.Nesting;
 import dev.croupier.failure.JobFailure;
-import dev.croupier.files.parquet.Field.Kind;
+import dev.croupier.files.parquet.SchemaField.Kind;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -30,7 +30,7 @@ final class SchemaReader {
 
     private final String path;
     private final Iterator<SchemaElement> elements;
-    private final Field root;
+    private final SchemaField root;
     private int leaves;
     private boolean misleads;
 
@@ -38,11 +38,11 @@ final class SchemaReader {
         this.path = path;
         elements = schema.iterator();
         Node top = node(0, "");
-        root = new Field(Kind.STRUCT, top.element(), fields(top), 0);
+        root = new SchemaField(Kind.STRUCT, top.element(), fields(top), 0);
     }
 
     /** The struct whose fields are the columns. */
-    Field root() {
+    SchemaField root() {
         return root;
     }
 
@@ -50,7 +50,7 @@ final class SchemaReader {
         return leaves;
     }
 
-    /** Whether DuckDB must be given the schema in its {@link Field#standardLayout}. */
+    /** Whether DuckDB must be given the schema in its {@link SchemaField#standardLayout}. */
     boolean misleads() {
         return misleads;
     }
@@ -78,29 +78,29 @@ final class SchemaReader {
         return node;
     }
 
-    private List<Field> fields(Node group) {
+    private List<SchemaField> fields(Node group) {
         return group.children().stream().map(this::field).toList();
     }
 
     /** A repeated field that no list or map accounts for is a list that is never NULL. */
-    private Field field(Node node) {
+    private SchemaField field(Node node) {
         if (!node.isRepeated()) {
             return value(node, node.element());
         }
         SchemaElement list = new SchemaElement(node.element().getName()).setRepetition_type(REQUIRED);
-        return new Field(Kind.LIST, list, List.of(repetition(node)), node.firstLeaf());
+        return new SchemaField(Kind.LIST, list, List.of(repetition(node)), node.firstLeaf());
     }
 
     /** One repetition of a repeated field. DuckDB would take a struct of one field for that field. */
-    private Field repetition(Node node) {
-        Field one = value(node, node.element().deepCopy().setRepetition_type(REQUIRED));
+    private SchemaField repetition(Node node) {
+        SchemaField one = value(node, node.element().deepCopy().setRepetition_type(REQUIRED));
         misleads |= one.kind() == Kind.STRUCT && one.children().size() == 1;
         return one;
     }
 
-    private Field value(Node node, SchemaElement element) {
+    private SchemaField value(Node node, SchemaElement element) {
         if (node.children().isEmpty() && element.isSetType()) {
-            return new Field(Kind.LEAF, annotated(element), List.of(), node.firstLeaf());
+            return new SchemaField(Kind.LEAF, annotated(element), List.of(), node.firstLeaf());
         }
         LogicalType logical = element.isSetLogicalType() ? element.getLogicalType() : new LogicalType();
         ConvertedType converted = element.getConverted_type();
@@ -108,19 +108,20 @@ final class SchemaReader {
             Node repeated = node.children().get(0);
             if (logical.isSetLIST() || converted == ConvertedType.LIST) {
                 misleads |= converted != ConvertedType.LIST;
-                return new Field(Kind.LIST, element, List.of(listElement(element, repeated)), node.firstLeaf());
+                return new SchemaField(Kind.LIST, element, List.of(listElement(element, repeated)), node.firstLeaf());
             }
             if (logical.isSetMAP() || converted == ConvertedType.MAP || converted == ConvertedType.MAP_KEY_VALUE) {
                 // A map that has no values is the list of its keys.
                 Kind kind = repeated.children().size() == 1 ? Kind.LIST : Kind.MAP;
                 misleads |= converted != ConvertedType.MAP || kind == Kind.LIST;
-                return new Field(kind, element, fields(repeated), node.firstLeaf());
+                return new SchemaField(kind, element, fields(repeated), node.firstLeaf());
             }
         }
-        return new Field(logical.isSetVARIANT() ? Kind.VARIANT : Kind.STRUCT, element, fields(node), node.firstLeaf());
+        return new SchemaField(
+                logical.isSetVARIANT() ? Kind.VARIANT : Kind.STRUCT, element, fields(node), node.firstLeaf());
     }
 
-    private Field listElement(SchemaElement list, Node repeated) {
+    private SchemaField listElement(SchemaElement list, Node repeated) {
         String name = repeated.element().getName();
         boolean isTheElement = repeated.children().size() != 1
                 || repeated.children().get(0).isRepeated()

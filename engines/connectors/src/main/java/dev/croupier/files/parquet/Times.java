@@ -37,7 +37,7 @@ record Times(Footer footer, Writer writer, String wanted, UnaryOperator<String> 
     }
 
     /** The SQL of a leaf, given that of what DuckDB reads. It is the same for a leaf that needs nothing. */
-    String read(Field leaf, String value) {
+    String read(SchemaField leaf, String value) {
         LogicalType logical = leaf.logicalType();
         ConvertedType converted = leaf.element().getConverted_type();
         if (leaf.element().getType() == Type.INT96) {
@@ -66,8 +66,8 @@ record Times(Footer footer, Writer writer, String wanted, UnaryOperator<String> 
         return orInfinity(value, micros, timestamp(gregorian(micros, writer.int64()), true));
     }
 
-    private String nanoseconds(Field leaf, String value) {
-        if (wantsNanoseconds() || wanted.equals("VARCHAR") || Bounds.showNanoseconds(footer, leaf)) {
+    private String nanoseconds(SchemaField leaf, String value) {
+        if (wantsNanoseconds() || wanted.equals("VARCHAR") || StatisticsBounds.showNanoseconds(footer, leaf)) {
             return value;
         }
         String nanos = "epoch_ns(" + value + ")";

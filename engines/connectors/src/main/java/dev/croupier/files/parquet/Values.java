@@ -48,14 +48,16 @@ public final class Values {
      * @param refusal gives SQL that fails with a complaint about the column
      */
     public String column(int column, String wanted, UnaryOperator<String> refusal) {
-        Field field = footer.columns().get(column);
+        SchemaField field = footer.columns().get(column);
         String stored = "file.stored" + column;
         // DuckDB knows nothing of the values that TRY gives, and so skips no rows by them.
-        String value = field.leaves().anyMatch(leaf -> Bounds.mislead(footer, leaf)) ? "TRY(" + stored + ")" : stored;
+        String value = field.leaves().anyMatch(leaf -> StatisticsBounds.mislead(footer, leaf))
+                ? "TRY(" + stored + ")"
+                : stored;
         return read(field, value, new Times(footer, writer, wanted, refusal), 0);
     }
 
-    private String read(Field field, String value, Times times, int depth) {
+    private String read(SchemaField field, String value, Times times, int depth) {
         return switch (field.kind()) {
             case LEAF -> times.read(field, value);
             case VARIANT -> value;
@@ -69,9 +71,9 @@ public final class Values {
         };
     }
 
-    private String struct(Field struct, String value, Times times, int depth) {
+    private String struct(SchemaField struct, String value, Times times, int depth) {
         List<String> updates = new ArrayList<>();
-        for (Field child : struct.children()) {
+        for (SchemaField child : struct.children()) {
             String stored = value + "[" + Sql.literal(child.name()) + "]";
             String read = read(child, stored, times, depth);
             if (!read.equals(stored)) {
@@ -84,7 +86,7 @@ public final class Values {
                         .formatted(value, String.join(", ", updates));
     }
 
-    private String map(Field map, String value, Times times, int depth) {
+    private String map(SchemaField map, String value, Times times, int depth) {
         String entry = "entry" + depth;
         String unique = writer.hasUniqueKeys() ? value : withLastOfEachKey(value, entry);
         List<String> stored = List.of(entry + "['key']", entry + "['value']");

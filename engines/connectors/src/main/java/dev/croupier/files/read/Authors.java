@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.croupier.commit.PartNames;
 import dev.croupier.commit.WriteHistory;
-import dev.croupier.crd.FileFormat;
-import dev.croupier.files.csv.Author;
+import dev.croupier.files.Format;
+import dev.croupier.files.csv.dialect.Author;
 import dev.croupier.storage.Hive;
 import dev.croupier.storage.Location;
 import dev.croupier.storage.Storages;
@@ -36,7 +36,7 @@ final class Authors {
     }
 
     /** What their records say, if Croupier wrote all the files in one way, and in this format. */
-    Written written(List<String> paths, FileFormat format) {
+    Written written(List<String> paths, Format format) {
         List<Written> all = paths.stream()
                 .map(path -> written(path)
                         .filter(ours -> new Location(path).name().contains("." + format))

@@ -31,10 +31,7 @@ record InputFile(StoredFile stored, List<String> pathValues) implements Serializ
         return storages.local(stored.location());
     }
 
-    /** A file on a volume can change under its reader, whereas S3 serves a range of the one version or refuses. */
     void checkUnchanged(Storages storages) {
-        if (!stored.location().isS3()) {
-            storages.check(stored);
-        }
+        storages.checkUnchanged(stored);
     }
 }

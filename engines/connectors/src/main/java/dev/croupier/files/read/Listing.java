@@ -1,9 +1,9 @@
 package dev.croupier.files.read;
 
-import dev.croupier.crd.FileFormat;
-import dev.croupier.crd.ReadStep;
 import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
+import dev.croupier.files.Format;
+import dev.croupier.files.ReadSpec;
 import dev.croupier.storage.Location;
 import dev.croupier.storage.StoredFile;
 import java.util.ArrayList;
@@ -15,14 +15,14 @@ import java.util.function.Function;
 
 /** The files that a step's paths stand for, in order, each once. */
 record Listing(List<String> patterns, List<Location> locations, List<StoredFile> files, List<String> paths) {
-    static Listing of(ReadStep step, Function<List<String>, List<List<StoredFile>>> lister) {
-        List<String> patterns = patterns(step);
+    static Listing of(ReadSpec step, Function<List<String>, List<List<StoredFile>>> lister) {
+        List<String> patterns = step.paths();
         List<Location> locations = new ArrayList<>();
         Map<String, StoredFile> files = new LinkedHashMap<>();
         Iterator<List<StoredFile>> listings = lister.apply(patterns).iterator();
         for (String pattern : patterns) {
             List<StoredFile> found = listings.next();
-            if (found.isEmpty() && !Boolean.TRUE.equals(step.allowEmpty())) {
+            if (found.isEmpty() && !step.allowEmpty()) {
                 throw new JobFailure(
                         FailureReason.INPUT_NOT_FOUND,
                         "there is no file at " + pattern + " (names that start with _ or . are skipped)."
@@ -34,17 +34,7 @@ record Listing(List<String> patterns, List<Location> locations, List<StoredFile>
         return new Listing(patterns, List.copyOf(locations), List.copyOf(files.values()), List.copyOf(files.keySet()));
     }
 
-    FileFormat format(ReadStep step) {
-        return step.format() != null ? step.format() : Extensions.formatOfAll(paths.isEmpty() ? patterns : paths);
-    }
-
-    private static List<String> patterns(ReadStep step) {
-        if (step.path() != null && step.paths() == null) {
-            return List.of(step.path());
-        }
-        if (step.path() == null && step.paths() != null && !step.paths().isEmpty()) {
-            return step.paths();
-        }
-        throw JobFailure.invalidJob("a read takes either path or paths");
+    Format format(ReadSpec step) {
+        return step.format().orElseGet(() -> Extensions.formatOfAll(paths.isEmpty() ? patterns : paths));
     }
 }

@@ -12,7 +12,7 @@ import dev.croupier.files.parquet.Objection;
 import dev.croupier.files.parquet.SparseCopy;
 import dev.croupier.files.parquet.Values;
 import dev.croupier.files.parquet.Widening;
-import dev.croupier.files.read.Partitioning.Piece;
+import dev.croupier.files.read.SplitPlanner.Piece;
 import dev.croupier.lineage.JobEnvironment;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -31,7 +31,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The contents of Parquet files, as their footers tell them. */
-final class ParquetContents implements Contents {
+final class ParquetContents implements FileContents {
     private static final Logger LOG = LoggerFactory.getLogger(ParquetContents.class);
 
     /** A column of the files so far, and the one that last set its type. */
@@ -40,7 +40,7 @@ final class ParquetContents implements Contents {
     /** What is kept of one file's footer. */
     private record Summary(Schema schema, Extent extent, List<Objection> objections) {}
 
-    private final Partitioning partitioning;
+    private final SplitPlanner partitioning;
     private final Declared declared;
     private final List<InputFile> inputs;
     private final List<Summary> summaries = new ArrayList<>();
@@ -51,7 +51,7 @@ final class ParquetContents implements Contents {
             List<InputFile> files,
             Declared declared,
             Schema inPaths,
-            Partitioning partitioning,
+            SplitPlanner partitioning,
             JobEnvironment environment,
             Session session) {
         this.partitioning = partitioning;
@@ -102,7 +102,7 @@ final class ParquetContents implements Contents {
     }
 
     @Override
-    public Scan scan(Projection projection, List<Integer> files) {
+    public Scan scan(ScanColumns projection, List<Integer> files) {
         List<Piece<ParquetScan.Input>> pieces = new ArrayList<>();
         for (int file : files) {
             Summary summary = summaries.get(file);

@@ -30,7 +30,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Has DuckDB read runs of row groups, each file with its own columns, which are then matched by name and cast. */
-record ParquetScan(Projection projection, Schema declared, List<List<Slice<Input>>> slices, long bytes)
+record ParquetScan(ScanColumns projection, Schema declared, List<List<Slice<Input>>> slices, long bytes)
         implements Scan {
     private static final Pattern GLOB_CHARACTER = Pattern.compile("[*?\\[]");
     private static final Set<SqlFailure.Kind> NOT_THE_FILES_FAULT =
@@ -56,7 +56,7 @@ record ParquetScan(Projection projection, Schema declared, List<List<Slice<Input
     }
 
     /** The indexes of the needed columns among those of a file. */
-    static Set<Integer> needed(Projection projection, Schema inFile) {
+    static Set<Integer> needed(ScanColumns projection, Schema inFile) {
         Set<String> names = projection.needed().stream().map(Sql::fold).collect(Collectors.toSet());
         return IntStream.range(0, inFile.columns().size())
                 .filter(index ->

@@ -1,14 +1,14 @@
 package dev.croupier.files.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
-import dev.croupier.crd.FileFormat;
-import dev.croupier.crd.FileOptions;
-import dev.croupier.crd.ReadStep;
 import dev.croupier.failure.JobFailure;
-import dev.croupier.files.csv.Author;
-import dev.croupier.files.csv.CsvOptions;
-import dev.croupier.files.csv.CsvSampler;
+import dev.croupier.files.Format;
+import dev.croupier.files.ReadSpec;
+import dev.croupier.files.csv.dialect.Author;
+import dev.croupier.files.csv.dialect.CsvOptions;
+import dev.croupier.files.csv.dialect.CsvSampler;
 import dev.croupier.files.json.JsonSampler;
 import dev.croupier.files.rows.Sampler;
 import dev.croupier.files.rows.TextSampler;
@@ -18,16 +18,13 @@ import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** A step's options, checked against its format, with their defaults. */
 final class ReadOptions {
-    private final ReadStep step;
-    private final FileFormat format;
+    private final ReadSpec step;
+    private final Format format;
     private final Authors authors;
     private final Written written;
     private final boolean spellsValues;
@@ -38,24 +35,19 @@ final class ReadOptions {
     private final Charset encoding;
     private final Optional<Compression> compression;
 
-    ReadOptions(ReadStep step, FileFormat format, List<String> paths, Authors authors) {
+    ReadOptions(ReadSpec step, Format format, List<String> paths, Authors authors) {
         this.authors = authors;
         this.step = step;
         this.format = format;
-        if (step.badRows() != null && format == FileFormat.PARQUET) {
+        if (step.badRows().isPresent() && format == Format.PARQUET) {
             throw JobFailure.invalidJob("badRows does not apply to parquet, which has no malformed rows");
         }
-        if (step.badRows() != null
-                && (step.badRows().path() == null || maxBadRows().orElseThrow() < 0)) {
-            throw JobFailure.invalidJob("badRows needs a path, and its max must not be negative");
-        }
-        boolean sampled = format == FileFormat.CSV || format == FileFormat.JSON;
+        boolean sampled = format == Format.CSV || format == Format.JSON;
         written = sampled ? authors.written(paths, format) : Written.UNKNOWN;
-        Optional<String> decimal = option("decimalSeparator", FileOptions::decimalSeparator, FileFormat.CSV);
-        Optional<String> thousands = option("thousandsSeparator", FileOptions::thousandsSeparator, FileFormat.CSV);
-        Optional<String> dateFormat = option("dateFormat", FileOptions::dateFormat, FileFormat.CSV, FileFormat.JSON);
-        Optional<String> timestampFormat =
-                option("timestampFormat", FileOptions::timestampFormat, FileFormat.CSV, FileFormat.JSON);
+        Optional<String> decimal = option("decimalSeparator", String.class, Format.CSV);
+        Optional<String> thousands = option("thousandsSeparator", String.class, Format.CSV);
+        Optional<String> dateFormat = option("dateFormat", String.class, Format.CSV, Format.JSON);
+        Optional<String> timestampFormat = option("timestampFormat", String.class, Format.CSV, Format.JSON);
         spellsValues =
                 Stream.of(decimal, thousands, dateFormat, timestampFormat).anyMatch(Optional::isPresent);
         spellings = new Spellings(
@@ -65,35 +57,33 @@ final class ReadOptions {
                 dateFormat.orElse(null),
                 timestampFormat.orElse(null),
                 sampled && paths.stream().allMatch(path -> authors.of(path) == Author.CROUPIER));
-        nullValues = option("nullValues", FileOptions::nullValues, FileFormat.CSV, FileFormat.JSON)
-                .map(List::copyOf);
-        Optional<String> quote = option("quote", FileOptions::quote, FileFormat.CSV);
-        Optional<Boolean> header = option("header", FileOptions::header, FileFormat.CSV);
+        nullValues = option("nullValues", List.class, Format.CSV, Format.JSON).map(ReadOptions::texts);
+        Optional<String> quote = option("quote", String.class, Format.CSV);
+        Optional<Boolean> header = option("header", Boolean.class, Format.CSV);
         namedByRecord = header.isEmpty() && written.option("header").equals(Optional.of("false"));
         csv = new CsvOptions(
                 header.or(() -> written.option("header").map(Boolean::valueOf)),
-                option("footer", FileOptions::footer, FileFormat.CSV),
-                option("skipRows", FileOptions::skipRows, FileFormat.CSV),
-                option("skipEmptyRows", FileOptions::skipEmptyRows, FileFormat.CSV),
-                option("allowShortRows", FileOptions::allowShortRows, FileFormat.CSV)
-                        .orElse(false),
-                option("delimiter", FileOptions::delimiter, FileFormat.CSV).or(() -> written.option("delimiter")),
+                option("footer", Boolean.class, Format.CSV),
+                option("skipRows", Integer.class, Format.CSV),
+                option("skipEmptyRows", Boolean.class, Format.CSV),
+                option("allowShortRows", Boolean.class, Format.CSV).orElse(false),
+                option("delimiter", String.class, Format.CSV).or(() -> written.option("delimiter")),
                 quote.or(() -> written.option("quote")).orElse("\""),
-                option("escape", FileOptions::escape, FileFormat.CSV)
+                option("escape", String.class, Format.CSV)
                         .or(() -> quote)
                         .or(() -> written.option("escape"))
                         .orElse("\""),
                 nullValues.orElse(List.of(written.option("nullValues").orElse(""))));
-        encoding = option("encoding", FileOptions::encoding, FileFormat.CSV, FileFormat.JSON, FileFormat.TEXT)
+        encoding = option("encoding", String.class, Format.CSV, Format.JSON, Format.TEXT)
                 .map(ReadOptions::charset)
                 .orElse(UTF_8);
-        option("mergeSchema", FileOptions::mergeSchema);
-        option("spreadsheet", FileOptions::spreadsheet);
-        compression = option("compression", FileOptions::compression, FileFormat.CSV, FileFormat.JSON, FileFormat.TEXT)
+        option("mergeSchema", Boolean.class);
+        option("spreadsheet", Boolean.class);
+        compression = option("compression", String.class, Format.CSV, Format.JSON, Format.TEXT)
                 .map(ReadOptions::parseCompression);
     }
 
-    FileFormat format() {
+    Format format() {
         return format;
     }
 
@@ -122,10 +112,8 @@ final class ReadOptions {
         return csv.skipRows().orElse(0);
     }
 
-    /** Present if bad rows are set aside. */
-    Optional<Long> maxBadRows() {
-        return Optional.ofNullable(step.badRows())
-                .map(badRows -> Objects.requireNonNullElse(badRows.max(), Long.MAX_VALUE));
+    boolean setsBadRowsAside() {
+        return step.badRows().isPresent();
     }
 
     Sampler sampler(Declared declared, Written inFiles) {
@@ -138,12 +126,16 @@ final class ReadOptions {
         };
     }
 
-    private <T> Optional<T> option(String name, Function<FileOptions, @Nullable T> field, FileFormat... appliesTo) {
-        Optional<T> value = Optional.ofNullable(step.options()).map(field);
+    private <T> Optional<T> option(String name, Class<T> type, Format... appliesTo) {
+        Optional<T> value = step.options().get(name, type);
         if (value.isPresent() && !Arrays.asList(appliesTo).contains(format)) {
             throw JobFailure.invalidJob("options." + name + " does not apply to reading " + format);
         }
         return value;
+    }
+
+    private static List<String> texts(List<?> values) {
+        return values.stream().map(value -> (String) requireNonNull(value)).toList();
     }
 
     private static Charset charset(String name) {

@@ -8,16 +8,18 @@ import dev.croupier.duckdb.SqlFailure;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.files.rows.Outgrown;
 import dev.croupier.files.rows.RowCursor;
-import dev.croupier.files.rows.RowFile;
+import dev.croupier.files.rows.Spool;
+import dev.croupier.files.values.Field;
+import dev.croupier.files.values.Scalar;
 import dev.croupier.lineage.TaskContext;
 import dev.croupier.lines.TextFile;
 import dev.croupier.storage.Storages;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The rows that a {@link RowScan} of the same fields skips. A task takes a run of that scan's partitions, one at a time,
@@ -56,10 +58,12 @@ record RejectScan(RowFields read, List<List<Slice<RowInput>>> batches, int taskS
         for (int batch = firstBatch(partition); batch < firstBatch(partition + 1); batch++) {
             List<Slice<RowInput>> slices = batches.get(batch);
             List<Long> offsets = new ArrayList<>();
-            String table = copy(slices, task.storages(), folder.resolve("rows"), offsets);
+            if (slices.isEmpty()) {
+                continue;
+            }
             String kept = Sql.literal(folder.resolve(batch + ".parquet").toString());
-            long count = session.execute("COPY (SELECT slice, line, text, coalesce(problem, " + read.problem()
-                    + ") AS error FROM " + table + " WHERE error IS NOT NULL) TO " + kept);
+            long count = session.execute(
+                    "COPY (" + copy(slices, task.storages(), folder.resolve("rows"), offsets) + ") TO " + kept);
             if (count > 0) {
                 checkNotOutgrown(kept, slices, session);
                 // Only the first slice of a batch can start in the middle of a file.
@@ -88,18 +92,25 @@ record RejectScan(RowFields read, List<List<Slice<RowInput>>> batches, int taskS
         return (int) ((long) batches.size() * partition / partitions());
     }
 
+    /** Spools the rows that may be bad, with their text and their problem after their fields. Returns the query of those that are. */
     private String copy(List<Slice<RowInput>> slices, Storages storages, Path path, List<Long> offsets) {
-        try (RowFile target = read.create(path, List.of("text", "problem"))) {
+        int text = read.fields().size();
+        List<Field> fields = Stream.concat(
+                        read.fields().stream(),
+                        Stream.of("text", "problem").map(name -> new Field(name, Scalar.text())))
+                .toList();
+        try (Spool spool = slices.get(0).file().format().spool(path, fields)) {
             for (Slice<RowInput> slice : slices) {
-                offsets.add(copy(slice, offsets.size(), storages, target));
+                offsets.add(copy(slice, offsets.size(), storages, spool));
             }
-            return read.table(target);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            RowFields spooled = read.readFrom(spool);
+            return "SELECT slice, line, " + Spool.column(text) + " AS text, coalesce(" + Spool.column(text + 1) + ", "
+                    + spooled.problem() + ") AS error FROM " + spooled.over(spool.finish())
+                    + " WHERE error IS NOT NULL";
         }
     }
 
-    private long copy(Slice<RowInput> slice, int index, Storages storages, RowFile target) {
+    private long copy(Slice<RowInput> slice, int index, Storages storages, Spool target) {
         TextFile file = slice.file().text(storages);
         boolean canFail = read.canFail();
         try (RowCursor rows = slice.file().format().rows(file, slice.start(), slice.end(), read.fields())) {
@@ -107,9 +118,8 @@ record RejectScan(RowFields read, List<List<Slice<RowInput>>> batches, int taskS
                 if (rows.problem() == null && !canFail) {
                     continue;
                 }
-                target.startRow(index, rows.line());
-                target.field(rows.text());
-                target.field(rows.problem());
+                target.startRow(index);
+                target.keepLine();
                 if (rows.problem() == null) {
                     rows.writeFields(target);
                 } else {
@@ -117,7 +127,9 @@ record RejectScan(RowFields read, List<List<Slice<RowInput>>> batches, int taskS
                         target.field(null);
                     }
                 }
-                target.endRow();
+                target.field(rows.text());
+                target.field(rows.problem());
+                target.endRow(rows.line());
             }
             slice.file().file().checkUnchanged(storages);
             return rows.firstOffset();

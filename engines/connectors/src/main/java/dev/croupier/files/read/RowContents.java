@@ -2,12 +2,12 @@ package dev.croupier.files.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.croupier.crd.FileFormat;
 import dev.croupier.duckdb.Schema;
 import dev.croupier.duckdb.Session;
 import dev.croupier.duckdb.Sql;
 import dev.croupier.failure.JobFailure;
-import dev.croupier.files.read.Partitioning.Piece;
+import dev.croupier.files.Format;
+import dev.croupier.files.read.SplitPlanner.Piece;
 import dev.croupier.files.rows.Outgrown;
 import dev.croupier.files.rows.Sampler;
 import dev.croupier.files.rows.Survey;
@@ -30,7 +30,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The contents of text, CSV or JSON Lines files, as a sample from the head of each shows them. */
-final class RowContents implements Contents {
+final class RowContents implements FileContents {
     private static final int SAMPLE_OF_ALL_FILES = 1 << 20;
     private static final int LEAST_SAMPLE_OF_A_FILE = 8 << 10;
     private static final int LEAST_LINES_OF_A_FILE = 3;
@@ -41,7 +41,7 @@ final class RowContents implements Contents {
     private static final int PIECES_IN_A_PARTITION = 16;
 
     private final ReadOptions options;
-    private final Partitioning partitioning;
+    private final SplitPlanner partitioning;
     private final List<InputFile> files;
     private final Declared declared;
     private final Written written;
@@ -58,7 +58,7 @@ final class RowContents implements Contents {
             ReadOptions options,
             Declared declared,
             Written written,
-            Partitioning partitioning,
+            SplitPlanner partitioning,
             Storages storages,
             Session session) {
         this.files = files;
@@ -67,7 +67,7 @@ final class RowContents implements Contents {
         this.written = written;
         this.partitioning = partitioning;
         sampler = options.sampler(declared, written);
-        if (options.format() != FileFormat.TEXT) {
+        if (options.format() != Format.TEXT) {
             sample(storages);
         }
         settle(session);
@@ -116,7 +116,7 @@ final class RowContents implements Contents {
     }
 
     @Override
-    public Scan scan(Projection projection, List<Integer> files) {
+    public Scan scan(ScanColumns projection, List<Integer> files) {
         checkSomeKeyWasSeen();
         List<Field> needed = fields.stream()
                 .filter(field -> projection.needed().contains(field.name()))
@@ -125,9 +125,9 @@ final class RowContents implements Contents {
             throw JobFailure.badData(doubts);
         });
         List<RowInput> chosen = files.stream().map(inputs::get).toList();
-        boolean skipBadRows = options.maxBadRows().isPresent();
+        boolean skipBadRows = options.setsBadRowsAside();
         // Whether a row is bad must not depend on which of its columns are needed.
-        RowFields read = new RowFields(skipBadRows ? fields : needed, options.format() == FileFormat.JSON);
+        RowFields read = new RowFields(skipBadRows ? fields : needed, options.format() == Format.JSON);
         long bytes = bytes(chosen) * Math.max(1, needed.size()) / Math.max(1, fields.size());
         return new RowScan(projection, read, skipBadRows, partitions(chosen), bytes);
     }
@@ -136,8 +136,10 @@ final class RowContents implements Contents {
     public Optional<Scan> rejects(List<Integer> files) {
         checkSomeKeyWasSeen();
         List<RowInput> chosen = files.stream().map(inputs::get).toList();
-        RowFields all = new RowFields(fields, options.format() == FileFormat.JSON);
-        return options.maxBadRows().map(max -> new RejectScan(all, partitions(chosen), partitioning.taskSlots()));
+        RowFields all = new RowFields(fields, options.format() == Format.JSON);
+        return options.setsBadRowsAside()
+                ? Optional.of(new RejectScan(all, partitions(chosen), partitioning.taskSlots()))
+                : Optional.empty();
     }
 
     @Override

@@ -2,41 +2,42 @@ package dev.croupier.files.read;
 
 import dev.croupier.duckdb.Sql;
 import dev.croupier.files.rows.Outgrown;
-import dev.croupier.files.rows.RowFile;
+import dev.croupier.files.rows.Spool;
 import dev.croupier.files.values.Example;
 import dev.croupier.files.values.Field;
 import dev.croupier.files.values.Scalar;
 import dev.croupier.files.values.ValueType;
-import java.io.IOException;
 import java.io.Serializable;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * The fields of a {@link RowFile}, and the SQL that checks and converts them.
+ * The fields of a {@link Spool}, and the SQL that checks and converts them.
  *
  * @param json whether nested values are written as JSON, and not as DuckDB prints them
  */
 record RowFields(List<Field> fields, boolean json) implements Serializable {
-    /** A file whose rows have {@code first}, and then the fields. */
-    RowFile create(Path path, List<String> first) throws IOException {
-        List<String> names = new ArrayList<>(first);
-        IntStream.range(0, fields.size()).mapToObj(RowFields::text).forEach(names::add);
-        return new RowFile(path, names);
+
+    /** These fields as the reader of a finished spool gives them: those that it converts itself need no more SQL than text does. */
+    RowFields readFrom(Spool spool) {
+        return new RowFields(
+                IntStream.range(0, fields.size())
+                        .mapToObj(
+                                i -> spool.isTyped(i) ? new Field(fields.get(i).name(), Scalar.text()) : fields.get(i))
+                        .toList(),
+                json);
     }
 
-    /** Completes such a file, and returns a subquery of it on which the other expressions can be used. */
-    String table(RowFile file) throws IOException {
+    /** A subquery of a spool's table, on which the other expressions can be used. */
+    String over(String table) {
         StringBuilder nested = new StringBuilder();
         for (int i = 0; i < fields.size(); i++) {
             if (!(type(i) instanceof Scalar)) {
                 nested.append(", ").append(parse(i)).append(" AS ").append(shaped(i));
             }
         }
-        return "(SELECT *" + nested + " FROM " + file.finish() + ")";
+        return "(SELECT *" + nested + " FROM " + table + ")";
     }
 
     /** Whether any text can fail to convert. */
@@ -134,6 +135,6 @@ record RowFields(List<Field> fields, boolean json) implements Serializable {
     }
 
     private static String text(int index) {
-        return "field" + index;
+        return Spool.column(index);
     }
 }

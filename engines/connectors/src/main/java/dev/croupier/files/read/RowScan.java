@@ -6,13 +6,12 @@ import dev.croupier.duckdb.SqlFailure;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.files.rows.Outgrown;
 import dev.croupier.files.rows.RowCursor;
-import dev.croupier.files.rows.RowFile;
+import dev.croupier.files.rows.Spool;
 import dev.croupier.files.values.Example;
 import dev.croupier.lineage.TaskContext;
 import dev.croupier.lines.TextFile;
 import dev.croupier.proto.SkippedRange;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,11 +21,10 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
- * Reads text, CSV or JSON Lines in two halves. Java finds the rows and fields of each slice, and copies the needed ones
- * to a {@link RowFile}; DuckDB gives them their types.
+ * Reads text, CSV or JSON Lines in two halves. Java checks the rows of each slice, and copies the needed fields to a {@link Spool}; DuckDB's reader of that format gives them their types.
  */
 record RowScan(
-        Projection projection, RowFields read, boolean skipBadRows, List<List<Slice<RowInput>>> slices, long bytes)
+        ScanColumns projection, RowFields wanted, boolean skipBadRows, List<List<Slice<RowInput>>> slices, long bytes)
         implements Scan {
     @Override
     public long pieces() {
@@ -41,40 +39,43 @@ record RowScan(
     @Override
     public OpenScan open(int partition, TaskContext task, Session session, Path folder) {
         List<Slice<RowInput>> own = slices.get(partition);
+        if (own.isEmpty()) {
+            return new Open(projection.schema().emptyQuery(), "", List.of());
+        }
         List<Origin> origins = new ArrayList<>();
         String table;
-        try (RowFile target = read.create(folder.resolve("rows"), List.of())) {
+        RowFields read;
+        try (Spool spool = own.get(0).file().format().spool(folder.resolve("rows"), wanted.fields())) {
             for (Slice<RowInput> slice : own) {
-                origins.add(copy(slice, origins.size(), task, target));
+                origins.add(copy(slice, origins.size(), task, spool));
             }
-            table = read.table(target);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            read = wanted.readFrom(spool);
+            table = read.over(spool.finish());
         }
         // A statement may hold several scans, and each must know its own errors.
-        String mark = "bad row in " + folder + " at ";
-        String place = Sql.literal(mark) + " || slice || ':' || line || ' '";
+        String prefix = "bad row in " + folder + " at ";
+        String place = Sql.literal(prefix) + " || slice || ':' || coalesce(line, 0) || ' '";
         String items = projection.selectList(
                 column -> skipBadRows ? read.value(column.name()) : read.valueOrError(column.name(), place),
                 index -> pathValue(own, index));
         return new Open(
                 "SELECT " + items + " FROM " + table + " WHERE "
                         + (skipBadRows ? read.allFitOrOutgrown(place) : "true"),
-                mark,
+                prefix,
                 origins);
     }
 
-    private Origin copy(Slice<RowInput> slice, int index, TaskContext task, RowFile target) {
+    private Origin copy(Slice<RowInput> slice, int index, TaskContext task, Spool target) {
         TextFile file = slice.file().text(task.storages());
-        try (RowCursor rows = slice.file().format().rows(file, slice.start(), slice.end(), read.fields())) {
+        try (RowCursor rows = slice.file().format().rows(file, slice.start(), slice.end(), wanted.fields())) {
             Origin origin = new Origin(file, rows.firstOffset());
             long count = 0;
             while (rows.next()) {
                 String problem = rows.problem();
                 if (problem == null) {
-                    target.startRow(index, rows.line());
+                    target.startRow(index);
                     rows.writeFields(target);
-                    target.endRow();
+                    target.endRow(rows.line());
                     count++;
                 } else if (problem.equals(Outgrown.PROBLEM)) {
                     throw Outgrown.failure(file.path());
@@ -126,7 +127,7 @@ record RowScan(
         }
     }
 
-    private record Open(String query, String mark, List<Origin> origins) implements OpenScan {
+    private record Open(String query, String prefix, List<Origin> origins) implements OpenScan {
         @Override
         public List<FileRows> files() {
             return IntStream.range(0, origins.size())
@@ -136,9 +137,9 @@ record RowScan(
 
         @Override
         public Optional<JobFailure> explain(SqlFailure failure) {
-            Matcher error = Pattern.compile(Pattern.quote(mark) + "(\\d+):(\\d+) (.*)", Pattern.DOTALL)
+            Matcher error = Pattern.compile(Pattern.quote(prefix) + "(\\d+):(\\d+) (.*)", Pattern.DOTALL)
                     .matcher(String.valueOf(failure.getMessage()));
-            if (!error.find()) {
+            if (origins.isEmpty() || !error.find()) {
                 return Optional.empty();
             }
             Origin origin = origins.get(Integer.parseInt(error.group(1)));

@@ -1,20 +1,18 @@
 package dev.croupier.files.read;
 
-import dev.croupier.crd.FileFormat;
-import dev.croupier.crd.Limits;
-import dev.croupier.crd.ReadStep;
 import dev.croupier.duckdb.Column;
 import dev.croupier.duckdb.Schema;
 import dev.croupier.duckdb.Session;
 import dev.croupier.failure.JobFailure;
-import dev.croupier.files.csv.Author;
+import dev.croupier.files.Format;
+import dev.croupier.files.ReadSpec;
+import dev.croupier.files.csv.dialect.Author;
 import dev.croupier.files.rows.Survey;
 import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.lines.Compression;
 import dev.croupier.storage.Location;
 import dev.croupier.storage.StoredFile;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -25,46 +23,38 @@ public final class Source {
     /** Stands in for the columns of an input that is rightly empty, since SQL has no table without any. */
     public static final String NO_COLUMN = "(no columns)";
 
-    /** The rows that the step sets aside, where they go, and how many there may be. */
-    public record Rejects(String path, long max) {
-        public Schema schema() {
-            return RejectScan.SCHEMA;
-        }
-    }
+    /** The columns of the rows that a read sets aside. */
+    public static final Schema REJECTS = RejectScan.SCHEMA;
 
-    private final ReadStep step;
+    private final ReadSpec step;
     private final Listing listing;
     private final ReadOptions options;
     private final PathColumns pathColumns;
-    private final Contents contents;
+    private final FileContents contents;
     private final Authors authors;
     private Schema inFiles;
 
     private Source(
-            ReadStep step,
+            ReadSpec step,
             Function<List<String>, List<List<StoredFile>>> lister,
             JobEnvironment environment,
             Session session) {
         this.step = step;
-        int minPartitions = Objects.requireNonNullElse(step.minPartitions(), 1);
-        if (minPartitions < 1 || minPartitions > Limits.MAX_PARTITIONS) {
-            throw JobFailure.invalidJob("minPartitions must be from 1 to " + Limits.MAX_PARTITIONS);
-        }
         listing = Listing.of(step, lister);
         authors = new Authors(environment.storages());
         options = new ReadOptions(step, listing.format(step), listing.paths(), authors);
         options.spellings().check(session);
-        Declared declared = Declared.parse(Objects.requireNonNullElse(step.columns(), List.of()), session);
-        pathColumns = new PathColumns(
-                listing.paths(), Optional.ofNullable(step.filenameColumn()), declared, options.spellings(), session);
+        Declared declared = Declared.parse(step.columns(), session);
+        pathColumns = new PathColumns(listing.paths(), step.filenameColumn(), declared, options.spellings(), session);
         Schema inPaths = pathColumns.schema();
         List<InputFile> files = IntStream.range(0, listing.files().size())
                 .mapToObj(index -> new InputFile(listing.files().get(index), pathColumns.literalsOf(index)))
                 .toList();
         files.forEach(this::checkNotCutToNothing);
-        Partitioning partitioning = new Partitioning(minPartitions, environment.taskSlots(), environment.taskMemory());
+        SplitPlanner partitioning =
+                new SplitPlanner(step.minPartitions(), environment.taskSlots(), environment.taskMemory());
         Declared rest = declared.without(inPaths);
-        contents = options.format() == FileFormat.PARQUET
+        contents = options.format() == Format.PARQUET
                 ? new ParquetContents(files, rest, inPaths, partitioning, environment, session)
                 : new RowContents(
                         files,
@@ -83,12 +73,12 @@ public final class Source {
      *
      * @throws JobFailure which does not name the step
      */
-    public static Source open(ReadStep step, JobEnvironment environment, Session session) {
+    public static Source open(ReadSpec step, JobEnvironment environment, Session session) {
         return new Source(step, environment.outputs().lister()::list, environment, session);
     }
 
     /** The columns in the files of an output, if they have any. The files do not become an input of the job. */
-    public static Schema columnsOf(ReadStep step, JobEnvironment environment, Session session) {
+    public static Schema columnsOf(ReadSpec step, JobEnvironment environment, Session session) {
         return new Source(
                         step,
                         paths ->
@@ -157,12 +147,8 @@ public final class Source {
         inFiles = columnsInFiles();
     }
 
-    public Optional<Rejects> rejects() {
-        return options.maxBadRows()
-                .map(max -> new Rejects(
-                        Objects.requireNonNull(
-                                Objects.requireNonNull(step.badRows()).path()),
-                        max));
+    public Optional<ReadSpec.Rejects> rejects() {
+        return step.badRows();
     }
 
     /** The {@link #rejects} in the files that the conditions do not rule out. */
@@ -170,18 +156,18 @@ public final class Source {
         return contents.rejects(pathColumns.prune(conditions, session)).orElseThrow();
     }
 
-    private Projection projection(Set<String> needed) {
+    private ScanColumns projection(Set<String> needed) {
         List<String> names = inFiles.names().stream()
                 .filter(name ->
                         needed.contains(name) && contents.schema().find(name).isPresent())
                 .toList();
-        return new Projection(inFiles, pathColumns.schema(), names);
+        return new ScanColumns(inFiles, pathColumns.schema(), names);
     }
 
     /** Parquet, gzip and zstd have bytes even with no rows, so a file with none is what a failed copy left. */
     private void checkNotCutToNothing(InputFile file) {
-        boolean framed = options.format() == FileFormat.PARQUET || options.compression(file.path()) != Compression.NONE;
-        if (framed && file.size() == 0 && !Boolean.TRUE.equals(step.allowEmpty())) {
+        boolean framed = options.format() == Format.PARQUET || options.compression(file.path()) != Compression.NONE;
+        if (framed && file.size() == 0 && !step.allowEmpty()) {
             throw JobFailure.badData(
                     file.path() + " is cut short: it has no bytes. Replace it, or set allowEmpty to pass over it");
         }
@@ -189,7 +175,7 @@ public final class Source {
 
     /** A folder's value takes the place of a column of the same name, so each file with rows must have one. */
     private void checkHidesNothing(String name) {
-        if (name.equals(step.filenameColumn())) {
+        if (step.filenameColumn().equals(Optional.of(name))) {
             throw PathColumns.nameTaken(name);
         }
         for (int file = 0; file < listing.files().size(); file++) {
@@ -207,8 +193,7 @@ public final class Source {
         if (!contents.schema().columns().isEmpty()) {
             return new Schema(columns);
         }
-        if (!Boolean.TRUE.equals(step.allowEmpty())
-                && listing.paths().stream().anyMatch(path -> authors.of(path) == Author.ANYONE)) {
+        if (!step.allowEmpty() && listing.paths().stream().anyMatch(path -> authors.of(path) == Author.ANYONE)) {
             throw JobFailure.badData(listing.paths().get(0) + " is empty, so its columns are not known."
                     + " If that is to be expected, declare them in columns");
         }

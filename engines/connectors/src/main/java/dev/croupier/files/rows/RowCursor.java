@@ -32,5 +32,5 @@ public interface RowCursor extends Closeable {
     }
 
     /** Writes each wanted field of a row that has no problem. */
-    void writeFields(RowFile target) throws IOException;
+    void writeFields(Spool target);
 }

@@ -23,7 +23,7 @@ record TextFormat() implements RowFormat {
             }
 
             @Override
-            public void writeFields(RowFile target) throws IOException {
+            public void writeFields(Spool target) {
                 if (!wanted.isEmpty()) {
                     target.field(lines.bytes(), lines.from(), lines.to());
                 }

@@ -1,4 +1,4 @@
-/** Rows of text, as every format but Parquet hands them to DuckDB. */
+/** Rows of text files, on their way to DuckDB's readers. */
 @NullMarked
 package dev.croupier.files.rows;
 

@@ -1,6 +1,7 @@
 package dev.croupier.files.values;
 
 import dev.croupier.duckdb.Sql;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -20,7 +21,7 @@ record NumberType(String sql, NumberSpelling spelling, Origin origin) implements
     private static final int FLOAT_RANGE_DIGITS = 37;
 
     private static final Pattern NAME =
-            Pattern.compile("U?(?:TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)|FLOAT|DOUBLE|DECIMAL\\(\\d+,(\\d+)\\)");
+            Pattern.compile("U?(?:TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)|FLOAT|DOUBLE|DECIMAL\\((\\d+),(\\d+)\\)");
 
     static boolean names(String type) {
         return NAME.matcher(type).matches();
@@ -33,6 +34,22 @@ record NumberType(String sql, NumberSpelling spelling, Origin origin) implements
         return "CASE " + commonCases(text) + " WHEN regexp_full_match(" + trimmed + ", "
                 + Sql.literal(spelling.pattern(isInferred())) + ") AND (" + isKept(plain) + ") THEN " + cast(plain)
                 + " END";
+    }
+
+    @Override
+    public Optional<PlainSpelling> plainSpelling() {
+        Matcher name = NAME.matcher(sql);
+        int whole = switch (sql) {
+            case "BIGINT" -> 18;
+            case "INTEGER" -> 9;
+            case "DOUBLE" -> DOUBLE_DIGITS;
+            default -> name.matches() && name.group(1) != null ? Integer.parseInt(name.group(1)) - scale() : 0;
+        };
+        int scale = !spelling.decimal().equals(".") ? 0 : isFloating() ? DOUBLE_DIGITS : scale();
+        return whole == 0
+                ? Optional.empty()
+                : Optional.of(new PlainSpelling(
+                        PlainSpelling.Kind.NUMBER, whole, scale, isFloating() ? DOUBLE_DIGITS : Integer.MAX_VALUE));
     }
 
     @Override
@@ -107,6 +124,6 @@ record NumberType(String sql, NumberSpelling spelling, Origin origin) implements
 
     private int scale() {
         Matcher name = NAME.matcher(sql);
-        return name.matches() && name.group(1) != null ? Integer.parseInt(name.group(1)) : 0;
+        return name.matches() && name.group(2) != null ? Integer.parseInt(name.group(2)) : 0;
     }
 }

@@ -2,6 +2,8 @@ package dev.croupier.files.values;
 
 import dev.croupier.duckdb.Sql;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * A date, time or timestamp type.
@@ -61,6 +63,13 @@ record TimeType(String sql, List<String> formats, String options) implements Sca
                 + converted + " END";
         boolean mistakable = formats.stream().anyMatch(format -> format.startsWith("%Y-%d"));
         return mistakable ? formatted : "coalesce(" + formatted + ", " + iso + ")";
+    }
+
+    @Override
+    public Optional<PlainSpelling> plainSpelling() {
+        return Optional.ofNullable(Map.of("DATE", PlainSpelling.DATE, "TIMESTAMP", PlainSpelling.TIMESTAMP)
+                        .get(sql))
+                .filter(iso -> formats.isEmpty());
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.croupier.files.values;
 import dev.croupier.duckdb.Sql;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -29,6 +30,10 @@ public sealed interface ValueType extends Serializable
 
     /** The types of its values, at any depth. */
     Stream<Scalar> leaves();
+
+    default Optional<PlainSpelling> plainSpelling() {
+        return Optional.empty();
+    }
 
     /** What to change so that a value that does not fit is accepted. */
     default String advice() {

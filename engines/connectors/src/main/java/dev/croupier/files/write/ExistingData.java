@@ -19,7 +19,7 @@ record ExistingData(Location output, List<String> paths) {
     private static final Pattern KNOWN_EXTENSION = Pattern.compile("(\\.(parquet|csv|json|txt))(\\.gz|\\.zst)?$");
 
     /** Refuses another format or partitioning, after which no reader could read the whole. */
-    void checkFits(Layout layout) {
+    void checkFits(FileLayout layout) {
         List<String> wanted = layout.keys().stream().map(Value::name).toList();
         for (String path : paths) {
             List<String> found =

@@ -2,60 +2,55 @@ package dev.croupier.files.write;
 
 import dev.croupier.commit.OutputCommitter;
 import dev.croupier.commit.Parts;
+import dev.croupier.commit.SaveMode;
 import dev.croupier.commit.Staged;
 import dev.croupier.commit.StagingAttempt;
-import dev.croupier.crd.WriteMode;
-import dev.croupier.crd.WriteStep;
 import dev.croupier.duckdb.Schema;
 import dev.croupier.duckdb.Session;
 import dev.croupier.duckdb.SqlFailure;
 import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
+import dev.croupier.files.WriteSpec;
 import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.storage.Location;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 
 /** The driver's side of a {@code write} step. Its failures do not name the step. */
 public final class Output {
-    private final WriteStep step;
+    private final WriteSpec step;
     private final Location location;
-    private final Layout asked;
+    private final FileLayout asked;
     private final Schema schema;
     private final JobEnvironment environment;
     private final Session session;
     private final OutputCommitter committer;
 
     /** What was asked for, with the columns of the data that the parts will lie beside. */
-    private Layout layout;
+    private FileLayout layout;
 
     private Set<String> existing = Set.of();
 
     private Output(
-            WriteStep step,
+            WriteSpec step,
             int outputNumber,
             Schema schema,
             List<Value> constants,
             JobEnvironment environment,
             Session session) {
-        if (step.path() == null) {
-            throw JobFailure.invalidJob("a write needs a path");
-        }
+
         this.step = step;
         this.location = new Location(step.path());
-        this.asked = Layout.of(step, schema, constants);
+        this.asked = FileLayout.of(step, schema, constants);
         this.layout = asked;
         this.schema = schema;
         this.environment = environment;
         this.session = session;
-        committer = environment
-                .outputs()
-                .committer(location, Objects.requireNonNullElse(step.mode(), WriteMode.ERROR), outputNumber);
+        committer = environment.outputs().committer(location, step.mode(), outputNumber);
     }
 
     /**
@@ -64,7 +59,7 @@ public final class Output {
      * @param constants columns to write after those of the rows
      */
     public static Output open(
-            WriteStep step,
+            WriteSpec step,
             int outputNumber,
             Schema schema,
             List<Value> constants,
@@ -89,7 +84,7 @@ public final class Output {
         List<String> paths = committer.checkContents();
         existing = Set.copyOf(paths);
         layout = beside(paths);
-        if (step.mode() == WriteMode.OVERWRITE_PARTITIONS) {
+        if (step.mode() == SaveMode.OVERWRITE_PARTITIONS) {
             new ExistingData(location, paths).checkSpelling(layout.keys(), session);
         }
         if (!layout.equals(asked)) {
@@ -113,7 +108,7 @@ public final class Output {
                 this::checkStillFits));
     }
 
-    private Layout beside(List<String> paths) {
+    private FileLayout beside(List<String> paths) {
         if (paths.isEmpty()) {
             return asked;
         }

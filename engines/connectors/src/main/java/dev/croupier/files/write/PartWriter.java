@@ -34,14 +34,14 @@ final class PartWriter {
     /** The rows of one folder, which lie together in the sorted table. */
     private record Run(String folder, long first, long rows) {}
 
-    private final Layout layout;
+    private final FileLayout layout;
     private final List<Value> fields;
     private final Session session;
     private final Path scratch;
     private final String copyOptions;
     private final Receiver receiver;
 
-    PartWriter(Layout layout, Session session, Path scratch, long memory, Receiver receiver) {
+    PartWriter(FileLayout layout, Session session, Path scratch, long memory, Receiver receiver) {
         this.layout = layout;
         this.fields = layout.format().fields(layout.columns());
         this.session = session;

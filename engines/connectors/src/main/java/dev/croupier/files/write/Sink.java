@@ -12,10 +12,10 @@ import java.io.Serializable;
 public final class Sink implements Serializable {
     private static final long serialVersionUID = 1L;
 
-    private final Layout layout;
+    private final FileLayout layout;
     private final Staging staging;
 
-    Sink(Layout layout, Staging staging) {
+    Sink(FileLayout layout, Staging staging) {
         this.layout = layout;
         this.staging = staging;
     }

@@ -1,21 +1,20 @@
 package dev.croupier.files.write;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.croupier.commit.OutputCommitter.LastWrite;
-import dev.croupier.crd.FileFormat;
-import dev.croupier.crd.FileOptions;
-import dev.croupier.crd.ReadStep;
-import dev.croupier.crd.WriteStep;
 import dev.croupier.duckdb.Column;
 import dev.croupier.duckdb.Schema;
 import dev.croupier.duckdb.Session;
 import dev.croupier.duckdb.Sql;
 import dev.croupier.failure.JobFailure;
+import dev.croupier.files.FormatOptions;
+import dev.croupier.files.ReadSpec;
+import dev.croupier.files.WriteSpec;
 import dev.croupier.files.read.Source;
 import dev.croupier.files.write.DataType.Field;
 import dev.croupier.lineage.JobEnvironment;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -53,12 +52,12 @@ final class TableColumns {
     }
 
     /** The layout with the table's columns. */
-    Layout conform(Layout layout, WriteStep step) {
-        if (data.paths().isEmpty() || layout.format() instanceof TextFormat) {
+    FileLayout conform(FileLayout layout, WriteSpec step) {
+        if (data.paths().isEmpty() || layout.format() instanceof TextOutputFormat) {
             return layout;
         }
         boolean merge =
-                step.options() != null && Boolean.TRUE.equals(step.options().mergeSchema());
+                step.options().get(WriteSpec.MERGE_SCHEMA, Boolean.class).orElse(false);
         Conformance conformance = new Conformance(data.output(), merge);
         List<Field> recorded = recorded(layout.format());
         Set<String> keyNames =
@@ -66,10 +65,10 @@ final class TableColumns {
         Map<Boolean, List<Field>> known = recorded.stream()
                 .collect(Collectors.partitioningBy(field -> keyNames.contains(Sql.fold(field.name()))));
         List<Field> keys = requireNonNull(known.get(true));
-        List<Field> columns = recorded.isEmpty() || layout.format() instanceof ParquetFormat
+        List<Field> columns = recorded.isEmpty() || layout.format() instanceof ParquetOutputFormat
                 ? inFiles(layout, step, keyNames)
                 : requireNonNull(known.get(false));
-        Layout conformed = layout.with(
+        FileLayout conformed = layout.with(
                 keys.size() == keyNames.size() ? conformance.apply(layout.keys(), keys) : layout.keys(),
                 columns.isEmpty() ? layout.columns() : conformance.apply(layout.columns(), columns));
         if (!layout.format().namesItsColumns() && conformed.columns().size() > columns.size() && !columns.isEmpty()) {
@@ -80,7 +79,7 @@ final class TableColumns {
         return conformed;
     }
 
-    private List<Field> recorded(Format format) {
+    private List<Field> recorded(OutputFormat format) {
         last.ifPresent(write -> write.options().forEach((name, theirs) -> {
             String ours = format.spelling().getOrDefault(name, theirs);
             if (!ours.equals(theirs)) {
@@ -100,12 +99,12 @@ final class TableColumns {
         }
     }
 
-    private List<Field> inFiles(Layout layout, WriteStep step, Set<String> keyNames) {
+    private List<Field> inFiles(FileLayout layout, WriteSpec step, Set<String> keyNames) {
         List<Column> found = read(layout, step).columns().stream()
                 .filter(column -> !keyNames.contains(Sql.fold(column.name())))
                 .toList();
         List<Value> given = layout.columns();
-        if (layout.format() instanceof CsvFormat
+        if (layout.format() instanceof CsvOutputFormat
                 && found.size() == 1
                 && given.size() > 1
                 && found.get(0).name().matches("(?s).*[,;|\t].*")) {
@@ -114,7 +113,7 @@ final class TableColumns {
                             + found.get(0).name(),
                     "Set options.delimiter to match");
         }
-        if (layout.format() instanceof ParquetFormat) {
+        if (layout.format() instanceof ParquetOutputFormat) {
             return found.stream()
                     .map(column -> new Field(column.name(), DataType.of(column.type())))
                     .toList();
@@ -129,30 +128,27 @@ final class TableColumns {
         return found.stream().map(column -> untyped(column.name())).toList();
     }
 
-    private Schema read(Layout layout, WriteStep step) {
-        Map<String, String> spelling = layout.format().spelling();
-        FileOptions options = !(layout.format() instanceof CsvFormat)
-                ? null
-                : FileOptions.ofDialect(
-                        layout.format().namesItsColumns(),
-                        spelling.get("delimiter"),
-                        spelling.get("quote"),
-                        spelling.get("escape"));
+    private Schema read(FileLayout layout, WriteSpec step) {
+        Map<String, Object> dialect = new HashMap<>();
+        if (layout.format() instanceof CsvOutputFormat) {
+            dialect.putAll(layout.format().spelling());
+            dialect.keySet().retainAll(Set.of("delimiter", "quote", "escape"));
+            dialect.put("header", layout.format().namesItsColumns());
+        }
         List<String> keysAsText = Stream.concat(
                         layout.keys().stream().map(key -> key.column().identifier() + " VARCHAR"), Stream.of("*"))
                 .toList();
-        ReadStep read = new ReadStep(
-                null,
+        ReadSpec read = new ReadSpec(
                 sample().stream()
                         .map(path -> data.output().child(path).toString())
                         .toList(),
-                requireNonNullElse(step.format(), FileFormat.PARQUET),
+                Optional.of(step.format()),
                 keysAsText,
-                null,
-                null,
+                1,
+                Optional.empty(),
                 true,
-                null,
-                options);
+                Optional.empty(),
+                new FormatOptions(dialect));
         try {
             return Source.columnsOf(read, environment, session);
         } catch (JobFailure e) {

@@ -22,7 +22,7 @@ record TimeFormats(@Nullable String date, @Nullable String timestamp) implements
                 type.sql().equals("DATE") ? date : type.sql().matches("TIMESTAMP[\\w ]*") ? timestamp : null);
     }
 
-    /** See {@link Format#spelling}. */
+    /** See {@link OutputFormat#spelling}. */
     Map<String, String> spelling() {
         return new TreeMap<>(Map.of(
                 "dateFormat", requireNonNullElse(date, ""), "timestampFormat", requireNonNullElse(timestamp, "")));

@@ -1,7 +1,7 @@
 package dev.croupier.files.write;
 
-import dev.croupier.crd.FileFormat;
 import dev.croupier.failure.JobFailure;
+import dev.croupier.files.Format;
 import java.util.List;
 import java.util.Map;
 
@@ -21,7 +21,7 @@ final class Types {
         return new Value(column.column(), value);
     }
 
-    static void refuseUnion(Value column, FileFormat format) {
+    static void refuseUnion(Value column, Format format) {
         if (column.type().all().anyMatch(DataType.Union.class::isInstance)) {
             throw JobFailure.invalidJob("the column " + column.name() + " holds a UNION, whose tag " + format
                     + " would lose. Select its members with union_extract, or write json");

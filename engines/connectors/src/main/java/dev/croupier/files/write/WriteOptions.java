@@ -1,40 +1,24 @@
 package dev.croupier.files.write;
 
-import dev.croupier.crd.FileFormat;
-import dev.croupier.crd.FileOptions;
 import dev.croupier.failure.JobFailure;
+import dev.croupier.files.Format;
+import dev.croupier.files.FormatOptions;
+import dev.croupier.files.WriteSpec;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** A step's options, each of which a format must take, or it is refused. */
 final class WriteOptions {
-    private final FileFormat format;
+    private final Format format;
     private final Map<String, Object> unused = new LinkedHashMap<>();
 
-    WriteOptions(FileFormat format, @Nullable FileOptions options) {
+    WriteOptions(Format format, FormatOptions options) {
         this.format = format;
-        if (options != null) {
-            put("header", options.header());
-            put("footer", options.footer());
-            put("delimiter", options.delimiter());
-            put("quote", options.quote());
-            put("escape", options.escape());
-            put("nullValues", options.nullValues());
-            put("decimalSeparator", options.decimalSeparator());
-            put("thousandsSeparator", options.thousandsSeparator());
-            put("dateFormat", options.dateFormat());
-            put("timestampFormat", options.timestampFormat());
-            put("encoding", options.encoding());
-            put("skipRows", options.skipRows());
-            put("skipEmptyRows", options.skipEmptyRows());
-            put("allowShortRows", options.allowShortRows());
-            put("compression", options.compression());
-            put("spreadsheet", options.spreadsheet());
-        }
+        unused.putAll(options.values());
+        unused.remove(WriteSpec.MERGE_SCHEMA);
     }
 
     Optional<String> take(String name) {
@@ -74,13 +58,7 @@ final class WriteOptions {
     void refuseUnused() {
         if (!unused.isEmpty()) {
             throw JobFailure.invalidJob("options." + unused.keySet().iterator().next() + " does not apply to writing "
-                    + format + ". Remove it" + (format == FileFormat.PARQUET ? ", or set format" : ""));
-        }
-    }
-
-    private void put(String name, @Nullable Object value) {
-        if (value != null) {
-            unused.put(name, value);
+                    + format + ". Remove it" + (format == Format.PARQUET ? ", or set format" : ""));
         }
     }
 }

@@ -12,8 +12,10 @@ import dev.croupier.duckdb.Session;
 import dev.croupier.duckdb.Sql;
 import dev.croupier.duckdb.SqlFailure;
 import dev.croupier.failure.JobFailure;
+import dev.croupier.files.Specs;
 import dev.croupier.lineage.InlineRuntime;
 import dev.croupier.lineage.Serialization;
+import dev.croupier.storage.Parameters;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -82,7 +84,10 @@ abstract class Inputs {
     /** Opens a step, given as the fields of a YAML mapping. */
     Source open(String fields) {
         try {
-            return Source.open(YAML.readValue("{" + fields + "}", ReadStep.class), runtime.environment(), session);
+            return Source.open(
+                    Specs.of(YAML.readValue("{" + fields + "}", ReadStep.class), new Parameters(Map.of())),
+                    runtime.environment(),
+                    session);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -100,8 +105,8 @@ abstract class Inputs {
 
     List<String> rejects(String fields) {
         Source source = open(fields);
-        Source.Rejects rejects = source.rejects().orElseThrow();
-        return rows(source.scanRejects(session, List.of()), rejects.schema());
+
+        return rows(source.scanRejects(session, List.of()), Source.REJECTS);
     }
 
     String columns(String fields) {

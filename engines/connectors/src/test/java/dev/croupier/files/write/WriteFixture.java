@@ -1,5 +1,7 @@
 package dev.croupier.files.write;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.croupier.commit.JobOutputs;
@@ -8,9 +10,11 @@ import dev.croupier.commit.Staged;
 import dev.croupier.crd.WriteStep;
 import dev.croupier.duckdb.Database;
 import dev.croupier.duckdb.Session;
+import dev.croupier.files.Specs;
 import dev.croupier.lineage.InlineRuntime;
 import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.lineage.Serialization;
+import dev.croupier.storage.Parameters;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -70,7 +74,13 @@ abstract class WriteFixture {
                 base.driverMemory(),
                 base.storages(),
                 base.scratch());
-        Output output = Output.open(step, 0, session.describe(query), List.of(), job, session);
+        Output output = Output.open(
+                Specs.of(step, requireNonNullElse(step.sortBy(), List.of()), new Parameters(Map.of())),
+                0,
+                session.describe(query),
+                List.of(),
+                job,
+                session);
         output.fitToExistingData();
         jobs.put(output, job.outputs());
         return output;

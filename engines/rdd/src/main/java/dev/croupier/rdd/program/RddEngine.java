@@ -3,9 +3,8 @@ package dev.croupier.rdd.program;
 import static java.util.Objects.requireNonNull;
 
 import dev.croupier.api.JobContext;
-import dev.croupier.crd.ProgramJson;
+import dev.croupier.crd.DriverSpec;
 import dev.croupier.crd.ProgramSettings;
-import dev.croupier.crd.ShuffleJobSpec;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.lineage.DriverActions;
 import dev.croupier.lineage.Engine;
@@ -24,12 +23,12 @@ public final class RddEngine implements Engine {
 
     /** Makes {@code out} the JVM's standard output while the program runs. */
     @Override
-    public void run(ShuffleJobSpec spec, JobEnvironment environment, DriverActions actions, PrintStream out)
+    public void run(DriverSpec spec, JobEnvironment environment, DriverActions actions, PrintStream out)
             throws IOException {
         // The loader stays open, for the program's shutdown hooks and for the stack trace of what it throws.
         Checked program = check(spec, environment);
         ClassPath jars = program.loader().classPath();
-        environment.outputs().work().describe(ProgramJson.write(spec), jars.digest());
+        environment.outputs().work().describe(jars.digest());
         actions.share(jars, program.loader());
         JobContext context =
                 new RddContext(environment, actions, program.loader(), jars.digest(), MapSideCombining.ADAPTIVE);
@@ -45,7 +44,7 @@ public final class RddEngine implements Engine {
     }
 
     @Override
-    public String explain(ShuffleJobSpec spec, JobEnvironment environment) throws IOException {
+    public String explain(DriverSpec spec, JobEnvironment environment) throws IOException {
         Checked program = check(spec, environment);
         try (ProgramLoader loader = program.loader()) {
             return "Program\n  " + program.type() + ", from " + loader.classPath() + "\n\nArguments\n"
@@ -55,9 +54,9 @@ public final class RddEngine implements Engine {
     }
 
     /** Does all that can be done without running any of the program's code. */
-    private static Checked check(ShuffleJobSpec spec, JobEnvironment environment) throws IOException {
+    private static Checked check(DriverSpec spec, JobEnvironment environment) throws IOException {
         ProgramSettings program = requireNonNull(spec.program());
-        Parameters parameters = new Parameters(spec.parametersOrEmpty());
+        Parameters parameters = new Parameters(spec.parameters());
         List<String> args =
                 program.argsOrEmpty().stream().map(parameters::inArgument).toList();
         List<String> jars =

@@ -2,8 +2,8 @@ package dev.croupier.sql.expression;
 
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.croupier.crd.Json;
 import dev.croupier.duckdb.Session;
 import dev.croupier.duckdb.Sql;
 import dev.croupier.failure.JobFailure;
@@ -13,6 +13,8 @@ import java.util.Map;
 
 /** Text to tree and back, both by DuckDB. The shape of the trees belongs to the pinned release. */
 final class SyntaxTrees {
+    private static final ObjectMapper JSON = new ObjectMapper();
+
     private final Session session;
 
     /** By query. Each takes DuckDB a millisecond, and planning repeats many. */
@@ -25,7 +27,7 @@ final class SyntaxTrees {
     /** DuckDB's answer, which holds the trees or an error. */
     JsonNode parse(String statement) {
         try {
-            return Json.parse(call("json_serialize_sql", statement));
+            return JSON.readTree(call("json_serialize_sql", statement));
         } catch (StreamConstraintsException e) {
             throw JobFailure.invalidJob("an expression is nested too deeply. Split it over several select steps.");
         } catch (IOException e) {
@@ -36,12 +38,12 @@ final class SyntaxTrees {
     String print(ObjectNode expression) {
         String statement = """
                 {"statements": [{"node": {"type": "SELECT_NODE", "cte_map": {}, "select_list": [%s],
-                "from_table": {"type": "EMPTY"}, "aggregate_handling": "STANDARD_HANDLING"}}]}""".formatted(Json.print(expression));
+                "from_table": {"type": "EMPTY"}, "aggregate_handling": "STANDARD_HANDLING"}}]}""".formatted(expression);
         return call("json_deserialize_sql", statement).substring("SELECT ".length());
     }
 
     ObjectNode column(String name) {
-        ObjectNode node = Json.object().put("class", "COLUMN_REF").put("type", "COLUMN_REF");
+        ObjectNode node = JSON.createObjectNode().put("class", "COLUMN_REF").put("type", "COLUMN_REF");
         node.putArray("column_names").add(name);
         return node;
     }

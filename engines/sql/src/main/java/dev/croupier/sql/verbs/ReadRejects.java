@@ -2,6 +2,7 @@ package dev.croupier.sql.verbs;
 
 import dev.croupier.duckdb.Schema;
 import dev.croupier.files.read.Condition;
+import dev.croupier.files.read.Source;
 import dev.croupier.sql.plan.Planner;
 import dev.croupier.sql.plan.Relation;
 import dev.croupier.sql.task.StepLabel;
@@ -23,7 +24,7 @@ public record ReadRejects(Read read) implements Verb {
 
     @Override
     public Schema schema() {
-        return read.source().rejects().orElseThrow().schema();
+        return Source.REJECTS;
     }
 
     @Override

@@ -9,7 +9,6 @@ import dev.croupier.sql.plan.Relation;
 import dev.croupier.sql.task.StepLabel;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * An output of the job.
@@ -18,10 +17,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Write(Schema schema, Output output, long mostRows) implements Verb {
     /** A step's {@code sortBy}, checked and written out as the planner reads it. */
-    public static @Nullable List<String> checkSortBy(WriteStep step, StepChecker checker) {
-        return step.sortBy() == null
-                ? null
-                : checker.orderings(step.sortBy()).stream().map(Ordering::sql).toList();
+    public static List<String> checkSortBy(WriteStep step, StepChecker checker) {
+        return checker.orderings(step.sortBy()).stream().map(Ordering::sql).toList();
     }
 
     @Override

@@ -1,0 +1,74 @@
+package dev.croupier.files.rows;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.croupier.duckdb.Sql;
+import dev.croupier.files.values.Field;
+import dev.croupier.lines.ByteSearch;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** For {@code read_csv}. Its delimiter and quote are control characters, so that hardly any field needs quotes. */
+public final class CsvSpool extends Spool {
+    private static final int DELIMITER = 0x1F;
+    private static final int QUOTE = 0x1E;
+
+    public CsvSpool(Path path, List<Field> fields) {
+        super(path, fields);
+    }
+
+    @Override
+    protected void writeStart(int slice) {
+        putNumber(slice);
+        put(DELIMITER);
+    }
+
+    @Override
+    protected void writeField(int field, byte[] utf8, int from, int to) {
+        if (from < to && ByteSearch.controlOr(utf8, from, to, QUOTE, QUOTE) == to) {
+            put(utf8, from, to);
+        } else {
+            put(QUOTE);
+            for (int i = from; i < to; i++) {
+                if (utf8[i] == QUOTE) {
+                    put(QUOTE);
+                }
+                put(utf8[i]);
+            }
+            put(QUOTE);
+        }
+        put(DELIMITER);
+    }
+
+    @Override
+    protected void writeNull() {
+        put(DELIMITER);
+    }
+
+    @Override
+    protected void writeEnd(long line) {
+        if (line >= 0) {
+            putNumber(line);
+        }
+        put('\n');
+    }
+
+    @Override
+    protected byte[] encode(String text) {
+        return text.getBytes(UTF_8);
+    }
+
+    @Override
+    protected String reader(String file, Map<String, String> types, long rowLimit) {
+        return """
+        read_csv(%1$s, columns = {%2$s}, auto_detect = false, header = false, delim = chr(%3$s), quote = chr(%4$s),
+        escape = chr(%4$s), new_line = '\\n', allow_quoted_nulls = false, max_line_size = %5$s, buffer_size = %5$s,
+        parallel = false, compression = 'none', hive_partitioning = false)""".formatted(
+                        file,
+                        Sql.list(types.entrySet(), type -> type.getKey() + ": '" + type.getValue() + "'"),
+                        DELIMITER,
+                        QUOTE,
+                        rowLimit);
+    }
+}
