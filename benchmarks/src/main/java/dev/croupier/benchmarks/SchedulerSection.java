@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /** The coordinator alone, under simulated pods. The simulation is among the scheduler's tests, and gets a JVM of its own. */
 final class SchedulerSection implements Section {
-    private static final String MEASUREMENT = "dev.croupier.coordinator.LoadMeasurement";
+    private static final String MEASUREMENT = "dev.croupier.coordinator.job.LoadMeasurement";
     private static final int HEAP_MIB = 256;
     private static final double MOST_GROWTH = 1.5;
 

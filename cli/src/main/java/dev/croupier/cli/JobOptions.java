@@ -3,7 +3,7 @@ package dev.croupier.cli;
 import dev.croupier.cli.local.LocalJob;
 import dev.croupier.cli.local.Machine;
 import dev.croupier.cli.local.RunFolder;
-import dev.croupier.coordinator.NativeCrash;
+import dev.croupier.coordinator.pods.NativeCrash;
 import dev.croupier.crd.Quantities;
 import dev.croupier.failure.CrashNote;
 import dev.croupier.failure.FailureReason;

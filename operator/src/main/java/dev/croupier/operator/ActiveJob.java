@@ -1,13 +1,13 @@
 package dev.croupier.operator;
 
 import dev.croupier.coordinator.Coordinator;
-import dev.croupier.coordinator.Hold;
-import dev.croupier.coordinator.Inheritance;
-import dev.croupier.coordinator.Job;
-import dev.croupier.coordinator.JobDefinition;
-import dev.croupier.coordinator.PodState;
-import dev.croupier.coordinator.Snapshot;
-import dev.croupier.coordinator.Wanted;
+import dev.croupier.coordinator.job.Hold;
+import dev.croupier.coordinator.job.Inheritance;
+import dev.croupier.coordinator.job.Job;
+import dev.croupier.coordinator.job.JobDefinition;
+import dev.croupier.coordinator.job.Snapshot;
+import dev.croupier.coordinator.pods.PodState;
+import dev.croupier.coordinator.pods.Wanted;
 import dev.croupier.coordinator.status.WaitReason;
 import dev.croupier.crd.JobCondition;
 import dev.croupier.crd.ShuffleJob;

@@ -1,6 +1,6 @@
 package dev.croupier.operator;
 
-import dev.croupier.coordinator.Snapshot.Notice;
+import dev.croupier.coordinator.events.Notice;
 import dev.croupier.crd.JobCondition;
 import dev.croupier.crd.JobSummary;
 import dev.croupier.crd.ShuffleJobStatus;

@@ -1,7 +1,7 @@
 package dev.croupier.operator;
 
-import dev.croupier.coordinator.PodState.Blocked;
-import dev.croupier.coordinator.PodState.Shortage;
+import dev.croupier.coordinator.pods.PodState.Blocked;
+import dev.croupier.coordinator.pods.PodState.Shortage;
 import dev.croupier.coordinator.status.WaitReason;
 import dev.croupier.operator.pods.Children;
 import dev.croupier.operator.pods.InvalidJobException;

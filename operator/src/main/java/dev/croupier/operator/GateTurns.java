@@ -1,6 +1,6 @@
 package dev.croupier.operator;
 
-import dev.croupier.coordinator.Hold;
+import dev.croupier.coordinator.job.Hold;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.time.Duration;
 import java.time.Instant;

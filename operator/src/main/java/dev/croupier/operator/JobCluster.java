@@ -1,6 +1,6 @@
 package dev.croupier.operator;
 
-import dev.croupier.coordinator.PodState;
+import dev.croupier.coordinator.pods.PodState;
 import dev.croupier.crd.ShuffleJob;
 import dev.croupier.crd.ShuffleJobStatus;
 import dev.croupier.operator.pods.Children;

@@ -1,10 +1,10 @@
 package dev.croupier.operator;
 
-import dev.croupier.coordinator.Inheritance;
-import dev.croupier.coordinator.Launcher;
-import dev.croupier.coordinator.PodState;
-import dev.croupier.coordinator.PodState.Blocked;
-import dev.croupier.coordinator.Wanted;
+import dev.croupier.coordinator.job.Inheritance;
+import dev.croupier.coordinator.pods.Launcher;
+import dev.croupier.coordinator.pods.PodState;
+import dev.croupier.coordinator.pods.PodState.Blocked;
+import dev.croupier.coordinator.pods.Wanted;
 import dev.croupier.coordinator.status.WaitReason;
 import dev.croupier.crd.JobVolume;
 import dev.croupier.operator.pods.Children;

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.croupier.coordinator.Coordinator;
-import dev.croupier.coordinator.Job;
-import dev.croupier.coordinator.JobDefinition;
-import dev.croupier.coordinator.Wanted;
+import dev.croupier.coordinator.job.Job;
+import dev.croupier.coordinator.job.JobDefinition;
+import dev.croupier.coordinator.pods.Wanted;
 import dev.croupier.crd.JobCondition;
 import dev.croupier.crd.ShuffleJob;
 import dev.croupier.crd.ShuffleJobStatus;

@@ -1,8 +1,8 @@
 package dev.croupier.operator;
 
-import dev.croupier.coordinator.Hold;
-import dev.croupier.coordinator.PodState.Blocked;
-import dev.croupier.coordinator.PodState.Shortage;
+import dev.croupier.coordinator.job.Hold;
+import dev.croupier.coordinator.pods.PodState.Blocked;
+import dev.croupier.coordinator.pods.PodState.Shortage;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.time.Duration;
 import java.time.Instant;

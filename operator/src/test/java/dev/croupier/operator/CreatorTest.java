@@ -3,8 +3,8 @@ package dev.croupier.operator;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.croupier.coordinator.PodState.Blocked;
-import dev.croupier.coordinator.PodState.Shortage;
+import dev.croupier.coordinator.pods.PodState.Blocked;
+import dev.croupier.coordinator.pods.PodState.Shortage;
 import dev.croupier.coordinator.status.WaitReason;
 import dev.croupier.operator.pods.Children;
 import dev.croupier.operator.pods.InvalidJobException;

@@ -2,7 +2,7 @@ package dev.croupier.operator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.croupier.coordinator.PodState.Blocked;
+import dev.croupier.coordinator.pods.PodState.Blocked;
 import dev.croupier.coordinator.status.WaitReason;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.EventBuilder;

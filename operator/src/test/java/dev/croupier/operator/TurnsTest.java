@@ -2,9 +2,9 @@ package dev.croupier.operator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.croupier.coordinator.Hold;
-import dev.croupier.coordinator.PodState.Blocked;
-import dev.croupier.coordinator.PodState.Shortage;
+import dev.croupier.coordinator.job.Hold;
+import dev.croupier.coordinator.pods.PodState.Blocked;
+import dev.croupier.coordinator.pods.PodState.Shortage;
 import dev.croupier.coordinator.status.WaitReason;
 import dev.croupier.operator.Turns.Activity;
 import dev.croupier.operator.Turns.Holdings;

@@ -2,7 +2,7 @@ package dev.croupier.operator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.croupier.coordinator.PodState;
+import dev.croupier.coordinator.pods.PodState;
 import dev.croupier.operator.pods.Children;
 import dev.croupier.operator.pods.Jobs;
 import dev.croupier.operator.pods.Labels;

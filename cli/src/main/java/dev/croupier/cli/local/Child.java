@@ -1,6 +1,6 @@
 package dev.croupier.cli.local;
 
-import dev.croupier.coordinator.PodState;
+import dev.croupier.coordinator.pods.PodState;
 import java.util.concurrent.CompletableFuture;
 
 /** What stands in for a pod on this machine. */

@@ -3,8 +3,8 @@ package dev.croupier.cli.local;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.croupier.Main;
-import dev.croupier.coordinator.NativeCrash;
-import dev.croupier.coordinator.PodState;
+import dev.croupier.coordinator.pods.NativeCrash;
+import dev.croupier.coordinator.pods.PodState;
 import dev.croupier.failure.CrashNote;
 import dev.croupier.protocol.ProcessSettings;
 import java.io.BufferedReader;

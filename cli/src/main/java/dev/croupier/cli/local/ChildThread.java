@@ -1,6 +1,6 @@
 package dev.croupier.cli.local;
 
-import dev.croupier.coordinator.PodState;
+import dev.croupier.coordinator.pods.PodState;
 import dev.croupier.failure.Faults;
 import dev.croupier.protocol.JobProcess;
 import java.util.concurrent.CompletableFuture;

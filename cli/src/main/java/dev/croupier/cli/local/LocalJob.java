@@ -3,7 +3,7 @@ package dev.croupier.cli.local;
 import static java.util.Objects.requireNonNull;
 
 import dev.croupier.cli.jobfile.JobFile;
-import dev.croupier.coordinator.Workload;
+import dev.croupier.coordinator.job.Workload;
 import dev.croupier.crd.DriverSpec;
 import dev.croupier.crd.ExecutorSettings;
 import dev.croupier.crd.JobVolume;

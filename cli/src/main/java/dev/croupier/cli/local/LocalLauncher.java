@@ -2,9 +2,9 @@ package dev.croupier.cli.local;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.croupier.coordinator.Launcher;
-import dev.croupier.coordinator.PodState;
-import dev.croupier.coordinator.Wanted;
+import dev.croupier.coordinator.pods.Launcher;
+import dev.croupier.coordinator.pods.PodState;
+import dev.croupier.coordinator.pods.Wanted;
 import dev.croupier.coordinator.status.WaitReason;
 import dev.croupier.protocol.Address;
 import dev.croupier.protocol.JobIdentity;

@@ -4,10 +4,10 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.croupier.Main;
 import dev.croupier.coordinator.Coordinator;
-import dev.croupier.coordinator.Job;
-import dev.croupier.coordinator.JobDefinition;
-import dev.croupier.coordinator.PodState;
-import dev.croupier.coordinator.Snapshot;
+import dev.croupier.coordinator.job.Job;
+import dev.croupier.coordinator.job.JobDefinition;
+import dev.croupier.coordinator.job.Snapshot;
+import dev.croupier.coordinator.pods.PodState;
 import dev.croupier.crd.ShuffleJobStatus;
 import dev.croupier.failure.FailureReason;
 import dev.croupier.process.ExitCall;

@@ -7,11 +7,11 @@ import static org.awaitility.Awaitility.await;
 
 import dev.croupier.Main;
 import dev.croupier.coordinator.Coordinator;
-import dev.croupier.coordinator.Inheritance;
-import dev.croupier.coordinator.Job;
-import dev.croupier.coordinator.JobDefinition;
-import dev.croupier.coordinator.PodState;
-import dev.croupier.coordinator.Snapshot;
+import dev.croupier.coordinator.job.Inheritance;
+import dev.croupier.coordinator.job.Job;
+import dev.croupier.coordinator.job.JobDefinition;
+import dev.croupier.coordinator.job.Snapshot;
+import dev.croupier.coordinator.pods.PodState;
 import dev.croupier.crd.JobCondition;
 import dev.croupier.crd.ShuffleJobStatus;
 import dev.croupier.driver.Driver;

@@ -1,5 +1,8 @@
 package dev.croupier.coordinator;
 
+import dev.croupier.coordinator.job.Job;
+import dev.croupier.coordinator.job.JobDefinition;
+import dev.croupier.coordinator.job.OpenJob;
 import dev.croupier.protocol.Address;
 import dev.croupier.protocol.Authentication;
 import dev.croupier.protocol.JobIdentity;
@@ -32,7 +35,8 @@ public final class Coordinator implements AutoCloseable {
     private final Server server;
     private final Address address;
 
-    Coordinator(Address listen, InstantSource clock) throws IOException {
+    /** Without TLS, and with deadlines that go by this clock. */
+    public Coordinator(Address listen, InstantSource clock) throws IOException {
         this(listen, false, clock);
     }
 

@@ -2,6 +2,10 @@ package dev.croupier.coordinator;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
+import dev.croupier.coordinator.job.OpenActions;
+import dev.croupier.coordinator.job.OpenJob;
+import dev.croupier.coordinator.rpc.Messages;
+import dev.croupier.coordinator.rpc.Reply;
 import dev.croupier.failure.FailureReason;
 import dev.croupier.proto.Acknowledged;
 import dev.croupier.proto.Chunk;
@@ -19,13 +23,11 @@ import io.grpc.stub.StreamObserver;
 import java.util.Optional;
 
 /** Serves drivers. */
-final class DriverEndpoint extends DriverServiceGrpc.DriverServiceImplBase {
-    /** An action stays in the operator's memory while it is open, and twice while it is parsed. */
-    static final int MAX_ACTION_BYTES = 32 << 20;
+public final class DriverEndpoint extends DriverServiceGrpc.DriverServiceImplBase {
 
     private final Router router;
 
-    DriverEndpoint(Router router) {
+    public DriverEndpoint(Router router) {
         this.router = router;
     }
 
@@ -73,9 +75,10 @@ final class DriverEndpoint extends DriverServiceGrpc.DriverServiceImplBase {
 
         @Override
         public void onNext(Chunk chunk) {
-            if (received.size() + chunk.getData().size() > MAX_ACTION_BYTES) {
+            if (received.size() + chunk.getData().size() > OpenActions.MAX_ACTION_BYTES) {
                 String message = "the job's plan, with its code and its list of input files, is over the limit of "
-                        + (MAX_ACTION_BYTES >> 20) + " MiB: read fewer files in one job, or broadcast large values";
+                        + (OpenActions.MAX_ACTION_BYTES >> 20)
+                        + " MiB: read fewer files in one job, or broadcast large values";
                 Reply.sendChunks(
                         reply,
                         Messages.failed(FailureReason.INVALID_JOB, message).toByteString());

@@ -13,10 +13,10 @@ import dev.croupier.proto.TaskReport;
 import io.grpc.stub.StreamObserver;
 
 /** Serves executors. */
-final class ExecutorEndpoint extends ExecutorServiceGrpc.ExecutorServiceImplBase {
+public final class ExecutorEndpoint extends ExecutorServiceGrpc.ExecutorServiceImplBase {
     private final Router router;
 
-    ExecutorEndpoint(Router router) {
+    public ExecutorEndpoint(Router router) {
         this.router = router;
     }
 

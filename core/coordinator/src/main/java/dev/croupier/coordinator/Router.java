@@ -1,5 +1,8 @@
 package dev.croupier.coordinator;
 
+import dev.croupier.coordinator.job.JobState;
+import dev.croupier.coordinator.job.OpenJob;
+import dev.croupier.coordinator.rpc.Reply;
 import dev.croupier.proto.Acknowledged;
 import dev.croupier.protocol.Authentication;
 import io.grpc.Status;
@@ -10,7 +13,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Takes a call to the job whose token it carries. */
-interface Router {
+public interface Router {
     Optional<OpenJob> callersJob();
 
     /** The caller's job; or nothing, and the call has been refused. */

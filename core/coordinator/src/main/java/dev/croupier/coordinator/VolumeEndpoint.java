@@ -1,5 +1,6 @@
 package dev.croupier.coordinator;
 
+import dev.croupier.coordinator.rpc.Reply;
 import dev.croupier.proto.Acknowledged;
 import dev.croupier.proto.Inventory;
 import dev.croupier.proto.ResolveVolumeReply;
@@ -10,10 +11,10 @@ import dev.croupier.proto.VolumeServiceGrpc;
 import io.grpc.stub.StreamObserver;
 
 /** Serves shuffle servers, and those who look for them. */
-final class VolumeEndpoint extends VolumeServiceGrpc.VolumeServiceImplBase {
+public final class VolumeEndpoint extends VolumeServiceGrpc.VolumeServiceImplBase {
     private final Router router;
 
-    VolumeEndpoint(Router router) {
+    public VolumeEndpoint(Router router) {
         this.router = router;
     }
 

@@ -1,4 +1,4 @@
-/** Serves each job's scheduler to its pods over gRPC, and decides which pods the job wants. */
+/** Serves each job to its pods over gRPC. */
 @NullMarked
 package dev.croupier.coordinator;
 

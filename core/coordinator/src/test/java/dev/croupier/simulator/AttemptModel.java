@@ -1,6 +1,6 @@
 package dev.croupier.simulator;
 
-import dev.croupier.coordinator.PodState.Cause;
+import dev.croupier.coordinator.pods.PodState.Cause;
 import dev.croupier.proto.Acknowledged;
 import dev.croupier.proto.Chunk;
 import dev.croupier.proto.Failure;

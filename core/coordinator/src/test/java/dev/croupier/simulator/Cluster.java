@@ -1,9 +1,9 @@
 package dev.croupier.simulator;
 
-import dev.croupier.coordinator.Hold;
-import dev.croupier.coordinator.Inheritance;
-import dev.croupier.coordinator.PodState;
-import dev.croupier.coordinator.Wanted;
+import dev.croupier.coordinator.job.Hold;
+import dev.croupier.coordinator.job.Inheritance;
+import dev.croupier.coordinator.pods.PodState;
+import dev.croupier.coordinator.pods.Wanted;
 import dev.croupier.coordinator.status.WaitReason;
 import dev.croupier.crd.ShuffleJobStatus;
 import java.util.ArrayList;
@@ -62,7 +62,7 @@ final class Cluster extends Actor {
         nodes.add(new Node("node-" + nodes.size()));
     }
 
-    /** As {@link dev.croupier.coordinator.Launcher#converge}. */
+    /** As {@link dev.croupier.coordinator.pods.Launcher#converge}. */
     Map<String, PodState> converge(Wanted wanted) {
         Set<String> ids = new HashSet<>();
         for (Wanted.Volume volume : wanted.volumes()) {

@@ -1,6 +1,6 @@
 package dev.croupier.simulator;
 
-import dev.croupier.coordinator.Wanted;
+import dev.croupier.coordinator.pods.Wanted;
 import dev.croupier.proto.ActionAnswer;
 import dev.croupier.proto.MapLocation;
 import dev.croupier.proto.MapOutputs;

@@ -1,7 +1,7 @@
 package dev.croupier.simulator;
 
-import dev.croupier.coordinator.PodState.Cause;
-import dev.croupier.coordinator.Wanted;
+import dev.croupier.coordinator.pods.PodState.Cause;
+import dev.croupier.coordinator.pods.Wanted;
 import dev.croupier.proto.Acknowledged;
 import dev.croupier.proto.ExecutorHeartbeat;
 import dev.croupier.proto.ExecutorHeartbeatReply;

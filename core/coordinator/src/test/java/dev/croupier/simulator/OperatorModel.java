@@ -1,11 +1,11 @@
 package dev.croupier.simulator;
 
-import dev.croupier.coordinator.Hold;
-import dev.croupier.coordinator.Job;
-import dev.croupier.coordinator.JobDefinition;
-import dev.croupier.coordinator.SimulatedCoordinator;
-import dev.croupier.coordinator.Snapshot;
-import dev.croupier.coordinator.Wanted;
+import dev.croupier.coordinator.job.Hold;
+import dev.croupier.coordinator.job.Job;
+import dev.croupier.coordinator.job.JobDefinition;
+import dev.croupier.coordinator.job.SimulatedCoordinator;
+import dev.croupier.coordinator.job.Snapshot;
+import dev.croupier.coordinator.pods.Wanted;
 import dev.croupier.protocol.JobIdentity;
 import java.util.Optional;
 

@@ -1,7 +1,7 @@
 package dev.croupier.simulator;
 
-import dev.croupier.coordinator.PodState;
-import dev.croupier.coordinator.PodState.Cause;
+import dev.croupier.coordinator.pods.PodState;
+import dev.croupier.coordinator.pods.PodState.Cause;
 
 /** A process in the cluster, and what the cluster says of it. The two can disagree. */
 abstract class Pod extends Actor {

@@ -1,7 +1,7 @@
 package dev.croupier.simulator;
 
-import dev.croupier.coordinator.Hold;
-import dev.croupier.coordinator.PodState.Cause;
+import dev.croupier.coordinator.job.Hold;
+import dev.croupier.coordinator.pods.PodState.Cause;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;

@@ -2,7 +2,7 @@ package dev.croupier.operator.metrics;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.croupier.coordinator.Snapshot.Totals;
+import dev.croupier.coordinator.events.Totals;
 import dev.croupier.crd.JobCondition;
 import dev.croupier.crd.JobSummary;
 import dev.croupier.crd.ShuffleJobStatus;

@@ -1,7 +1,7 @@
 package dev.croupier.operator.pods;
 
-import dev.croupier.coordinator.Wanted;
-import dev.croupier.coordinator.Workload;
+import dev.croupier.coordinator.job.Workload;
+import dev.croupier.coordinator.pods.Wanted;
 import dev.croupier.crd.Quantities;
 import dev.croupier.crd.ShuffleJobSpec;
 import dev.croupier.protocol.Address;

@@ -2,12 +2,12 @@ package dev.croupier.operator.pods;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.croupier.coordinator.NativeCrash;
-import dev.croupier.coordinator.PodState;
-import dev.croupier.coordinator.PodState.Blocked;
-import dev.croupier.coordinator.PodState.Cause;
-import dev.croupier.coordinator.PodState.Ended;
-import dev.croupier.coordinator.PodState.Shortage;
+import dev.croupier.coordinator.pods.NativeCrash;
+import dev.croupier.coordinator.pods.PodState;
+import dev.croupier.coordinator.pods.PodState.Blocked;
+import dev.croupier.coordinator.pods.PodState.Cause;
+import dev.croupier.coordinator.pods.PodState.Ended;
+import dev.croupier.coordinator.pods.PodState.Shortage;
 import dev.croupier.coordinator.status.WaitReason;
 import io.fabric8.kubernetes.api.model.ContainerState;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;

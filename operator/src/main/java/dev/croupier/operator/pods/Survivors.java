@@ -1,8 +1,8 @@
 package dev.croupier.operator.pods;
 
-import dev.croupier.coordinator.Inheritance;
-import dev.croupier.coordinator.PodState;
-import dev.croupier.coordinator.Wanted;
+import dev.croupier.coordinator.job.Inheritance;
+import dev.croupier.coordinator.pods.PodState;
+import dev.croupier.coordinator.pods.Wanted;
 import dev.croupier.crd.ShuffleJobStatus;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;

@@ -2,7 +2,7 @@ package dev.croupier.operator.pods;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.croupier.coordinator.Workload;
+import dev.croupier.coordinator.job.Workload;
 import dev.croupier.crd.ShuffleJobSpec;
 import java.util.Map;
 import java.util.Optional;

@@ -2,7 +2,7 @@ package dev.croupier.operator.metrics;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.croupier.coordinator.Snapshot.Totals;
+import dev.croupier.coordinator.events.Totals;
 import dev.croupier.crd.ShuffleJobStatus;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import org.junit.jupiter.api.Test;

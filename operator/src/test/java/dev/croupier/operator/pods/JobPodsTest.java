@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.croupier.coordinator.Wanted;
+import dev.croupier.coordinator.pods.Wanted;
 import dev.croupier.operator.security.JobCredentials;
 import dev.croupier.protocol.Address;
 import dev.croupier.protocol.ProcessSettings;

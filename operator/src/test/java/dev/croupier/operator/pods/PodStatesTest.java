@@ -2,11 +2,11 @@ package dev.croupier.operator.pods;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.croupier.coordinator.PodState;
-import dev.croupier.coordinator.PodState.Blocked;
-import dev.croupier.coordinator.PodState.Cause;
-import dev.croupier.coordinator.PodState.Ended;
-import dev.croupier.coordinator.PodState.Shortage;
+import dev.croupier.coordinator.pods.PodState;
+import dev.croupier.coordinator.pods.PodState.Blocked;
+import dev.croupier.coordinator.pods.PodState.Cause;
+import dev.croupier.coordinator.pods.PodState.Ended;
+import dev.croupier.coordinator.pods.PodState.Shortage;
 import dev.croupier.coordinator.status.WaitReason;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;

@@ -4,11 +4,11 @@ import static org.awaitility.Awaitility.await;
 
 import dev.croupier.Main;
 import dev.croupier.coordinator.Coordinator;
-import dev.croupier.coordinator.Job;
-import dev.croupier.coordinator.JobDefinition;
-import dev.croupier.coordinator.PodState;
-import dev.croupier.coordinator.Snapshot;
-import dev.croupier.coordinator.Wanted;
+import dev.croupier.coordinator.job.Job;
+import dev.croupier.coordinator.job.JobDefinition;
+import dev.croupier.coordinator.job.Snapshot;
+import dev.croupier.coordinator.pods.PodState;
+import dev.croupier.coordinator.pods.Wanted;
 import dev.croupier.crd.ShuffleJobSpec;
 import dev.croupier.protocol.Address;
 import dev.croupier.protocol.JobIdentity;

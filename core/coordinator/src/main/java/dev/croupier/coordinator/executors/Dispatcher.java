@@ -1,0 +1,235 @@
+package dev.croupier.coordinator.executors;
+
+import dev.croupier.coordinator.pods.Advice;
+import dev.croupier.coordinator.pods.Ids;
+import dev.croupier.coordinator.pods.Pod;
+import dev.croupier.coordinator.pods.Wanted;
+import dev.croupier.coordinator.status.WaitReason;
+import dev.croupier.coordinator.volumes.Volume;
+import dev.croupier.coordinator.volumes.VolumePool;
+import dev.croupier.failure.FailureReason;
+import dev.croupier.scheduler.Event;
+import dev.croupier.scheduler.RunnableStage;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Matches executors to work: it fills their free slots, and decides which to dismiss and which to launch. Each method takes the stages that can run now, and returns what to tell the scheduler. */
+public final class Dispatcher {
+    /** How long a stage's only hope may wait beside one volume before another is tried. */
+    public static final Duration MOVE_AFTER = Duration.ofSeconds(15);
+
+    /** How long a server waits for room before executors give it theirs, and how long again before more do. */
+    public static final Duration DISPLACE_AFTER = Duration.ofSeconds(10);
+
+    /** How long a stage waits for an executor larger than the job asked for, which may fit nowhere. */
+    public static final Duration LARGER_POD_LIMIT = Duration.ofSeconds(60);
+
+    private final InstantSource clock;
+    private final Ids ids;
+    private final ExecutorPool executors;
+    private final VolumePool volumes;
+    private final MemoryLadder ladder;
+    private final Advice advice;
+    private final ExecutorPolicy policy;
+    private final boolean sureToShuffle;
+    /** By stage: since when it has waited for nothing but a larger executor. */
+    private final Map<Integer, Instant> outgrown = new HashMap<>();
+
+    private Instant serversLastHadRoom;
+    private int maxExecutors;
+
+    public Dispatcher(
+            InstantSource clock,
+            Ids ids,
+            ExecutorPool executors,
+            VolumePool volumes,
+            MemoryLadder ladder,
+            Advice advice,
+            boolean sureToShuffle) {
+        this.sureToShuffle = sureToShuffle;
+        maxExecutors = advice.spec().maxExecutors();
+        this.clock = clock;
+        this.ids = ids;
+        this.executors = executors;
+        this.volumes = volumes;
+        this.ladder = ladder;
+        this.advice = advice;
+        policy = advice.spec().reuseExecutors() ? new ExecutorPolicy.Shared() : new ExecutorPolicy.PerStage();
+        serversLastHadRoom = clock.instant();
+    }
+
+    public void setMaxExecutors(int max) {
+        maxExecutors = max;
+    }
+
+    public boolean isOverLimit() {
+        return executors.count() > maxExecutors;
+    }
+
+    /** The most useful executors, as many as the job may have. */
+    public List<ExecutorPod> withinLimit() {
+        return ranked().stream().limit(maxExecutors).toList();
+    }
+
+    /** Dismisses the executors that are of no use, or in the way. */
+    public List<Event> trim(List<RunnableStage> stages) {
+        List<Event> events = new ArrayList<>(executors.dismiss(
+                ranked().stream().skip(maxExecutors).filter(ExecutorPod::idle).toList()));
+        watchLargerPods(demands(stages));
+        List<Demand> demands = demands(stages);
+        events.addAll(executors.dismiss(oversized(demands)));
+        events.addAll(executors.dismiss(policy.surplus(ranked(), demands, clock.instant())));
+        for (ExecutorPod executor : ranked()) {
+            if (mustMove(executor, demands)) {
+                events.addAll(executors.dismiss(List.of(executor)));
+            }
+        }
+        events.addAll(makeRoomForServers());
+        return events;
+    }
+
+    /** Whether {@link #launch} is about to need a volume with room. */
+    public boolean launchesMaps(List<RunnableStage> stages) {
+        return launches(stages).stream().anyMatch(launch -> launch.stage().writesShuffle());
+    }
+
+    public List<Event> launch(List<RunnableStage> stages) {
+        List<Event> events = new ArrayList<>();
+        launches(stages).forEach(launch -> launch(launch).ifPresent(events::add));
+        return events;
+    }
+
+    /** Room goes to servers first: readers that took it would wait for them for ever. */
+    private List<ExecutorPolicy.Launch> launches(List<RunnableStage> stages) {
+        return volumes.withOutputs()
+                        .allMatch(volume -> volume.server().blocked().isEmpty())
+                ? policy.launches(ranked(), demands(stages), maxExecutors - executors.count() - executors.leaving())
+                : List.of();
+    }
+
+    private List<Demand> demands(List<RunnableStage> stages) {
+        return stages.stream().map(ladder::demand).toList();
+    }
+
+    private List<ExecutorPod> ranked() {
+        return executors.all().stream()
+                .sorted(Comparator.comparing(ExecutorPod::idle)
+                        .thenComparing(executor -> !executor.pod.hasCalled())
+                        .thenComparing(executor -> executor.pod.blocked().isPresent()))
+                .toList();
+    }
+
+    /** Offers one of its free slots to a stage, if any has a task for it. */
+    public Optional<Event> offer(ExecutorPod executor, List<RunnableStage> stages) {
+        return demands(stages).stream()
+                .filter(demand -> policy.mayRun(executor, demand) && executor.isReadyFor(demand))
+                .map(Demand::stage)
+                .min(Comparator.comparingInt(RunnableStage::runningTasks))
+                .map(stage -> new Event.SlotOffered(stage.id(), executor.pod.id, executor.wanted.volumeId()));
+    }
+
+    private Optional<Event> launch(ExecutorPolicy.Launch launch) {
+        RunnableStage stage = launch.stage();
+        boolean mounts = stage.writesShuffle()
+                || (policy.outlivesItsStage() && volumes.anyHasRoom() && (sureToShuffle || volumes.anyHoldsOutput()));
+        Optional<String> volume = mounts ? volumes.assign().map(chosen -> chosen.id) : Optional.empty();
+        if (volume.isPresent() || !stage.writesShuffle()) {
+            String id = ids.next("exec");
+            executors.add(new Wanted.Executor(id, stage.id(), volume, launch.memoryBytes()), new Pod(id));
+        } else if (executors.runningAttempts().findAny().isEmpty()) {
+            // Until then, a stage that finishes may leave its input free to evict.
+            return Optional.of(
+                    new Event.StageStuck(stage.id(), FailureReason.DISK_FULL, advice.volumesFull(volumes.count())));
+        }
+        return Optional.empty();
+    }
+
+    /** Whether an executor finds no room beside its volume while no other can do its work. The next is then steered elsewhere. */
+    private boolean mustMove(ExecutorPod executor, List<Demand> demands) {
+        if (!executor.heldBackByPlace() || !clock.instant().isAfter(executor.launchTime.plus(MOVE_AFTER))) {
+            return false;
+        }
+        boolean needed = demands.stream()
+                .anyMatch(demand ->
+                        demand.stage().pendingTasks() > 0 && policy.mayRun(executor, demand) && isUnserved(demand));
+        return needed && executor.volume.map(volumes::avoid).orElse(false);
+    }
+
+    private boolean isUnserved(Demand demand) {
+        return executors.all().stream().noneMatch(other -> other.pod.hasStarted() && policy.mayRun(other, demand));
+    }
+
+    /**
+     * Takes room for a server from executors that may be waiting for it: from all that are idle, or else from one that
+     * fetches. A task with no input to fetch ends by itself, and gives its room then.
+     */
+    private List<Event> makeRoomForServers() {
+        Volume volume = volumes.withOutputs()
+                .filter(each -> each.server().isBlockedBy(WaitReason.UNSCHEDULABLE, WaitReason.QUOTA_EXCEEDED))
+                .findFirst()
+                .orElse(null);
+        if (volume == null || executors.leaving() > 0) {
+            serversLastHadRoom = clock.instant();
+        }
+        if (volume == null || !clock.instant().isAfter(serversLastHadRoom.plus(DISPLACE_AFTER))) {
+            return List.of();
+        }
+        serversLastHadRoom = clock.instant();
+        // Which node a pod is on is not known here, so those of the server's own volume go first.
+        List<ExecutorPod> rivals = executors.all().stream()
+                .sorted(Comparator.comparing((ExecutorPod executor) -> !executor.isOn(volume))
+                        .thenComparing(executor -> executor.volume.isPresent()))
+                .toList();
+        List<Event> events = new ArrayList<>(
+                executors.dismiss(rivals.stream().filter(ExecutorPod::idle).toList()));
+        if (executors.leaving() == 0) {
+            events.addAll(executors.dismiss(rivals.stream()
+                    .filter(executor -> executor.attempts.values().stream()
+                            .anyMatch(held -> !held.attempt().inputs().isEmpty()))
+                    .limit(1)
+                    .toList()));
+        }
+        return events;
+    }
+
+    private void watchLargerPods(List<Demand> demands) {
+        List<Demand> unserved = demands.stream()
+                .filter(demand -> ladder.isRaised(demand) && demand.stage().runningTasks() == 0 && isUnserved(demand))
+                .toList();
+        outgrown.keySet()
+                .retainAll(unserved.stream().map(demand -> demand.stage().id()).toList());
+        for (Demand demand : unserved) {
+            int stageId = demand.stage().id();
+            if (clock.instant()
+                    .isAfter(outgrown.computeIfAbsent(stageId, id -> clock.instant())
+                            .plus(LARGER_POD_LIMIT))) {
+                giveUpLargerPods(demand);
+            }
+        }
+    }
+
+    /** A pod that waits for more memory than any stage now needs would keep out one that fits. */
+    private List<ExecutorPod> oversized(List<Demand> demands) {
+        return executors.all().stream()
+                .filter(executor ->
+                        executor.pod.blocked().isPresent() && ladder.exceeds(executor.wanted.memoryBytes(), demands))
+                .toList();
+    }
+
+    private void giveUpLargerPods(Demand demand) {
+        executors.all().stream()
+                .filter(executor -> policy.mayRun(executor, demand))
+                .filter(executor -> executor.pod.isBlockedBy(
+                        WaitReason.UNSCHEDULABLE, WaitReason.QUOTA_EXCEEDED, WaitReason.POD_REJECTED))
+                .flatMap(executor -> executor.pod.blocked().stream())
+                .findFirst()
+                .ifPresent(blocked -> ladder.stepDown(demand.stage().id(), blocked.message()));
+    }
+}
