@@ -14,6 +14,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>com.github.spullara.mustache.java</groupId>
+      <artifactId>compiler</artifactId>
+      <version>0.9.14</version>
+    </dependency>
+    <dependency>
       <groupId>dev.croupier</groupId>
       <artifactId>croupier-crds</artifactId>
     </dependency>

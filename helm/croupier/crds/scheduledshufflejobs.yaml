@@ -758,7 +758,7 @@ spec:
                                   minItems: 1
                                   type: "array"
                                 partitions:
-                                  description: "How many partitions the rows are dealt\
+                                  description: "How many partitions the rows are shuffled\
                                     \ into. Left out, it is chosen from the data."
                                   maximum: 10000.0
                                   minimum: 1.0
@@ -785,7 +785,7 @@ spec:
                                   maxItems: 10000
                                   type: "array"
                                 partitions:
-                                  description: "How many partitions the rows are dealt\
+                                  description: "How many partitions the rows are shuffled\
                                     \ into. Left out, it is chosen from the data."
                                   maximum: 10000.0
                                   minimum: 1.0
@@ -818,7 +818,7 @@ spec:
                                   maxLength: 262144
                                   type: "string"
                                 partitions:
-                                  description: "How many partitions the rows are dealt\
+                                  description: "How many partitions the rows are shuffled\
                                     \ into. Left out, it is chosen from the data."
                                   maximum: 10000.0
                                   minimum: 1.0
@@ -1052,18 +1052,18 @@ spec:
                               - message: "a read needs either path or paths"
                                 rule: "has(self.path) != has(self.paths)"
                             repartition:
-                              description: "Deals the same rows into new partitions."
+                              description: "Shuffles the same rows into new partitions."
                               properties:
                                 by:
                                   description: "The expressions whose equal values\
-                                    \ go to one partition. Left out, rows are dealt\
+                                    \ go to one partition. Left out, rows are spread\
                                     \ evenly."
                                   items:
                                     type: "string"
                                   maxItems: 10000
                                   type: "array"
                                 partitions:
-                                  description: "How many partitions the rows are dealt\
+                                  description: "How many partitions the rows are shuffled\
                                     \ into. Left out, it is chosen from the data."
                                   maximum: 10000.0
                                   minimum: 1.0
@@ -1095,7 +1095,7 @@ spec:
                                   minItems: 1
                                   type: "array"
                                 partitions:
-                                  description: "How many partitions the rows are dealt\
+                                  description: "How many partitions the rows are shuffled\
                                     \ into. Left out, it is chosen from the data."
                                   maximum: 10000.0
                                   minimum: 1.0
@@ -1148,7 +1148,7 @@ spec:
                                   maxItems: 10000
                                   type: "array"
                                 partitions:
-                                  description: "How many partitions the rows are dealt\
+                                  description: "How many partitions the rows are shuffled\
                                     \ into. Left out, it is chosen from the data."
                                   maximum: 10000.0
                                   minimum: 1.0

@@ -717,8 +717,8 @@ spec:
                           minItems: 1
                           type: "array"
                         partitions:
-                          description: "How many partitions the rows are dealt into.\
-                            \ Left out, it is chosen from the data."
+                          description: "How many partitions the rows are shuffled\
+                            \ into. Left out, it is chosen from the data."
                           maximum: 10000.0
                           minimum: 1.0
                           type: "integer"
@@ -744,8 +744,8 @@ spec:
                           maxItems: 10000
                           type: "array"
                         partitions:
-                          description: "How many partitions the rows are dealt into.\
-                            \ Left out, it is chosen from the data."
+                          description: "How many partitions the rows are shuffled\
+                            \ into. Left out, it is chosen from the data."
                           maximum: 10000.0
                           minimum: 1.0
                           type: "integer"
@@ -777,8 +777,8 @@ spec:
                           maxLength: 262144
                           type: "string"
                         partitions:
-                          description: "How many partitions the rows are dealt into.\
-                            \ Left out, it is chosen from the data."
+                          description: "How many partitions the rows are shuffled\
+                            \ into. Left out, it is chosen from the data."
                           maximum: 10000.0
                           minimum: 1.0
                           type: "integer"
@@ -997,18 +997,18 @@ spec:
                       - message: "a read needs either path or paths"
                         rule: "has(self.path) != has(self.paths)"
                     repartition:
-                      description: "Deals the same rows into new partitions."
+                      description: "Shuffles the same rows into new partitions."
                       properties:
                         by:
                           description: "The expressions whose equal values go to one\
-                            \ partition. Left out, rows are dealt evenly."
+                            \ partition. Left out, rows are spread evenly."
                           items:
                             type: "string"
                           maxItems: 10000
                           type: "array"
                         partitions:
-                          description: "How many partitions the rows are dealt into.\
-                            \ Left out, it is chosen from the data."
+                          description: "How many partitions the rows are shuffled\
+                            \ into. Left out, it is chosen from the data."
                           maximum: 10000.0
                           minimum: 1.0
                           type: "integer"
@@ -1039,8 +1039,8 @@ spec:
                           minItems: 1
                           type: "array"
                         partitions:
-                          description: "How many partitions the rows are dealt into.\
-                            \ Left out, it is chosen from the data."
+                          description: "How many partitions the rows are shuffled\
+                            \ into. Left out, it is chosen from the data."
                           maximum: 10000.0
                           minimum: 1.0
                           type: "integer"
@@ -1089,8 +1089,8 @@ spec:
                           maxItems: 10000
                           type: "array"
                         partitions:
-                          description: "How many partitions the rows are dealt into.\
-                            \ Left out, it is chosen from the data."
+                          description: "How many partitions the rows are shuffled\
+                            \ into. Left out, it is chosen from the data."
                           maximum: 10000.0
                           minimum: 1.0
                           type: "integer"

@@ -55,7 +55,7 @@ archive_classes() (
   unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
   local work=$archives/training.$$ java=("${jdk}java" "${flags[@]}" "-Djava.library.path=$cache" -cp "$classpath")
   local training=${BASH_SOURCE[0]%/*}/training
-  local rehearsal=(dev.croupier.cli.Rehearsal
+  local rehearsal=(dev.croupier.cli.CliRehearsal
     run "$training/files.yaml" --volume "examples=$1" --volume "work=$work" --status "$work/status.json" ';'
     run "$training/tables.yaml" --volume "work=$work" ';')
   mkdir "$work" || return

@@ -14,7 +14,7 @@ import dev.croupier.protocol.JobProcess;
 import dev.croupier.protocol.ProcessSettings;
 import dev.croupier.protocol.Transport;
 import dev.croupier.rdd.program.RddEngine;
-import dev.croupier.shuffle.ShuffleServer;
+import dev.croupier.shuffle.server.ShuffleServer;
 import dev.croupier.sql.SqlEngine;
 import java.io.IOException;
 import java.io.PrintStream;

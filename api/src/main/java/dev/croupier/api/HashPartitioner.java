@@ -4,7 +4,7 @@ import dev.croupier.api.internal.Keys;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Deals keys by a hash of their value, which is the same in every JVM. {@link PairRdd} says what a key's value is. */
+/** Partitions keys by a hash of their value, which is the same in every JVM. {@link PairRdd} says what a key's value is. */
 public record HashPartitioner(int numPartitions) implements Partitioner {
     public HashPartitioner {
         if (numPartitions < 1) {

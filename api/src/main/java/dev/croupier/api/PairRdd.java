@@ -23,7 +23,7 @@ public interface PairRdd<K extends @Nullable Object, V extends @Nullable Object>
     /** As {@link #reduceByKey(Function2)}, hashed into that many partitions. */
     PairRdd<K, V> reduceByKey(Function2<V, V, V> function, int numPartitions);
 
-    /** As {@link #reduceByKey(Function2)}, dealt by the partitioner. */
+    /** As {@link #reduceByKey(Function2)}, partitioned by the partitioner. */
     PairRdd<K, V> reduceByKey(Partitioner partitioner, Function2<V, V, V> function);
 
     /** As {@link #reduceByKey(Function2)}, starting from copies of {@code zero}, which must change no result. */
@@ -32,7 +32,7 @@ public interface PairRdd<K extends @Nullable Object, V extends @Nullable Object>
     /** As {@link #foldByKey(Object, Function2)}, hashed into that many partitions. */
     PairRdd<K, V> foldByKey(V zero, int numPartitions, Function2<V, V, V> function);
 
-    /** As {@link #foldByKey(Object, Function2)}, dealt by the partitioner. */
+    /** As {@link #foldByKey(Object, Function2)}, partitioned by the partitioner. */
     PairRdd<K, V> foldByKey(V zero, Partitioner partitioner, Function2<V, V, V> function);
 
     /** Adds the values of each key to copies of {@code zero}, and merges those. Both functions may change and return their first argument. */
@@ -42,7 +42,7 @@ public interface PairRdd<K extends @Nullable Object, V extends @Nullable Object>
     <U extends @Nullable Object> PairRdd<K, U> aggregateByKey(
             U zero, int numPartitions, Function2<U, V, U> add, Function2<U, U, U> merge);
 
-    /** As {@link #aggregateByKey(Object, Function2, Function2)}, dealt by the partitioner. */
+    /** As {@link #aggregateByKey(Object, Function2, Function2)}, partitioned by the partitioner. */
     <U extends @Nullable Object> PairRdd<K, U> aggregateByKey(
             U zero, Partitioner partitioner, Function2<U, V, U> add, Function2<U, U, U> merge);
 
@@ -54,7 +54,7 @@ public interface PairRdd<K extends @Nullable Object, V extends @Nullable Object>
     <C extends @Nullable Object> PairRdd<K, C> combineByKey(
             Function<V, C> create, Function2<C, V, C> add, Function2<C, C, C> merge, int numPartitions);
 
-    /** As {@link #combineByKey(Function, Function2, Function2)}, dealt by the partitioner. */
+    /** As {@link #combineByKey(Function, Function2, Function2)}, partitioned by the partitioner. */
     <C extends @Nullable Object> PairRdd<K, C> combineByKey(
             Function<V, C> create, Function2<C, V, C> add, Function2<C, C, C> merge, Partitioner partitioner);
 
@@ -64,7 +64,7 @@ public interface PairRdd<K extends @Nullable Object, V extends @Nullable Object>
     /** As {@link #groupByKey()}, hashed into that many partitions. */
     PairRdd<K, Iterable<V>> groupByKey(int numPartitions);
 
-    /** As {@link #groupByKey()}, dealt by the partitioner. */
+    /** As {@link #groupByKey()}, partitioned by the partitioner. */
     PairRdd<K, Iterable<V>> groupByKey(Partitioner partitioner);
 
     /** For each key of either dataset, its values in this one and its values in the other. */
@@ -74,7 +74,7 @@ public interface PairRdd<K extends @Nullable Object, V extends @Nullable Object>
     <W extends @Nullable Object> PairRdd<K, Pair<Iterable<V>, Iterable<W>>> cogroup(
             PairRdd<K, W> other, int numPartitions);
 
-    /** As {@link #cogroup(PairRdd)}, dealt by the partitioner. */
+    /** As {@link #cogroup(PairRdd)}, partitioned by the partitioner. */
     <W extends @Nullable Object> PairRdd<K, Pair<Iterable<V>, Iterable<W>>> cogroup(
             PairRdd<K, W> other, Partitioner partitioner);
 
@@ -84,7 +84,7 @@ public interface PairRdd<K extends @Nullable Object, V extends @Nullable Object>
     /** As {@link #join(PairRdd)}, hashed into that many partitions. */
     <W extends @Nullable Object> PairRdd<K, Pair<V, W>> join(PairRdd<K, W> other, int numPartitions);
 
-    /** As {@link #join(PairRdd)}, dealt by the partitioner. */
+    /** As {@link #join(PairRdd)}, partitioned by the partitioner. */
     <W extends @Nullable Object> PairRdd<K, Pair<V, W>> join(PairRdd<K, W> other, Partitioner partitioner);
 
     /** A {@link #join(PairRdd) join} that also keeps the records of this dataset that have no match. */
@@ -93,7 +93,7 @@ public interface PairRdd<K extends @Nullable Object, V extends @Nullable Object>
     /** As {@link #leftOuterJoin(PairRdd)}, hashed into that many partitions. */
     <W> PairRdd<K, Pair<V, Optional<W>>> leftOuterJoin(PairRdd<K, W> other, int numPartitions);
 
-    /** As {@link #leftOuterJoin(PairRdd)}, dealt by the partitioner. */
+    /** As {@link #leftOuterJoin(PairRdd)}, partitioned by the partitioner. */
     <W> PairRdd<K, Pair<V, Optional<W>>> leftOuterJoin(PairRdd<K, W> other, Partitioner partitioner);
 
     /** A {@link #join(PairRdd) join} that also keeps the records of the other dataset that have no match. */
@@ -103,7 +103,7 @@ public interface PairRdd<K extends @Nullable Object, V extends @Nullable Object>
     <W extends @Nullable Object> PairRdd<K, Pair<Optional<V>, W>> rightOuterJoin(
             PairRdd<K, W> other, int numPartitions);
 
-    /** As {@link #rightOuterJoin(PairRdd)}, dealt by the partitioner. */
+    /** As {@link #rightOuterJoin(PairRdd)}, partitioned by the partitioner. */
     <W extends @Nullable Object> PairRdd<K, Pair<Optional<V>, W>> rightOuterJoin(
             PairRdd<K, W> other, Partitioner partitioner);
 
@@ -113,7 +113,7 @@ public interface PairRdd<K extends @Nullable Object, V extends @Nullable Object>
     /** As {@link #fullOuterJoin(PairRdd)}, hashed into that many partitions. */
     <W> PairRdd<K, Pair<Optional<V>, Optional<W>>> fullOuterJoin(PairRdd<K, W> other, int numPartitions);
 
-    /** As {@link #fullOuterJoin(PairRdd)}, dealt by the partitioner. */
+    /** As {@link #fullOuterJoin(PairRdd)}, partitioned by the partitioner. */
     <W> PairRdd<K, Pair<Optional<V>, Optional<W>>> fullOuterJoin(PairRdd<K, W> other, Partitioner partitioner);
 
     /** The records whose key the other dataset lacks, in the partitions of this one. */
@@ -122,7 +122,7 @@ public interface PairRdd<K extends @Nullable Object, V extends @Nullable Object>
     /** As {@link #subtractByKey(PairRdd)}, hashed into that many partitions. */
     <W extends @Nullable Object> PairRdd<K, V> subtractByKey(PairRdd<K, W> other, int numPartitions);
 
-    /** As {@link #subtractByKey(PairRdd)}, dealt by the partitioner. */
+    /** As {@link #subtractByKey(PairRdd)}, partitioned by the partitioner. */
     <W extends @Nullable Object> PairRdd<K, V> subtractByKey(PairRdd<K, W> other, Partitioner partitioner);
 
     /** As {@link #sortByKey(boolean, int)}, ascending, in as many partitions as now. */
@@ -146,10 +146,10 @@ public interface PairRdd<K extends @Nullable Object, V extends @Nullable Object>
     /** As {@link #sortByKey(boolean, int)}, by a comparator that is {@code Serializable}. */
     PairRdd<K, V> sortByKey(Comparator<K> comparator, boolean ascending, int numPartitions);
 
-    /** The same records, dealt by the partitioner. */
+    /** The same records, partitioned by the partitioner. */
     PairRdd<K, V> partitionBy(Partitioner partitioner);
 
-    /** Deals the records by the partitioner, and puts each partition in the natural order of its keys. */
+    /** Partitions the records, and puts each partition in the natural order of its keys. */
     PairRdd<K, V> repartitionAndSortWithinPartitions(Partitioner partitioner);
 
     /** As {@link #repartitionAndSortWithinPartitions(Partitioner)}, by a comparator that is {@code Serializable}. */
@@ -173,7 +173,7 @@ public interface PairRdd<K extends @Nullable Object, V extends @Nullable Object>
     /** {@link #collect} as a map, in which the last value of a key wins. */
     Map<K, V> collectAsMap();
 
-    /** What dealt these records, if they are still where it put them. */
+    /** What partitioned these records, if they are still where it put them. */
     Optional<Partitioner> partitioner();
 
     /** Samples the keys now, and gives a partitioner that cuts their natural order into ranges of about equal size. */

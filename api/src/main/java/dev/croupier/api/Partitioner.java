@@ -4,7 +4,7 @@ import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Deals keys into partitions. Datasets whose partitioners are {@code equals} are joined and grouped with no shuffle.
+ * Assigns keys to partitions. Datasets whose partitioners are {@code equals} are joined and grouped with no shuffle.
  *
  * <p>Equal keys must get the same answer in every JVM. The {@code hashCode} of an enum or an array does not give that,
  * and {@link HashPartitioner} does.

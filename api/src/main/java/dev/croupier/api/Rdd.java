@@ -105,7 +105,7 @@ public interface Rdd<T extends @Nullable Object> {
     /** {@link #repartition} with {@code shuffle}, and otherwise {@link #coalesce(int)}. */
     Rdd<T> coalesce(int numPartitions, boolean shuffle);
 
-    /** Deals the records evenly into that many partitions. */
+    /** Spreads the records evenly over that many partitions. */
     Rdd<T> repartition(int numPartitions);
 
     /**

@@ -22,6 +22,7 @@ public final class Benchmarks implements Callable<Integer> {
             new BasicsSection(),
             new LargeSection(),
             new TpchSection(),
+            new ScanSection(),
             new SkewSection(),
             new ProgramsSection(),
             new SchedulerSection(),
@@ -74,7 +75,7 @@ public final class Benchmarks implements Callable<Integer> {
             try {
                 Result result = section.measure(settings);
                 System.out.println(Tables.section(result) + "\n" + Tables.targets(result.targets()));
-                page.record(section.name(), Machine.describe(), result);
+                page.record(section.name(), Hardware.describe(), result);
             } catch (Exception failure) {
                 failure.printStackTrace(System.err);
                 failed.add(section.name());

@@ -64,7 +64,7 @@ final class ClusterRuns implements AutoCloseable {
     }
 
     /** The seconds from creating the driver's pod until the output is whole. Spark's shutdown is not counted. */
-    double spark(Job job) throws IOException, InterruptedException {
+    double spark(BenchmarkJob job) throws IOException, InterruptedException {
         clear();
         String pod = file("cluster/spark")
                 .replace("JOB]", job.name() + "]")

@@ -9,7 +9,7 @@ import java.util.Map;
 
 /** Jobs on the cluster of {@code e2e/cluster}: what pods cost, and Spark's Kubernetes scheduler as the peer. */
 final class ClusterSection implements Section {
-    private static final List<Job> JOBS = List.of(Jobs.named("wordcount"), Jobs.named("join"));
+    private static final List<BenchmarkJob> JOBS = List.of(Jobs.named("wordcount"), Jobs.named("join"));
     private static final int LEAST_OWN_ROUNDS = 3;
     private static final String NOTES = """
             Both nodes and the control plane share this machine's cores. Croupier runs on its default settings, and is timed
@@ -56,7 +56,7 @@ final class ClusterSection implements Section {
                     "the job ÷ an executor pod's start",
                     4,
                     tiny.median(Peer.CROUPIER) / start.median(Peer.CROUPIER))));
-            for (Job job : JOBS) {
+            for (BenchmarkJob job : JOBS) {
                 Timing timing = compare(job, runs, job.outputIn(results), settings);
                 timings.add(timing);
                 targets.add(Target.atLeast(timing.work(), "Spark ÷ Croupier", 2, timing.ratio(Peer.COLD_SPARK)));
@@ -65,7 +65,7 @@ final class ClusterSection implements Section {
         }
     }
 
-    private static Timing compare(Job job, ClusterRuns runs, Path output, Settings settings)
+    private static Timing compare(BenchmarkJob job, ClusterRuns runs, Path output, Settings settings)
             throws IOException, InterruptedException, SQLException {
         Referee referee = new Referee();
         List<Double> ours = new ArrayList<>();

@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A program that is timed as a whole process. */
 record Command(List<String> words) {
@@ -34,5 +35,17 @@ record Command(List<String> words) {
             throw new IOException(words.get(0) + " ended with status " + status + ":\n" + Files.readString(log));
         }
         return seconds;
+    }
+
+    /** As {@link #run}, but returns the user and system time of all its processes. */
+    double processorSeconds(Path log) throws IOException, InterruptedException {
+        List<String> timed =
+                new ArrayList<>(List.of("bash", "-c", "LC_NUMERIC=C TIMEFORMAT='%U %S'; time \"$@\"", "time"));
+        timed.addAll(words);
+        new Command(timed).run(log);
+        List<String> lines = Files.readAllLines(log);
+        return Stream.of(lines.get(lines.size() - 1).split(" "))
+                .mapToDouble(Double::parseDouble)
+                .sum();
     }
 }

@@ -3,7 +3,7 @@ package dev.croupier.benchmarks;
 import static java.util.Comparator.comparingDouble;
 import static java.util.Objects.requireNonNull;
 
-import dev.croupier.benchmarks.Job.Query;
+import dev.croupier.benchmarks.BenchmarkJob.Query;
 import dev.croupier.benchmarks.SparkProcess.Run;
 import dev.croupier.benchmarks.SparkProcess.Session;
 import java.io.IOException;
@@ -26,24 +26,24 @@ final class Contest {
 
     private static final int SHORT_ROUNDS = 3;
 
-    private interface Commands {
-        Command of(Job job) throws IOException;
+    private interface Measurement {
+        double seconds(BenchmarkJob job, Path log) throws IOException, InterruptedException;
     }
 
     private final Settings settings;
     private final Path tables;
-    private final List<Job> jobs;
+    private final List<BenchmarkJob> jobs;
     private final Path results;
-    private final Launcher launcher;
+    private final PeerCommands launcher;
     private final Referee referee = new Referee();
-    private final Map<Job, Map<Peer, List<Double>>> seconds = new LinkedHashMap<>();
+    private final Map<BenchmarkJob, Map<Peer, List<Double>>> seconds = new LinkedHashMap<>();
 
-    Contest(Settings settings, Path tables, List<Job> jobs) {
+    Contest(Settings settings, Path tables, List<BenchmarkJob> jobs) {
         this.settings = settings;
         this.tables = tables;
         this.jobs = jobs;
         results = settings.data().resolve("results");
-        launcher = new Launcher(settings.checkout(), tables, results);
+        launcher = new PeerCommands(settings.checkout(), tables, results);
     }
 
     /** Runs the queries on all four peers. */
@@ -56,16 +56,25 @@ final class Contest {
     }
 
     void croupier(String... options) throws IOException, InterruptedException, SQLException {
-        timeProcesses(Peer.CROUPIER, job -> launcher.croupier(job, List.of(options)));
+        timeProcesses(
+                Peer.CROUPIER,
+                (job, log) -> launcher.croupier(job, List.of(options)).run(log));
     }
 
     void duckDb() throws IOException, InterruptedException, SQLException {
-        timeProcesses(Peer.DUCKDB, job -> launcher.duckDb((Query) job));
+        timeProcesses(Peer.DUCKDB, (job, log) -> launcher.duckDb((Query) job).run(log));
     }
 
-    void coldSpark(Map<Job, Integer> partitions) throws IOException, InterruptedException, SQLException {
+    /** Runs the queries on Croupier and DuckDB, and takes the time of the processors for that of the clock. */
+    void processorTimes() throws IOException, InterruptedException, SQLException {
+        timeProcesses(
+                Peer.CROUPIER, (job, log) -> launcher.croupier(job, List.of()).processorSeconds(log));
+        timeProcesses(Peer.DUCKDB, (job, log) -> launcher.duckDb((Query) job).processorSeconds(log));
+    }
+
+    void coldSpark(Map<BenchmarkJob, Integer> partitions) throws IOException, InterruptedException, SQLException {
         for (int round = 0; round < settings.rounds(); round++) {
-            for (Job job : jobs) {
+            for (BenchmarkJob job : jobs) {
                 Session session = spark(List.of(requireNonNull(partitions.get(job))), List.of(job));
                 accept(job, Peer.COLD_SPARK, session.runs().get(0).output(), session.seconds());
             }
@@ -76,7 +85,7 @@ final class Contest {
     /** One process runs a program twice. The second run is the warm time, and all the rest is the cold time. */
     void sparkPrograms() throws IOException, InterruptedException, SQLException {
         for (int round = 0; round < settings.rounds(); round++) {
-            for (Job job : jobs) {
+            for (BenchmarkJob job : jobs) {
                 Session session = spark(List.of(CORES, CORES), List.of(job));
                 Run second = session.runs().get(1);
                 accept(job, Peer.COLD_SPARK, session.runs().get(0).output(), session.seconds() - second.seconds());
@@ -87,12 +96,12 @@ final class Contest {
     }
 
     /** The counts with which warm Spark was last fastest on these tables. Runs it if it has not run. */
-    Map<Job, Integer> bestPartitions() throws IOException, InterruptedException, SQLException {
+    Map<BenchmarkJob, Integer> bestPartitions() throws IOException, InterruptedException, SQLException {
         if (!jobs.stream().map(this::partitionsFile).allMatch(Files::exists)) {
             warmSpark();
         }
-        Map<Job, Integer> best = new LinkedHashMap<>();
-        for (Job job : jobs) {
+        Map<BenchmarkJob, Integer> best = new LinkedHashMap<>();
+        for (BenchmarkJob job : jobs) {
             best.put(job, Integer.valueOf(Files.readString(partitionsFile(job))));
         }
         return best;
@@ -106,7 +115,7 @@ final class Contest {
     private void warmSpark() throws IOException, InterruptedException, SQLException {
         for (int round = 0; round < settings.rounds(); round++) {
             List<Run> runs = spark(PARTITION_TRIALS, jobs).runs();
-            for (Job job : jobs) {
+            for (BenchmarkJob job : jobs) {
                 Run best = runs.stream()
                         .filter(run -> run.job().equals(job))
                         .min(comparingDouble(Run::seconds))
@@ -118,16 +127,17 @@ final class Contest {
         }
     }
 
-    private Session spark(List<Integer> passes, List<Job> some) throws IOException, InterruptedException {
+    private Session spark(List<Integer> passes, List<BenchmarkJob> some) throws IOException, InterruptedException {
         return SparkProcess.run(tables, Folders.empty(results), passes, some);
     }
 
-    private void timeProcesses(Peer peer, Commands commands) throws IOException, InterruptedException, SQLException {
-        for (Job job : jobs) {
+    private void timeProcesses(Peer peer, Measurement measurement)
+            throws IOException, InterruptedException, SQLException {
+        for (BenchmarkJob job : jobs) {
             int rounds = settings.rounds();
             for (int round = 0; round < rounds; round++) {
                 Folders.empty(results);
-                double taken = commands.of(job).run(results.resolve("log"));
+                double taken = measurement.seconds(job, results.resolve("log"));
                 accept(job, peer, job.outputIn(results), taken);
                 if (taken < SHORT_SECONDS) {
                     rounds = Math.max(rounds, SHORT_ROUNDS);
@@ -137,17 +147,17 @@ final class Contest {
         Folders.empty(results);
     }
 
-    private void accept(Job job, Peer peer, Path output, double taken) throws SQLException {
+    private void accept(BenchmarkJob job, Peer peer, Path output, double taken) throws SQLException {
         referee.check(job, peer, output);
         seconds(job).computeIfAbsent(peer, first -> new ArrayList<>()).add(taken);
         System.err.println(job.title() + ": " + peer.title() + " took " + Tables.number(taken) + " s");
     }
 
-    private Map<Peer, List<Double>> seconds(Job job) {
+    private Map<Peer, List<Double>> seconds(BenchmarkJob job) {
         return seconds.computeIfAbsent(job, first -> new EnumMap<>(Peer.class));
     }
 
-    private Path partitionsFile(Job job) {
+    private Path partitionsFile(BenchmarkJob job) {
         return job.outputIn(tables.resolve("_spark-partitions"));
     }
 }

@@ -14,13 +14,25 @@ record Datasets(Settings settings) {
     static final int COPIES = 10;
     static final List<String> TABLES = Stream.concat(
                     TpchTable.getTables().stream().map(TpchTable::getTableName),
-                    Stream.of("words", "records", "buyers", "even_sales", "skewed_sales"))
+                    Stream.of(
+                            "words",
+                            "records",
+                            "buyers",
+                            "even_sales",
+                            "skewed_sales",
+                            "lineitem_csv",
+                            "lineitem_json"))
             .toList();
 
     private static final long WORD_BYTES = 300_000_000;
     private static final long RECORD_BYTES = 1_000_000_000;
     private static final long BUYERS = 8_000_000;
     private static final long SALES = 16_000_000;
+
+    /** The rows of lineitem that take 700 MB in each format. */
+    private static final long CSV_ROWS = 5_440_000;
+
+    private static final long JSON_ROWS = 1_920_000;
 
     private interface Generator {
         void write(DuckDb duckDb, String table, Path folder) throws IOException, SQLException;
@@ -30,13 +42,23 @@ record Datasets(Settings settings) {
         return table.equals("words") || table.equals("records");
     }
 
+    /** How DuckDB reads a table, with its own defaults. */
+    static String inDuckDb(Path folder) {
+        String table = String.valueOf(folder.getFileName());
+        return isText(table)
+                ? DuckDb.lines(folder)
+                : table.startsWith("lineitem_")
+                        ? DuckDb.literal(folder.resolve(table.endsWith("csv") ? "*.csv" : "*.jsonl"))
+                        : DuckDb.parquet(folder);
+    }
+
     /** A folder that holds the tables of these jobs. */
-    Path tables(List<Job> jobs) throws IOException, SQLException {
+    Path tables(List<BenchmarkJob> jobs) throws IOException, SQLException {
         return provide(folder(""), jobs, this::generate);
     }
 
     /** As {@link #tables}, with ten copies of each. Each copy of an order has a key of its own. */
-    Path tenfold(List<Job> jobs) throws IOException, SQLException {
+    Path tenfold(List<BenchmarkJob> jobs) throws IOException, SQLException {
         Path originals = tables(jobs);
         return provide(folder("-tenfold"), jobs, (duckDb, table, folder) -> {
             for (int copy = 0; copy < COPIES; copy++) {
@@ -56,7 +78,8 @@ record Datasets(Settings settings) {
         return settings.data().resolve("scale-" + scale + suffix);
     }
 
-    private static Path provide(Path tables, List<Job> jobs, Generator generator) throws IOException, SQLException {
+    private static Path provide(Path tables, List<BenchmarkJob> jobs, Generator generator)
+            throws IOException, SQLException {
         for (String table :
                 jobs.stream().flatMap(job -> job.tables().stream()).distinct().toList()) {
             if (!Files.exists(tables.resolve(table))) {
@@ -76,11 +99,18 @@ record Datasets(Settings settings) {
         switch (table) {
             case "words" -> SeededText.writeWords(folder.resolve("part-0.txt"), scaled(WORD_BYTES));
             case "records" -> SeededText.writeRecords(folder.resolve("part-0.txt"), scaled(RECORD_BYTES));
+            case "lineitem_csv" -> writeLineItems(duckDb, CSV_ROWS, folder.resolve("lineitem.csv"));
+            case "lineitem_json" -> writeLineItems(duckDb, JSON_ROWS, folder.resolve("lineitem.jsonl"));
             case "buyers" -> writePart(duckDb, buyers(), folder, 0);
             case "even_sales" -> writePart(duckDb, sales("false"), folder, 0);
             case "skewed_sales" -> writePart(duckDb, sales("range % 2 = 0"), folder, 0);
             default -> writePart(duckDb, TpchData.load(duckDb, TpchTable.getTable(table), settings.scale()), folder, 0);
         }
+    }
+
+    private void writeLineItems(DuckDb duckDb, long rows, Path file) throws SQLException {
+        String all = TpchData.load(duckDb, TpchTable.LINE_ITEM, settings.scale());
+        duckDb.execute("COPY (" + all + " LIMIT " + scaled(rows) + ") TO " + DuckDb.literal(file));
     }
 
     /** The keys are scattered over 63 bits, so they do not compress. */

@@ -30,7 +30,7 @@ final class LargeSection implements Section {
         Datasets datasets = new Datasets(settings);
         Contest small = new Contest(settings, datasets.tables(Jobs.BASICS), Jobs.BASICS);
         Contest large = new Contest(settings, datasets.tenfold(Jobs.BASICS), Jobs.BASICS);
-        Map<Job, Integer> partitions = small.bestPartitions();
+        Map<BenchmarkJob, Integer> partitions = small.bestPartitions();
         partitions.replaceAll((job, count) -> count * Datasets.COPIES);
         small.croupier();
         large.croupier("--memory=2Gi");

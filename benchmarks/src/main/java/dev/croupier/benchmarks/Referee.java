@@ -9,10 +9,10 @@ import java.util.Map;
 final class Referee {
     private record First(Peer peer, Answer answer) {}
 
-    private final Map<Job, First> firsts = new HashMap<>();
+    private final Map<BenchmarkJob, First> firsts = new HashMap<>();
 
     /** Throws if the answers differ. */
-    void check(Job job, Peer peer, Path output) throws SQLException {
+    void check(BenchmarkJob job, Peer peer, Path output) throws SQLException {
         Answer answer;
         try (DuckDb duckDb = new DuckDb()) {
             answer = job.output().read(duckDb, output);

@@ -11,7 +11,7 @@ final class SkewSection implements Section {
 
     @Override
     public Result measure(Settings settings) throws Exception {
-        List<Job> jobs = List.of(Jobs.EVEN_JOIN, Jobs.SKEWED_JOIN);
+        List<BenchmarkJob> jobs = List.of(Jobs.EVEN_JOIN, Jobs.SKEWED_JOIN);
         Contest contest = new Contest(settings, new Datasets(settings).tables(jobs), jobs);
         contest.croupier();
         contest.duckDb();

@@ -1,6 +1,6 @@
 package dev.croupier.benchmarks;
 
-import dev.croupier.benchmarks.Job.Query;
+import dev.croupier.benchmarks.BenchmarkJob.Query;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;

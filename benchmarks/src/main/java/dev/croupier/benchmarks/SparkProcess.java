@@ -1,7 +1,7 @@
 package dev.croupier.benchmarks;
 
-import dev.croupier.benchmarks.Job.Program;
-import dev.croupier.benchmarks.Job.Query;
+import dev.croupier.benchmarks.BenchmarkJob.Program;
+import dev.croupier.benchmarks.BenchmarkJob.Query;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +20,7 @@ public final class SparkProcess {
     private static final String SECONDS = "seconds";
 
     /** One job in one pass, timed inside the session. */
-    record Run(Job job, int partitions, Path output, double seconds) {}
+    record Run(BenchmarkJob job, int partitions, Path output, double seconds) {}
 
     /** The seconds of the whole process, and its runs in their order. */
     record Session(double seconds, List<Run> runs) {}
@@ -34,7 +34,7 @@ public final class SparkProcess {
      * @param passes the count of shuffle partitions in each pass. A program sets its own.
      * @param jobs all queries or all programs
      */
-    static Session run(Path tables, Path results, List<Integer> passes, List<Job> jobs)
+    static Session run(Path tables, Path results, List<Integer> passes, List<BenchmarkJob> jobs)
             throws IOException, InterruptedException {
         List<String> options = new ArrayList<>(List.of(JavaModuleOptions.defaultModuleOptionArray()));
         options.addAll(
@@ -43,12 +43,12 @@ public final class SparkProcess {
                 tables.toString(),
                 results.toString(),
                 String.join(",", passes.stream().map(String::valueOf).toList()),
-                String.join(",", jobs.stream().map(Job::name).toList()));
+                String.join(",", jobs.stream().map(BenchmarkJob::name).toList()));
         double seconds = Command.java(options, SparkProcess.class, arguments).run(results.resolve("log"));
         List<String> lines = Files.readAllLines(results.resolve(SECONDS));
         List<Run> runs = new ArrayList<>();
         for (int pass = 0; pass < passes.size(); pass++) {
-            for (Job job : jobs) {
+            for (BenchmarkJob job : jobs) {
                 double inside = Double.parseDouble(lines.get(runs.size()));
                 runs.add(new Run(job, passes.get(pass), output(results, pass, job), inside));
             }
@@ -60,14 +60,14 @@ public final class SparkProcess {
         Path tables = Path.of(args[0]);
         Path results = Path.of(args[1]);
         List<String> passes = List.of(args[2].split(","));
-        List<Job> jobs = Stream.of(args[3].split(",")).map(Jobs::named).toList();
+        List<BenchmarkJob> jobs = Stream.of(args[3].split(",")).map(Jobs::named).toList();
         int cores = Runtime.getRuntime().availableProcessors();
         List<String> seconds = new ArrayList<>();
         try (JavaSparkContext context = jobs.get(0) instanceof Program
                 ? LocalSpark.withKryo(cores)
                 : new JavaSparkContext(withViews(LocalSpark.start(cores, results), tables, jobs))) {
             for (int pass = 0; pass < passes.size(); pass++) {
-                for (Job job : jobs) {
+                for (BenchmarkJob job : jobs) {
                     long start = System.nanoTime();
                     if (job instanceof Program program) {
                         program.onSpark().run(context, tables, output(results, pass, job));
@@ -81,7 +81,7 @@ public final class SparkProcess {
         }
     }
 
-    static SparkContext withViews(SparkSession spark, Path tables, List<Job> jobs) {
+    static SparkContext withViews(SparkSession spark, Path tables, List<BenchmarkJob> jobs) {
         jobs.stream()
                 .flatMap(job -> job.tables().stream())
                 .distinct()
@@ -96,14 +96,14 @@ public final class SparkProcess {
         SparkSession spark = SparkSession.active();
         spark.conf().set("spark.sql.shuffle.partitions", partitions);
         DataFrameWriter<Row> writer = spark.sql(query.sparkSql()).write();
-        if (query.output() == Output.CSV) {
+        if (query.output() == OutputKind.CSV) {
             writer.option("header", true).csv(output.toString());
         } else {
             writer.parquet(output.toString());
         }
     }
 
-    private static Path output(Path results, int pass, Job job) {
+    private static Path output(Path results, int pass, BenchmarkJob job) {
         return job.outputIn(results.resolve("pass-" + pass));
     }
 }

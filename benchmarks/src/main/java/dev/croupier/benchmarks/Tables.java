@@ -60,7 +60,7 @@ final class Tables {
         return new BigDecimal(String.format(Locale.ROOT, "%.3g", value)).toPlainString();
     }
 
-    private static String timings(List<Timing> timings) {
+    static String timings(List<Timing> timings) {
         List<Peer> others = peersOf(timings);
         List<String> titles = new ArrayList<>(List.of("Seconds", "Croupier", "its range"));
         others.forEach(peer -> titles.add(peer.title()));

@@ -29,7 +29,7 @@ class RefereeTest {
             LINES          | ('a,1'), ('b,2')             | ('b,2') / ('a,1')
             SORTED_LINES   | ('a,1'), ('a,2'), ('b,0')    | ('a,2') / ('a,1'), ('b,0')
             """)
-    void acceptsTheSameAnswer(Output output, String first, String second) {
+    void acceptsTheSameAnswer(OutputKind output, String first, String second) {
         assertThatCode(() -> compare(output, first, second)).doesNotThrowAnyException();
     }
 
@@ -52,20 +52,20 @@ class RefereeTest {
             SORTED_LINES   | ('a,1') / ('b,2')            | ('b,2') / ('a,1')
             SORTED_LINES   | ('a,1'), ('b,2')             | ('a,2'), ('b,1')
             """)
-    void refusesAnotherAnswer(Output output, String first, String second) {
+    void refusesAnotherAnswer(OutputKind output, String first, String second) {
         assertThatIllegalStateException()
                 .isThrownBy(() -> compare(output, first, second))
                 .withMessageStartingWith("Work: cold Spark disagrees with Croupier");
     }
 
-    private void compare(Output output, String first, String second) throws IOException, SQLException {
-        Job job = new Job.Query("work", "Work", output, "");
+    private void compare(OutputKind output, String first, String second) throws IOException, SQLException {
+        BenchmarkJob job = new BenchmarkJob.Query("work", "Work", output, "");
         Referee referee = new Referee();
         referee.check(job, Peer.CROUPIER, write(output, first));
         referee.check(job, Peer.COLD_SPARK, write(output, second));
     }
 
-    private Path write(Output output, String rows) throws IOException, SQLException {
+    private Path write(OutputKind output, String rows) throws IOException, SQLException {
         String format = switch (output) {
             case CSV -> "csv";
             case LINES, SORTED_LINES -> "csv, header false, delimiter '|'";

@@ -39,6 +39,6 @@ final class CompletionCommand implements Callable<Integer> {
         out.print(shell == Shell.zsh ? ZSH_SETUP : "");
         out.print(AutoComplete.bash(
                 "croupier", requireNonNull(spec).root().commandLine().setCommandName("croupier")));
-        return Ending.COMPLETE;
+        return JobEnding.COMPLETE;
     }
 }

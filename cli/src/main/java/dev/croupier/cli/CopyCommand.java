@@ -3,8 +3,8 @@ package dev.croupier.cli;
 import dev.croupier.cli.cluster.Cluster;
 import dev.croupier.cli.cluster.ClusterFault;
 import dev.croupier.cli.copy.ClaimPath;
-import dev.croupier.cli.copy.Copied;
 import dev.croupier.cli.copy.CopyPod;
+import dev.croupier.cli.copy.CopyTotals;
 import dev.croupier.cli.copy.Download;
 import dev.croupier.cli.copy.Transfer;
 import dev.croupier.cli.copy.Upload;
@@ -59,13 +59,13 @@ final class CopyCommand implements Callable<Integer> {
             try (OnSignal unused = OnSignal.run(pod::abort);
                     pod) {
                 pod.start(transfer.claim(), transfer instanceof Download);
-                Copied copied = transfer.run(pod);
+                CopyTotals copied = transfer.run(pod);
                 terminal.err()
                         .println("Copied " + Progress.count(copied.files(), "file") + ", "
                                 + Progress.count(copied.bytes(), "byte"));
             }
         }
-        return Ending.COMPLETE;
+        return JobEnding.COMPLETE;
     }
 
     private Transfer transfer() throws IOException {

@@ -111,11 +111,11 @@ public final class Croupier {
 
     private static int report(Exception thrown, PrintStream err) throws Exception {
         if (thrown instanceof JobFailure failure) {
-            return Ending.report(Ending.of(failure), err);
+            return JobEnding.report(JobEnding.of(failure), err);
         }
         if (thrown instanceof IOException || thrown instanceof UncheckedIOException) {
             err.println("croupier: " + Faults.message(thrown));
-            return Ending.FAILED;
+            return JobEnding.FAILED;
         }
         if (thrown instanceof KubernetesClientException refusal) {
             return report(ClusterFault.of(refusal), err);
@@ -123,9 +123,9 @@ public final class Croupier {
         if (thrown instanceof ClusterFault fault) {
             err.println("croupier: " + fault.getMessage());
             return switch (fault.kind()) {
-                case REFUSED -> Ending.WRONG_CALL;
-                case NO_CONTACT -> Ending.CONTACT_LOST;
-                case FAILED -> Ending.FAILED;
+                case REFUSED -> JobEnding.WRONG_CALL;
+                case NO_CONTACT -> JobEnding.CONTACT_LOST;
+                case FAILED -> JobEnding.FAILED;
             };
         }
         throw thrown;

@@ -31,6 +31,6 @@ final class ExplainCommand implements Callable<Integer> {
                 out.print(Main.engine(job.engine()).explain(DriverSpec.of(job.spec()), environment));
             }
         }
-        return Ending.COMPLETE;
+        return JobEnding.COMPLETE;
     }
 }

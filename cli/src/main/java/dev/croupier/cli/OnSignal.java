@@ -28,7 +28,7 @@ final class OnSignal implements AutoCloseable {
             Transport.shutdown();
             status.complete(exit);
         } finally {
-            status.complete(Ending.FAILED);
+            status.complete(JobEnding.FAILED);
         }
         try {
             Runtime.getRuntime().removeShutdownHook(hook);
@@ -48,7 +48,7 @@ final class OnSignal implements AutoCloseable {
         if (onSignal != null) {
             onSignal.run();
             // A program's own System.exit(0) must not make a failed job look complete.
-            if (status.join() == Ending.COMPLETE || ExitCall.find().isPresent()) {
+            if (status.join() == JobEnding.COMPLETE || ExitCall.find().isPresent()) {
                 Runtime.getRuntime().halt(status.join());
             }
         }

@@ -49,7 +49,7 @@ final class ReportCommand implements Callable<Integer> {
                 Files.writeString(target, page);
                 terminal.err().println("Wrote " + target);
             }
-            return Ending.COMPLETE;
+            return JobEnding.COMPLETE;
         }
     }
 }

@@ -63,10 +63,10 @@ final class RunCommand implements Callable<Integer> {
                     history.add(now);
                 });
             } catch (JobFailure failure) {
-                status = Ending.of(failure);
+                status = JobEnding.of(failure);
             }
             progress.finish(status);
-            int exit = Ending.report(status, terminal.err());
+            int exit = JobEnding.report(status, terminal.err());
             ResultFile.writeStatus(statusFile, status);
             if (reportFile != null) {
                 Files.writeString(reportFile, new Report(name, status, history.through(status), Instant.now()).html());

@@ -76,7 +76,7 @@ final class SubmitCommand implements Callable<Integer> {
         try {
             submission = new Submission(file, parameters, name);
         } catch (JobFailure failure) {
-            ResultFile.writeStatus(statusFile, Ending.of(failure));
+            ResultFile.writeStatus(statusFile, JobEnding.of(failure));
             throw failure;
         }
         try (OnSignal unused = OnSignal.run(() -> signalled = true);
@@ -85,13 +85,13 @@ final class SubmitCommand implements Callable<Integer> {
             boolean started = submission.send(job, terminal.err());
             if (detach && !signalled) {
                 terminal.out().println(job.name());
-                return Ending.COMPLETE;
+                return JobEnding.COMPLETE;
             }
             Optional<ShuffleJobStatus> ending = follow(job, () -> signalled && (!started || job.cancel()));
             if (ending.isEmpty()) {
                 return leave(job, started);
             }
-            int exit = Ending.report(ending.get(), terminal.err());
+            int exit = JobEnding.report(ending.get(), terminal.err());
             ResultFile.writeStatus(statusFile, ending.get());
             return exit;
         }
@@ -120,10 +120,10 @@ final class SubmitCommand implements Callable<Integer> {
     private int leave(RemoteJob job, boolean started) throws IOException {
         if (started) {
             terminal.err().println("Cancelled " + job);
-            ResultFile.writeStatus(statusFile, Ending.cancelled());
+            ResultFile.writeStatus(statusFile, JobEnding.cancelled());
         } else {
             terminal.err().println(job + " runs on, since this command did not start it");
         }
-        return Ending.FAILED;
+        return JobEnding.FAILED;
     }
 }

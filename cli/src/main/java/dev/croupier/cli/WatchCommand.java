@@ -32,7 +32,7 @@ final class WatchCommand implements Callable<Integer> {
                     .follow(progress::show, () -> false)
                     .orElseThrow();
             progress.finish(status);
-            return Ending.report(status, terminal.err());
+            return JobEnding.report(status, terminal.err());
         }
     }
 }

@@ -24,7 +24,8 @@ public record AggregateStep(
         @Nullable
         List<String> compute,
 
-        @JsonPropertyDescription("How many partitions the rows are dealt into. Left out, it is chosen from the data.")
+        @JsonPropertyDescription(
+                "How many partitions the rows are shuffled into. Left out, it is chosen from the data.")
         @Min(1)
         @Max(Limits.MAX_PARTITIONS)
         @Nullable

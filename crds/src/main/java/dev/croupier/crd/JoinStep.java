@@ -45,7 +45,8 @@ public record JoinStep(
         @Nullable
         List<String> select,
 
-        @JsonPropertyDescription("How many partitions the rows are dealt into. Left out, it is chosen from the data.")
+        @JsonPropertyDescription(
+                "How many partitions the rows are shuffled into. Left out, it is chosen from the data.")
         @Min(1)
         @Max(Limits.MAX_PARTITIONS)
         @Nullable

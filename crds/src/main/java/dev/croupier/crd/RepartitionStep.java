@@ -12,12 +12,13 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record RepartitionStep(
         @JsonPropertyDescription(
-                "The expressions whose equal values go to one partition. Left out, rows are dealt " + "evenly.")
+                "The expressions whose equal values go to one partition. Left out, rows are spread " + "evenly.")
         @Size(max = Limits.MAX_LIST_ITEMS)
         @Nullable
         List<String> by,
 
-        @JsonPropertyDescription("How many partitions the rows are dealt into. Left out, it is chosen from the data.")
+        @JsonPropertyDescription(
+                "How many partitions the rows are shuffled into. Left out, it is chosen from the data.")
         @Min(1)
         @Max(Limits.MAX_PARTITIONS)
         @Nullable

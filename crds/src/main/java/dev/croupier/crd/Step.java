@@ -62,7 +62,7 @@ public record Step(
         @JsonPropertyDescription("Adds other steps' rows, matching columns by name.") @Nullable
         UnionStep union,
 
-        @JsonPropertyDescription("Deals the same rows into new partitions.") @Nullable
+        @JsonPropertyDescription("Shuffles the same rows into new partitions.") @Nullable
         RepartitionStep repartition,
 
         @JsonPropertyDescription("Writes files, which appear together or not at all.") @Nullable

@@ -23,7 +23,7 @@ public record WriteStep(
         @JsonPropertyDescription("What to do if the path holds data: error (the default), overwrite all of it, "
                 + "overwritePartitions that get rows, or append.")
         @Nullable
-        WriteMode mode,
+        OutputMode mode,
 
         @JsonPropertyDescription("The columns that become key=value folders.")
         @Size(max = Limits.MAX_LIST_ITEMS)

@@ -4,16 +4,22 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  * a hash of fewer fields only brings more keys together.
  */
 final class ComparedFields {
+    /** Bounds the making of classes that hold their own kind. */
+    private static final int DEEPEST = 3;
+
     private final Class<?> type;
 
     /** For each field, the value that it has in the standard object, and then the values that should change that. */
@@ -30,7 +39,7 @@ final class ComparedFields {
 
     private ComparedFields(Class<?> type) {
         this.type = type;
-        Fields.of(type).forEach(field -> values.put(field, samples(field.getType())));
+        Fields.of(type).forEach(field -> values.put(field, samples(field.getType(), 0)));
     }
 
     static List<Field> of(Class<?> type) {
@@ -63,14 +72,14 @@ final class ComparedFields {
             }
             return Fields.canonicalConstructor(type).newInstance(arguments.toArray());
         }
-        Object made = blank(type);
+        Object made = construct(type, 0);
         for (Map.Entry<Field, @Nullable Object> each : state.entrySet()) {
             each.getKey().set(made, each.getValue());
         }
         return made;
     }
 
-    private static List<?> samples(Class<?> declared) {
+    private static List<?> samples(Class<?> declared, int depth) {
         List<List<?>> known = List.of(
                 List.of("key", "other", "KEY", " key "),
                 List.of(1, 2, -1),
@@ -85,7 +94,14 @@ final class ComparedFields {
                 List.of(Set.of("a"), Set.of("b")),
                 List.of(Map.of("a", "a"), Map.of("a", "b")),
                 List.of(Optional.of("a"), Optional.empty()),
-                List.of(new BigDecimal("1.0"), new BigDecimal("1.00")));
+                List.of(new BigDecimal("1.0"), new BigDecimal("1.00")),
+                List.of(BigInteger.ONE, BigInteger.TWO),
+                List.of(new UUID(0, 0), new UUID(0, 1)),
+                List.of(Instant.EPOCH, Instant.EPOCH.plusNanos(1)),
+                List.of(LocalDate.EPOCH, LocalDate.EPOCH.plusDays(1)),
+                List.of(
+                        LocalDate.EPOCH.atStartOfDay(),
+                        LocalDate.EPOCH.atStartOfDay().plusNanos(1)));
         Class<?> boxed = MethodType.methodType(declared).wrap().returnType();
         if (declared.isEnum() && declared.getEnumConstants().length > 0) {
             return Stream.of(declared.getEnumConstants()).limit(100).toList();
@@ -97,28 +113,37 @@ final class ComparedFields {
         return known.stream()
                 .filter(samples -> boxed.isInstance(samples.get(0)))
                 .findFirst()
-                .orElseGet(() -> presentOrNot(declared));
+                .orElseGet(() -> presentOrNot(declared, depth));
     }
 
-    /** Of any other class, only a value of the JDK or a record is sure to be compared whole if at all. */
-    private static List<?> presentOrNot(Class<?> declared) {
+    /** Of any other class, only a record is sure to be compared whole if at all. */
+    private static List<?> presentOrNot(Class<?> declared, int depth) {
+        List<?> absent = Arrays.asList((Object) null);
+        if (Fields.isOfTheJdk(declared) || Modifier.isAbstract(declared.getModifiers()) || depth == DEEPEST) {
+            return absent;
+        }
         try {
-            if (Modifier.isAbstract(declared.getModifiers())) {
-                return Arrays.asList((Object) null);
-            }
-            return Fields.isOfTheJdk(declared) || declared.isRecord()
-                    ? Arrays.asList(blank(declared), null)
-                    : List.of(blank(declared));
+            Object made = construct(declared, depth);
+            return declared.isRecord() ? Arrays.asList(made, null) : List.of(made);
         } catch (ReflectiveOperationException e) {
-            return Arrays.asList((Object) null);
+            return absent;
         }
     }
 
-    /** An object that no constructor of its class has seen, made as deserialization does. */
-    private static Object blank(Class<?> type) throws ReflectiveOperationException {
-        Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
-        Object constructor = factory.getMethod("newConstructorForSerialization", Class.class, Constructor.class)
-                .invoke(factory.getMethod("getReflectionFactory").invoke(null), type, Object.class.getConstructor());
-        return ((Constructor<?>) constructor).newInstance();
+    /** An object from the first constructor that takes made-up arguments, in an order that every JVM agrees on. */
+    private static Object construct(Class<?> type, int depth) throws ReflectiveOperationException {
+        for (Constructor<?> constructor : Stream.of(type.getDeclaredConstructors())
+                .sorted(Comparator.<Constructor<?>>comparingInt(Constructor::getParameterCount)
+                        .thenComparing(Constructor::toString))
+                .toList()) {
+            try {
+                constructor.setAccessible(true);
+                return constructor.newInstance(Stream.of(constructor.getParameterTypes())
+                        .map(parameter -> samples(parameter, depth + 1).get(0))
+                        .toArray());
+            } catch (InvocationTargetException refused) { // Another may take them.
+            }
+        }
+        throw new InstantiationException(type.getName());
     }
 }

@@ -55,7 +55,7 @@ public final class Download implements Transfer {
     }
 
     @Override
-    public Copied run(Shell shell) throws IOException, InterruptedException {
+    public CopyTotals run(Shell shell) throws IOException, InterruptedException {
         Path near = destination;
         while (!Files.isDirectory(near)) {
             near = Objects.requireNonNull(near.getParent());
@@ -65,7 +65,7 @@ public final class Download implements Transfer {
                 Shell.Command command =
                         shell.exec(List.of("sh", "-ec", SCRIPT, "cp", source.relative(), source.toString()))) {
             Path content = staging.folder().resolve("content");
-            Copied copied = read(command.output(), content);
+            CopyTotals copied = read(command.output(), content);
             boolean whole = new String(command.output().readAllBytes(), UTF_8).endsWith("whole");
             command.await();
             if (!whole) {
@@ -81,9 +81,9 @@ public final class Download implements Transfer {
         }
     }
 
-    private Copied read(InputStream in, Path content) throws IOException {
+    private CopyTotals read(InputStream in, Path content) throws IOException {
         TarArchiveInputStream tar = new TarArchiveInputStream(in, TAR_RECORD_BYTES, UTF_8.name());
-        Copied copied = Copied.NOTHING;
+        CopyTotals copied = CopyTotals.NOTHING;
         for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
             Path path = locate(entry.getName(), content);
             if (entry.isDirectory()) {

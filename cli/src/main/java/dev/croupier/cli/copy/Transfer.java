@@ -9,5 +9,5 @@ import java.io.IOException;
 public sealed interface Transfer permits Upload, Download {
     String claim();
 
-    Copied run(Shell shell) throws IOException, InterruptedException;
+    CopyTotals run(Shell shell) throws IOException, InterruptedException;
 }

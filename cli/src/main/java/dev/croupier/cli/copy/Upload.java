@@ -96,12 +96,12 @@ public final class Upload implements Transfer {
     }
 
     @Override
-    public Copied run(Shell shell) throws IOException, InterruptedException {
+    public CopyTotals run(Shell shell) throws IOException, InterruptedException {
         boolean intoFolder = target.ending().isEmpty() || target.ending().equals(".");
         String staging = ".croupier-cp-" + UUID.randomUUID();
         try (Shell.Command command = shell.exec(
                 List.of("sh", "-ec", SCRIPT, "cp", target.relative(), name, Boolean.toString(intoFolder), staging))) {
-            Copied copied;
+            CopyTotals copied;
             try (OutputStream input = command.input()) {
                 copied = write(new BufferedOutputStream(input, 1 << 16));
             } catch (IOException e) {
@@ -118,11 +118,11 @@ public final class Upload implements Transfer {
         }
     }
 
-    private Copied write(OutputStream out) throws IOException {
+    private CopyTotals write(OutputStream out) throws IOException {
         TarArchiveOutputStream tar = new TarArchiveOutputStream(out, UTF_8.name());
         tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_GNU);
         tar.setBigNumberMode(TarArchiveOutputStream.BIGNUMBER_STAR);
-        Copied copied = Copied.NOTHING;
+        CopyTotals copied = CopyTotals.NOTHING;
         for (Path path : paths) {
             String inside = path.equals(source) ? "" : "/" + source.relativize(path);
             boolean folder = Files.isDirectory(path);

@@ -139,7 +139,7 @@ public record JobFile(String name, ShuffleJobSpec spec, Map<String, Map<String, 
                 LoadSettings.builder().setSchema(new CoreSchema()).build();
         try {
             byte[] text = Files.readAllBytes(file);
-            Nesting.check(file, new Parse(settings).parseInputStream(new ByteArrayInputStream(text)));
+            YamlDepth.check(file, new Parse(settings).parseInputStream(new ByteArrayInputStream(text)));
             new Compose(settings)
                     .composeAllFromInputStream(new ByteArrayInputStream(text))
                     .forEach(documents::add);

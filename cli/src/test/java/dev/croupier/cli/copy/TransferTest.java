@@ -39,9 +39,9 @@ class TransferTest {
 
         upload("in/" + name, "data:" + name + "/");
         upload("in/" + name, "data:" + name + "/");
-        Copied copied = download("data:" + name + "/" + name, "out/");
+        CopyTotals copied = download("data:" + name + "/" + name, "out/");
 
-        assertThat(copied).isEqualTo(new Copied(1, 4));
+        assertThat(copied).isEqualTo(new CopyTotals(1, 4));
         assertThat(files(here.resolve("out")))
                 .isEqualTo(files(here.resolve("in")))
                 .hasSize(1);
@@ -78,7 +78,7 @@ class TransferTest {
 
     @Test
     void theRootComesWithItsLinksAsFiles() throws Exception {
-        assertThat(download("data:", "out")).isEqualTo(Copied.NOTHING);
+        assertThat(download("data:", "out")).isEqualTo(CopyTotals.NOTHING);
         Path file = write(claim.resolve("file"), "text");
         Files.createLink(claim.resolve("hard"), file);
         Files.createSymbolicLink(claim.resolve("soft"), file);
@@ -145,7 +145,7 @@ class TransferTest {
         new Upload(here + "/" + source, remote(target)).run(shell);
     }
 
-    private Copied download(String source, String target) throws Exception {
+    private CopyTotals download(String source, String target) throws Exception {
         return new Download(remote(source), here + "/" + target).run(shell);
     }
 

@@ -17,14 +17,14 @@ class LostOutputsTest extends RigFixture {
 
     @Test
     void reducersThatReadAMapWhichThenDealsOtherwiseRunAgain() throws Exception {
-        Deal deal = new Deal(marks, Hook.NONE, waitsIn(2));
+        RoundRobinProgram deal = new RoundRobinProgram(marks, Hook.NONE, waitsIn(2));
         rig(1).start(deal);
 
         whileATaskWaits(() -> loseFirstOutput(deal.middle.handle().id()));
 
         deal.assertRight();
-        assertThat(Deal.runs(marks, "middle")).containsExactly(2, 1, 1, 1);
-        assertThat(Deal.runs(marks, "last").subList(0, 2)).containsExactly(2, 2);
+        assertThat(RoundRobinProgram.runs(marks, "middle")).containsExactly(2, 1, 1, 1);
+        assertThat(RoundRobinProgram.runs(marks, "last").subList(0, 2)).containsExactly(2, 2);
     }
 
     @Test

@@ -6,7 +6,7 @@ import dev.croupier.crd.StageStatus;
 import dev.croupier.lineage.ResultCode;
 import dev.croupier.lineage.ShuffleDependency;
 import dev.croupier.lineage.ShuffleSizes;
-import dev.croupier.shuffle.ShuffleHandle;
+import dev.croupier.shuffle.format.ShuffleHandle;
 import java.io.ByteArrayInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +22,7 @@ class MaterializeTest extends RigFixture {
 
     @Test
     void sizesAreMeasuredAndSlicesOfMapsHoldEachRowOnceThoughAMapIsLostAndDiffers() throws Exception {
-        Deal deal = new Deal(marks, Hook.NONE, Hook.NONE);
+        RoundRobinProgram deal = new RoundRobinProgram(marks, Hook.NONE, Hook.NONE);
         ShuffleHandle handle = deal.middle.handle();
         Hook hook = waitsIn(3);
         // Each task reads two or three buckets, of half the maps.
@@ -30,15 +30,15 @@ class MaterializeTest extends RigFixture {
             hook.run(task);
             boolean low = task.partition() < 2;
             int fromMap = task.partition() % 2 * 2;
-            return new ArrayList<>(Deal.read(
-                    task.shuffles().read(handle, low ? 0 : 2, low ? 2 : Deal.REDUCERS, fromMap, fromMap + 2)));
+            return new ArrayList<>(RoundRobinProgram.read(task.shuffles()
+                    .read(handle, low ? 0 : 2, low ? 2 : RoundRobinProgram.REDUCERS, fromMap, fromMap + 2)));
         };
         rig(1).start((spec, environment, actions) -> {
             sizes = actions.materialize(List.of(deal.middle));
-            slices = actions.run(new Deal.Node(4, List.of(deal.middle)), List.of(0, 1, 2, 3), slice);
+            slices = actions.run(new RoundRobinProgram.Node(4, List.of(deal.middle)), List.of(0, 1, 2, 3), slice);
         });
         marks.waitFor("waiting", 1);
-        assertThat(Deal.runs(marks, "middle")).containsOnly(1);
+        assertThat(RoundRobinProgram.runs(marks, "middle")).containsOnly(1);
         for (Path output : rig.mapFiles(handle.id())) {
             Files.delete(output);
         }
@@ -49,20 +49,21 @@ class MaterializeTest extends RigFixture {
                 .containsExactly("Succeeded", "Succeeded", "Succeeded");
         assertThat(slices).map(List::size).containsExactly(1000 * 2, 1000 * 2, 1000 * 3, 1000 * 3);
         assertThat(slices.stream().flatMap(List::stream).sorted().toList())
-                .isEqualTo(IntStream.range(0, Deal.COUNT).boxed().toList());
+                .isEqualTo(IntStream.range(0, RoundRobinProgram.COUNT).boxed().toList());
         // A bucket has 2,000 numbers, most of them of four digits and a line's end.
         assertThat(sizes.get(0).bucketBytes())
-                .hasSize(Deal.REDUCERS)
+                .hasSize(RoundRobinProgram.REDUCERS)
                 .allMatch(bytes -> bytes > 9_500 && bytes < 10_000);
         assertThat(rig.all("driver")).hasSize(1);
     }
 
     @Test
     void eachBucketHasItsOwnSizeAndWhatCannotBeReadIsSpreadEvenly() throws Exception {
-        ShuffleDependency skewed = new ShuffleDependency(new Deal.Node(2, List.of()), 4, (task, writer) -> {
-            writer.addSegment(task.partition(), new ByteArrayInputStream(new byte[4000]));
-            writer.addRecords(7);
-        });
+        ShuffleDependency skewed =
+                new ShuffleDependency(new RoundRobinProgram.Node(2, List.of()), 4, (task, writer) -> {
+                    writer.addSegment(task.partition(), new ByteArrayInputStream(new byte[4000]));
+                    writer.addRecords(7);
+                });
         rig(1).start((spec, environment, actions) -> {
             ShuffleSizes whole = actions.materialize(List.of(skewed)).get(0);
             Files.delete(rig.mapFiles("").get(0));

@@ -13,7 +13,7 @@ class RestartTest extends RigFixture {
     @Test
     void aNewCoordinatorRunsNoTaskAgainWhereverItTakesOver() throws Exception {
         Marks shared = marks;
-        Deal deal = new Deal(marks, waitsIn(2), task -> {
+        RoundRobinProgram deal = new RoundRobinProgram(marks, waitsIn(2), task -> {
             if (task.partition() == 3) {
                 shared.add("reducing");
                 shared.waitFor("reduce", 1);
@@ -30,7 +30,7 @@ class RestartTest extends RigFixture {
 
         rig.complete();
         deal.assertRight();
-        assertThat(Stream.of("first", "middle", "last").flatMap(stage -> Deal.runs(marks, stage).stream()))
+        assertThat(Stream.of("first", "middle", "last").flatMap(stage -> RoundRobinProgram.runs(marks, stage).stream()))
                 .containsOnly(1);
         assertThat(rig.all("driver")).hasSize(1);
         assertThat(rig.all("shuffle-server")).hasSize(1);

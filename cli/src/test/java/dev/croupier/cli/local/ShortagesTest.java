@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.croupier.crd.JobCondition;
 import dev.croupier.failure.TaskOutOfMemory;
-import dev.croupier.shuffle.VolumeFull;
+import dev.croupier.shuffle.write.VolumeFull;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -19,7 +19,7 @@ class ShortagesTest extends RigFixture {
     @Test
     void fiveEvictionsOfOneTaskSpendNoneOfItsAttempts() throws Exception {
         Marks shared = marks;
-        Deal deal = new Deal(marks, Hook.NONE, task -> {
+        RoundRobinProgram deal = new RoundRobinProgram(marks, Hook.NONE, task -> {
             if (task.partition() == 1 && shared.add("doomed") <= 5) {
                 shared.waitFor("never", 1);
             }
@@ -33,12 +33,12 @@ class ShortagesTest extends RigFixture {
 
         rig.complete();
         deal.assertRight();
-        assertThat(Deal.runs(marks, "last")).containsExactly(1, 6, 1, 1, 1);
+        assertThat(RoundRobinProgram.runs(marks, "last")).containsExactly(1, 6, 1, 1, 1);
     }
 
     @Test
     void theLossOfEveryProcessInMidReduceRunsNoMapAgain() throws Exception {
-        Deal deal = new Deal(marks, Hook.NONE, waitsIn(2));
+        RoundRobinProgram deal = new RoundRobinProgram(marks, Hook.NONE, waitsIn(2));
         rig(2).start(deal);
         marks.waitFor("waiting", 1);
 
@@ -49,15 +49,15 @@ class ShortagesTest extends RigFixture {
 
         rig.complete();
         deal.assertRight();
-        assertThat(Deal.runs(marks, "first")).containsOnly(1);
-        assertThat(Deal.runs(marks, "middle")).containsOnly(1);
+        assertThat(RoundRobinProgram.runs(marks, "first")).containsOnly(1);
+        assertThat(RoundRobinProgram.runs(marks, "middle")).containsOnly(1);
     }
 
     @Test
     void aTaskThatNeedsMoreMemoryGetsALargerExecutor() throws Exception {
         rig(2);
         long usual = rig.local.environment().taskMemory();
-        Deal deal = new Deal(marks, Hook.NONE, task -> {
+        RoundRobinProgram deal = new RoundRobinProgram(marks, Hook.NONE, task -> {
             if (task.partition() == 1 && task.engineMemory() < 2 * usual) {
                 throw new TaskOutOfMemory("too little", new IOException());
             }
@@ -86,7 +86,9 @@ class ShortagesTest extends RigFixture {
         rig(1).jvms = Set.of("executor");
         rig.flags = List.of("-XX:+NoSuchFlag");
 
-        assertThat(rig.start(new Deal(marks, Hook.NONE, Hook.NONE)).failed().message())
+        assertThat(rig.start(new RoundRobinProgram(marks, Hook.NONE, Hook.NONE))
+                        .failed()
+                        .message())
                 .contains("exit status 1");
         assertThat(rig.all("executor")).hasSizeLessThan(10);
     }
@@ -97,7 +99,8 @@ class ShortagesTest extends RigFixture {
             throw new VolumeFull("v", new IOException("No space left on device"));
         };
 
-        JobCondition failed = rig(1).start(new Deal(marks, full, Hook.NONE)).failed();
+        JobCondition failed =
+                rig(1).start(new RoundRobinProgram(marks, full, Hook.NONE)).failed();
 
         assertThat(failed.reason()).isEqualTo("DiskFull");
         assertThat(failed.message()).contains("shuffle volume", "shuffle.size");
@@ -106,7 +109,7 @@ class ShortagesTest extends RigFixture {
     private void assertRunsOutOfMemory(boolean direct) throws IOException {
         rig(2).jvms = Set.of("executor");
 
-        JobCondition failed = rig.start(new Deal(
+        JobCondition failed = rig.start(new RoundRobinProgram(
                         marks,
                         task -> {
                             List<ByteBuffer> hoard = new ArrayList<>();

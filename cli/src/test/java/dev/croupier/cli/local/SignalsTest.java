@@ -57,7 +57,7 @@ class SignalsTest extends RigFixture {
     @Test
     void onSigtermAnExecutorFinishesItsTaskAndTakesNoOther() throws Exception {
         Marks shared = marks;
-        Deal deal = new Deal(marks, Hook.NONE, task -> {
+        RoundRobinProgram deal = new RoundRobinProgram(marks, Hook.NONE, task -> {
             if (task.partition() == 1) {
                 shared.add("terminated");
                 Marks.signalSelf("TERM");
@@ -69,7 +69,7 @@ class SignalsTest extends RigFixture {
         rig.start(deal).complete();
 
         deal.assertRight();
-        assertThat(Deal.runs(marks, "last")).containsOnly(1);
+        assertThat(RoundRobinProgram.runs(marks, "last")).containsOnly(1);
         assertThat(marks.process("last-2")).isNotEqualTo(marks.process("terminated"));
         assertAllExecutorsExitWithZero();
     }
@@ -77,7 +77,7 @@ class SignalsTest extends RigFixture {
     @Test
     void aStragglerThatLosesToItsTwinIsCancelledAndTakesItsExecutorAlongIfItWillNotEnd() throws Exception {
         Marks shared = marks;
-        Deal deal = new Deal(
+        RoundRobinProgram deal = new RoundRobinProgram(
                 marks,
                 task -> {
                     if (task.partition() == 0 && shared.add("straggler") == 1) {

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.croupier.lineage.ResultCode;
 import dev.croupier.lineage.ShuffleDependency;
-import dev.croupier.shuffle.ShuffleHandle;
-import dev.croupier.shuffle.ShuffleReader;
+import dev.croupier.shuffle.fetch.ShuffleReader;
+import dev.croupier.shuffle.format.ShuffleHandle;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,7 +23,7 @@ class SwallowedFaultsTest extends RigFixture {
     void aResultFromAFailedFetchIsNotAdoptedByANewCoordinator() throws Exception {
         Marks shared = marks;
         ShuffleDependency shuffle = new ShuffleDependency(
-                new Deal.Node(1, List.of()),
+                new RoundRobinProgram.Node(1, List.of()),
                 1,
                 (task, writer) -> writer.addSegment(0, new ByteArrayInputStream("whole".getBytes(UTF_8))));
         ShuffleHandle handle = shuffle.handle();
@@ -38,7 +38,7 @@ class SwallowedFaultsTest extends RigFixture {
             }
         };
         rig(1).start((spec, environment, actions) ->
-                results.addAll(actions.run(new Deal.Node(2, List.of(shuffle)), List.of(0, 1), code)));
+                results.addAll(actions.run(new RoundRobinProgram.Node(2, List.of(shuffle)), List.of(0, 1), code)));
 
         marks.waitFor("first", 1);
         for (Path file : rig.mapFiles("")) {
@@ -67,7 +67,7 @@ class SwallowedFaultsTest extends RigFixture {
             }
         };
         rig(1).start((spec, environment, actions) ->
-                results.addAll(actions.run(new Deal.Node(1, List.of()), List.of(0), code)));
+                results.addAll(actions.run(new RoundRobinProgram.Node(1, List.of()), List.of(0), code)));
 
         marks.waitFor("started", 1);
         rig.newest("executor").real().stop();

@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /**
- * The oracle for "the output is exactly right". It knows nothing of versions or stamps but their names: it judges what
+ * The oracle for "the output is exactly right". It knows nothing of versions or input versions but their names: it judges what
  * the coordinator says by where the data really came from.
  */
 final class Consistency {

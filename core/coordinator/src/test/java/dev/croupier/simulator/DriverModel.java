@@ -107,7 +107,7 @@ final class DriverModel extends Pod {
             request.addHeld(HeldResult.newBuilder()
                     .setAttemptId(result.attemptId())
                     .setPartition(result.task.getPartition())
-                    .setStamp(result.task.getStamp()));
+                    .setInputVersion(result.task.getInputVersion()));
         }
         Chunk chunk = Chunk.newBuilder().setData(request.build().toByteString()).build();
         return (operator, reply) -> {

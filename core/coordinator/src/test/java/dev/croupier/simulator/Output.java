@@ -47,7 +47,7 @@ final class Output {
                 .setBytes(1 << 20)
                 .setRecords(1)
                 .setDigest(ByteString.copyFromUtf8(Long.toHexString(value.data)))
-                .setStamp(task.getStamp())
+                .setInputVersion(task.getInputVersion())
                 .build();
     }
 

@@ -12,7 +12,7 @@ import dev.croupier.proto.LineageNode;
 import dev.croupier.proto.ShuffleDefinition;
 import dev.croupier.scheduler.Lineage;
 import dev.croupier.scheduler.ShuffleSpec;
-import dev.croupier.shuffle.ShuffleHandle;
+import dev.croupier.shuffle.format.ShuffleHandle;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;

@@ -60,7 +60,7 @@ final class TaskResults extends ResultServiceGrpc.ResultServiceImplBase {
                     origin = HeldResult.newBuilder()
                             .setAttemptId(chunk.getAttemptId())
                             .setPartition(chunk.getPartition())
-                            .setStamp(chunk.getStamp())
+                            .setInputVersion(chunk.getInputVersion())
                             .build();
                 }
                 Sizes held = sizes.get(actionId);

@@ -36,7 +36,7 @@ final class ResultSender {
                 .setActionId(task.getResult().getActionId())
                 .setAttemptId(task.getAttemptId())
                 .setPartition(task.getPartition())
-                .setStamp(task.getStamp());
+                .setInputVersion(task.getInputVersion());
         try {
             for (Chunk chunk : Chunks.split(UnsafeByteOperations.unsafeWrap(result))) {
                 call.write(message.setData(chunk.getData()).build(), SILENCE_SECONDS, SECONDS);

@@ -1,6 +1,6 @@
 package dev.croupier.executor;
 
-import dev.croupier.lineage.TaskMetrics;
+import dev.croupier.lineage.TaskCounters;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,7 +9,7 @@ import java.util.List;
 public final class TaskAttempt {
     private final String id;
     private final int partition;
-    private final TaskMetrics metrics = new TaskMetrics();
+    private final TaskCounters metrics = new TaskCounters();
     private final Thread thread = Thread.currentThread();
     private final List<Runnable> cancelActions = new ArrayList<>();
     private boolean cancelled;
@@ -29,7 +29,7 @@ public final class TaskAttempt {
         return partition;
     }
 
-    public TaskMetrics metrics() {
+    public TaskCounters metrics() {
         return metrics;
     }
 

@@ -5,7 +5,7 @@ import dev.croupier.lineage.MapCode;
 import dev.croupier.lineage.ResultCode;
 import dev.croupier.lineage.Serialization;
 import dev.croupier.lineage.TaskCode;
-import dev.croupier.lineage.TaskMetrics;
+import dev.croupier.lineage.TaskCounters;
 import dev.croupier.proto.Acknowledged;
 import dev.croupier.proto.AttemptMetrics;
 import dev.croupier.proto.Failure;
@@ -17,11 +17,11 @@ import dev.croupier.proto.Task;
 import dev.croupier.proto.TaskReport;
 import dev.croupier.protocol.Failures;
 import dev.croupier.protocol.Peers;
-import dev.croupier.shuffle.HashShuffleReader;
-import dev.croupier.shuffle.HashShuffleWriter;
-import dev.croupier.shuffle.ShuffleHandle;
 import dev.croupier.shuffle.ShuffleManager;
-import dev.croupier.shuffle.VolumeFull;
+import dev.croupier.shuffle.fetch.HashShuffleReader;
+import dev.croupier.shuffle.format.ShuffleHandle;
+import dev.croupier.shuffle.write.HashShuffleWriter;
+import dev.croupier.shuffle.write.VolumeFull;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.Serializable;
@@ -96,7 +96,7 @@ final class TaskRunner {
         TaskCode code = decoded.code();
         if (code instanceof MapCode map) {
             try (HashShuffleWriter writer = shuffles.writer(
-                    ShuffleHandle.of(task.getShuffle()), task.getPartition(), attempt.id(), task.getStamp())) {
+                    ShuffleHandle.of(task.getShuffle()), task.getPartition(), attempt.id(), task.getInputVersion())) {
                 MapStatus status = slot.run(attempt, reader, context -> {
                     map.run(context, writer);
                     checkSound(attempt, reader);
@@ -147,7 +147,7 @@ final class TaskRunner {
         }
     }
 
-    private static AttemptMetrics metrics(TaskMetrics counted, HashShuffleReader reader, TaskReport.Builder report) {
+    private static AttemptMetrics metrics(TaskCounters counted, HashShuffleReader reader, TaskReport.Builder report) {
         return AttemptMetrics.newBuilder()
                 .setRecordsRead(counted.recordsRead())
                 .setBytesRead(counted.bytesRead() + reader.bytes())

@@ -1,9 +1,9 @@
 package dev.croupier.executor;
 
 import dev.croupier.lineage.TaskContext;
-import dev.croupier.lineage.TaskMetrics;
+import dev.croupier.lineage.TaskCounters;
 import dev.croupier.process.Scratch;
-import dev.croupier.shuffle.ShuffleReader;
+import dev.croupier.shuffle.fetch.ShuffleReader;
 import dev.croupier.storage.Storages;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -99,7 +99,7 @@ public final class TaskSlot implements AutoCloseable {
         }
 
         @Override
-        public TaskMetrics metrics() {
+        public TaskCounters metrics() {
             return attempt.metrics();
         }
 

@@ -1,6 +1,6 @@
 package dev.croupier.lineage;
 
-import dev.croupier.shuffle.ShuffleWriter;
+import dev.croupier.shuffle.write.ShuffleWriter;
 import java.io.IOException;
 
 /** The code of a map stage. */

@@ -3,7 +3,7 @@ package dev.croupier.lineage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.croupier.protocol.Authentication;
-import dev.croupier.shuffle.ShuffleHandle;
+import dev.croupier.shuffle.format.ShuffleHandle;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -12,7 +12,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 
 /**
- * A stage boundary: one map task for each partition of the parent deals its records into buckets.
+ * A stage boundary: one map task for each partition of the parent splits its records into buckets.
  *
  * <p>The shuffle is named by a fingerprint of its map code. That code holds its splits, captured values, partitioner
  * and the handles of the shuffles it reads, so the name covers all that is upstream, and a driver that runs again finds

@@ -1,6 +1,6 @@
 package dev.croupier.lineage;
 
-import dev.croupier.shuffle.ShuffleReader;
+import dev.croupier.shuffle.fetch.ShuffleReader;
 import dev.croupier.storage.Storages;
 import java.nio.file.Path;
 import java.util.function.Supplier;
@@ -16,7 +16,7 @@ public interface TaskContext {
 
     Storages storages();
 
-    TaskMetrics metrics();
+    TaskCounters metrics();
 
     /** The bytes that the task's engine may hold before it spills: DuckDB outside the heap, or a program's records on it. */
     long engineMemory();

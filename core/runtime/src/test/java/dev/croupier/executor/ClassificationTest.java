@@ -8,7 +8,7 @@ import dev.croupier.failure.JobFailure;
 import dev.croupier.failure.StorageFull;
 import dev.croupier.failure.TaskOutOfMemory;
 import dev.croupier.proto.TaskReport;
-import dev.croupier.shuffle.VolumeFull;
+import dev.croupier.shuffle.write.VolumeFull;
 import io.grpc.Status;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,8 +1,8 @@
 package dev.croupier.lineage;
 
-import dev.croupier.shuffle.ShuffleHandle;
-import dev.croupier.shuffle.ShuffleReader;
-import dev.croupier.shuffle.ShuffleWriter;
+import dev.croupier.shuffle.fetch.ShuffleReader;
+import dev.croupier.shuffle.format.ShuffleHandle;
+import dev.croupier.shuffle.write.ShuffleWriter;
 import dev.croupier.storage.Storages;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -42,7 +42,7 @@ public final class InlineRuntime implements Actions, AutoCloseable {
     private final Map<String, List<Segment>> outputs = new HashMap<>();
     private final Map<String, Long> records = new HashMap<>();
     private final Map<Class<?>, AutoCloseable> slotResources = new LinkedHashMap<>();
-    private final TaskMetrics metrics = new TaskMetrics();
+    private final TaskCounters metrics = new TaskCounters();
     private final Set<String> choices = new LinkedHashSet<>();
     private int taskSlots = 2;
     private long taskMemory = MEMORY;
@@ -111,7 +111,7 @@ public final class InlineRuntime implements Actions, AutoCloseable {
     }
 
     /** What the code of all tasks has counted. */
-    public TaskMetrics metrics() {
+    public TaskCounters metrics() {
         return metrics;
     }
 
@@ -311,7 +311,7 @@ public final class InlineRuntime implements Actions, AutoCloseable {
         }
 
         @Override
-        public TaskMetrics metrics() {
+        public TaskCounters metrics() {
             return metrics;
         }
 

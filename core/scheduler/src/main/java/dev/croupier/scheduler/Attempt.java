@@ -28,11 +28,11 @@ public record Attempt(
     public record ToDriver(String actionId) implements Target {}
 
     /** Stands for the versions that it reads. Its output counts only while a new attempt would get the same. */
-    public String stamp() {
-        return stamp(inputs);
+    public String inputVersion() {
+        return inputVersion(inputs);
     }
 
-    static String stamp(List<ShuffleVersion> inputs) {
+    static String inputVersion(List<ShuffleVersion> inputs) {
         return Hashes.hex(inputs.stream().map(ShuffleVersion::version), 16);
     }
 

@@ -16,6 +16,7 @@ import dev.croupier.scheduler.Stage.ActionStage;
 import dev.croupier.scheduler.Stage.MapStage;
 import dev.croupier.scheduler.Stage.Materialization;
 import dev.croupier.scheduler.Stage.ResultStage;
+import dev.croupier.scheduler.retry.RetryCause;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -166,7 +167,8 @@ public final class DAGScheduler {
 
     private void resume(Event.AttemptFound found, Instant now) {
         for (Stage stage : graph.runnable()) {
-            if (stage.key.equals(found.stage()) && Attempt.stamp(stage.inputs).equals(found.stamp())) {
+            if (stage.key.equals(found.stage())
+                    && Attempt.inputVersion(stage.inputs).equals(found.inputVersion())) {
                 Integer task = stage.pendingByPartition().get(found.partition());
                 if (task != null && attempts.find(found.attemptId()) == null) {
                     stage.target(found.volumeId())
@@ -193,7 +195,8 @@ public final class DAGScheduler {
     }
 
     private void succeed(Stage stage, Attempt attempt, Event.AttemptEnded ended, Instant now) {
-        Invariants.check(attempt.stamp().equals(Attempt.stamp(stage.inputs)), "an attempt outlived its input");
+        Invariants.check(
+                attempt.inputVersion().equals(Attempt.inputVersion(stage.inputs)), "an attempt outlived its input");
         long shuffleBytes = 0;
         if (stage instanceof MapStage map && ended.ending() instanceof Ending.MapWritten written) {
             MapStatus status = written.status();
@@ -218,16 +221,16 @@ public final class DAGScheduler {
         if (ending instanceof Ending.Fatal fatal) {
             fail(stage, fatal.reason(), fatal.message());
         } else if (ending instanceof Ending.Fault fault) {
-            charge(stage, task, Setback.FAULT, fault.reason(), fault.message());
+            charge(stage, task, RetryCause.FAULT, fault.reason(), fault.message());
         } else if (ending instanceof Ending.Disrupted disrupted) {
-            charge(stage, task, Setback.DISRUPTION, FailureReason.TASK_FAILED, disrupted.message());
+            charge(stage, task, RetryCause.DISRUPTION, FailureReason.TASK_FAILED, disrupted.message());
         } else if (ending instanceof Ending.FetchFailed fetch) {
             boolean explained = stage.missingParents > 0
                     || !attempt.inputs().equals(stage.inputs)
                     || fetch.lost().stream().anyMatch(tracker::holds);
             lose(fetch.lost(), fetch.message());
             if (!explained) {
-                charge(stage, task, Setback.FETCH_FAILURE, FailureReason.TASK_FAILED, fetch.message());
+                charge(stage, task, RetryCause.FETCH_FAILURE, FailureReason.TASK_FAILED, fetch.message());
             }
         }
     }
@@ -238,20 +241,21 @@ public final class DAGScheduler {
                 MapStage stage = stages.mapStage(output.shuffleId());
                 graph.remove(stage, output);
                 if (stage.isRead()) {
-                    charge(stage, output.mapIndex(), Setback.LOST_OUTPUT, FailureReason.TASK_FAILED, message);
+                    charge(stage, output.mapIndex(), RetryCause.LOST_OUTPUT, FailureReason.TASK_FAILED, message);
                 }
             }
         }
     }
 
     /** While its twin still runs, an attempt that fails has cost its task nothing. */
-    private void charge(Stage stage, int task, Setback setback, FailureReason reason, String message) {
-        int count = stage.tasks.runningAttempts(task).isEmpty() ? stage.charge(task, setback) : 0;
-        if (count >= setback.limit(maxTaskAttempts)) {
-            fail(
-                    stage,
-                    reason,
-                    "task " + stage.partition(task) + " of " + stage + " " + setback.describe(count) + ": " + message);
+    private void charge(Stage stage, int task, RetryCause cause, FailureReason reason, String message) {
+        if (stage.tasks.runningAttempts(task).isEmpty()) {
+            stage.retries
+                    .spend(task, cause, maxTaskAttempts)
+                    .ifPresent(history -> fail(
+                            stage,
+                            reason,
+                            "task " + stage.partition(task) + " of " + stage + " " + history + ": " + message));
         }
     }
 
@@ -263,6 +267,6 @@ public final class DAGScheduler {
     }
 
     private void fail(Stage stage, FailureReason reason, String message) {
-        graph.fail(stage).forEach(doomed -> end(new ActionFailed(doomed.actionId, reason, message)));
+        graph.fail(stage).forEach(action -> end(new ActionFailed(action.actionId, reason, message)));
     }
 }

@@ -25,7 +25,12 @@ public sealed interface Event {
 
     /** An attempt that an earlier scheduler launched still runs. It is resumed if it could be launched now. */
     record AttemptFound(
-            String attemptId, StageKey stage, int partition, String stamp, String executorId, Optional<String> volumeId)
+            String attemptId,
+            StageKey stage,
+            int partition,
+            String inputVersion,
+            String executorId,
+            Optional<String> volumeId)
             implements Event {}
 
     /** A volume is full. The decisions delete this much from it, or all that can be spared. */

@@ -83,10 +83,10 @@ final class Leftovers {
     }
 
     private void adopt(Stage stage, List<Leftover> found) {
-        String stamp = Attempt.stamp(stage.inputs);
+        String inputVersion = Attempt.inputVersion(stage.inputs);
         Map<Integer, Integer> pending = stage.pendingByPartition();
         for (Leftover leftover : found) {
-            Integer task = leftover.stamp().equals(stamp) ? pending.remove(leftover.partition()) : null;
+            Integer task = leftover.inputVersion().equals(inputVersion) ? pending.remove(leftover.partition()) : null;
             if (task == null) {
                 discard(leftover);
                 continue;

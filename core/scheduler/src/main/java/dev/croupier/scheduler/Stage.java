@@ -1,5 +1,6 @@
 package dev.croupier.scheduler;
 
+import dev.croupier.scheduler.retry.RetryBudget;
 import java.util.ArrayDeque;
 import java.util.BitSet;
 import java.util.Deque;
@@ -31,9 +32,7 @@ abstract sealed class Stage {
     /** The parents' versions when the stage last became runnable. Every attempt is stamped with them. */
     List<ShuffleVersion> inputs = List.of();
 
-    private final Map<Charge, Integer> setbacks = new HashMap<>();
-
-    private record Charge(int task, Setback setback) {}
+    final RetryBudget retries = new RetryBudget();
 
     private Stage(int id, StageKey key, String name, List<MapStage> parents, int tasks) {
         this.id = id;
@@ -82,15 +81,6 @@ abstract sealed class Stage {
     @Override
     public String toString() {
         return "stage " + id + " (" + name + ")";
-    }
-
-    /** Counts a setback, and returns how many of its kind the task has had. */
-    int charge(int task, Setback setback) {
-        return setbacks.merge(new Charge(task, setback), 1, Integer::sum);
-    }
-
-    void forgetSetbacks() {
-        setbacks.clear();
     }
 
     /** Writes a shuffle. There is one for each shuffle, and it lives as long as the job. */

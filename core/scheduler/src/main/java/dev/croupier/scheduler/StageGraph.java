@@ -109,22 +109,22 @@ final class StageGraph {
 
     /** Marks a stage as failed, and returns the stages of the actions that cannot do without it. */
     Set<ActionStage> fail(Stage failed) {
-        Set<ActionStage> doomed = new LinkedHashSet<>();
+        Set<ActionStage> failedActions = new LinkedHashSet<>();
         Set<Stage> visited = new HashSet<>();
         Deque<Stage> stack = new ArrayDeque<>(List.of(failed));
         while (!stack.isEmpty()) {
             Stage stage = stack.pop();
             if (stage instanceof ActionStage action) {
-                doomed.add(action);
+                failedActions.add(action);
             } else if (stage instanceof MapStage map) {
                 map.children.stream()
                         .filter(child -> child.active && visited.add(child))
                         .forEach(stack::push);
             }
         }
-        failed.forgetSetbacks();
+        failed.retries.reset();
         setState(failed, StageState.FAILED);
-        return doomed;
+        return failedActions;
     }
 
     /**
@@ -197,7 +197,7 @@ final class StageGraph {
         }
         if (stage.active && stage.missingParents == 0) {
             if (runnable.put(stage.id, stage) == null) {
-                stamp(stage);
+                inputVersion(stage);
             }
             setState(stage, StageState.RUNNING);
             return;
@@ -216,7 +216,7 @@ final class StageGraph {
         }
     }
 
-    private void stamp(Stage stage) {
+    private void inputVersion(Stage stage) {
         stage.inputs = stage.parents.stream()
                 .map(parent -> tracker.version(parent.shuffle.id()))
                 .toList();

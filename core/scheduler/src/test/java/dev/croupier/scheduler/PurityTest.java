@@ -29,7 +29,7 @@ class PurityTest {
     void theSchedulerKnowsOnlyTheJdkAndTheReasonsForFailure() {
         classes()
                 .should()
-                .onlyDependOnClassesThat(resideInAnyPackage("dev.croupier.scheduler", "java..", "org.jspecify..")
+                .onlyDependOnClassesThat(resideInAnyPackage("dev.croupier.scheduler..", "java..", "org.jspecify..")
                         .or(belongToAnyOf(FailureReason.class)))
                 .check(SCHEDULER);
     }

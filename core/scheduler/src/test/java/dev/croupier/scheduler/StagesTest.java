@@ -160,9 +160,9 @@ class StagesTest {
         story.shuffle("left", 1);
         story.shuffle("right", 1);
         story.submit("sizes", new Goal.Shuffles(List.of("left", "right")));
-        story.succeed(story.launch("left", "doomed"));
+        story.succeed(story.launch("left", "failedActions"));
 
-        story.tell(new Event.VolumeLost("doomed"));
+        story.tell(new Event.VolumeLost("failedActions"));
         story.run("right");
         assertThat(story.ending("sizes")).isNull();
 

@@ -5,6 +5,12 @@ import dev.croupier.proto.ResolveVolumeReply;
 import dev.croupier.protocol.JobIdentity;
 import dev.croupier.protocol.Peers;
 import dev.croupier.protocol.ProcessSettings.ShuffleFolder;
+import dev.croupier.shuffle.fetch.HashShuffleReader;
+import dev.croupier.shuffle.fetch.SizesFetch;
+import dev.croupier.shuffle.fetch.VolumeServers;
+import dev.croupier.shuffle.format.ShuffleHandle;
+import dev.croupier.shuffle.format.ShuffleVolume;
+import dev.croupier.shuffle.write.HashShuffleWriter;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -34,11 +40,11 @@ public final class ShuffleManager {
                 new Peers(JobIdentity.withNewToken(volume.volumeId())));
     }
 
-    public HashShuffleWriter writer(ShuffleHandle shuffle, int mapIndex, String attemptId, String stamp)
+    public HashShuffleWriter writer(ShuffleHandle shuffle, int mapIndex, String attemptId, String inputVersion)
             throws IOException {
         ShuffleVolume volume =
                 ownVolume.orElseThrow(() -> new IllegalStateException("this executor has no shuffle volume"));
-        return new HashShuffleWriter(volume, shuffle, mapIndex, attemptId, stamp);
+        return new HashShuffleWriter(volume, shuffle, mapIndex, attemptId, inputVersion);
     }
 
     /** A reader of the accepted {@code outputs} of each shuffle, which come by its id and in the order of its maps. */

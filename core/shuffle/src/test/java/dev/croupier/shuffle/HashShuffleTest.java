@@ -13,6 +13,14 @@ import dev.croupier.proto.DiscardedOutput;
 import dev.croupier.proto.MapLocation;
 import dev.croupier.proto.MapStatus;
 import dev.croupier.proto.ResolveVolumeReply;
+import dev.croupier.shuffle.fetch.FetchedSegments;
+import dev.croupier.shuffle.fetch.HashShuffleReader;
+import dev.croupier.shuffle.fetch.ShuffleReader;
+import dev.croupier.shuffle.fetch.VolumeFetch;
+import dev.croupier.shuffle.format.MapFile;
+import dev.croupier.shuffle.format.ShuffleHandle;
+import dev.croupier.shuffle.format.ShuffleVolume;
+import dev.croupier.shuffle.write.HashShuffleWriter;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
@@ -230,7 +238,7 @@ class HashShuffleTest extends ShuffleFixture {
         Path segment = Files.writeString(folder.resolve("segment"), "rows");
 
         try (HashShuffleWriter writer =
-                new HashShuffleWriter(volume, new ShuffleHandle("s", 1, 2), 0, "attempt", "stamp")) {
+                new HashShuffleWriter(volume, new ShuffleHandle("s", 1, 2), 0, "attempt", "input")) {
             writer.addSegment(1, segment);
             assertThat(volume.file("s", 0, "attempt")).doesNotExist();
             assertThatIllegalArgumentException().isThrownBy(() -> writer.addSegment(0, segment));

@@ -4,6 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import dev.croupier.proto.MapLocation;
+import dev.croupier.shuffle.fetch.HashShuffleReader;
+import dev.croupier.shuffle.fetch.VolumeServers;
+import dev.croupier.shuffle.format.MapFile;
+import dev.croupier.shuffle.format.ShuffleHandle;
+import dev.croupier.shuffle.format.ShuffleVolume;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,6 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.croupier.proto.MapStatus;
+import dev.croupier.shuffle.format.MapFile;
+import dev.croupier.shuffle.format.ShuffleHandle;
+import dev.croupier.shuffle.format.ShuffleVolume;
+import dev.croupier.shuffle.write.HashShuffleWriter;
+import dev.croupier.shuffle.write.VolumeFull;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,7 +32,7 @@ class ShuffleVolumeTest extends ShuffleFixture {
         Files.copy(file, ShuffleVolume.unfinished(file));
 
         assertThat(inventory()).containsExactlyInAnyOrder(first, empty);
-        assertThat(first.getStamp()).isEqualTo("stamp");
+        assertThat(first.getInputVersion()).isEqualTo("input");
     }
 
     @Test
@@ -54,7 +59,7 @@ class ShuffleVolumeTest extends ShuffleFixture {
         ShuffleVolume volume = volume("a").files();
         Files.createSymbolicLink(ShuffleVolume.unfinished(volume.file("s", 0, "attempt")), Path.of("/dev/full"));
 
-        try (HashShuffleWriter writer = new HashShuffleWriter(volume, SHUFFLE, 0, "attempt", "stamp")) {
+        try (HashShuffleWriter writer = new HashShuffleWriter(volume, SHUFFLE, 0, "attempt", "input")) {
             writer.addSegment(0, new ByteArrayInputStream(new byte[1]));
             assertThatThrownBy(writer::finish)
                     .isInstanceOf(VolumeFull.class)

@@ -5,6 +5,10 @@ import dev.croupier.proto.MapStatus;
 import dev.croupier.protocol.Address;
 import dev.croupier.protocol.JobIdentity;
 import dev.croupier.protocol.Transport;
+import dev.croupier.shuffle.format.ShuffleHandle;
+import dev.croupier.shuffle.format.ShuffleVolume;
+import dev.croupier.shuffle.server.FetchService;
+import dev.croupier.shuffle.write.HashShuffleWriter;
 import io.grpc.Server;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -42,7 +46,7 @@ final class Volume implements AutoCloseable {
     MapStatus write(ShuffleHandle shuffle, int map, List<Segment> segments) throws IOException {
         Path segmentFile = volume.folder().resolveSibling("segment");
         try (HashShuffleWriter writer =
-                new HashShuffleWriter(volume, shuffle, map, UUID.randomUUID().toString(), "stamp")) {
+                new HashShuffleWriter(volume, shuffle, map, UUID.randomUUID().toString(), "input")) {
             for (Segment segment : segments) {
                 writer.addSegment(segment.bucket(), Files.write(segmentFile, segment.bytes()));
                 writer.addRecords(1);

@@ -21,15 +21,15 @@ final class AbandonedStaging {
 
     private final Storage storage;
     private final Location output;
-    private final String ownMark;
+    private final String ownWriteId;
     private final Duration lease;
     private final Map<String, Long> atStart;
     private final long startNanos;
 
-    AbandonedStaging(Storage storage, Location output, String ownMark, Duration lease) {
+    AbandonedStaging(Storage storage, Location output, String ownWriteId, Duration lease) {
         this.storage = storage;
         this.output = output;
-        this.ownMark = ownMark;
+        this.ownWriteId = ownWriteId;
         this.lease = lease;
         atStart = renewals();
         startNanos = System.nanoTime();
@@ -67,7 +67,7 @@ final class AbandonedStaging {
         Map<String, Long> latest = new TreeMap<>();
         for (String path : Directories.entries(storage, output.child(CommitLog.FOLDER))) {
             String[] names = path.split("/", 2);
-            if (names.length == 2 && Staging.isLeased(names[0]) && !Staging.belongsTo(names[0], ownMark)) {
+            if (names.length == 2 && Staging.isLeased(names[0]) && !Staging.belongsTo(names[0], ownWriteId)) {
                 latest.merge(names[0], Lease.renewal(names[1]), Math::max);
             }
         }

@@ -97,7 +97,8 @@ public final class Commit {
     }
 
     private void markUndone() {
-        undone.forEach(entry -> entry.mark(CommitLog.Marker.DONE, entry.record().mark()));
+        undone.forEach(
+                entry -> entry.addMarker(CommitLog.Marker.DONE, entry.record().writeId()));
         undone.clear();
     }
 
@@ -164,8 +165,8 @@ public final class Commit {
         if (endsTheJob) {
             markUndone();
         } else {
-            undone.forEach(
-                    entry -> entry.mark(CommitLog.Marker.APPLIED, entry.record().mark()));
+            undone.forEach(entry ->
+                    entry.addMarker(CommitLog.Marker.APPLIED, entry.record().writeId()));
         }
         entries.forEach((output, entry) -> output.completed(entry.record()));
         committed = false;

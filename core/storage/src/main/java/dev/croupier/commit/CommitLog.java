@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 
 /**
  * An output's {@code _croupier} folder at one moment. {@code commit-<n>} is a record, and an empty {@code
- * <marker>-<n>-<mark>} says what became of it: it is then never replayed over what a user has changed since, and a
+ * <marker>-<n>-<write-id>} says what became of it: it is then never replayed over what a user has changed since, and a
  * listing shows whose it is.
  */
 final class CommitLog {
@@ -38,7 +38,7 @@ final class CommitLog {
         DONE,
         /** Carried out, by a job with other work or a program that went on. One with the same work may yet come for it. */
         APPLIED,
-        /** The mark is that of a later job with the same work, whose next driver must not do it again. */
+        /** The write id is that of a later job with the same work, whose next driver must not do it again. */
         ADOPTED,
         /** A later job has failed to ask whether it should append the same rows again. */
         QUESTIONED
@@ -60,16 +60,16 @@ final class CommitLog {
             return log.numbers(Marker.DONE).contains(number);
         }
 
-        boolean wasQuestionedByOtherThan(String mark) {
+        boolean wasQuestionedByOtherThan(String writeId) {
             List<String> askers = log.markers.stream()
                     .filter(marked -> marked.number() == number && marked.marker() == Marker.QUESTIONED)
-                    .map(Marked::mark)
+                    .map(Marked::writeId)
                     .toList();
-            return !askers.isEmpty() && !askers.contains(mark);
+            return !askers.isEmpty() && !askers.contains(writeId);
         }
 
-        void mark(Marker marker, String mark) {
-            String name = marker.name().toLowerCase(Locale.ROOT) + "-" + number + "-" + mark;
+        void addMarker(Marker marker, String writeId) {
+            String name = marker.name().toLowerCase(Locale.ROOT) + "-" + number + "-" + writeId;
             log.storage.create(log.file(name), new byte[0]);
         }
 
@@ -78,7 +78,7 @@ final class CommitLog {
         }
     }
 
-    private record Marked(Marker marker, long number, String mark) {}
+    private record Marked(Marker marker, long number, String writeId) {}
 
     private final Storage storage;
     private final Location output;
@@ -126,12 +126,12 @@ final class CommitLog {
     }
 
     /** The record that a job made or adopted for this output. One that is pending may still be aborted. */
-    Optional<Entry> find(String mark) {
+    Optional<Entry> find(String writeId) {
         return markers.stream()
-                .filter(marked -> marked.mark().equals(mark) && marked.marker() != Marker.QUESTIONED)
+                .filter(marked -> marked.writeId().equals(writeId) && marked.marker() != Marker.QUESTIONED)
                 .findFirst()
                 .flatMap(marked -> entry(marked.number()))
-                .or(() -> pending().filter(entry -> entry.record().mark().equals(mark)));
+                .or(() -> pending().filter(entry -> entry.record().writeId().equals(writeId)));
     }
 
     /** The records that no job has come to its end with. */

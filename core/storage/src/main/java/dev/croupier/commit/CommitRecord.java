@@ -52,12 +52,12 @@ record CommitRecord(
     record Addition(String staged, String path, long bytes) {}
 
     /** Tells one output of one job from all others that ever wrote to a folder. */
-    static String mark(String job, int output) {
+    static String writeId(String job, int output) {
         return Work.sha256(Stream.of(job + "/" + output)).substring(0, 16);
     }
 
-    String mark() {
-        return mark(job, output);
+    String writeId() {
+        return writeId(job, output);
     }
 
     PublishedOutput published(Location location, String byJob) {

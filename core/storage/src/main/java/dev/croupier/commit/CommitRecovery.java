@@ -37,8 +37,8 @@ final class CommitRecovery {
             List<Entry> committed =
                     withPartners(pending).stream().filter(this::isCommitted).toList();
             rollForward(committed);
-            committed.forEach(
-                    entry -> entry.mark(CommitLog.Marker.APPLIED, entry.record().mark()));
+            committed.forEach(entry ->
+                    entry.addMarker(CommitLog.Marker.APPLIED, entry.record().writeId()));
         });
     }
 
@@ -138,9 +138,9 @@ final class CommitRecovery {
     private static void checkNothingLost(Entry entry) {
         Storage storage = entry.log().storage();
         Location output = entry.log().output();
-        String mark = entry.record().mark();
+        String writeId = entry.record().writeId();
         Set<Location> staged =
-                storage.list(output.child(CommitLog.FOLDER), path -> Staging.belongsTo(path, mark)).stream()
+                storage.list(output.child(CommitLog.FOLDER), path -> Staging.belongsTo(path, writeId)).stream()
                         .map(StoredFile::location)
                         .collect(Collectors.toSet());
         for (CommitRecord.Addition file : entry.record().add()) {
@@ -175,7 +175,7 @@ final class CommitRecovery {
     private static void removeStaging(Entry entry) {
         CommitLog log = entry.log();
         entry.record().abandoned().forEach(name -> new Staging(log.output(), name).remove(log.storage()));
-        Staging.removeAll(log.storage(), log.output(), entry.record().mark());
+        Staging.removeAll(log.storage(), log.output(), entry.record().writeId());
     }
 
     private static Location success(CommitLog log) {

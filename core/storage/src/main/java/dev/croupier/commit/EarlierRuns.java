@@ -24,7 +24,7 @@ record EarlierRuns(JobOutputs job, List<OutputCommitter> outputs, Optional<Strin
         for (int i = 0; i < some.size(); i++) {
             OutputCommitter output = some.get(i);
             logs.get(i)
-                    .find(output.markOf(author))
+                    .find(output.writeIdOf(author))
                     .filter(recovery::isCommitted)
                     .ifPresent(entry -> entries.put(output, entry));
         }
@@ -70,15 +70,15 @@ record EarlierRuns(JobOutputs job, List<OutputCommitter> outputs, Optional<Strin
     void refuseDoubtfulRepeat(List<OutputCommitter> unpublished) {
         List<Entry> doubtful = new ArrayList<>();
         for (OutputCommitter output : unpublished) {
-            String own = output.markOf(job.uid());
+            String own = output.writeIdOf(job.uid());
             for (Entry entry : work.stream()
                     .flatMap(digest -> output.unclaimedEntries(output.log(), digest))
                     .filter(output::wouldRepeat)
                     .toList()) {
                 if (entry.wasQuestionedByOtherThan(own)) {
-                    entry.mark(CommitLog.Marker.DONE, entry.record().mark());
+                    entry.addMarker(CommitLog.Marker.DONE, entry.record().writeId());
                 } else {
-                    entry.mark(CommitLog.Marker.QUESTIONED, own);
+                    entry.addMarker(CommitLog.Marker.QUESTIONED, own);
                     doubtful.add(entry);
                 }
             }

@@ -36,7 +36,7 @@ public final class JobOutputs implements AutoCloseable {
     private final Map<Location, Map<String, String>> recordedVersions = new HashMap<>();
     private final Deque<Commit> saves = new ArrayDeque<>();
     private final Work work = new Work();
-    private @Nullable String spoilt;
+    private @Nullable String invalidBecause;
 
     /** Takes the job's UID. */
     public JobOutputs(String job, Storages storages) {
@@ -104,7 +104,7 @@ public final class JobOutputs implements AutoCloseable {
     /** Notes the version of each shuffle, by id, that an action used. Throws if an earlier action used another. */
     public synchronized void use(Map<String, String> used) {
         if (differ(used, versions)) {
-            spoil("a shuffle was lost between two actions, and differed when it was computed again");
+            invalidate("a shuffle was lost between two actions, and differed when it was computed again");
         }
         checkSound();
         versions.putAll(used);
@@ -112,7 +112,7 @@ public final class JobOutputs implements AutoCloseable {
 
     /** Why this run is worthless, if it is. It stands whatever the program made of the exception. */
     public synchronized Optional<String> reasonToRunAgain() {
-        return Optional.ofNullable(spoilt);
+        return Optional.ofNullable(invalidBecause);
     }
 
     /** The outputs that are out, by this run or an earlier one, in order. */
@@ -170,15 +170,15 @@ public final class JobOutputs implements AutoCloseable {
         published.put(output, result);
     }
 
-    synchronized void spoil(String reason) {
-        if (spoilt == null) {
-            spoilt = reason;
+    synchronized void invalidate(String reason) {
+        if (invalidBecause == null) {
+            invalidBecause = reason;
         }
     }
 
     synchronized void checkSound() {
-        if (spoilt != null) {
-            throw new RunAgain(spoilt);
+        if (invalidBecause != null) {
+            throw new RunAgain(invalidBecause);
         }
     }
 

@@ -31,7 +31,7 @@ public final class OutputCommitter {
     private final SaveMode mode;
     private final JobOutputs job;
     private final int outputNumber;
-    private final String mark;
+    private final String writeId;
     private final Staging staging;
     private final Set<Location> foldersMade = new HashSet<>();
 
@@ -50,8 +50,8 @@ public final class OutputCommitter {
         this.output = output;
         this.mode = mode;
         this.outputNumber = outputNumber;
-        mark = markOf(job.uid());
-        staging = Staging.fresh(output, mark);
+        writeId = writeIdOf(job.uid());
+        staging = Staging.fresh(output, writeId);
     }
 
     /** Refuses a place that could hold no output, and changes nothing. */
@@ -111,7 +111,7 @@ public final class OutputCommitter {
             begun = true;
             foldersMade.addAll(Directories.missing(storage, output.child(CommitLog.FOLDER)));
             Probe probe = Probe.of(storage, staging);
-            AbandonedStaging others = new AbandonedStaging(storage, output, mark, job.lease());
+            AbandonedStaging others = new AbandonedStaging(storage, output, writeId, job.lease());
             open = new Open(new Lease(storage, staging, job.lease()), others, probe);
         }
         return staging;
@@ -145,12 +145,12 @@ public final class OutputCommitter {
         return new CommitLog(storage, output);
     }
 
-    String markOf(String jobUid) {
-        return CommitRecord.mark(jobUid, outputNumber);
+    String writeIdOf(String jobUid) {
+        return CommitRecord.writeId(jobUid, outputNumber);
     }
 
     Optional<Entry> ownEntry(CommitLog log) {
-        return log.find(mark);
+        return log.find(writeId);
     }
 
     /** The commits of what {@linkplain Work#mayBeSame may be} this work whose own jobs never got to their end. */
@@ -194,7 +194,7 @@ public final class OutputCommitter {
                 contents.below(folders(files(staged.results().stream().filter(result -> result.rows() > 0))));
         };
         staged.checkBeside().accept(contents.without(delete).data());
-        List<String> paths = PartNames.of(files, mark, staged.extension());
+        List<String> paths = PartNames.of(files, writeId, staged.extension());
         return new CommitRecord(
                 job.uid(),
                 outputNumber,
@@ -226,11 +226,11 @@ public final class OutputCommitter {
     /** Takes a committed record, of this job or of one with the same work, for this output's result. */
     void claim(Entry entry) {
         endLease();
-        if (!entry.record().mark().equals(mark)) {
-            entry.mark(CommitLog.Marker.ADOPTED, mark);
+        if (!entry.record().writeId().equals(writeId)) {
+            entry.addMarker(CommitLog.Marker.ADOPTED, writeId);
         }
-        if (entry.isCarriedOut() || !entry.record().mark().equals(mark)) {
-            Staging.removeAll(storage, output, mark);
+        if (entry.isCarriedOut() || !entry.record().writeId().equals(writeId)) {
+            Staging.removeAll(storage, output, writeId);
         }
     }
 
@@ -251,7 +251,7 @@ public final class OutputCommitter {
 
     private void noteIfRemoved() {
         if (!staging.isOpen(storage)) {
-            job.spoil("its staged files were removed from " + output + ", as another write does if they lie idle");
+            job.invalidate("its staged files were removed from " + output + ", as another write does if they lie idle");
         }
     }
 

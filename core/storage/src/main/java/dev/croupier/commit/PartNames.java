@@ -18,14 +18,14 @@ public final class PartNames {
     private PartNames() {}
 
     /** The path of each file below the output. They are numbered in order within each folder. */
-    static List<String> of(List<Staged.File> files, String mark, String extension) {
+    static List<String> of(List<Staged.File> files, String writeId, String extension) {
         // All numbers are of one width, or name order would not be number order.
         String format = "part-%0" + Math.max(5, String.valueOf(files.size() - 1).length()) + "d-%s%s";
         Map<String, Integer> counts = new HashMap<>();
         List<String> paths = new ArrayList<>();
         for (Staged.File file : files) {
             int number = counts.merge(fold(file.folder()), 1, Integer::sum) - 1;
-            paths.add(file.folder() + String.format(Locale.ROOT, format, number, mark, extension));
+            paths.add(file.folder() + String.format(Locale.ROOT, format, number, writeId, extension));
         }
         return paths;
     }

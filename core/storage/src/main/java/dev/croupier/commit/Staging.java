@@ -27,9 +27,9 @@ public final class Staging implements Serializable {
     }
 
     /** A folder that no other run will ever use, so that a late removal cannot hit live files. */
-    static Staging fresh(Location output, String mark) {
+    static Staging fresh(Location output, String writeId) {
         return new Staging(
-                output, PREFIX + mark + "-" + UUID.randomUUID().toString().substring(0, 8));
+                output, PREFIX + writeId + "-" + UUID.randomUUID().toString().substring(0, 8));
     }
 
     /** Whether this is the name of a staging folder. */
@@ -37,15 +37,15 @@ public final class Staging implements Serializable {
         return LEASED.matcher(name).matches();
     }
 
-    static boolean belongsTo(String name, String mark) {
-        return name.startsWith(PREFIX + mark);
+    static boolean belongsTo(String name, String writeId) {
+        return name.startsWith(PREFIX + writeId);
     }
 
     /** Removes the folders of every run, once the output is published. */
-    static void removeAll(Storage storage, Location output, String mark) {
+    static void removeAll(Storage storage, Location output, String writeId) {
         Directories.entries(storage, output.child(CommitLog.FOLDER)).stream()
                 .map(path -> path.split("/", 2)[0])
-                .filter(name -> belongsTo(name, mark))
+                .filter(name -> belongsTo(name, writeId))
                 .distinct()
                 .forEach(name -> new Staging(output, name).remove(storage));
     }

@@ -17,7 +17,7 @@ public final class Directories {
     /** The relative path of all that is below a folder, as a writer sees it: a link is one entry, never followed. */
     public static List<String> entries(Storage storage, Location folder) {
         return storage.localPath(folder)
-                .map(path -> VolumeStorage.attempt("read", folder, () -> Folders.entries(path)))
+                .map(path -> VolumeStorage.attempt("read", folder, () -> FolderWalks.entries(path)))
                 .orElseGet(() -> storage.list(folder, path -> true).stream()
                         .map(file -> file.location().below(folder))
                         .toList());

@@ -51,8 +51,8 @@ final class VolumeStorage implements Storage {
     public Optional<StoredFile> status(Location file) {
         Path path = volumes.path(file);
         return attempt("read", file, () -> {
-            Folders.revalidate(path);
-            return Folders.attributes(path)
+            FolderWalks.revalidate(path);
+            return FolderWalks.attributes(path)
                     .filter(BasicFileAttributes::isRegularFile)
                     .map(attributes -> stored(file, attributes));
         });
@@ -62,7 +62,7 @@ final class VolumeStorage implements Storage {
     public List<StoredFile> list(Location folder, Predicate<String> wanted) {
         List<StoredFile> files = new ArrayList<>();
         return attempt("read", folder, () -> {
-            Folders.walkThroughLinks(volumes.path(folder), wanted, (relative, attributes) -> {
+            FolderWalks.walkThroughLinks(volumes.path(folder), wanted, (relative, attributes) -> {
                 Location file = folder.child(relative);
                 if (attributes.isSymbolicLink()) {
                     throw new JobFailure(FailureReason.INPUT_NOT_FOUND, file + " is a link to nothing");
@@ -190,7 +190,7 @@ final class VolumeStorage implements Storage {
 
     @Override
     public void deleteFolder(Location folder) {
-        change(folder, () -> Folders.delete(volumes.path(folder)));
+        change(folder, () -> FolderWalks.delete(volumes.path(folder)));
     }
 
     private static void link(Path name, Path existing, Location file) throws IOException {

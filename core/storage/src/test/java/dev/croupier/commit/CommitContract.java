@@ -334,7 +334,7 @@ abstract class CommitContract {
     void aRecordWhoseFilesAreLostTouchesNothingAndSaysWhatToRemove() {
         run("old", APPEND, "k=1/");
         crashJustAfterTheRecord("lost");
-        Staging.removeAll(storage, output, CommitRecord.mark("lost", 0));
+        Staging.removeAll(storage, output, CommitRecord.writeId("lost", 0));
         Location record = output.child("_croupier/commit-2");
 
         assertThatThrownBy(() -> run("new", OVERWRITE, "")).hasMessageContaining("Remove " + record);
@@ -731,7 +731,7 @@ abstract class CommitContract {
     }
 
     private boolean hasRecord(String job) {
-        return new CommitLog(storage, output).find(CommitRecord.mark(job, 0)).isPresent();
+        return new CommitLog(storage, output).find(CommitRecord.writeId(job, 0)).isPresent();
     }
 
     private List<StoredFile> list(Location path) {

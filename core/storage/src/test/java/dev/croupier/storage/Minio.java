@@ -98,7 +98,7 @@ public final class Minio {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             process.destroyForcibly().onExit().join();
             try {
-                Folders.delete(folder);
+                FolderWalks.delete(folder);
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

@@ -5,7 +5,7 @@ import dev.croupier.lineage.Dataset;
 import dev.croupier.lineage.Dependency;
 import dev.croupier.lineage.ShuffleDependency;
 import dev.croupier.rdd.records.DriverOnly;
-import dev.croupier.shuffle.ShuffleHandle;
+import dev.croupier.shuffle.format.ShuffleHandle;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;

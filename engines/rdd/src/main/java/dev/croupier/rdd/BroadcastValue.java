@@ -5,7 +5,7 @@ import dev.croupier.api.Function;
 import dev.croupier.lineage.ShuffleDependency;
 import dev.croupier.rdd.records.DriverOnly;
 import dev.croupier.rdd.records.Encoded;
-import dev.croupier.shuffle.ShuffleHandle;
+import dev.croupier.shuffle.format.ShuffleHandle;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

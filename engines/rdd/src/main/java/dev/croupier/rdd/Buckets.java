@@ -5,9 +5,9 @@ import dev.croupier.rdd.records.BlockReader;
 import dev.croupier.rdd.records.Cursor;
 import dev.croupier.rdd.records.Entry;
 import dev.croupier.rdd.spill.BucketSorter;
-import dev.croupier.shuffle.ShuffleHandle;
-import dev.croupier.shuffle.ShuffleReader;
-import dev.croupier.shuffle.ShuffleWriter;
+import dev.croupier.shuffle.fetch.ShuffleReader;
+import dev.croupier.shuffle.format.ShuffleHandle;
+import dev.croupier.shuffle.write.ShuffleWriter;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -56,7 +56,7 @@ final class Buckets {
         sorter.add(bucket, task.codec().encode(key, value));
     }
 
-    /** Takes the first key that was dealt by its hash as the witness. */
+    /** Takes the first key that was partitioned by its hash as the witness. */
     void noteHashed(@Nullable Object key) {
         if (witness == null && key != null) {
             witness = HashWitness.of(key).toBlock(task.codec());

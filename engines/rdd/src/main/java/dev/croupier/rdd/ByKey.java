@@ -48,17 +48,17 @@ final class ByKey {
     }
 
     /** A narrow dependency if the parent's records are where the partitioner would put them, and otherwise a shuffle. */
-    static <K, V> Dependency dealt(Call call, Node<Pair<K, V>> parent, Partitioner partitioner) {
+    static <K, V> Dependency shuffled(Call call, Node<Pair<K, V>> parent, Partitioner partitioner) {
         if (parent.isDealtBy(partitioner)) {
             return new NarrowDependency(parent);
         }
         Closure<Partitioner> closure = call.closure(partitioner);
         int count = call.partitions(partitioner.numPartitions());
         return Stages.shuffle(call, parent, count, (pairs, buckets, task) -> {
-            Partitioner dealer = closure.open(task);
+            Partitioner own = closure.open(task);
             while (pairs.hasNext()) {
                 Pair<K, V> pair = pairs.next();
-                deal(pair.key(), pair.value(), dealer, count, buckets);
+                write(pair.key(), pair.value(), own, count, buckets);
             }
         });
     }
@@ -66,7 +66,7 @@ final class ByKey {
     static <K, V> Node<Pair<K, V>> partitionBy(Call call, Node<Pair<K, V>> parent, Partitioner partitioner) {
         return call.node(
                 partitioner,
-                List.of(dealt(call, parent, partitioner)),
+                List.of(shuffled(call, parent, partitioner)),
                 (partition, inputs, task) -> inputs.records(0, partition));
     }
 
@@ -126,7 +126,7 @@ final class ByKey {
     static <K, V> Node<Pair<K, Iterable<V>>> group(Call call, Node<Pair<K, V>> parent, Partitioner partitioner) {
         return call.node(
                 partitioner,
-                List.of(dealt(call, parent, partitioner)),
+                List.of(shuffled(call, parent, partitioner)),
                 (partition, inputs, task) -> Iterators.map(
                         new Grouping(task.workspace())
                                 .add(inputs.entries(0, partition))
@@ -146,12 +146,12 @@ final class ByKey {
         int count = call.partitions(partitioner.numPartitions());
         MapSideCombining combining = call.job().combining();
         ShuffleDependency shuffle = Stages.shuffle(call, parent, count, (pairs, buckets, task) -> {
-            Partitioner dealer = closure.open(task);
+            Partitioner own = closure.open(task);
             combining.combine(
                     pairs,
                     combiners.open(task),
                     task.workspace(),
-                    (key, combined) -> deal(key, combined, dealer, count, buckets));
+                    (key, combined) -> write(key, combined, own, count, buckets));
         });
         return call.node(
                 partitioner,
@@ -170,7 +170,7 @@ final class ByKey {
                 (first, second) -> Calls.apply(merge, first, second));
     }
 
-    private static void deal(
+    private static void write(
             @Nullable Object key, @Nullable Object value, Partitioner partitioner, int count, Buckets buckets) {
         int bucket = partitioner.getPartition(key);
         if (bucket < 0 || bucket >= count) {

@@ -19,7 +19,7 @@ import java.util.function.Supplier;
  *
  * @param site the program's file and line
  */
-record Call(Job job, String method, String site) {
+record Call(ProgramRun job, String method, String site) {
     /** Makes the records of a partition from those of the parent's partition of the same number. */
     interface Narrow<T, R> extends Serializable {
         Iterator<R> apply(Iterator<T> records, int partition, Task task);

@@ -22,7 +22,8 @@ final class Joins {
 
     static <K, V, W, R> Node<Pair<K, R>> of(
             Call call, Node<Pair<K, V>> left, Node<Pair<K, W>> right, Partitioner partitioner, Match<V, W, R> match) {
-        List<Dependency> sides = List.of(ByKey.dealt(call, left, partitioner), ByKey.dealt(call, right, partitioner));
+        List<Dependency> sides =
+                List.of(ByKey.shuffled(call, left, partitioner), ByKey.shuffled(call, right, partitioner));
         return call.node(
                 partitioner,
                 sides,

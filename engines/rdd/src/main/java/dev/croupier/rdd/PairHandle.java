@@ -14,7 +14,7 @@ import java.util.Optional;
 
 /** A dataset of pairs as the program holds it. Each method names the call and hands it on. */
 final class PairHandle<K, V> extends RddHandle<Pair<K, V>> implements PairRdd<K, V> {
-    PairHandle(Job job, Node<Pair<K, V>> node) {
+    PairHandle(ProgramRun job, Node<Pair<K, V>> node) {
         super(job, node);
     }
 

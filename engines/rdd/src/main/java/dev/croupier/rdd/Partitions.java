@@ -10,7 +10,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 
-/** The transformations that make, join or deal partitions, whatever their records are. */
+/** The transformations that make, join or shuffle partitions, whatever their records are. */
 final class Partitions {
     private Partitions() {}
 

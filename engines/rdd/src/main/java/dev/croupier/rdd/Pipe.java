@@ -79,7 +79,7 @@ final class Pipe {
                 task.close(this);
                 if (status != 0) {
                     String message = name + " exited with status " + status + lastErrors();
-                    throw task.spoil(Calls.carry(new IOException(message)));
+                    throw task.invalidate(Calls.carry(new IOException(message)));
                 }
                 return false;
             });
@@ -95,7 +95,7 @@ final class Pipe {
             try {
                 return output.readLine();
             } catch (CharacterCodingException e) {
-                throw task.spoil(JobFailure.badData(name + " printed bytes that are not UTF-8"));
+                throw task.invalidate(JobFailure.badData(name + " printed bytes that are not UTF-8"));
             }
         }
 

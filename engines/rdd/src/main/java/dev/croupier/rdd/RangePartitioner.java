@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Deals keys into ranges. Only a partitioner's own copies deal as it does, so it equals only itself. */
+/** Assigns keys to ranges. Only a partitioner's own copies assign them as it does, so it equals only itself. */
 final class RangePartitioner implements Partitioner {
     private static final long serialVersionUID = 1L;
 

@@ -14,7 +14,7 @@ import java.util.List;
 
 /** The context of one run of a program. Any thread may use it. */
 public class RddContext implements JobContext, DriverOnly {
-    private final Job job;
+    private final ProgramRun job;
 
     /**
      * @param userClasses loads the classes of the program's records and functions
@@ -26,7 +26,7 @@ public class RddContext implements JobContext, DriverOnly {
             ClassLoader userClasses,
             String jars,
             MapSideCombining combining) {
-        job = new Job(environment, actions, userClasses, jars, combining);
+        job = new ProgramRun(environment, actions, userClasses, jars, combining);
     }
 
     @Override

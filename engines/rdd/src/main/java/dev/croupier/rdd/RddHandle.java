@@ -19,16 +19,16 @@ import java.util.Map;
 
 /** A dataset as the program holds it. Each method names the call and hands it on. */
 class RddHandle<T> implements Rdd<T>, DriverOnly {
-    private final Job job;
+    private final ProgramRun job;
     private volatile Node<T> node;
     private boolean cached;
 
-    RddHandle(Job job, Node<T> node) {
+    RddHandle(ProgramRun job, Node<T> node) {
         this.job = job;
         this.node = node;
     }
 
-    static <T> Node<T> nodeOf(Rdd<T> dataset, Job job) {
+    static <T> Node<T> nodeOf(Rdd<T> dataset, ProgramRun job) {
         if (dataset instanceof RddHandle<T> handle && handle.job.equals(job)) {
             return handle.node;
         }

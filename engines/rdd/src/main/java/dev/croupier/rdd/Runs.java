@@ -5,7 +5,7 @@ import dev.croupier.lineage.Dataset;
 import dev.croupier.lineage.ResultCode;
 import dev.croupier.lineage.ShuffleDependency;
 import dev.croupier.lineage.TaskContext;
-import dev.croupier.shuffle.ShuffleHandle;
+import dev.croupier.shuffle.format.ShuffleHandle;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
@@ -20,7 +20,7 @@ final class Runs {
 
     /** Only the task of partition {@code collector} fetches the tallies of the maps. */
     private record ResultTask<T, R>(
-            Pipeline<T> pipeline, Task.Body<T, R> body, List<ShuffleHandle> tallied, int collector)
+            OperatorChain<T> pipeline, Task.Body<T, R> body, List<ShuffleHandle> tallied, int collector)
             implements ResultCode<Outcome<R>> {
         @Override
         public Outcome<R> run(TaskContext context) throws IOException {
@@ -61,7 +61,7 @@ final class Runs {
     private static <T, R> List<R> run(
             Call call, Node<T> node, int from, int to, Task.Body<T, R> body, Purpose purpose) {
         Accumulators accumulators = call.job().accumulators();
-        Pipeline<T> pipeline = new Pipeline<>(node, call);
+        OperatorChain<T> pipeline = new OperatorChain<>(node, call);
         List<ShuffleDependency> tallied = accumulators.uncountedAbove(node);
         Dataset root = Stages.result(call, node, pipeline, body, tallied);
         ResultTask<T, R> code = new ResultTask<>(

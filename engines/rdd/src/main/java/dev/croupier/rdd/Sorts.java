@@ -41,7 +41,7 @@ final class Sorts {
         Closure<KeyOrder> closure = call.closure(order);
         return call.node(
                 partitioner,
-                List.of(ByKey.dealt(call, parent, partitioner)),
+                List.of(ByKey.shuffled(call, parent, partitioner)),
                 (partition, inputs, task) -> Sorter.byKey(
                                 inputs.entries(0, partition), closure.open(task), task.workspace())
                         .decode(task.codec()::pair));
@@ -56,12 +56,12 @@ final class Sorts {
                 count, Encoded.of(bounds.iterator(), call.job().newCodec()), order);
     }
 
-    /** From a glimpse of the input if that shows enough keys, and otherwise from all of it. */
+    /** From a sample of the input's lines if that shows enough keys, and otherwise from all of it. */
     private static <K, V> List<Weighted> sample(Call call, Node<Pair<K, V>> parent, int ranges) {
         int wanted = Math.min(MOST_SAMPLES, SAMPLES_PER_RANGE * ranges);
         int size = 1 + wanted / parent.partitions();
-        return Glimpse.of(call, parent, WINDOWS_PER_RANGE * ranges)
-                .map(glimpse -> Runs.survey(call, glimpse, (pairs, task) -> tryReservoir(pairs, size, task)))
+        return LineSample.of(call, parent, WINDOWS_PER_RANGE * ranges)
+                .map(sample -> Runs.survey(call, sample, (pairs, task) -> tryReservoir(pairs, size, task)))
                 .filter(samples -> samples.stream().allMatch(sample -> sample.weight() >= 0))
                 .map(samples -> keysOf(samples, call))
                 .filter(keys -> keys.size() >= wanted / 2)

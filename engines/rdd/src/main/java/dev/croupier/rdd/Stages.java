@@ -7,8 +7,8 @@ import dev.croupier.lineage.NarrowDependency;
 import dev.croupier.lineage.ShuffleDependency;
 import dev.croupier.lineage.TaskContext;
 import dev.croupier.rdd.records.JavaBytes;
-import dev.croupier.shuffle.ShuffleHandle;
-import dev.croupier.shuffle.ShuffleWriter;
+import dev.croupier.shuffle.format.ShuffleHandle;
+import dev.croupier.shuffle.write.ShuffleWriter;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -21,9 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Ends a stage: makes its task code, and the dataset that the scheduler is shown for it. */
 final class Stages {
-    /** Deals the records of a map task into buckets. */
-    interface Dealer<T> extends Serializable {
-        void deal(Iterator<T> records, Buckets buckets, Task task);
+    /** Writes the records of a map task to buckets. */
+    interface BucketWriter<T> extends Serializable {
+        void write(Iterator<T> records, Buckets buckets, Task task);
     }
 
     /** A dataset with the shuffles that only its stage's code reads: large broadcasts, and tallies. */
@@ -41,9 +41,9 @@ final class Stages {
 
     private Stages() {}
 
-    static <T> ShuffleDependency shuffle(Call call, Node<T> parent, int count, Dealer<T> dealer) {
-        Pipeline<T> pipeline = new Pipeline<>(parent, call);
-        List<Capture> captures = capturesOf(pipeline, dealer);
+    static <T> ShuffleDependency shuffle(Call call, Node<T> parent, int count, BucketWriter<T> bucketWriter) {
+        OperatorChain<T> pipeline = new OperatorChain<>(parent, call);
+        List<Capture> captures = capturesOf(pipeline, bucketWriter);
         boolean tallies = captures.stream().anyMatch(Accumulators.Counted.class::isInstance);
         List<Dependency> broadcasts = broadcastsAmong(captures);
         Dataset root = broadcasts.isEmpty()
@@ -57,7 +57,7 @@ final class Stages {
         ShuffleDependency shuffle = new ShuffleDependency(
                 root,
                 tallies ? count + 1 : count,
-                new MapTask<>(call.job().jars(), call.job().nextDatasetNumber(), pipeline, dealer, count));
+                new MapTask<>(call.job().jars(), call.job().nextDatasetNumber(), pipeline, bucketWriter, count));
         if (tallies) {
             call.job().accumulators().expect(shuffle.handle());
         }
@@ -66,7 +66,7 @@ final class Stages {
 
     /** The dataset of an action's result stage, which is named after the action. */
     static Dataset result(
-            Call call, Node<?> last, Pipeline<?> pipeline, Task.Body<?, ?> body, List<ShuffleDependency> tallied) {
+            Call call, Node<?> last, OperatorChain<?> pipeline, Task.Body<?, ?> body, List<ShuffleDependency> tallied) {
         List<Dependency> dependencies = new ArrayList<>(List.of(new NarrowDependency(last)));
         dependencies.addAll(broadcastsAmong(capturesOf(pipeline, body)));
         dependencies.addAll(tallied);
@@ -105,13 +105,14 @@ final class Stages {
      * The jars and the number are here only for the shuffle's fingerprint. The number keeps apart two shuffles that were
      * asked for alike: a function may give other records each time, and its accumulators count each time.
      */
-    private record MapTask<T>(String jars, int number, Pipeline<T> pipeline, Dealer<T> dealer, int tallyBucket)
+    private record MapTask<T>(
+            String jars, int number, OperatorChain<T> pipeline, BucketWriter<T> bucketWriter, int tallyBucket)
             implements MapCode {
         @Override
         public void run(TaskContext context, ShuffleWriter writer) throws IOException {
             Task.run(context, task -> {
                 Buckets buckets = new Buckets(tallyBucket + 1, task);
-                dealer.deal(pipeline.compute(task), buckets, task);
+                bucketWriter.write(pipeline.compute(task), buckets, task);
                 task.tally().forEach((accumulator, amount) -> buckets.add(tallyBucket, accumulator, amount));
                 buckets.writeTo(writer);
                 return buckets;

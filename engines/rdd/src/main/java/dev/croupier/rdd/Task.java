@@ -78,7 +78,7 @@ final class Task implements Closeable {
     }
 
     /** Has the task fail with a fault of its input, even if a function catches it and goes on with records missing. */
-    RuntimeException spoil(RuntimeException fault) {
+    RuntimeException invalidate(RuntimeException fault) {
         inputFault = fault;
         return fault;
     }

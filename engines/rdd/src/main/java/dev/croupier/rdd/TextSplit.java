@@ -47,16 +47,16 @@ record TextSplit(StoredFile file, long start, long end) implements Serializable 
                     try {
                         return advance(reader, text, task) && give(decoder.apply(reader));
                     } catch (IOException e) {
-                        throw task.spoil(failure(text, e));
+                        throw task.invalidate(failure(text, e));
                     } catch (RuntimeException e) {
-                        throw task.spoil(e);
+                        throw task.invalidate(e);
                     }
                 }
             };
         } catch (IOException e) {
-            throw task.spoil(failure(text, e));
+            throw task.invalidate(failure(text, e));
         } catch (RuntimeException e) {
-            throw task.spoil(e);
+            throw task.invalidate(e);
         }
     }
 

@@ -37,7 +37,7 @@ class AdaptiveTest extends ProgramTestBase {
     }
 
     @Test
-    void aSortFindsEvenRangesInAGlimpseOfItsFile() throws IOException {
+    void aSortFindsEvenRangesInASampleOfItsFile() throws IOException {
         Rdd<String> sorted = orderedLines().sortBy(line -> line, false, 2);
 
         assertThat(runtime.metrics().recordsRead()).isLessThan(LINES / 10);
@@ -45,7 +45,7 @@ class AdaptiveTest extends ProgramTestBase {
     }
 
     @Test
-    void aSortReadsAllIfAGlimpseShowsFewKeys() throws IOException {
+    void aSortReadsAllIfASampleShowsFewKeys() throws IOException {
         Rdd<String> rare = orderedLines().filter(line -> line.startsWith("000", 3));
 
         assertThat(sizes(rare.sortBy(line -> line, true, 2))).containsExactly(50, 50);

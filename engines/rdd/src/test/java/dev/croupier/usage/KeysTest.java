@@ -144,11 +144,11 @@ class KeysTest extends ProgramTestBase {
 
     @Test
     void theHashOfAKeyThatHoldsAnEnumHasNothingOfItsHashCode() {
-        Account spoilt = new Account(7, "a", 0);
-        spoilt.hash = 12_345;
+        Account stale = new Account(7, "a", 0);
+        stale.hash = 12_345;
         Partitioner partitioner = new HashPartitioner(Integer.MAX_VALUE);
 
-        assertThat(partitioner.getPartition(spoilt))
+        assertThat(partitioner.getPartition(stale))
                 .isEqualTo(partitioner.getPartition(List.of("MONDAY", 7, LocalDate.of(2026, 1, 1))));
     }
 

@@ -55,15 +55,15 @@ final class Analyzer {
      * @param steps the rows of each step, in the job's order
      * @param ends the nodes that write or show, in the order in which they run
      */
-    record Analysis(Map<StepLabel, Node> steps, List<Node> ends) {}
+    record Analysis(Map<StepLabel, StepNode> steps, List<StepNode> ends) {}
 
     private final Session session;
     private final ExpressionParser parser;
     private final JobFiles files;
     private final BiConsumer<StepLabel, Source> onRead;
-    private final Map<StepLabel, Node> rows = new LinkedHashMap<>();
-    private final Map<String, Node> named = new LinkedHashMap<>();
-    private final List<Node> ends = new ArrayList<>();
+    private final Map<StepLabel, StepNode> rows = new LinkedHashMap<>();
+    private final Map<String, StepNode> named = new LinkedHashMap<>();
+    private final List<StepNode> ends = new ArrayList<>();
     private @Nullable StepLabel above;
 
     private Analyzer(
@@ -99,7 +99,8 @@ final class Analyzer {
                         ? failure
                         : Doubts.explain(
                                 failure,
-                                Node.uses(List.copyOf(analyzer.rows.values())).keySet(),
+                                StepNode.uses(List.copyOf(analyzer.rows.values()))
+                                        .keySet(),
                                 steps);
             }
             analyzer.above = label;
@@ -122,8 +123,8 @@ final class Analyzer {
     }
 
     /** Returns the node whose rows later steps get. A write or a show hands on its input. */
-    private Node add(StepLabel label, Step step) {
-        Node node = step.read() != null ? read(label, step, step.read()) : transform(label, step);
+    private StepNode add(StepLabel label, Step step) {
+        StepNode node = step.read() != null ? read(label, step, step.read()) : transform(label, step);
         checkColumns(node.schema());
         if (step.name() != null && named.putIfAbsent(step.name(), node) != null) {
             throw JobFailure.invalidJob("an earlier step has that name.");
@@ -131,7 +132,7 @@ final class Analyzer {
         return node;
     }
 
-    private Node read(StepLabel label, Step step, ReadStep read) {
+    private StepNode read(StepLabel label, Step step, ReadStep read) {
         if (step.from() != null) {
             throw JobFailure.invalidJob("a read has no input, so it takes no `from`.");
         }
@@ -139,21 +140,21 @@ final class Analyzer {
         onRead.accept(label, source);
         Read verb = new Read(source, session, List.of());
         source.rejects().ifPresent(rejects -> {
-            Node rejected = new Node(label, new ReadRejects(verb), List.of());
-            ends.add(new Node(label, files.writeRejects(rejects), List.of(rejected)));
+            StepNode rejected = new StepNode(label, new ReadRejects(verb), List.of());
+            ends.add(new StepNode(label, files.writeRejects(rejects), List.of(rejected)));
         });
-        return new Node(label, verb, List.of());
+        return new StepNode(label, verb, List.of());
     }
 
-    private Node transform(StepLabel label, Step step) {
+    private StepNode transform(StepLabel label, Step step) {
         if (above == null) {
             throw JobFailure.invalidJob("it has no input. A job starts with a read step.");
         }
-        Node input = step.from() != null ? named(step.from()) : requireNonNull(rows.get(above));
+        StepNode input = step.from() != null ? named(step.from()) : requireNonNull(rows.get(above));
         String inputName = step.from() != null ? step.from() : above.name();
         StepChecker checker = new StepChecker(session, parser, input.schema(), input.isSorted());
-        Function<Verb, Node> over = verb -> new Node(label, verb, List.of(input));
-        Function<Verb, Node> end = verb -> {
+        Function<Verb, StepNode> over = verb -> new StepNode(label, verb, List.of(input));
+        Function<Verb, StepNode> end = verb -> {
             ends.add(over.apply(verb));
             return input;
         };
@@ -178,33 +179,33 @@ final class Analyzer {
         };
     }
 
-    private Node join(StepLabel label, JoinStep join, Node input, String inputName, StepChecker checker) {
+    private StepNode join(StepLabel label, JoinStep join, StepNode input, String inputName, StepChecker checker) {
         String with = join.with();
         if (with == null) {
             throw JobFailure.invalidJob("`with` is missing: name the step to join with.");
         }
-        Node other = named(with);
+        StepNode other = named(with);
         List<Scope.Side> sides = List.of(
                 new Scope.Side(inputName, input.schema()),
                 new Scope.Side(requireNonNullElse(join.as(), with), other.schema()));
-        return new Node(label, JoinChecker.check(join, sides, checker), List.of(input, other));
+        return new StepNode(label, JoinChecker.check(join, sides, checker), List.of(input, other));
     }
 
-    private Node union(StepLabel label, UnionStep union, Node input, StepChecker checker) {
+    private StepNode union(StepLabel label, UnionStep union, StepNode input, StepChecker checker) {
         if (union.with() == null || union.with().isEmpty()) {
             throw JobFailure.invalidJob("`with` is missing: list the steps whose rows to add.");
         }
-        List<Node> inputs = new ArrayList<>(List.of(input));
+        List<StepNode> inputs = new ArrayList<>(List.of(input));
         List<Scope.Side> sides = new ArrayList<>(List.of(new Scope.Side("the input", input.schema())));
         for (String name : union.with()) {
             inputs.add(named(name));
             sides.add(new Scope.Side(name, named(name).schema()));
         }
-        return new Node(label, Union.check(union, sides, checker), inputs);
+        return new StepNode(label, Union.check(union, sides, checker), inputs);
     }
 
-    private Node named(String name) {
-        Node node = named.get(name);
+    private StepNode named(String name) {
+        StepNode node = named.get(name);
         if (node == null) {
             throw JobFailure.invalidJob("no step above it has the name " + name + "."
                     + (named.isEmpty() ? "" : " There are: " + String.join(", ", named.keySet()) + "."));
@@ -228,7 +229,7 @@ final class Analyzer {
 
     /** Names the last unused step, since those before it may be unused only for its sake. */
     private void refuseUnused() {
-        Set<Node> used = Node.uses(ends).keySet();
+        Set<StepNode> used = StepNode.uses(ends).keySet();
         rows.values().stream()
                 .filter(node -> !used.contains(node))
                 .reduce((earlier, later) -> later)

@@ -24,7 +24,7 @@ final class Doubts {
     private Doubts() {}
 
     /** Takes the columns that the job needs of each node. */
-    static void refuse(Iterable<Node> nodes, Function<Node, Set<String>> needed) {
+    static void refuse(Iterable<StepNode> nodes, Function<StepNode, Set<String>> needed) {
         describe(nodes, needed).ifPresent(doubts -> {
             throw JobFailure.badData(doubts);
         });
@@ -35,7 +35,7 @@ final class Doubts {
      *
      * @param nodes those of the steps that passed
      */
-    static JobFailure explain(JobFailure failure, Iterable<Node> nodes, List<Step> steps) {
+    static JobFailure explain(JobFailure failure, Iterable<StepNode> nodes, List<Step> steps) {
         String message = String.valueOf(failure.getMessage());
         if (failure.reason() != FailureReason.INVALID_JOB) {
             return failure;
@@ -44,7 +44,7 @@ final class Doubts {
                 .filter(step -> step != null && step.read() == null)
                 .map(Step::toString)
                 .collect(Collectors.joining(" "));
-        Function<Node, Set<String>> named = node -> node.schema().names().stream()
+        Function<StepNode, Set<String>> named = node -> node.schema().names().stream()
                 .filter(name -> name.equals(Source.NO_COLUMN) || (message.contains("VARCHAR") && mentions(text, name)))
                 .collect(Collectors.toSet());
         return describe(nodes, named)
@@ -59,9 +59,9 @@ final class Doubts {
                 .find();
     }
 
-    private static Optional<String> describe(Iterable<Node> nodes, Function<Node, Set<String>> needed) {
+    private static Optional<String> describe(Iterable<StepNode> nodes, Function<StepNode, Set<String>> needed) {
         Map<StepLabel, Use> reads = new TreeMap<>(Comparator.comparingInt(StepLabel::number));
-        for (Node node : nodes) {
+        for (StepNode node : nodes) {
             if (node.verb() instanceof Read read) {
                 reads.computeIfAbsent(node.step(), step -> new Use(read.source(), new HashSet<>()))
                         .columns()

@@ -17,13 +17,13 @@ import java.util.Set;
 
 /** Runs a job's writes and shows in order. No output is published until all are staged. */
 final class Execution {
-    private final List<Node> ends;
+    private final List<StepNode> ends;
     private final Planner planner;
     private final PrintStream out;
     private final JobOutputs outputs;
     private final Publication publication;
 
-    Execution(List<Node> ends, Planner planner, JobOutputs outputs, PrintStream out) {
+    Execution(List<StepNode> ends, Planner planner, JobOutputs outputs, PrintStream out) {
         this.ends = ends;
         this.planner = planner;
         this.outputs = outputs;
@@ -46,7 +46,7 @@ final class Execution {
         }
     }
 
-    private void stage(Node end, PhysicalPlan plan) {
+    private void stage(StepNode end, PhysicalPlan plan) {
         if (end.verb() instanceof Show show) {
             List<List<String>> rows = planner.take(plan.relation(end));
             out.print(TextTable.format(show.schema(), rows.subList(0, Math.min(rows.size(), show.rows()))));
@@ -69,7 +69,7 @@ final class Execution {
         return results.stream().mapToLong(Staged::rows).sum();
     }
 
-    private JobFailure tooManyBadRows(Node end, Relation rejects, long rows, Write write) {
+    private JobFailure tooManyBadRows(StepNode end, Relation rejects, long rows, Write write) {
         Relation firstOfEach = new Show(rejects.schema(), 1).plan(planner, end.step(), List.of(rejects), Set.of());
         List<String> first = planner.collect(firstOfEach).get(0);
         return JobFailure.badData(

@@ -1,8 +1,8 @@
 package dev.croupier.sql;
 
 import dev.croupier.duckdb.Sql;
-import dev.croupier.sql.expression.Conditions;
 import dev.croupier.sql.expression.Expression;
+import dev.croupier.sql.expression.Predicates;
 import dev.croupier.sql.task.StepLabel;
 import dev.croupier.sql.verbs.Filter;
 import dev.croupier.sql.verbs.Limit;
@@ -31,38 +31,39 @@ final class Optimizer {
     /** A conjunct on its way upstream, over the columns of the node that it has reached. */
     private record Moving(StepLabel step, Expression condition, Set<String> columns) {}
 
-    private final Map<Node, Integer> uses;
-    private final Map<Node, Node> rewrittenShared = new HashMap<>();
+    private final Map<StepNode, Integer> uses;
+    private final Map<StepNode, StepNode> rewrittenShared = new HashMap<>();
 
-    private Optimizer(List<Node> ends) {
-        this.uses = Node.uses(ends);
+    private Optimizer(List<StepNode> ends) {
+        this.uses = StepNode.uses(ends);
     }
 
-    static List<Node> optimize(List<Node> ends) {
+    static List<StepNode> optimize(List<StepNode> ends) {
         Optimizer optimizer = new Optimizer(ends);
-        List<Node> rewritten =
+        List<StepNode> rewritten =
                 ends.stream().map(end -> optimizer.rewrite(end, List.of())).toList();
-        List<Read> reads = Node.uses(rewritten).keySet().stream()
-                .map(Node::verb)
+        List<Read> reads = StepNode.uses(rewritten).keySet().stream()
+                .map(StepNode::verb)
                 .filter(Read.class::isInstance)
                 .map(Read.class::cast)
                 .toList();
         return rewritten.stream().map(end -> pruneRejects(end, reads)).toList();
     }
 
-    private static Node pruneRejects(Node end, List<Read> reads) {
-        Node input = end.inputs().get(0);
+    private static StepNode pruneRejects(StepNode end, List<Read> reads) {
+        StepNode input = end.inputs().get(0);
         return input.verb() instanceof ReadRejects rejects
-                ? new Node(end.step(), end.verb(), List.of(new Node(input.step(), rejects.among(reads), List.of())))
+                ? new StepNode(
+                        end.step(), end.verb(), List.of(new StepNode(input.step(), rejects.among(reads), List.of())))
                 : end;
     }
 
     /** A node with the rows of {@code node} that pass the conditions. */
-    private Node rewrite(Node node, List<Moving> conditions) {
+    private StepNode rewrite(StepNode node, List<Moving> conditions) {
         if (uses.getOrDefault(node, 0) == 1 || node.verb() instanceof Read) {
             return pushThrough(node, conditions);
         }
-        Node shared = rewrittenShared.get(node);
+        StepNode shared = rewrittenShared.get(node);
         if (shared == null) {
             shared = pushThrough(node, List.of());
             rewrittenShared.put(node, shared);
@@ -70,13 +71,13 @@ final class Optimizer {
         return filtered(shared, conditions);
     }
 
-    private Node pushThrough(Node node, List<Moving> conditions) {
+    private StepNode pushThrough(StepNode node, List<Moving> conditions) {
         if (node.verb() instanceof Filter filter) {
             return dissolve(node, filter, conditions);
         }
         List<Moving> staying = new ArrayList<>(conditions);
-        List<Node> inputs = new ArrayList<>();
-        for (Node input : node.inputs()) {
+        List<StepNode> inputs = new ArrayList<>();
+        for (StepNode input : node.inputs()) {
             List<Moving> taken = new ArrayList<>();
             for (Moving moving : conditions) {
                 translate(moving, node, inputs.size()).ifPresent(translated -> {
@@ -91,25 +92,25 @@ final class Optimizer {
         } else if (node.verb() instanceof Show show) {
             inputs.set(0, top(inputs.get(0), show.rows()));
         }
-        return filtered(new Node(node.step(), node.verb(), inputs), staying);
+        return filtered(new StepNode(node.step(), node.verb(), inputs), staying);
     }
 
-    private Node dissolve(Node node, Filter filter, List<Moving> later) {
+    private StepNode dissolve(StepNode node, Filter filter, List<Moving> later) {
         List<Moving> moving = new ArrayList<>();
         List<Expression> fixed = new ArrayList<>();
         for (Expression conjunct : filter.conjuncts()) {
-            Conditions.plainColumns(conjunct, node.schema())
-                    .filter(columns -> !columns.isEmpty() && Conditions.onlyCompares(conjunct))
+            Predicates.plainColumns(conjunct, node.schema())
+                    .filter(columns -> !columns.isEmpty() && Predicates.onlyCompares(conjunct))
                     .ifPresentOrElse(
                             columns -> moving.add(new Moving(node.step(), conjunct, columns)),
                             () -> fixed.add(conjunct));
         }
         moving.addAll(later);
-        Node input = rewrite(node.inputs().get(0), moving);
+        StepNode input = rewrite(node.inputs().get(0), moving);
         return fixed.isEmpty() ? input : filter(node.step(), fixed, input);
     }
 
-    private static Optional<Moving> translate(Moving moving, Node node, int input) {
+    private static Optional<Moving> translate(Moving moving, StepNode node, int input) {
         Map<String, String> names = new HashMap<>();
         for (String column : moving.columns()) {
             Optional<String> name = node.verb().filterColumn(input, column);
@@ -122,26 +123,26 @@ final class Optimizer {
         return Optional.of(new Moving(moving.step(), renamed, Set.copyOf(names.values())));
     }
 
-    private Node filtered(Node node, List<Moving> conditions) {
+    private StepNode filtered(StepNode node, List<Moving> conditions) {
         Map<StepLabel, List<Expression>> bySteps = new LinkedHashMap<>();
         conditions.forEach(moving -> bySteps.computeIfAbsent(moving.step(), step -> new ArrayList<>())
                 .add(moving.condition()));
-        Node result = node;
+        StepNode result = node;
         for (Map.Entry<StepLabel, List<Expression>> entry : bySteps.entrySet()) {
             result = filter(entry.getKey(), entry.getValue(), result);
         }
         return result;
     }
 
-    private Node filter(StepLabel step, List<Expression> conjuncts, Node input) {
-        Node informed = changeUpstream(
+    private StepNode filter(StepLabel step, List<Expression> conjuncts, StepNode input) {
+        StepNode informed = changeUpstream(
                 input,
                 verb -> verb instanceof Filter,
                 verb -> verb instanceof Read read ? read.under(conjuncts) : verb);
-        return new Node(step, new Filter(input.schema(), conjuncts), List.of(informed));
+        return new StepNode(step, new Filter(input.schema(), conjuncts), List.of(informed));
     }
 
-    private Node top(Node node, long rows) {
+    private StepNode top(StepNode node, long rows) {
         return changeUpstream(
                 node,
                 verb -> verb instanceof Select select && !select.projection().unnests(),
@@ -149,15 +150,15 @@ final class Optimizer {
     }
 
     /** Changes the first verb upstream that {@code passes} does not hold for, unless a shared node is met. */
-    private Node changeUpstream(Node node, Predicate<Verb> passes, UnaryOperator<Verb> change) {
+    private StepNode changeUpstream(StepNode node, Predicate<Verb> passes, UnaryOperator<Verb> change) {
         if (rewrittenShared.containsValue(node)) {
             return node;
         }
         return passes.test(node.verb())
-                ? new Node(
+                ? new StepNode(
                         node.step(),
                         node.verb(),
                         List.of(changeUpstream(node.inputs().get(0), passes, change)))
-                : new Node(node.step(), change.apply(node.verb()), node.inputs());
+                : new StepNode(node.step(), change.apply(node.verb()), node.inputs());
     }
 }

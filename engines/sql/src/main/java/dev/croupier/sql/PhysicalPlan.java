@@ -16,16 +16,16 @@ final class PhysicalPlan {
     private static final int LONGEST_REPEATED_SQL = 20_000;
 
     private final Planner planner;
-    private final Map<Node, Integer> uses;
-    private final Map<Node, Set<String>> needed = new HashMap<>();
-    private final Map<Node, Relation> planned = new HashMap<>();
+    private final Map<StepNode, Integer> uses;
+    private final Map<StepNode, Set<String>> needed = new HashMap<>();
+    private final Map<StepNode, Relation> planned = new HashMap<>();
 
-    PhysicalPlan(List<Node> ends, Planner planner) {
+    PhysicalPlan(List<StepNode> ends, Planner planner) {
         this.planner = planner;
-        this.uses = Node.uses(ends);
-        List<Node> usersFirst = new ArrayList<>(uses.keySet());
+        this.uses = StepNode.uses(ends);
+        List<StepNode> usersFirst = new ArrayList<>(uses.keySet());
         Collections.reverse(usersFirst);
-        for (Node node : usersFirst) {
+        for (StepNode node : usersFirst) {
             for (int input = 0; input < node.inputs().size(); input++) {
                 needed(node.inputs().get(input)).addAll(node.verb().needs(input, needed(node)));
             }
@@ -34,7 +34,7 @@ final class PhysicalPlan {
     }
 
     /** Planning runs the stages whose sizes, or samples, it goes by. */
-    Relation relation(Node node) {
+    Relation relation(StepNode node) {
         Relation relation = planned.get(node);
         if (relation == null) {
             List<Relation> inputs = node.inputs().stream().map(this::relation).toList();
@@ -44,7 +44,7 @@ final class PhysicalPlan {
         return relation;
     }
 
-    private Relation plan(Node node, List<Relation> inputs) {
+    private Relation plan(StepNode node, List<Relation> inputs) {
         Planner own = planner.forNode(List.copyOf(uses.keySet()).indexOf(node) + 1);
         Relation relation = node.verb().plan(own, node.step(), inputs, needed(node));
         long length = relation.pipeline().branches().stream()
@@ -54,7 +54,7 @@ final class PhysicalPlan {
         return store ? own.materialize(node.step(), relation, needed(node)) : relation;
     }
 
-    private Set<String> needed(Node node) {
+    private Set<String> needed(StepNode node) {
         return needed.computeIfAbsent(node, unused -> new TreeSet<>());
     }
 }

@@ -23,9 +23,9 @@ final class Publication {
     private final Map<StepLabel, Output> results = new LinkedHashMap<>();
     private final Map<StepLabel, Output> badRows = new LinkedHashMap<>();
 
-    Publication(List<Node> ends, JobOutputs job) {
+    Publication(List<StepNode> ends, JobOutputs job) {
         this.job = job;
-        for (Node end : ends) {
+        for (StepNode end : ends) {
             if (end.verb() instanceof Write write) {
                 (end.inputs().get(0).verb() instanceof ReadRejects ? badRows : results).put(end.step(), write.output());
             }

@@ -51,7 +51,7 @@ public final class StepsProgram {
                 Session session = database.connect()) {
             Surveys surveys = new Surveys(actions, session);
             while (true) {
-                List<Node> ends;
+                List<StepNode> ends;
                 try {
                     ends = Optimizer.optimize(Analyzer.analyze(steps, parameters, environment, session, surveys::inform)
                             .ends());
@@ -100,10 +100,10 @@ public final class StepsProgram {
                 Session session = database.connect()) {
             Analyzer.Analysis analysis =
                     Analyzer.analyze(steps, parameters, environment, session, (step, source) -> {});
-            List<Node> ends = Optimizer.optimize(analysis.ends());
+            List<StepNode> ends = Optimizer.optimize(analysis.ends());
             new Publication(ends, environment.outputs()).check();
             PhysicalPlan plan = new PhysicalPlan(ends, new Planner(environment, noting, Policy.STANDARD));
-            for (Node end : ends) {
+            for (StepNode end : ends) {
                 Dataset last = plan.relation(end).dataset();
                 datasets.add(last);
             }

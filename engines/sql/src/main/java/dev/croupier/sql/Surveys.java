@@ -73,7 +73,7 @@ final class Surveys {
     }
 
     /** Surveys the read that has outgrown its first rows, if that is what the failure says. */
-    boolean mayMendRun(RuntimeException failure, List<Node> ends) {
+    boolean mayMendRun(RuntimeException failure, List<StepNode> ends) {
         if (failure instanceof JobFailure refusal && mayMendCheck(refusal)) {
             // The columns of an output are compared with those of its table only when the job runs.
             return true;
@@ -98,9 +98,9 @@ final class Surveys {
     }
 
     /** The conditions by which each use of a source leaves files out. */
-    private static List<List<Condition>> uses(Source source, List<Node> ends) {
-        return Node.uses(ends).keySet().stream()
-                .map(Node::verb)
+    private static List<List<Condition>> uses(Source source, List<StepNode> ends) {
+        return StepNode.uses(ends).keySet().stream()
+                .map(StepNode::verb)
                 .<Verb>map(verb -> verb instanceof ReadRejects rejects ? rejects.read() : verb)
                 .flatMap(verb -> verb instanceof Read read && read.source().equals(source)
                         ? Stream.of(read.conditions())

@@ -127,7 +127,7 @@ class AdaptiveTest extends StepsTestBase {
                 - select: [unnest(range(1200)) % 2 AS parity, town]
                 - aggregate: {by: [town], compute: [count(DISTINCT parity) AS kinds]}
                 - aggregate: {compute: [sum(kinds)]}""")).containsExactly("200");
-        assertThat(runtime.choices()).anyMatch(choice -> choice.startsWith("step 3 (aggregate) deals its rows again"));
+        assertThat(runtime.choices()).anyMatch(choice -> choice.startsWith("step 3 (aggregate) repartitions into"));
     }
 
     @Test

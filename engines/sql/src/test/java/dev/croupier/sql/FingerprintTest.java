@@ -43,7 +43,7 @@ class FingerprintTest extends StepsTestBase {
                 Database database = new Database(64 << 20, work, List.of(data));
                 Session session = database.connect()) {
             List<Step> steps = List.of(new YAMLMapper().readValue(STEPS, Step[].class));
-            List<Node> ends = Analyzer.analyze(steps, Map.of(), driver.environment(), session, (step, source) -> {})
+            List<StepNode> ends = Analyzer.analyze(steps, Map.of(), driver.environment(), session, (step, source) -> {})
                     .ends();
             PhysicalPlan plan = new PhysicalPlan(ends, new Planner(driver.environment(), driver, policy));
             plan.relation(ends.get(firstEnd));

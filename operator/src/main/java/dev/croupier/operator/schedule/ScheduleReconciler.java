@@ -33,7 +33,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Carries out the {@link Planner}'s plans. It reads from the API server and not from a cache, in which a job that it
+ * Carries out the {@link RunPlanner}'s plans. It reads from the API server and not from a cache, in which a job that it
  * has just made could be missing. That is cheap, since it wakes only while a run is due, or as a job comes or ends.
  */
 @ControllerConfiguration(name = "croupier-schedules")
@@ -75,7 +75,7 @@ public final class ScheduleReconciler implements Reconciler<ScheduledShuffleJob>
         }
         History history = new History(schedule, jobsOf(schedule.getMetadata()));
         Instant now = Instant.now();
-        Plan plan = Planner.plan(history, now);
+        Plan plan = RunPlanner.plan(history, now);
         if (plan.start().isPresent()) {
             try {
                 history = history.after(plan, start(schedule, plan, plan.start().get()));

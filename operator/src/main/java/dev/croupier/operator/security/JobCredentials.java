@@ -15,7 +15,6 @@ import java.time.Instant;
 import java.util.Base64;
 import java.util.Date;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x509.Extension;
@@ -61,22 +60,14 @@ public final class JobCredentials {
         return data;
     }
 
-    /** What {@link #write} stored. Empty if the Secret holds less, as one does that was made before there was TLS. */
-    public static Optional<JobIdentity> read(String uid, Secret secret) {
-        try {
-            JobKey key = JobKey.parse(text(secret, CERTIFICATE), text(secret, PRIVATE_KEY));
-            return Optional.of(new JobIdentity(uid, text(secret, TOKEN)).withKey(key));
-        } catch (IllegalArgumentException incomplete) {
-            return Optional.empty();
-        }
+    /** What {@link #write} stored. The Secret is immutable, so that is still whole. */
+    public static JobIdentity read(String uid, Secret secret) {
+        return new JobIdentity(uid, text(secret, TOKEN))
+                .withKey(JobKey.parse(text(secret, CERTIFICATE), text(secret, PRIVATE_KEY)));
     }
 
     private static String text(Secret secret, String name) {
-        String value = secret.getData().getOrDefault(name, "");
-        if (value.isEmpty()) {
-            throw new IllegalArgumentException("the Secret has no " + name);
-        }
-        return new String(Base64.getDecoder().decode(value), UTF_8);
+        return new String(Base64.getDecoder().decode(secret.getData().get(name)), UTF_8);
     }
 
     private static JobKey newKey(String uid) {

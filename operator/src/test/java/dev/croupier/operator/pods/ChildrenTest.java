@@ -30,8 +30,7 @@ class ChildrenTest {
         JobIdentity identity = JobCredentials.create(Jobs.UID);
         Secret secret = earlier.secret(identity);
 
-        assertThat(JobCredentials.read(Jobs.UID, secret).map(JobIdentity::token))
-                .contains(identity.token());
+        assertThat(JobCredentials.read(Jobs.UID, secret).token()).isEqualTo(identity.token());
         assertThat(earlier.includes(secret)).isTrue();
         assertThat(new Children(Jobs.job("")).includes(secret)).isFalse();
     }

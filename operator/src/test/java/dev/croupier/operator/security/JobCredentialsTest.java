@@ -6,8 +6,6 @@ import dev.croupier.protocol.JobIdentity;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class JobCredentialsTest {
     private static final JobIdentity JOB = JobCredentials.create("3f2a9c1e");
@@ -17,16 +15,8 @@ class JobCredentialsTest {
 
     @Test
     void aLaterOperatorReadsWhatThePodsHave() {
-        assertThat(JobCredentials.read(JOB.uid(), secret)).contains(JOB);
+        assertThat(JobCredentials.read(JOB.uid(), secret)).isEqualTo(JOB);
         assertThat(secret.getData()).containsOnlyKeys(JobCredentials.SECRET_KEYS.values());
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"token", "certificate", "private-key"})
-    void aSecretThatLacksAPartIsNoIdentity(String part) {
-        secret.getData().remove(part);
-
-        assertThat(JobCredentials.read(JOB.uid(), secret)).isEmpty();
     }
 
     @Test

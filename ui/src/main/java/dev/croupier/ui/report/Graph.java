@@ -5,6 +5,7 @@ import dev.croupier.ui.report.GraphLayout.Node;
 import java.util.ArrayList;
 import java.util.IntSummaryStatistics;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** The stages as boxes, darker the longer they took. A graph that is wider than the page goes on below, as text does. */
@@ -20,81 +21,90 @@ final class Graph {
     private final long longest;
     private final int columns;
 
-    private record Size(int width, int height, int across, int down, int columnsToABand) {}
+    record Band(int width, int height, int left, int top, List<Edge> edges, List<Box> boxes) {}
 
-    Graph(List<Stage> stages) {
+    /** Two SVG paths. */
+    record Edge(String line, String head) {}
+
+    record Box(
+            TimedStage stage,
+            int x,
+            int y,
+            Size size,
+            boolean isLarge,
+            String opacity,
+            String label,
+            String figures,
+            String time) {}
+
+    record Size(int width, int height, int across, int down, int columnsToABand) {}
+
+    Graph(List<TimedStage> stages) {
         nodes = new GraphLayout(stages).nodes();
         size = stages.size() <= MOST_LARGE_BOXES ? LARGE : SMALL;
-        longest = Math.max(1, stages.stream().mapToLong(Stage::millis).max().orElse(0));
+        longest =
+                Math.max(1, stages.stream().mapToLong(TimedStage::millis).max().orElse(0));
         columns = nodes.stream().mapToInt(node -> node.column + 1).max().orElse(0);
     }
 
-    Html html() {
-        return Html.join(IntStream.iterate(0, first -> first < columns, first -> first + size.columnsToABand())
-                .mapToObj(this::band));
+    List<Band> bands() {
+        return IntStream.iterate(0, first -> first < columns, first -> first + size.columnsToABand())
+                .mapToObj(this::band)
+                .toList();
     }
 
     /** Draws the whole graph's edges that touch the band's columns, and lets the picture's edge cut them off. */
-    private Html band(int first) {
+    private Band band(int first) {
         int end = first + size.columnsToABand();
-        List<Html> parts = new ArrayList<>();
+        List<Edge> edges = new ArrayList<>();
+        List<Box> boxes = new ArrayList<>();
         IntSummaryStatistics rows = new IntSummaryStatistics();
         for (Node node : nodes) {
             for (Node parent : node.parents) {
                 if (parent.column < end && node.column >= first) {
-                    parts.add(edge(parent, node));
+                    edges.add(edge(parent, node));
                     rows.accept(parent.row);
                     rows.accept(node.column <= end ? node.row : parent.row);
                 }
             }
             if (node.column >= first && node.column < end) {
-                parts.add(box(node));
+                boxes.add(box(node));
                 rows.accept(node.row);
             }
         }
         int width = x(Math.min(columns, size.columnsToABand())) - size.across() + 2 * MARGIN;
         int height = y(rows.getMax() - rows.getMin() + 1) - size.down() + 4;
-        return Html.of(
-                "<svg width=\"%s\" height=\"%s\" viewBox=\"%s %s %s %s\">%s</svg>",
-                width, height, x(first) - MARGIN, y(rows.getMin()) - 2, width, height, Html.join(parts.stream()));
+        return new Band(width, height, x(first) - MARGIN, y(rows.getMin()) - 2, edges, boxes);
     }
 
-    private Html edge(Node parent, Node child) {
+    private Edge edge(Node parent, Node child) {
         int from = y(parent.row) + size.height() / 2;
         int to = y(child.row) + size.height() / 2;
         int bend = x(child.column) - size.across();
         int tip = x(child.column) - 1;
         int middle = (bend + tip - 5) / 2;
-        return Html.of(
-                "<path d=\"M%s %sH%sC%s %s %s %s %s %s\"/><path class=\"head\" d=\"M%s %sl-6 -3.5v7z\"/>",
-                x(parent.column) + size.width(), from, bend, middle, from, middle, to, tip - 5, to, tip, to);
+        return new Edge(
+                "M%s %sH%sC%s %s %s %s %s %s"
+                        .formatted(x(parent.column) + size.width(), from, bend, middle, from, middle, to, tip - 5, to),
+                "M%s %sl-6 -3.5v7z".formatted(tip, to));
     }
 
-    private Html box(Node node) {
-        Stage stage = node.stage;
+    private Box box(Node node) {
+        TimedStage stage = node.stage;
         StageStatus status = stage.status();
         String figures = stage.ran()
                 ? Units.count(status.tasks().total(), "task") + " · " + Units.size(status.bytesOut()) + " out"
                 : status.state();
-        String time = stage.ran() ? Units.time(stage.millis()) : "";
-        Html words = size.equals(SMALL)
-                ? Html.of("<text class=\"id\" x=\"17\" y=\"16\" text-anchor=\"middle\">%s</text>", stage.id())
-                : Html.of("""
-                        <text class="id" x="10" y="18">Stage %s</text><text x="148" y="18" text-anchor="end">%s</text>
-                        <text x="10" y="35">%s</text><text class="soft" x="10" y="51">%s</text>""", stage.id(), time, shorten(status.name()), figures);
-        return Html.of(
-                """
-                <a href="#stage-%s" class="%s"><g transform="translate(%s %s)"><title>%s</title>
-                <rect width="%s" height="%s" rx="7" fill-opacity="%s"/>%s</g></a>""",
-                stage.id(),
-                status.state(),
+        return new Box(
+                stage,
                 x(node.column),
                 y(node.row),
-                String.join("\n", status.name(), figures, time).strip(),
-                size.width(),
-                size.height(),
-                0.05 + 0.4 * stage.millis() / longest,
-                words);
+                size,
+                size.equals(LARGE),
+                String.format(Locale.ROOT, "%.2f", 0.05 + 0.4 * stage.millis() / longest),
+                shorten(status.name()),
+                figures,
+                stage.ran() ? Units.time(stage.millis()) : "");
     }
 
     private static String shorten(String name) {

@@ -20,13 +20,13 @@ final class GraphLayout {
     private final Map<Integer, Node> nodes = new TreeMap<>();
 
     static final class Node {
-        final Stage stage;
+        final TimedStage stage;
         final List<Node> parents = new ArrayList<>();
         final List<Node> children = new ArrayList<>();
         int column;
         int row;
 
-        private Node(Stage stage) {
+        private Node(TimedStage stage) {
             this.stage = stage;
         }
     }
@@ -34,7 +34,7 @@ final class GraphLayout {
     private record Cell(int column, int row) {}
 
     /** A parent that the status no longer lists is left out. */
-    GraphLayout(List<Stage> stages) {
+    GraphLayout(List<TimedStage> stages) {
         stages.forEach(stage -> nodes.put(stage.id(), new Node(stage)));
         for (Node node : nodes.values()) {
             node.stage.status().parents().stream()

@@ -1,7 +1,9 @@
 package dev.croupier.ui.report;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** A bar for each stage that ran, on the job's clock. */
 final class Timeline {
@@ -30,52 +32,57 @@ final class Timeline {
         21_600_000
     };
 
-    private final List<Stage> stages;
+    record Tick(String left, String time) {}
+
+    /** @param stage empty for the time before the first */
+    record Bar(Optional<TimedStage> stage, String style, String left, String width, String time) {}
+
+    private final List<TimedStage> stages;
     private final long span;
 
-    Timeline(List<Stage> stages, long jobMillis) {
+    Timeline(List<TimedStage> stages, long jobMillis) {
         this.stages = stages;
         this.span = Math.max(1, jobMillis);
     }
 
-    Html html() {
+    /** The distance between two ticks, in percent. */
+    String tick() {
+        return Units.percent(tickMillis(), span);
+    }
+
+    List<Tick> ticks() {
+        long tick = tickMillis();
+        return LongStream.rangeClosed(0, span / tick)
+                .mapToObj(i -> new Tick(Units.percent(i * tick, span), i == 0 ? "0" : Units.time(i * tick)))
+                .toList();
+    }
+
+    List<Bar> bars() {
+        List<TimedStage> ran = stages.stream().filter(TimedStage::ran).toList();
+        Bar startUp = bar(
+                Optional.empty(),
+                0,
+                ran.stream().mapToLong(TimedStage::from).min().orElse(span));
+        return Stream.concat(
+                        Stream.of(startUp),
+                        ran.stream().map(stage -> bar(Optional.of(stage), stage.from(), stage.millis())))
+                .toList();
+    }
+
+    private Bar bar(Optional<TimedStage> stage, long from, long millis) {
+        return new Bar(
+                stage,
+                stage.map(TimedStage::state).orElse("Waiting"),
+                Units.percent(from, span),
+                Units.percent(millis, span),
+                Units.time(millis));
+    }
+
+    private long tickMillis() {
         long day = 86_400_000;
-        long tick = LongStream.of(ROUND_MILLIS)
+        return LongStream.of(ROUND_MILLIS)
                 .filter(round -> round * MOST_TICKS >= span)
                 .findFirst()
                 .orElse((span / day / MOST_TICKS + 1) * day);
-        Html axis = Html.join(LongStream.rangeClosed(0, span / tick)
-                .mapToObj(i -> Html.of(
-                        "<span style=\"left:%s%%\">%s</span>",
-                        percent(i * tick), i == 0 ? "0" : Units.time(i * tick))));
-        return Html.of(
-                """
-                <table class="timeline" style="--tick:%s%%">
-                <thead><tr><th></th><th><div class="axis">%s</div></th><th></th></tr></thead>
-                %s%s</table>""",
-                percent(tick),
-                axis,
-                startUp(),
-                Html.join(stages.stream().filter(Stage::ran).map(this::row)));
-    }
-
-    private Html startUp() {
-        long millis =
-                stages.stream().filter(Stage::ran).mapToLong(Stage::from).min().orElse(span);
-        return row(Html.of("<b></b> <span class=\"soft\">starting and planning</span>"), "Waiting", 0, millis);
-    }
-
-    private Html row(Stage stage) {
-        return row(stage.link(), stage.status().state(), stage.from(), stage.millis());
-    }
-
-    private Html row(Html label, String state, long from, long millis) {
-        return Html.of(
-                "<tr><td>%s</td><td><div class=\"lane\"><i class=\"%s\" style=\"left:%s%%;width:%s%%\"></i></div></td><td>%s</td></tr>",
-                label, state, percent(from), percent(millis), Units.time(millis));
-    }
-
-    private double percent(long millis) {
-        return 100.0 * millis / span;
     }
 }

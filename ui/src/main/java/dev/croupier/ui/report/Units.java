@@ -36,4 +36,9 @@ final class Units {
         return String.format(Locale.ROOT, number < 100 ? "%.1f" : "%.0f", number)
                 .replaceFirst("[.]0$", "");
     }
+
+    /** For CSS. */
+    static String percent(long part, long whole) {
+        return String.format(Locale.ROOT, "%.2f", 100.0 * part / Math.max(1, whole));
+    }
 }

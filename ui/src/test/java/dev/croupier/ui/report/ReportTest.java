@@ -81,12 +81,12 @@ class ReportTest {
     @Test
     void noStageCoversAnotherOrAnEdge() {
         Random random = new Random(1);
-        List<Stage> stages = new ArrayList<>();
+        List<TimedStage> stages = new ArrayList<>();
         for (int id = 0; id < 70; id++) {
             List<Integer> parents = id == 0
                     ? List.of()
                     : random.ints(random.nextInt(3), 0, id).boxed().toList();
-            stages.add(Stage.of(stage(id, "", parents, 1, 100), START, START));
+            stages.add(TimedStage.of(stage(id, "", parents, 1, 100), START, START));
         }
 
         List<GraphLayout.Node> nodes = new GraphLayout(stages).nodes();

@@ -105,7 +105,8 @@ public final class OpenActions {
         return request.getHeldCount() == 0 || !open.containsKey(id)
                 ? Optional.empty()
                 : Optional.of(new Event.LeftoversFound(request.getHeldList().stream()
-                        .map(held -> Leftover.ofResult(id, held.getPartition(), held.getAttemptId(), held.getStamp()))
+                        .map(held ->
+                                Leftover.ofResult(id, held.getPartition(), held.getAttemptId(), held.getInputVersion()))
                         .toList()));
     }
 
@@ -130,7 +131,7 @@ public final class OpenActions {
                 .setAttemptId(attempt.id())
                 .setStageId(attempt.stageId())
                 .setPartition(attempt.partition())
-                .setStamp(attempt.stamp());
+                .setInputVersion(attempt.inputVersion());
         attempt.inputs().forEach(input -> task.addInputs(Messages.version(input)));
         if (attempt.target() instanceof Attempt.ToShuffle map) {
             task.setCodeId(mapCodeId(map.shuffle().id())).setShuffle(Messages.descriptor(map.shuffle()));

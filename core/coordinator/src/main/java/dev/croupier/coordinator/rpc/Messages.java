@@ -50,13 +50,13 @@ public final class Messages {
     }
 
     public static Leftover leftover(dev.croupier.proto.MapStatus status) {
-        return Leftover.ofMap(status(status), status.getStamp());
+        return Leftover.ofMap(status(status), status.getInputVersion());
     }
 
     /** The result that this task has delivered. */
     public static Leftover leftover(Task task) {
         return Leftover.ofResult(
-                task.getResult().getActionId(), task.getPartition(), task.getAttemptId(), task.getStamp());
+                task.getResult().getActionId(), task.getPartition(), task.getAttemptId(), task.getInputVersion());
     }
 
     public static Event.AttemptFound found(Task task, String executorId, Optional<String> volumeId) {
@@ -64,7 +64,7 @@ public final class Messages {
                 ? StageKey.ofShuffle(task.getShuffle().getId())
                 : StageKey.ofAction(task.getResult().getActionId());
         return new Event.AttemptFound(
-                task.getAttemptId(), stage, task.getPartition(), task.getStamp(), executorId, volumeId);
+                task.getAttemptId(), stage, task.getPartition(), task.getInputVersion(), executorId, volumeId);
     }
 
     public static TaskMetrics metrics(TaskReport report) {

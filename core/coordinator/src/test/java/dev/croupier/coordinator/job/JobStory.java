@@ -194,7 +194,7 @@ final class JobStory {
                     .setBytes(1 << 30)
                     .setRecords(5)
                     .setDigest(ByteString.copyFromUtf8(contents))
-                    .setStamp(task.getStamp())
+                    .setInputVersion(task.getInputVersion())
                     .build();
             files.add(file);
             report(run, TaskReport.newBuilder().setMapStatus(file));
@@ -202,7 +202,7 @@ final class JobStory {
             results.add(HeldResult.newBuilder()
                     .setAttemptId(task.getAttemptId())
                     .setPartition(task.getPartition())
-                    .setStamp(task.getStamp())
+                    .setInputVersion(task.getInputVersion())
                     .build());
             report(run, TaskReport.newBuilder().setResultDelivered(Acknowledged.getDefaultInstance()));
         }

@@ -281,7 +281,7 @@ final class Load {
                                     .setVolumeId(wanted.volumeId().orElseThrow()))
                             .setBytes(128 << 20)
                             .setDigest(ByteString.copyFromUtf8(task.getAttemptId()))
-                            .setStamp(task.getStamp()))
+                            .setInputVersion(task.getInputVersion()))
                     .build();
         }
     }

@@ -40,7 +40,7 @@ final class ParquetContents implements FileContents {
     /** What is kept of one file's footer. */
     private record Summary(Schema schema, Extent extent, List<Objection> objections) {}
 
-    private final SplitPlanner partitioning;
+    private final SplitPlanner splits;
     private final Declared declared;
     private final List<InputFile> inputs;
     private final List<Summary> summaries = new ArrayList<>();
@@ -51,10 +51,10 @@ final class ParquetContents implements FileContents {
             List<InputFile> files,
             Declared declared,
             Schema inPaths,
-            SplitPlanner partitioning,
+            SplitPlanner splits,
             JobEnvironment environment,
             Session session) {
-        this.partitioning = partitioning;
+        this.splits = splits;
         this.declared = declared;
         inputs = files;
         Map<Schema, Schema> distinctSchemas = new HashMap<>();
@@ -120,10 +120,7 @@ final class ParquetContents implements FileContents {
         }
         long bytes = pieces.stream().mapToLong(Piece::bytes).sum();
         return new ParquetScan(
-                projection,
-                declared.schema(),
-                partitioning.deal(pieces, partitioning.count(bytes, files.size())),
-                bytes);
+                projection, declared.schema(), splits.assign(pieces, splits.count(bytes, files.size())), bytes);
     }
 
     private void checkObjections(InputFile file, Summary summary, Set<Integer> needed) {

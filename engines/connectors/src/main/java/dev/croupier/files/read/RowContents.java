@@ -41,7 +41,7 @@ final class RowContents implements FileContents {
     private static final int PIECES_IN_A_PARTITION = 16;
 
     private final ReadOptions options;
-    private final SplitPlanner partitioning;
+    private final SplitPlanner splits;
     private final List<InputFile> files;
     private final Declared declared;
     private final Written written;
@@ -58,14 +58,14 @@ final class RowContents implements FileContents {
             ReadOptions options,
             Declared declared,
             Written written,
-            SplitPlanner partitioning,
+            SplitPlanner splits,
             Storages storages,
             Session session) {
         this.files = files;
         this.options = options;
         this.declared = declared;
         this.written = written;
-        this.partitioning = partitioning;
+        this.splits = splits;
         sampler = options.sampler(declared, written);
         if (options.format() != Format.TEXT) {
             sample(storages);
@@ -138,7 +138,7 @@ final class RowContents implements FileContents {
         List<RowInput> chosen = files.stream().map(inputs::get).toList();
         RowFields all = new RowFields(fields, options.format() == Format.JSON);
         return options.setsBadRowsAside()
-                ? Optional.of(new RejectScan(all, partitions(chosen), partitioning.taskSlots()))
+                ? Optional.of(new RejectScan(all, partitions(chosen), splits.taskSlots()))
                 : Optional.empty();
     }
 
@@ -250,7 +250,7 @@ final class RowContents implements FileContents {
     }
 
     private List<List<Slice<RowInput>>> partitions(List<RowInput> chosen) {
-        int count = partitioning.count(bytes(chosen), chosen.size());
+        int count = splits.count(bytes(chosen), chosen.size());
         long pieceSize = Math.max(1, bytes(chosen) / count / PIECES_IN_A_PARTITION);
         List<Piece<RowInput>> pieces = new ArrayList<>();
         for (RowInput input : chosen) {
@@ -264,7 +264,7 @@ final class RowContents implements FileContents {
                 pieces.add(new Piece<>(new Slice<>(input, start, end), end - start));
             }
         }
-        return partitioning.deal(pieces, count);
+        return splits.assign(pieces, count);
     }
 
     private static long bytes(List<RowInput> chosen) {

@@ -51,17 +51,16 @@ public final class Source {
                 .mapToObj(index -> new InputFile(listing.files().get(index), pathColumns.literalsOf(index)))
                 .toList();
         files.forEach(this::checkNotCutToNothing);
-        SplitPlanner partitioning =
-                new SplitPlanner(step.minPartitions(), environment.taskSlots(), environment.taskMemory());
+        SplitPlanner splits = new SplitPlanner(step.minPartitions(), environment.taskSlots(), environment.taskMemory());
         Declared rest = declared.without(inPaths);
         contents = options.format() == Format.PARQUET
-                ? new ParquetContents(files, rest, inPaths, partitioning, environment, session)
+                ? new ParquetContents(files, rest, inPaths, splits, environment, session)
                 : new RowContents(
                         files,
                         options,
                         rest,
                         options.written().without(inPaths),
-                        partitioning,
+                        splits,
                         environment.storages(),
                         session);
         inPaths.names().stream().filter(contents::hasColumn).forEach(this::checkHidesNothing);

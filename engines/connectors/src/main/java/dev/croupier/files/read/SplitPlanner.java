@@ -4,7 +4,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Deals the pieces of files, in order, into partitions of about equal work. */
+/** Assigns the pieces of files, in order, to partitions of about equal work. */
 record SplitPlanner(int minPartitions, int taskSlots, long taskMemory) {
     /** Less than this is not worth a task of its own. */
     private static final long SMALLEST = 4 << 20;
@@ -26,7 +26,7 @@ record SplitPlanner(int minPartitions, int taskSlots, long taskMemory) {
     }
 
     /** As many partitions as asked for, or as there are pieces, but at least one. */
-    <F extends Serializable> List<List<Slice<F>>> deal(List<Piece<F>> pieces, int wanted) {
+    <F extends Serializable> List<List<Slice<F>>> assign(List<Piece<F>> pieces, int wanted) {
         long remaining = pieces.stream().mapToLong(this::work).sum();
         List<List<Slice<F>>> partitions = new ArrayList<>();
         int next = 0;

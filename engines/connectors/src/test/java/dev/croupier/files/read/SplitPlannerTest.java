@@ -26,7 +26,7 @@ class SplitPlannerTest {
         List<Piece<String>> pieces = LongStream.range(0, 90)
                 .mapToObj(i -> new Piece<>(new Slice<>("a", i, i + 1), 10 * MIB))
                 .toList();
-        assertThat(sixSlots.deal(pieces, 3))
+        assertThat(sixSlots.assign(pieces, 3))
                 .containsExactly(
                         List.of(new Slice<>("a", 0, 30)),
                         List.of(new Slice<>("a", 30, 60)),
@@ -39,6 +39,6 @@ class SplitPlannerTest {
                 new Piece<>(new Slice<>("a", 0, 1), 1),
                 new Piece<>(new Slice<>("b", 0, 1), 1),
                 new Piece<>(new Slice<>("c", 0, 1), 900 * MIB));
-        assertThat(sixSlots.deal(pieces, 3)).hasSize(3).allMatch(slices -> slices.size() == 1);
+        assertThat(sixSlots.assign(pieces, 3)).hasSize(3).allMatch(slices -> slices.size() == 1);
     }
 }

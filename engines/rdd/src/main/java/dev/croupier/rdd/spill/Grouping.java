@@ -64,7 +64,7 @@ public final class Grouping {
     private final class Values {
         private List<Object> inMemory = new ArrayList<>(4);
         private long bytes;
-        private @Nullable Run onDisk;
+        private @Nullable SortedRun onDisk;
         private long count;
         private long plainBytes;
 
@@ -78,7 +78,7 @@ public final class Grouping {
             inMemory.add(workspace.codec().value(entry));
             bytes += OBJECT_OVERHEAD + 4L * entry.size();
             if (bytes > workspace.limit() / SHARE) {
-                onDisk = new Run(workspace.file());
+                onDisk = new SortedRun(workspace.file());
                 for (Object value : inMemory) {
                     onDisk.add(workspace.codec().encodeToKeep(null, value));
                 }
@@ -90,7 +90,7 @@ public final class Grouping {
             if (onDisk == null) {
                 return inMemory;
             }
-            Run run = onDisk;
+            SortedRun run = onDisk;
             run.finish();
             return new StoredValues<>() {
                 @Override

@@ -15,7 +15,7 @@ final class Merge implements Cursor {
     private final PriorityQueue<Head> heads = new PriorityQueue<>(this::compare);
     private @Nullable Head current;
 
-    Merge(List<Run> runs, @Nullable Comparator<Object> ties, Codec codec) {
+    Merge(List<SortedRun> runs, @Nullable Comparator<Object> ties, Codec codec) {
         this.codec = codec;
         this.ties = ties;
         for (int i = 0; i < runs.size(); i++) {

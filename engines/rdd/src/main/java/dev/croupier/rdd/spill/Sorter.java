@@ -19,7 +19,7 @@ public final class Sorter extends Workspace.Holder {
 
     private final Workspace workspace;
     private final Entry view = new Entry();
-    private List<Run> runs = new ArrayList<>();
+    private List<SortedRun> runs = new ArrayList<>();
     private SortBuffer buffer = new SortBuffer();
     private @Nullable Comparator<Object> ties;
 
@@ -63,9 +63,9 @@ public final class Sorter extends Workspace.Holder {
         }
         spill();
         while (runs.size() > RUNS_AT_ONCE) {
-            List<Run> longer = new ArrayList<>();
+            List<SortedRun> longer = new ArrayList<>();
             for (int from = 0; from < runs.size(); from += RUNS_AT_ONCE) {
-                longer.add(Run.of(
+                longer.add(SortedRun.of(
                         merge(runs.subList(from, Math.min(runs.size(), from + RUNS_AT_ONCE))), workspace.file()));
             }
             runs = longer;
@@ -77,9 +77,9 @@ public final class Sorter extends Workspace.Holder {
     void spill() {
         if (read < 0) {
             buffer.sort(ties, workspace.codec());
-            runs.add(Run.of(buffer.from(0), workspace.file()));
+            runs.add(SortedRun.of(buffer.from(0), workspace.file()));
         } else {
-            onDisk = Run.of(buffer.from(read), workspace.file()).read();
+            onDisk = SortedRun.of(buffer.from(read), workspace.file()).read();
         }
         free();
     }
@@ -104,7 +104,7 @@ public final class Sorter extends Workspace.Holder {
         return null;
     }
 
-    private Cursor merge(List<Run> some) {
+    private Cursor merge(List<SortedRun> some) {
         return new Merge(some, ties, workspace.codec());
     }
 

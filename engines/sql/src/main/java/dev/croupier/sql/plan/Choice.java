@@ -4,8 +4,8 @@ package dev.croupier.sql.plan;
 public enum Choice {
     /** One task reads several small buckets. */
     MERGE_BUCKETS,
-    /** Rows that have outgrown their buckets are dealt into more. */
-    DEAL_AGAIN,
+    /** Rows that have outgrown their buckets are repartitioned into more. */
+    REPARTITION,
     /** Every task of a join reads all of one side, and the other side is not shuffled. */
     BROADCAST,
     /** Every task computes the side that is broadcast, which saves a stage. */

@@ -2,9 +2,9 @@ package dev.croupier.sql.plan;
 
 import dev.croupier.lineage.ShuffleDependency;
 import dev.croupier.lineage.ShuffleSizes;
-import dev.croupier.sql.task.Portion;
 import dev.croupier.sql.task.SegmentFormat;
 import dev.croupier.sql.task.ShuffleInput;
+import dev.croupier.sql.task.ShufflePartitionSpec;
 import dev.croupier.sql.task.StepLabel;
 import java.util.Collections;
 import java.util.List;
@@ -97,22 +97,22 @@ public final class Exchange {
     }
 
     public Relation read(Layout layout) {
-        return read(layout.portions());
+        return read(layout.specs());
     }
 
     /** All rows, in up to so many partitions, whatever their buckets. */
     public Relation spread(int partitions) {
         int slices = Math.min(partitions, maps());
         return read(IntStream.range(0, slices)
-                .mapToObj(slice -> Portion.of(0, buckets()).sliced(slice, slices))
+                .mapToObj(slice -> ShufflePartitionSpec.of(0, buckets()).sliced(slice, slices))
                 .toList());
     }
 
-    Relation read(List<Portion> portions) {
+    Relation read(List<ShufflePartitionSpec> specs) {
         return Relation.of(
                 step,
-                new TableDataset(step, portions.size(), List.of(dependency)),
-                new ShuffleInput(inputNames.get(), dependency.handle(), format, portions),
+                new TableDataset(step, specs.size(), List.of(dependency)),
+                new ShuffleInput(inputNames.get(), dependency.handle(), format, specs),
                 format.schema(),
                 size());
     }

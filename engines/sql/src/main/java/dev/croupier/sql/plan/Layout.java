@@ -1,6 +1,6 @@
 package dev.croupier.sql.plan;
 
-import dev.croupier.sql.task.Portion;
+import dev.croupier.sql.task.ShufflePartitionSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -52,9 +52,10 @@ public record Layout(List<Integer> ends) {
                 : List.of("merges %d buckets into %d".formatted(buckets(), partitions()));
     }
 
-    List<Portion> portions() {
+    List<ShufflePartitionSpec> specs() {
         return IntStream.range(0, ends.size())
-                .mapToObj(partition -> Portion.of(partition == 0 ? 0 : ends.get(partition - 1), ends.get(partition)))
+                .mapToObj(partition ->
+                        ShufflePartitionSpec.of(partition == 0 ? 0 : ends.get(partition - 1), ends.get(partition)))
                 .toList();
     }
 }

@@ -11,7 +11,7 @@ import dev.croupier.lineage.ShuffleSizes;
 import dev.croupier.sql.expression.Expression;
 import dev.croupier.sql.expression.Scope;
 import dev.croupier.sql.task.CollectCode;
-import dev.croupier.sql.task.Partitioner;
+import dev.croupier.sql.task.OutputPartitioning;
 import dev.croupier.sql.task.ScanInput;
 import dev.croupier.sql.task.SegmentFormat;
 import dev.croupier.sql.task.ShuffleMapCode;
@@ -68,7 +68,7 @@ public final class Planner {
     }
 
     /** Ends the stage of {@code input}, whose {@code needed} columns a later one may read. */
-    public Exchange exchange(StepLabel step, Relation input, Set<String> needed, Partitioner partitioner) {
+    public Exchange exchange(StepLabel step, Relation input, Set<String> needed, OutputPartitioning partitioner) {
         SegmentFormat format = new SegmentFormat(input.schema(), input.schema().only(needed));
         ShuffleDependency dependency = new ShuffleDependency(
                 input.dataset(),
@@ -103,12 +103,12 @@ public final class Planner {
 
     /** All rows in one partition. */
     public Relation gather(StepLabel step, Relation input, Set<String> needed) {
-        return exchange(step, input, needed, new Partitioner.Whole(1)).read();
+        return exchange(step, input, needed, new OutputPartitioning.Whole(1)).read();
     }
 
     /** Stores a relation as it is, so that it is computed once however many steps use it. */
     public Relation materialize(StepLabel step, Relation input, Set<String> needed) {
-        return exchange(step, input, needed, new Partitioner.Whole(input.partitions()))
+        return exchange(step, input, needed, new OutputPartitioning.Whole(input.partitions()))
                 .read()
                 .placed(input.placement());
     }
@@ -133,35 +133,35 @@ public final class Planner {
         return isGrouped(input, keys, partitions) ? input : hash(step, input, needed, keys, partitions);
     }
 
-    /** Deals rows by the hash of {@code keys}, into as many partitions as the user asked for or their real size calls for. */
+    /** Hash-partitions rows by {@code keys}, into as many partitions as the user asked for or their real size calls for. */
     public Relation hash(
             StepLabel step, Relation input, Set<String> needed, List<Expression> keys, @Nullable Integer partitions) {
         if (keys.isEmpty()) {
             return gather(step, input, needed);
         }
-        Exchange dealt = exchange(step, input, needed, byHash(keys, partitions(partitions, input.bytes())));
-        Layout layout = Layout.of(dealt.buckets());
+        Exchange shuffled = exchange(step, input, needed, byHash(keys, partitions(partitions, input.bytes())));
+        Layout layout = Layout.of(shuffled.buckets());
         List<String> choices = new ArrayList<>();
         if (partitions == null) {
-            long bytes = measure(dealt).size().bytes();
-            if (sizing.dealsAgain(bytes, dealt.buckets())) {
+            long bytes = measure(shuffled).size().bytes();
+            if (sizing.repartitions(bytes, shuffled.buckets())) {
                 int buckets = sizing.partitions(bytes);
-                dealt = exchange(step, dealt.spread(buckets), needed, byHash(keys, buckets));
-                choices.add(dealtAgain(buckets));
+                shuffled = exchange(step, shuffled.spread(buckets), needed, byHash(keys, buckets));
+                choices.add(repartitioned(buckets));
             }
-            layout = Layout.merging(dealt.bucketBytes(), sizing);
+            layout = Layout.merging(shuffled.bucketBytes(), sizing);
             choices.addAll(layout.choices());
         }
-        List<Placement.Key> placed = keys.stream()
+        List<Distribution.Key> placed = keys.stream()
                 .map(key -> key.column().flatMap(input.schema()::find))
                 .map(Planner::placementKey)
                 .toList();
-        return dealt.read(layout).placed(new Placement(placed, layout)).noting(choices);
+        return shuffled.read(layout).placed(new Distribution(placed, layout)).noting(choices);
     }
 
-    /** What to tell the user of {@link Choice#DEAL_AGAIN}. */
-    public static String dealtAgain(int buckets) {
-        return "deals its rows again, into " + buckets + " buckets, since they are more than was estimated";
+    /** What to tell the user of {@link Choice#REPARTITION}. */
+    public static String repartitioned(int buckets) {
+        return "repartitions into " + buckets + " buckets, since there are more rows than was estimated";
     }
 
     /** The count that the user asked for, or the one for so many bytes. */
@@ -203,16 +203,16 @@ public final class Planner {
         return partitions.stream().flatMap(rows -> rows.values().stream()).toList();
     }
 
-    private static Partitioner byHash(List<Expression> keys, int buckets) {
+    private static OutputPartitioning byHash(List<Expression> keys, int buckets) {
         return buckets == 1
-                ? new Partitioner.Whole(1)
-                : new Partitioner.Hash(
+                ? new OutputPartitioning.Whole(1)
+                : new OutputPartitioning.Hash(
                         Scope.UNNAMED, keys.stream().map(Expression::sql).toList(), buckets);
     }
 
-    private static Placement.Key placementKey(Optional<Column> column) {
-        return column.map(found -> new Placement.Key(Set.of(found.name()), found.type()))
-                .orElse(new Placement.Key(Set.of(), ""));
+    private static Distribution.Key placementKey(Optional<Column> column) {
+        return column.map(found -> new Distribution.Key(Set.of(found.name()), found.type()))
+                .orElse(new Distribution.Key(Set.of(), ""));
     }
 
     private String inputName() {

@@ -17,13 +17,13 @@ import java.util.function.UnaryOperator;
  * @param repeatable whether computing it again, as part of another statement, must give the same rows
  */
 public record Relation(
-        TableDataset dataset, Pipeline pipeline, Schema schema, Placement placement, Size size, boolean repeatable) {
+        TableDataset dataset, Pipeline pipeline, Schema schema, Distribution placement, Size size, boolean repeatable) {
 
     private static final double GUESSED_VALUE_BYTES = 100;
 
     static Relation of(StepLabel step, TableDataset dataset, Input input, Schema schema, Size size) {
         Branch branch = Branch.of(step, input, dataset.partitions());
-        return new Relation(dataset, new Pipeline(List.of(branch)), schema, Placement.UNKNOWN, size, true);
+        return new Relation(dataset, new Pipeline(List.of(branch)), schema, Distribution.UNKNOWN, size, true);
     }
 
     /** The partitions of each relation in turn. {@code align} is given each one's schema and FROM item. */
@@ -37,7 +37,7 @@ public record Relation(
                 narrow(step, pipeline.partitions(), parts),
                 pipeline,
                 result,
-                Placement.UNKNOWN,
+                Distribution.UNKNOWN,
                 Size.total(parts.stream().map(Relation::size).toList()),
                 parts.stream().allMatch(Relation::repeatable));
     }
@@ -88,7 +88,7 @@ public record Relation(
                 narrow(step, partitions(), both),
                 new Pipeline(branches),
                 result,
-                Placement.UNKNOWN,
+                Distribution.UNKNOWN,
                 Size.total(List.of(size, other.size)).noSurerThan(Size.Certainty.LIKELY_SMALLER),
                 repeatable && other.repeatable);
     }
@@ -104,7 +104,7 @@ public record Relation(
      */
     public Relation whole() {
         Pipeline whole = new Pipeline(List.of(pipeline.branches().get(0).whole()));
-        return new Relation(dataset, whole, schema, Placement.UNKNOWN, size.held(), repeatable);
+        return new Relation(dataset, whole, schema, Distribution.UNKNOWN, size.held(), repeatable);
     }
 
     /** The same rows, with {@code step} among those that a failure may name. */
@@ -112,7 +112,7 @@ public record Relation(
         return rewrite(step, schema, UnaryOperator.identity());
     }
 
-    public Relation placed(Placement by) {
+    public Relation placed(Distribution by) {
         return new Relation(dataset, pipeline, schema, by, size, repeatable);
     }
 

@@ -28,9 +28,9 @@ public record Sizing(int taskSlots, long taskMemory, Policy policy) {
         return (int) Math.min(count, Limits.MAX_PARTITIONS);
     }
 
-    /** Whether rows that turned out to be so many are dealt again, into more buckets than they are in. */
-    public boolean dealsAgain(long bytes, int buckets) {
-        return policy.makes(Choice.DEAL_AGAIN, Math.min(fitting(bytes), Limits.MAX_PARTITIONS) >= OUTGROWN * buckets);
+    /** Whether rows that turned out to be so many are repartitioned into more buckets than they are in. */
+    public boolean repartitions(long bytes, int buckets) {
+        return policy.makes(Choice.REPARTITION, Math.min(fitting(bytes), Limits.MAX_PARTITIONS) >= OUTGROWN * buckets);
     }
 
     /** Whether each task of {@code large} can hold so many bytes, and all together copy less than a shuffle would. */

@@ -2,8 +2,8 @@ package dev.croupier.sql.task;
 
 import dev.croupier.duckdb.Session;
 import dev.croupier.lineage.TaskContext;
-import dev.croupier.shuffle.ShuffleHandle;
-import dev.croupier.shuffle.ShuffleReader;
+import dev.croupier.shuffle.fetch.ShuffleReader;
+import dev.croupier.shuffle.format.ShuffleHandle;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -14,13 +14,14 @@ import java.util.List;
 /**
  * Rows of a shuffle.
  *
- * @param portions what each partition reads, or just one that all read
+ * @param specs what each partition reads, or just one that all read
  */
-public record ShuffleInput(String name, ShuffleHandle shuffle, SegmentFormat format, List<Portion> portions)
+public record ShuffleInput(String name, ShuffleHandle shuffle, SegmentFormat format, List<ShufflePartitionSpec> specs)
         implements Input {
     @Override
     public Input whole() {
-        return new ShuffleInput(name + "_whole", shuffle, format, List.of(Portion.of(0, shuffle.buckets())));
+        return new ShuffleInput(
+                name + "_whole", shuffle, format, List.of(ShufflePartitionSpec.of(0, shuffle.buckets())));
     }
 
     @Override
@@ -30,15 +31,10 @@ public record ShuffleInput(String name, ShuffleHandle shuffle, SegmentFormat for
 
     @Override
     public Opened open(int partition, TaskContext task, Session session, Path folder) throws IOException {
-        Portion portion = portions.get(portions.size() == 1 ? 0 : partition);
+        ShufflePartitionSpec spec = specs.get(specs.size() == 1 ? 0 : partition);
         List<Path> files = new ArrayList<>();
         try (ShuffleReader.Segments segments = task.shuffles()
-                .read(
-                        shuffle,
-                        portion.from(),
-                        portion.to(),
-                        portion.fromMap(shuffle.maps()),
-                        portion.toMap(shuffle.maps()))) {
+                .read(shuffle, spec.from(), spec.to(), spec.fromMap(shuffle.maps()), spec.toMap(shuffle.maps()))) {
             for (InputStream segment = segments.next(); segment != null; segment = segments.next()) {
                 Path file = folder.resolve(Integer.toString(files.size()));
                 Files.copy(segment, file);

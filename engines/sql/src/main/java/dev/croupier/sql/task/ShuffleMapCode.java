@@ -5,7 +5,7 @@ import dev.croupier.duckdb.Session;
 import dev.croupier.duckdb.Sql;
 import dev.croupier.lineage.MapCode;
 import dev.croupier.lineage.TaskContext;
-import dev.croupier.shuffle.ShuffleWriter;
+import dev.croupier.shuffle.write.ShuffleWriter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +14,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Runs a pipeline, and has DuckDB write its rows as one or more segments for each bucket. */
-public record ShuffleMapCode(Pipeline pipeline, SegmentFormat format, Partitioner partitioner) implements MapCode {
+public record ShuffleMapCode(Pipeline pipeline, SegmentFormat format, OutputPartitioning partitioner)
+        implements MapCode {
     private static final String KEY = Schema.RESERVED_PREFIX + "bucket_key";
     private static final String BUCKET = "bucket";
     private static final int SMALLEST_BATCH = 1 << 16;
@@ -30,7 +31,7 @@ public record ShuffleMapCode(Pipeline pipeline, SegmentFormat format, Partitione
         if (rows == 0) {
             return;
         }
-        if (partitioner instanceof Partitioner.Whole) {
+        if (partitioner instanceof OutputPartitioning.Whole) {
             writer.addSegment(partitioner.buckets() == 1 ? 0 : task.partition(), target);
             return;
         }
@@ -45,18 +46,18 @@ public record ShuffleMapCode(Pipeline pipeline, SegmentFormat format, Partitione
 
     private long copy(String query, int map, Path target, Session session) {
         String to = " TO " + Sql.literal(target.toString()) + " (" + SegmentFormat.COPY_OPTIONS;
-        if (partitioner instanceof Partitioner.ByRow dealer) {
+        if (partitioner instanceof OutputPartitioning.ByRow byRow) {
             session.execute("SET partitioned_write_flush_threshold = " + rowsInABatch());
             return session.execute(
                     "COPY (SELECT %s, CAST(%s AS INTEGER) AS %s FROM (SELECT *, %s AS %s FROM (%s) AS %s))"
                                     .formatted(
                                             format.encode(),
-                                            dealer.bucket(KEY, map),
+                                            byRow.bucket(KEY, map),
                                             BUCKET,
-                                            dealer.key(),
+                                            byRow.key(),
                                             KEY,
                                             query,
-                                            Sql.identifier(dealer.alias()))
+                                            Sql.identifier(byRow.alias()))
                             + to + ", PARTITION_BY (" + BUCKET + "))");
         }
         return session.execute("COPY (SELECT " + format.encode() + " FROM (" + query + "))" + to + ")");

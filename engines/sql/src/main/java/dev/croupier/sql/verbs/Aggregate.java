@@ -18,13 +18,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * {@code GROUP BY}. Each map task aggregates its own rows first if a {@link Combiner} can put the pieces together;
+ * {@code GROUP BY}. Each map task aggregates its own rows first if a {@link MapSideAggregate} can put the pieces together;
  * otherwise the rows themselves are shuffled.
  */
 public record Aggregate(
         List<Expression> keys,
         Projection projection,
-        Optional<Combiner> combiner,
+        Optional<MapSideAggregate> combiner,
         @Nullable Integer partitions) implements Verb {
 
     public static Aggregate check(AggregateStep step, StepChecker checker) {
@@ -42,7 +42,7 @@ public record Aggregate(
         return new Aggregate(
                 keys,
                 projection,
-                Combiner.of(keys, computes, projection, checker),
+                MapSideAggregate.of(keys, computes, projection, checker),
                 StepChecker.partitions(step.partitions()));
     }
 
@@ -88,6 +88,6 @@ public record Aggregate(
         return (keys.isEmpty() ? result.ofAtMost(1) : result)
                 .unboundedIf(projection.unnests())
                 .unrepeatableIf(projection.isVolatile()
-                        || !combiner.map(Combiner::isExact).orElse(false));
+                        || !combiner.map(MapSideAggregate::isExact).orElse(false));
     }
 }

@@ -7,12 +7,12 @@ import dev.croupier.sql.expression.Expression;
 import dev.croupier.sql.expression.Functions;
 import dev.croupier.sql.expression.Projection;
 import dev.croupier.sql.expression.Scope;
+import dev.croupier.sql.plan.Distribution;
 import dev.croupier.sql.plan.Layout;
-import dev.croupier.sql.plan.Placement;
 import dev.croupier.sql.plan.Planner;
 import dev.croupier.sql.plan.Relation;
 import dev.croupier.sql.plan.Sizing;
-import dev.croupier.sql.task.Partitioner;
+import dev.croupier.sql.task.OutputPartitioning;
 import dev.croupier.sql.task.StepLabel;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -97,17 +97,17 @@ public record Join(
         return alias.equals(Scope.UNNAMED) ? "its input" : '"' + alias + '"';
     }
 
-    Partitioner.Hash partitioner(int side, List<JoinKey> by, int buckets) {
-        return new Partitioner.Hash(
+    OutputPartitioning.Hash partitioner(int side, List<JoinKey> by, int buckets) {
+        return new OutputPartitioning.Hash(
                 scope.sides().get(side).alias(),
                 by.stream().map(key -> key.hashed(side)).toList(),
                 buckets);
     }
 
     /** The keys of this join by which a side is placed, if they were hashed as the types that it would use. */
-    Optional<List<JoinKey>> keysOf(Placement placement, int side) {
+    Optional<List<JoinKey>> keysOf(Distribution placement, int side) {
         List<JoinKey> found = new ArrayList<>();
-        for (Placement.Key placed : placement.keys()) {
+        for (Distribution.Key placed : placement.keys()) {
             Optional<JoinKey> match = keys.stream()
                     .filter(key -> key.type().equals(placed.type())
                             && column(key, side)
@@ -122,9 +122,9 @@ public record Join(
         return found.isEmpty() ? Optional.empty() : Optional.of(found);
     }
 
-    /** Where the result's rows are, if both sides were dealt in this way. */
-    Placement placement(List<JoinKey> by, Layout layout) {
-        return new Placement(by.stream().map(this::inResult).toList(), layout);
+    /** Where the result's rows are, if both sides were partitioned in this way. */
+    Distribution placement(List<JoinKey> by, Layout layout) {
+        return new Distribution(by.stream().map(this::inResult).toList(), layout);
     }
 
     Set<String> copiesOf(int side, String column) {
@@ -132,7 +132,7 @@ public record Join(
     }
 
     /** The result's columns that hold a key. A padded side's do not: its NULLs are wherever the other's rows were. */
-    private Placement.Key inResult(JoinKey key) {
+    private Distribution.Key inResult(JoinKey key) {
         Set<String> columns = new HashSet<>();
         for (int side = 0; side < 2; side++) {
             Optional<String> column = isPadded(side) ? Optional.empty() : column(key, side);
@@ -140,7 +140,7 @@ public record Join(
                 columns.addAll(copiesOf(side, column.get()));
             }
         }
-        return new Placement.Key(columns, key.type());
+        return new Distribution.Key(columns, key.type());
     }
 
     private Optional<String> column(JoinKey key, int side) {

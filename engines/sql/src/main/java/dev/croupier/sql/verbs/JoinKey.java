@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * One equality of a join, by whose hash both sides are dealt.
+ * One equality of a join, by whose hash both sides are partitioned.
  *
  * @param sides its operand over the left input, then over the right
  * @param type what both are cast to first: DuckDB hashes equal values of different types differently

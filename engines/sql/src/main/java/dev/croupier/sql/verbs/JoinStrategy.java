@@ -1,15 +1,15 @@
 package dev.croupier.sql.verbs;
 
 import dev.croupier.sql.plan.Choice;
+import dev.croupier.sql.plan.Distribution;
 import dev.croupier.sql.plan.Exchange;
+import dev.croupier.sql.plan.JoinPartitions;
 import dev.croupier.sql.plan.Layout;
-import dev.croupier.sql.plan.Pairing;
-import dev.croupier.sql.plan.Placement;
 import dev.croupier.sql.plan.Planner;
 import dev.croupier.sql.plan.Relation;
 import dev.croupier.sql.plan.Size;
 import dev.croupier.sql.plan.Sizing;
-import dev.croupier.sql.task.Partitioner;
+import dev.croupier.sql.task.OutputPartitioning;
 import dev.croupier.sql.task.StepLabel;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,8 +29,8 @@ final class JoinStrategy {
     /** Estimates that differ by less than this factor do not tell which side is the smaller. */
     private static final int ALIKE = 3;
 
-    /** A way to deal both sides: by some of the keys, into these buckets. */
-    private record Deal(List<JoinKey> keys, Layout layout) {}
+    /** A way to partition both sides: by some of the keys, into these buckets. */
+    private record HashPartitioning(List<JoinKey> keys, Layout layout) {}
 
     private final Join join;
     private final Planner planner;
@@ -57,19 +57,20 @@ final class JoinStrategy {
         if (partitions != null && partitions != sides.get(large).partitions()) {
             sides.set(
                     large,
-                    exchange(large, new Partitioner.RoundRobin(partitions)).read());
+                    exchange(large, new OutputPartitioning.RoundRobin(partitions))
+                            .read());
         }
         return sizing.inlines(sides.get(small), sides.get(large)) ? inline(small) : broadcast(small, store(small));
     }
 
     /** Joins in exactly as many partitions as the user asked for. */
     Relation in(int partitions) {
-        Deal deal = Stream.of(1 - smaller(), smaller())
+        HashPartitioning partitioning = Stream.of(1 - smaller(), smaller())
                 .flatMap(side -> present(side).stream())
                 .filter(present -> present.layout().partitions() == partitions)
                 .findFirst()
-                .orElse(new Deal(join.keys(), Layout.of(partitions)));
-        return zip(dealt(0, deal), dealt(1, deal), deal);
+                .orElse(new HashPartitioning(join.keys(), Layout.of(partitions)));
+        return zip(shuffled(0, partitioning), shuffled(1, partitioning), partitioning);
     }
 
     Relation adaptively() {
@@ -82,9 +83,9 @@ final class JoinStrategy {
 
     private Relation startingWith(int first) {
         int second = 1 - first;
-        Deal deal = deal();
-        if (isInPlace(first, deal) && isInPlace(second, deal)) {
-            return zip(sides.get(0), sides.get(1), deal);
+        HashPartitioning partitioning = partitioning();
+        if (isInPlace(first, partitioning) && isInPlace(second, partitioning)) {
+            return zip(sides.get(0), sides.get(1), partitioning);
         }
         if (broadcasts(first, sides.get(first).bytes())) {
             Exchange stored = planner.measure(store(first));
@@ -92,27 +93,27 @@ final class JoinStrategy {
                 return broadcast(first, stored);
             }
             sides.set(first, stored.spread(sizing.partitions(stored.size().bytes())));
-            deal = deal();
+            partitioning = partitioning();
         }
-        if (isInPlace(first, deal) || isInPlace(second, deal)) {
-            return moveOne(isInPlace(first, deal) ? second : first, deal);
+        if (isInPlace(first, partitioning) || isInPlace(second, partitioning)) {
+            return moveOne(isInPlace(first, partitioning) ? second : first, partitioning);
         }
-        return moveBoth(first, deal);
+        return moveBoth(first, partitioning);
     }
 
     /** The other side stays where it is, unless tasks have to share a hot bucket of this one. */
-    private Relation moveOne(int side, Deal deal) {
-        Exchange moved = planner.measure(exchange(side, deal));
-        if (join.mayRepeat(1 - side) && Pairing.isSkewed(moved, sizing)) {
-            return pair(bothOf(side, moved, planner.measure(exchange(1 - side, deal))), deal);
+    private Relation moveOne(int side, HashPartitioning partitioning) {
+        Exchange moved = planner.measure(exchange(side, partitioning));
+        if (join.mayRepeat(1 - side) && JoinPartitions.isSkewed(moved, sizing)) {
+            return pair(bothOf(side, moved, planner.measure(exchange(1 - side, partitioning))), partitioning);
         }
-        List<Relation> both = bothOf(side, moved.read(deal.layout()), sides.get(1 - side));
-        return zip(both.get(0), both.get(1), deal);
+        List<Relation> both = bothOf(side, moved.read(partitioning.layout()), sides.get(1 - side));
+        return zip(both.get(0), both.get(1), partitioning);
     }
 
-    private Relation moveBoth(int first, Deal deal) {
+    private Relation moveBoth(int first, HashPartitioning partitioning) {
         int second = 1 - first;
-        Exchange early = exchange(first, deal);
+        Exchange early = exchange(first, partitioning);
         if (!early.size().isKnown() || filtersBy(first, early)) {
             planner.measure(early);
             if (broadcasts(first, early.size().bytes())) {
@@ -122,20 +123,20 @@ final class JoinStrategy {
                 sides.set(second, thinned(second, planner.broadcast(early)));
             }
         }
-        List<Exchange> both = bothOf(first, early, exchange(second, deal));
+        List<Exchange> both = bothOf(first, early, exchange(second, partitioning));
         planner.measure(both);
 
         long bytes = Size.total(both.stream().map(Exchange::size).toList()).bytes();
-        if (!sizing.dealsAgain(bytes, deal.layout().buckets())) {
-            return pair(both, deal);
+        if (!sizing.repartitions(bytes, partitioning.layout().buckets())) {
+            return pair(both, partitioning);
         }
-        Deal finer = new Deal(join.keys(), Layout.of(sizing.partitions(bytes)));
+        HashPartitioning finer = new HashPartitioning(join.keys(), Layout.of(sizing.partitions(bytes)));
         for (int side = 0; side < 2; side++) {
             sides.set(side, both.get(side).spread(finer.layout().buckets()));
         }
         List<Exchange> again = List.of(exchange(0, finer), exchange(1, finer));
         planner.measure(again);
-        return pair(again, finer).noting(Planner.dealtAgain(finer.layout().buckets()));
+        return pair(again, finer).noting(Planner.repartitioned(finer.layout().buckets()));
     }
 
     /** The side whose size is the most worth knowing. */
@@ -203,59 +204,64 @@ final class JoinStrategy {
                 .placed(large.placement().through(column -> join.copiesOf(1 - side, column)));
     }
 
-    private Relation pair(List<Exchange> both, Deal deal) {
-        Pairing pairing = new Pairing(both, join::mayRepeat, sizing);
-        return pairing.read(0)
-                .zip(step, pairing.read(1), join.schema(), join::query)
-                .placed(pairing.layout()
-                        .map(layout -> join.placement(deal.keys(), layout))
-                        .orElse(Placement.UNKNOWN))
-                .noting(pairing.choices());
+    private Relation pair(List<Exchange> both, HashPartitioning partitioning) {
+        JoinPartitions partitions = new JoinPartitions(both, join::mayRepeat, sizing);
+        return partitions
+                .read(0)
+                .zip(step, partitions.read(1), join.schema(), join::query)
+                .placed(partitions
+                        .layout()
+                        .map(layout -> join.placement(partitioning.keys(), layout))
+                        .orElse(Distribution.UNKNOWN))
+                .noting(partitions.choices());
     }
 
-    private Relation zip(Relation left, Relation right, Deal deal) {
-        return left.zip(step, right, join.schema(), join::query).placed(join.placement(deal.keys(), deal.layout()));
+    private Relation zip(Relation left, Relation right, HashPartitioning partitioning) {
+        return left.zip(step, right, join.schema(), join::query)
+                .placed(join.placement(partitioning.keys(), partitioning.layout()));
     }
 
     /** A side stays where it is, unless that means far fewer tasks than the two sides together call for. */
-    private Deal deal() {
+    private HashPartitioning partitioning() {
         int count = sizing.partitions(
                 Size.total(sides.stream().map(Relation::size).toList()).bytes());
         return Stream.of(1 - smaller(), smaller())
                 .flatMap(side -> present(side).stream())
                 .filter(present -> present.layout().partitions() * 2 >= count)
                 .findFirst()
-                .orElse(new Deal(join.keys(), Layout.of(count)));
+                .orElse(new HashPartitioning(join.keys(), Layout.of(count)));
     }
 
     /** How a side is spread over several partitions already, if that is by keys of this join. */
-    private Optional<Deal> present(int side) {
-        Placement placement = sides.get(side).placement();
+    private Optional<HashPartitioning> present(int side) {
+        Distribution placement = sides.get(side).placement();
         return placement.layout().partitions() == 1
                 ? Optional.empty()
-                : join.keysOf(placement, side).map(keys -> new Deal(keys, placement.layout()));
+                : join.keysOf(placement, side).map(keys -> new HashPartitioning(keys, placement.layout()));
     }
 
-    private boolean isInPlace(int side, Deal deal) {
-        return deal.layout().partitions() == 1
+    private boolean isInPlace(int side, HashPartitioning partitioning) {
+        return partitioning.layout().partitions() == 1
                 ? sides.get(side).partitions() == 1
-                : present(side).equals(Optional.of(deal));
+                : present(side).equals(Optional.of(partitioning));
     }
 
-    private Relation dealt(int side, Deal deal) {
-        return isInPlace(side, deal) ? sides.get(side) : exchange(side, deal).read(deal.layout());
+    private Relation shuffled(int side, HashPartitioning partitioning) {
+        return isInPlace(side, partitioning)
+                ? sides.get(side)
+                : exchange(side, partitioning).read(partitioning.layout());
     }
 
     private Exchange store(int side) {
-        return exchange(side, new Partitioner.Whole(1));
+        return exchange(side, new OutputPartitioning.Whole(1));
     }
 
-    private Exchange exchange(int side, Deal deal) {
-        int buckets = deal.layout().buckets();
-        return buckets == 1 ? store(side) : exchange(side, join.partitioner(side, deal.keys(), buckets));
+    private Exchange exchange(int side, HashPartitioning partitioning) {
+        int buckets = partitioning.layout().buckets();
+        return buckets == 1 ? store(side) : exchange(side, join.partitioner(side, partitioning.keys(), buckets));
     }
 
-    private Exchange exchange(int side, Partitioner partitioner) {
+    private Exchange exchange(int side, OutputPartitioning partitioner) {
         return planner.exchange(step, sides.get(side), join.needs(side, needed), partitioner);
     }
 

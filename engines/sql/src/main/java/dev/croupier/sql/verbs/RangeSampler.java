@@ -4,7 +4,7 @@ import dev.croupier.duckdb.Column;
 import dev.croupier.duckdb.Schema;
 import dev.croupier.sql.plan.Planner;
 import dev.croupier.sql.plan.Relation;
-import dev.croupier.sql.task.Partitioner;
+import dev.croupier.sql.task.OutputPartitioning;
 import dev.croupier.sql.task.PipelineRunner;
 import dev.croupier.sql.task.StepLabel;
 import java.util.ArrayList;
@@ -32,7 +32,7 @@ final class RangeSampler {
 
     private RangeSampler() {}
 
-    static Partitioner partitioner(
+    static OutputPartitioning partitioner(
             Planner planner, StepLabel step, Relation rows, String key, @Nullable Integer partitions) {
         int expected = planner.partitions(partitions, rows.bytes());
         int wanted = Math.max(LEAST_SAMPLES, Math.min(MOST_SAMPLES, expected * SAMPLES_PER_BUCKET));
@@ -49,7 +49,7 @@ final class RangeSampler {
         // The sample counts the rows but not their bytes, so it can show that an estimate is too low, and no more.
         long count = Math.round(samples.stream().mapToDouble(Sample::weight).sum());
         int buckets = planner.partitions(partitions, Math.max(rows.bytes(), count * LEAST_ROW_BYTES));
-        return new Partitioner.Range(key, bounds(samples, buckets), buckets);
+        return new OutputPartitioning.Range(key, bounds(samples, buckets), buckets);
     }
 
     /** Each bucket takes an even share of what is left, so that one hot key does not starve those after it. */

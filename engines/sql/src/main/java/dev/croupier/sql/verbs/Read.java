@@ -4,8 +4,8 @@ import dev.croupier.duckdb.Schema;
 import dev.croupier.duckdb.Session;
 import dev.croupier.files.read.Condition;
 import dev.croupier.files.read.Source;
-import dev.croupier.sql.expression.Conditions;
 import dev.croupier.sql.expression.Expression;
+import dev.croupier.sql.expression.Predicates;
 import dev.croupier.sql.plan.Planner;
 import dev.croupier.sql.plan.Relation;
 import dev.croupier.sql.task.StepLabel;
@@ -23,7 +23,7 @@ public record Read(Source source, Session session, List<Condition> conditions) i
     public Read under(List<Expression> conjuncts) {
         List<Condition> all = new ArrayList<>(conditions);
         for (Expression conjunct : conjuncts) {
-            Conditions.plainColumns(conjunct, schema())
+            Predicates.plainColumns(conjunct, schema())
                     .ifPresent(columns -> all.add(new Condition(conjunct.sql(), columns)));
         }
         return new Read(source, session, all);

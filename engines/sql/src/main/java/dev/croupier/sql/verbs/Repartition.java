@@ -5,14 +5,14 @@ import dev.croupier.duckdb.Schema;
 import dev.croupier.sql.expression.Expression;
 import dev.croupier.sql.plan.Planner;
 import dev.croupier.sql.plan.Relation;
-import dev.croupier.sql.task.Partitioner;
+import dev.croupier.sql.task.OutputPartitioning;
 import dev.croupier.sql.task.StepLabel;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The same rows, dealt again: by the hash of the keys, or evenly if there are none. */
+/** The same rows, repartitioned: by the hash of the keys, or evenly if there are none. */
 public record Repartition(
         Schema schema, List<Expression> keys, @Nullable Integer partitions) implements Verb {
     public static Repartition check(RepartitionStep step, StepChecker checker) {
@@ -37,7 +37,7 @@ public record Repartition(
             return planner.group(step, rows, needed, List.of(), 1);
         }
         return keys.isEmpty()
-                ? planner.exchange(step, rows, needed, new Partitioner.RoundRobin(buckets))
+                ? planner.exchange(step, rows, needed, new OutputPartitioning.RoundRobin(buckets))
                         .read()
                 : planner.group(step, rows, needed, keys, buckets);
     }

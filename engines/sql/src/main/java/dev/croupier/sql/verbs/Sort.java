@@ -6,7 +6,7 @@ import dev.croupier.duckdb.Sql;
 import dev.croupier.sql.expression.Ordering;
 import dev.croupier.sql.plan.Planner;
 import dev.croupier.sql.plan.Relation;
-import dev.croupier.sql.task.Partitioner;
+import dev.croupier.sql.task.OutputPartitioning;
 import dev.croupier.sql.task.StepLabel;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * {@code ORDER BY}: rows are dealt by ranges of the keys, and each partition is sorted.
+ * {@code ORDER BY}: rows are partitioned by ranges of the keys, and each partition is sorted.
  *
  * @param rangeKey SQL for bytes that sort as the rows do, or none if the first key has no such bytes
  * @param top how many rows are used, if a limit follows
@@ -79,13 +79,14 @@ public record Sort(
 
     @Override
     public Relation plan(Planner planner, StepLabel step, List<Relation> inputs, Set<String> needed) {
-        return deal(planner, step, inputs.get(0), needs(0, needed)).map(step, schema, this::query);
+        return byRanges(planner, step, inputs.get(0), needs(0, needed)).map(step, schema, this::query);
     }
 
-    private Relation deal(Planner planner, StepLabel step, Relation rows, Set<String> carried) {
+    private Relation byRanges(Planner planner, StepLabel step, Relation rows, Set<String> carried) {
         int buckets = top.isPresent() || rangeKey.isEmpty() ? 1 : planner.partitions(partitions, rows.bytes());
         if (buckets > 1) {
-            Partitioner ranges = RangeSampler.partitioner(planner, step, rows, rangeKey.orElseThrow(), partitions);
+            OutputPartitioning ranges =
+                    RangeSampler.partitioner(planner, step, rows, rangeKey.orElseThrow(), partitions);
             return planner.exchange(step, rows, carried, ranges)
                     .read()
                     .noting(

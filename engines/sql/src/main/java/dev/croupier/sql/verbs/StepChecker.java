@@ -93,7 +93,7 @@ public final class StepChecker {
                 .isEmpty();
     }
 
-    /** Expressions by which rows are dealt to partitions. */
+    /** Expressions by which rows are assigned to partitions. */
     List<Expression> keys(@Nullable List<String> texts) {
         List<Expression> keys = each(texts, parser::value);
         keys.forEach(this::checkKey);

@@ -1,0 +1,74 @@
+package dev.croupier.shuffle.fetch;
+
+import dev.croupier.proto.FetchFailure;
+import dev.croupier.proto.FetchRequest;
+import dev.croupier.proto.MapLocation;
+import dev.croupier.shuffle.format.ShuffleHandle;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** All that one attempt fetches. Closing it ends the reads that task code left open. */
+public final class HashShuffleReader implements ShuffleReader, AutoCloseable {
+    private final VolumeServers servers;
+    private final Function<String, List<MapLocation>> outputs;
+    private final List<FetchedSegments> reads = new ArrayList<>();
+    private @Nullable Throwable fault;
+
+    public HashShuffleReader(VolumeServers servers, Function<String, List<MapLocation>> outputs) {
+        this.servers = servers;
+        this.outputs = outputs;
+    }
+
+    @Override
+    public Segments read(ShuffleHandle shuffle, int from, int to, int fromMap, int toMap) {
+        if (from < 0 || from > to || to > shuffle.buckets()) {
+            throw new IllegalArgumentException(shuffle + " has no buckets from " + from + " to " + to);
+        }
+        List<MapLocation> locations = outputs.apply(shuffle.id());
+        if (locations.size() != shuffle.maps()) {
+            throw new IllegalStateException(shuffle + " was given " + locations.size() + " map outputs");
+        }
+        FetchRequest buckets = FetchRequest.newBuilder()
+                .setShuffle(shuffle.descriptor())
+                .setFromBucket(from)
+                .setToBucket(to)
+                .build();
+        FetchedSegments read = new FetchedSegments(
+                servers, buckets, locations.subList(fromMap, toMap), thrown -> fault = fault == null ? thrown : fault);
+        reads.add(read);
+        return read;
+    }
+
+    /** Throws if any read has, since task code that swallowed the exception would succeed with rows missing. */
+    public void checkWhole() throws IOException {
+        if (fault != null) {
+            throw new IOException(fault.getMessage(), fault);
+        }
+    }
+
+    /** What the scheduler must be told of the first read that threw, if the fault lay with its outputs. */
+    public Optional<FetchFailure> failure() {
+        return fault instanceof FetchFailed failed ? Optional.of(failed.report()) : Optional.empty();
+    }
+
+    public long bytes() {
+        return reads.stream().mapToLong(FetchedSegments::bytes).sum();
+    }
+
+    /** Each volume that was read, with its server. */
+    public List<String> sources() {
+        return reads.stream()
+                .flatMap(read -> read.sources().stream())
+                .distinct()
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        reads.forEach(FetchedSegments::close);
+    }
+}

@@ -1,0 +1,130 @@
+package dev.croupier.shuffle.write;
+
+import com.google.protobuf.ByteString;
+import dev.croupier.proto.MapLocation;
+import dev.croupier.proto.MapStatus;
+import dev.croupier.shuffle.format.MapFile;
+import dev.croupier.shuffle.format.ShuffleHandle;
+import dev.croupier.shuffle.format.ShuffleVolume;
+import java.io.BufferedOutputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
+import java.util.zip.CRC32;
+
+/** Writes one map attempt's buckets as a {@link MapFile}. Closing it before {@link #finish} leaves nothing. */
+public final class HashShuffleWriter implements ShuffleWriter, AutoCloseable {
+    private static final int DIGEST_BYTES = 16;
+
+    private final ShuffleHandle shuffle;
+    private final MapLocation location;
+    private final String inputVersion;
+    private final UnfinishedFile file;
+    private final DataOutputStream out;
+    private final long[] offsets;
+    private final byte[] chunk = new byte[MapFile.CHUNK_BYTES];
+    private final MessageDigest digest = sha256();
+    private int bucket;
+    private long position;
+    private long bytes;
+    private long records;
+
+    public HashShuffleWriter(
+            ShuffleVolume volume, ShuffleHandle shuffle, int mapIndex, String attemptId, String inputVersion)
+            throws IOException {
+        this.inputVersion = inputVersion;
+        this.shuffle = shuffle;
+        location = MapLocation.newBuilder()
+                .setMapIndex(mapIndex)
+                .setAttemptId(attemptId)
+                .setVolumeId(volume.id())
+                .build();
+        offsets = new long[shuffle.buckets() + 1];
+        file = new UnfinishedFile(volume.id(), volume.file(shuffle.id(), mapIndex, attemptId));
+        out = new DataOutputStream(new BufferedOutputStream(file, MapFile.CHUNK_BYTES / 2));
+    }
+
+    @Override
+    public void addSegment(int nextBucket, InputStream in) throws IOException {
+        if (nextBucket < bucket || nextBucket >= shuffle.buckets()) {
+            throw new IllegalArgumentException(
+                    "bucket " + nextBucket + " cannot follow bucket " + bucket + " of " + shuffle.buckets());
+        }
+        moveTo(nextBucket);
+        writeChunk(in.readNBytes(chunk, 0, chunk.length), true);
+        for (int length; (length = in.readNBytes(chunk, 0, chunk.length)) > 0; ) {
+            writeChunk(length, false);
+        }
+    }
+
+    @Override
+    public void addRecords(long count) {
+        records += count;
+    }
+
+    /**
+     * Adds the index and renames the file into place. It is not forced to disk: what a power cut damages fails its
+     * checksum, and is computed again.
+     */
+    public MapStatus finish() throws IOException {
+        moveTo(shuffle.buckets());
+        for (int i = 0; i < offsets.length; i++) {
+            out.writeLong(offsets[i]);
+            out.writeInt(MapFile.entryChecksum(location.getAttemptId(), i, offsets[i]));
+        }
+        MapStatus status = MapStatus.newBuilder()
+                .setInputVersion(inputVersion)
+                .setShuffleId(shuffle.id())
+                .setLocation(location)
+                .setBytes(bytes)
+                .setRecords(records)
+                .setDigest(ByteString.copyFrom(digest.digest(), 0, DIGEST_BYTES))
+                .build();
+        out.write(MapFile.trailer(status));
+        out.flush();
+        file.finish();
+        return status;
+    }
+
+    @Override
+    public void close() throws IOException {
+        file.close();
+    }
+
+    private void moveTo(int nextBucket) {
+        Arrays.fill(offsets, bucket + 1, nextBucket + 1, position);
+        bucket = nextBucket;
+    }
+
+    private void writeChunk(int length, boolean startsSegment) throws IOException {
+        int header = startsSegment ? length | MapFile.STARTS_SEGMENT : length;
+        int checksum = MapFile.chunkChecksum(position, startsSegment, chunk, length);
+        out.writeInt(header);
+        out.writeInt(checksum);
+        out.write(chunk, 0, length);
+        position += MapFile.HEADER_BYTES + length;
+        bytes += length;
+
+        // Two CRCs of different polynomials give the digest 64 bits of each chunk, far cheaper than hashing it all.
+        CRC32 second = new CRC32();
+        second.update(chunk, 0, length);
+        digest.update(ByteBuffer.allocate(4 * Integer.BYTES)
+                .putInt(bucket)
+                .putInt(header)
+                .putInt(checksum)
+                .putInt((int) second.getValue())
+                .array());
+    }
+
+    private static MessageDigest sha256() {
+        try {
+            return MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

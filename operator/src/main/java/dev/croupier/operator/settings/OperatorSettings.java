@@ -1,0 +1,53 @@
+package dev.croupier.operator.settings;
+
+import dev.croupier.crd.ShuffleJob;
+import dev.croupier.operator.pods.Image;
+import dev.croupier.operator.security.AllowedServiceAccounts;
+import dev.croupier.protocol.Address;
+import io.javaoperatorsdk.operator.api.reconciler.Constants;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What the chart tells the operator.
+ *
+ * @param service where a job's pods find the coordinator
+ * @param namespaces where it looks for jobs, as the Operator SDK takes them
+ */
+public record OperatorSettings(
+        Image defaultImage, Address service, Replica replica, Set<String> namespaces, AllowedServiceAccounts accounts) {
+    public static final int GRPC_PORT = 7077;
+    public static final int HEALTH_PORT = 8080;
+
+    /** This process's own pod, and the Lease beside it that all replicas contend for. */
+    public record Replica(String namespace, String pod, String lease) {}
+
+    public static OperatorSettings fromEnvironment(Map<String, String> environment) {
+        String namespaces = environment.getOrDefault("CROUPIER_WATCH_NAMESPACES", "");
+        return new OperatorSettings(
+                new Image(
+                        required(environment, "CROUPIER_EXECUTOR_IMAGE"),
+                        required(environment, "CROUPIER_IMAGE_PULL_POLICY")),
+                new Address(required(environment, "CROUPIER_SERVICE_HOST"), GRPC_PORT),
+                new Replica(
+                        required(environment, "CROUPIER_NAMESPACE"),
+                        required(environment, "CROUPIER_POD_NAME"),
+                        required(environment, "CROUPIER_LEASE_NAME")),
+                namespaces.isEmpty() ? Constants.WATCH_ALL_NAMESPACE_SET : Set.copyOf(List.of(namespaces.split(","))),
+                AllowedServiceAccounts.parse(required(environment, "CROUPIER_ALLOWED_SERVICE_ACCOUNTS")));
+    }
+
+    /** @param begunWith the image that the job's pods have had so far, which an upgrade of the chart does not change */
+    public Image imageOf(ShuffleJob job, Optional<String> begunWith) {
+        String name =
+                begunWith.or(() -> Optional.ofNullable(job.getSpec().image())).orElse(defaultImage.name());
+        return new Image(name, Objects.toString(job.getSpec().imagePullPolicy(), defaultImage.pullPolicy()));
+    }
+
+    private static String required(Map<String, String> environment, String name) {
+        return Objects.requireNonNull(environment.get(name), () -> name + " is not set");
+    }
+}
