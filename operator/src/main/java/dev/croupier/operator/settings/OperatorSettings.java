@@ -40,7 +40,7 @@ public record OperatorSettings(
                 AllowedServiceAccounts.parse(required(environment, "CROUPIER_ALLOWED_SERVICE_ACCOUNTS")));
     }
 
-    /** @param begunWith the image that the job's pods have had so far, which an upgrade of the chart does not change */
+    /** An upgrade of the chart does not change the image that a job's pods have {@code begunWith}. */
     public Image imageOf(ShuffleJob job, Optional<String> begunWith) {
         String name =
                 begunWith.or(() -> Optional.ofNullable(job.getSpec().image())).orElse(defaultImage.name());

@@ -94,7 +94,7 @@ public final class ExecutorPool {
                 .ifPresentOrElse(executor -> executor.slots.add(reply, clock.instant()), () -> reply.send(EXIT));
     }
 
-    /** @param recovering whether attempts that are unknown here may yet be resumed */
+    /** While {@code recovering}, attempts that are unknown here may yet be resumed. */
     public ExecutorHeartbeatReply heartbeat(ExecutorHeartbeat heartbeat, boolean recovering) {
         ExecutorHeartbeatReply.Builder reply = ExecutorHeartbeatReply.newBuilder();
         ExecutorPod executor = hear(heartbeat.getExecutorId()).orElse(null);

@@ -63,7 +63,7 @@ public final class Pod {
         return inherited && (state == null || hasStarted());
     }
 
-    /** @param seen null if the launcher knows of no such process */
+    /** Takes null if the launcher knows of no such process. */
     public void observe(@Nullable PodState seen, Instant now) {
         if (state instanceof Ended) {
             return;

@@ -140,15 +140,15 @@ public final class Records {
     private void appendLine() {
         int position = length;
         int count = lines.toWithLineEnd() - lines.from();
-        if (length + count + Long.BYTES > text.length) {
-            text = Arrays.copyOf(text, length + count + Long.BYTES + length / 2);
+        if (length + count + ByteSearch.BLOCK > text.length) {
+            text = Arrays.copyOf(text, length + count + ByteSearch.BLOCK + length / 2);
         }
         System.arraycopy(lines.bytes(), lines.from(), text, length, count);
         if (!lines.isValid()) {
             problem = LineReader.INVALID_TEXT;
         }
         int end = length + lines.to() - lines.from();
-        if (!open && isSimple && splitIfUnquoted(position, end)) {
+        if (!open && isSimple && splitIfUnquoted(end)) {
             length = end;
             return;
         }
@@ -183,42 +183,40 @@ public final class Records {
             fieldEnd = findDelimiter(position, end);
             position = fieldEnd;
         }
-        endField(fieldEnd);
+        ends[size++] = fieldEnd;
+        reserve(size);
         return position;
     }
 
-    /** Reads the usual line, which has no quote at all, eight bytes at a time. Any other it leaves unread. */
-    private boolean splitIfUnquoted(int from, int end) {
-        int start = from;
-        for (int at = from; at < end; at += Long.BYTES) {
-            long word = ByteSearch.word(text, at);
-            long within = end - at < Long.BYTES ? (1L << (Byte.SIZE * (end - at))) - 1 : -1;
-            if (dialect.quote() != Dialect.NO_QUOTE && (ByteSearch.matches(word, dialect.quote()) & within) != 0) {
-                size = 0;
+    /** Reads the usual line, which has no quote at all, a block at a time. Any other it leaves unread. */
+    private boolean splitIfUnquoted(int end) {
+        int count = 0;
+        int start = 0;
+        for (int block = 0; block < end; block += ByteSearch.BLOCK) {
+            long within = end - block < ByteSearch.BLOCK ? (1L << (end - block)) - 1 : -1;
+            if (dialect.quote() != Dialect.NO_QUOTE
+                    && (ByteSearch.inBlock(text, block, dialect.quote()) & within) != 0) {
                 return false;
             }
-            for (long found = ByteSearch.matches(word, delimiter[0]) & within; found != 0; found &= found - 1) {
-                int next = at + ByteSearch.first(found);
-                addUnquoted(start, next);
-                start = next + 1;
+            reserve(count + ByteSearch.BLOCK);
+            for (long found = ByteSearch.inBlock(text, block, delimiter[0]) & within; found != 0; found &= found - 1) {
+                starts[count] = start;
+                start = block + Long.numberOfTrailingZeros(found) + 1;
+                ends[count++] = start - 1;
             }
         }
-        addUnquoted(start, end);
+        starts[count] = start;
+        ends[count] = end;
+        size = count + 1;
+        Arrays.fill(quoted, 0, size, false);
         return true;
     }
 
-    private void addUnquoted(int start, int end) {
-        starts[size] = start;
-        quoted[size] = false;
-        endField(end);
-    }
-
-    private void endField(int end) {
-        ends[size++] = end;
-        if (size == starts.length) {
-            starts = Arrays.copyOf(starts, size * 2);
-            ends = Arrays.copyOf(ends, size * 2);
-            quoted = Arrays.copyOf(quoted, size * 2);
+    private void reserve(int field) {
+        if (field >= starts.length) {
+            starts = Arrays.copyOf(starts, 2 * field);
+            ends = Arrays.copyOf(ends, 2 * field);
+            quoted = Arrays.copyOf(quoted, 2 * field);
         }
     }
 

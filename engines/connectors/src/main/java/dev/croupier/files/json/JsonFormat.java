@@ -36,7 +36,7 @@ record JsonFormat(
     }
 
     @Override
-    public Spool spool(Path path, List<Field> fields) {
-        return new JsonSpool(path, fields);
+    public Spool spool(Path path, Spool.Contents contents) {
+        return new JsonSpool(path, contents);
     }
 }

@@ -5,9 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.croupier.files.rows.Spool;
-import dev.croupier.files.values.Field;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
@@ -17,40 +15,37 @@ import java.util.stream.IntStream;
  * DOUBLE and lose digits. A column's key is its position.
  */
 final class JsonSpool extends Spool {
-    private static final byte[] START = "{\"0\":".getBytes(US_ASCII);
 
-    /** What comes before the value of each field, and last of the line. */
+    private static final byte[] NULL = "null".getBytes(US_ASCII);
+
+    /** What comes before the value at each position. */
     private final byte[][] keys;
 
-    JsonSpool(Path path, List<Field> fields) {
-        super(path, fields);
-        keys = IntStream.rangeClosed(1, fields.size() + 1)
-                .mapToObj(key -> (",\"" + key + "\":\"").getBytes(US_ASCII))
+    JsonSpool(Path path, Contents contents) {
+        super(path, contents);
+        keys = IntStream.range(0, contents.fields().size() + 2)
+                .mapToObj(key -> ((key == 0 ? "{" : ",") + '"' + key + "\":").getBytes(US_ASCII))
                 .toArray(byte[][]::new);
     }
 
     @Override
-    protected void writeStart(int slice) {
-        put(START, 0, START.length);
-        putNumber(slice);
-    }
-
-    @Override
-    protected void writeField(int field, byte[] utf8, int from, int to) {
-        put(keys[field], 0, keys[field].length);
+    protected void writeField(int position, byte[] utf8, int from, int to, boolean plain) {
+        put(keys[position], 0, keys[position].length);
+        put('"');
         put(utf8, from, to);
         put('"');
     }
 
     @Override
-    protected void writeNull() {}
+    protected void writeNull(int position) {
+        if (position == 0) {
+            put(keys[0], 0, keys[0].length);
+            put(NULL, 0, NULL.length);
+        }
+    }
 
     @Override
-    protected void writeEnd(long line) {
-        if (line >= 0) {
-            byte[] digits = Long.toString(line).getBytes(US_ASCII);
-            writeField(keys.length - 1, digits, 0, digits.length);
-        }
+    protected void writeEnd() {
         put('}');
         put('\n');
     }

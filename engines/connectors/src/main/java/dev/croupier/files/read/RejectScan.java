@@ -99,7 +99,7 @@ record RejectScan(RowFields read, List<List<Slice<RowInput>>> batches, int taskS
                         read.fields().stream(),
                         Stream.of("text", "problem").map(name -> new Field(name, Scalar.text())))
                 .toList();
-        try (Spool spool = slices.get(0).file().format().spool(path, fields)) {
+        try (Spool spool = slices.get(0).file().format().spool(path, new Spool.Contents(fields, slices.size(), true))) {
             for (Slice<RowInput> slice : slices) {
                 offsets.add(copy(slice, offsets.size(), storages, spool));
             }
@@ -119,7 +119,7 @@ record RejectScan(RowFields read, List<List<Slice<RowInput>>> batches, int taskS
                     continue;
                 }
                 target.startRow(index);
-                target.keepLine();
+
                 if (rows.problem() == null) {
                     rows.writeFields(target);
                 } else {

@@ -45,7 +45,10 @@ record RowScan(
         List<Origin> origins = new ArrayList<>();
         String table;
         RowFields read;
-        try (Spool spool = own.get(0).file().format().spool(folder.resolve("rows"), wanted.fields())) {
+        try (Spool spool = own.get(0)
+                .file()
+                .format()
+                .spool(folder.resolve("rows"), new Spool.Contents(wanted.fields(), own.size(), false))) {
             for (Slice<RowInput> slice : own) {
                 origins.add(copy(slice, origins.size(), task, spool));
             }

@@ -3,10 +3,8 @@ package dev.croupier.files.rows;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.croupier.duckdb.Sql;
-import dev.croupier.files.values.Field;
 import dev.croupier.lines.ByteSearch;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 
 /** For {@code read_csv}. Its delimiter and quote are control characters, so that hardly any field needs quotes. */
@@ -14,19 +12,14 @@ public final class CsvSpool extends Spool {
     private static final int DELIMITER = 0x1F;
     private static final int QUOTE = 0x1E;
 
-    public CsvSpool(Path path, List<Field> fields) {
-        super(path, fields);
+    public CsvSpool(Path path, Contents contents) {
+        super(path, contents);
     }
 
     @Override
-    protected void writeStart(int slice) {
-        putNumber(slice);
-        put(DELIMITER);
-    }
-
-    @Override
-    protected void writeField(int field, byte[] utf8, int from, int to) {
-        if (from < to && ByteSearch.controlOr(utf8, from, to, QUOTE, QUOTE) == to) {
+    protected void writeField(int position, byte[] utf8, int from, int to, boolean plain) {
+        separate(position);
+        if (plain || (from < to && ByteSearch.controlOr(utf8, from, to, QUOTE, QUOTE) == to)) {
             put(utf8, from, to);
         } else {
             put(QUOTE);
@@ -38,19 +31,15 @@ public final class CsvSpool extends Spool {
             }
             put(QUOTE);
         }
-        put(DELIMITER);
     }
 
     @Override
-    protected void writeNull() {
-        put(DELIMITER);
+    protected void writeNull(int position) {
+        separate(position);
     }
 
     @Override
-    protected void writeEnd(long line) {
-        if (line >= 0) {
-            putNumber(line);
-        }
+    protected void writeEnd() {
         put('\n');
     }
 
@@ -70,5 +59,11 @@ public final class CsvSpool extends Spool {
                         DELIMITER,
                         QUOTE,
                         rowLimit);
+    }
+
+    private void separate(int position) {
+        if (position > 0) {
+            put(DELIMITER);
+        }
     }
 }

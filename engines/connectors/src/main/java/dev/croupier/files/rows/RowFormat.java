@@ -13,7 +13,7 @@ public interface RowFormat extends Serializable {
     RowCursor rows(TextFile file, long start, long end, List<Field> wanted) throws IOException;
 
     /** Where such rows can write their fields. All the files of a read give the same kind. */
-    default Spool spool(Path path, List<Field> fields) {
-        return new CsvSpool(path, fields);
+    default Spool spool(Path path, Spool.Contents contents) {
+        return new CsvSpool(path, contents);
     }
 }

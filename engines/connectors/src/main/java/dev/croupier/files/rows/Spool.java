@@ -18,10 +18,9 @@ import org.jspecify.annotations.Nullable;
  * The scratch copy of a task's splits that one of DuckDB's readers reads, since those take no range of a file. It has
  * only the rows that are data and the fields that are needed, so the reader can neither refuse nor drop a row.
  *
- * <p>A row has the columns {@code slice}, {@code field0} and so on, and {@code line}. The reader gives a field its type
+ * <p>Its table has the columns {@code slice}, {@code field0} and so on, and {@code line}. The reader gives a field its type
  * if all its values have a {@link PlainSpelling}, and otherwise leaves it as text, for SQL to check. So only a row with
- * another spelling needs its line, to name it in an error.
- */
+ * another spelling needs its line, to name it in an error. Every column costs the reader time, so the file has no other that it can do without. */
 public abstract class Spool implements AutoCloseable {
     /** The JDK copies each write through a direct buffer of the same size, which it keeps. */
     private static final int BUFFER_BYTES = 128 << 10;
@@ -33,8 +32,12 @@ public abstract class Spool implements AutoCloseable {
     private final @Nullable PlainSpelling[] spellings;
     private final boolean[] checked;
     private final boolean[] typed;
+    private final boolean everyLine;
+    private final boolean hasSlices;
+    private final boolean hasLines;
     private final OutputStream out;
     private final byte[] buffer = new byte[BUFFER_BYTES];
+    private final byte[] digits = new byte[Long.toString(Long.MAX_VALUE).length()];
     private int filled;
     private long flushed;
     private long rowStart;
@@ -42,7 +45,19 @@ public abstract class Spool implements AutoCloseable {
     private int column;
     private boolean needsLine;
 
-    protected Spool(Path path, List<Field> fields) {
+    /**
+     * What a spool is to hold.
+     *
+     * @param slices how many splits its rows come from
+     * @param everyLine whether each row keeps its line, whatever its values
+     */
+    public record Contents(List<Field> fields, int slices, boolean everyLine) {}
+
+    protected Spool(Path path, Contents contents) {
+        List<Field> fields = contents.fields();
+        everyLine = contents.everyLine();
+        hasSlices = contents.slices() > 1 || fields.isEmpty();
+        hasLines = everyLine || !fields.stream().allMatch(field -> field.type() instanceof Scalar.Text);
         this.path = path;
         this.fields = fields;
         spellings = new PlainSpelling[fields.size()];
@@ -68,37 +83,39 @@ public abstract class Spool implements AutoCloseable {
     /** Each row must then be given every field, in order. */
     public final void startRow(int slice) {
         column = 0;
-        needsLine = false;
-        writeStart(slice);
+        needsLine = everyLine;
+        if (hasSlices) {
+            writeNumber(0, slice);
+        }
     }
 
     /** A value, as the bytes that a file of this format has between a field's quotes. */
     public final void field(byte[] utf8, int from, int to) {
         PlainSpelling spelling = spellings[column];
-        if (spelling == null || !spelling.matches(utf8, from, to)) {
+        boolean plain = spelling != null && spelling.matches(utf8, from, to);
+        if (!plain) {
             typed[column] = false;
             needsLine |= checked[column];
         }
-        writeField(column++, utf8, from, to);
+        writeField(position(column++), utf8, from, to, plain);
     }
 
     public final void field(@Nullable String text) {
         if (text == null) {
-            writeNull();
-            column++;
+            writeNull(position(column++));
         } else {
             byte[] bytes = encode(text);
             field(bytes, 0, bytes.length);
         }
     }
 
-    /** Has this row keep its line, whatever its values. */
-    public final void keepLine() {
-        needsLine = true;
-    }
-
     public final void endRow(long line) {
-        writeEnd(needsLine ? line : -1);
+        if (needsLine) {
+            writeNumber(position(column), line);
+        } else if (hasLines) {
+            writeNull(position(column));
+        }
+        writeEnd();
         longestRow = Math.max(longestRow, flushed + filled - rowStart);
         rowStart = flushed + filled;
     }
@@ -112,12 +129,17 @@ public abstract class Spool implements AutoCloseable {
     public final String finish() {
         flush();
         Map<String, String> types = new LinkedHashMap<>();
-        types.put("slice", "INTEGER");
+        if (hasSlices) {
+            types.put("slice", "INTEGER");
+        }
         for (int i = 0; i < fields.size(); i++) {
             types.put(column(i), typed[i] ? fields.get(i).type().sql() : "VARCHAR");
         }
-        types.put("line", "BIGINT");
-        return reader(Sql.literal(path.toString()), types, longestRow + LEAST_ROW_LIMIT);
+        if (hasLines) {
+            types.put("line", "BIGINT");
+        }
+        return "(SELECT *" + (hasSlices ? "" : ", 0 AS slice") + (hasLines ? "" : ", 0 AS line") + " FROM "
+                + reader(Sql.literal(path.toString()), types, longestRow + LEAST_ROW_LIMIT) + ")";
     }
 
     @Override
@@ -129,14 +151,12 @@ public abstract class Spool implements AutoCloseable {
         }
     }
 
-    protected abstract void writeStart(int slice);
+    /** Writes the value at a position in the row, from 0. One that is {@code plain} needs no quoting. */
+    protected abstract void writeField(int position, byte[] utf8, int from, int to, boolean plain);
 
-    protected abstract void writeField(int field, byte[] utf8, int from, int to);
+    protected abstract void writeNull(int position);
 
-    protected abstract void writeNull();
-
-    /** @param line negative to leave it out */
-    protected abstract void writeEnd(long line);
+    protected abstract void writeEnd();
 
     /** A text as {@link #field(byte[], int, int)} takes it. */
     protected abstract byte[] encode(String text);
@@ -164,11 +184,18 @@ public abstract class Spool implements AutoCloseable {
         filled += to - at;
     }
 
-    protected final void putNumber(long number) {
-        if (number >= 10) {
-            putNumber(number / 10);
-        }
-        put((int) ('0' + number % 10));
+    private int position(int field) {
+        return hasSlices ? field + 1 : field;
+    }
+
+    private void writeNumber(int position, long number) {
+        int start = digits.length;
+        long rest = number;
+        do {
+            digits[--start] = (byte) ('0' + rest % 10);
+            rest /= 10;
+        } while (rest > 0);
+        writeField(position, digits, start, digits.length, true);
     }
 
     /** Unchecked, so that it cannot pass for a fault of the file that is being read. */

@@ -67,7 +67,7 @@ class KnownLinesTest {
         JsonFormat format =
                 new JsonFormat(List.of("a", "b", "c"), List.of(), List.of(), JsonFormat.UnknownKeys.BAD, nullValues);
         List<String> found = new ArrayList<>();
-        try (Spool spool = format.spool(folder.resolve("spool"), wanted)) {
+        try (Spool spool = format.spool(folder.resolve("spool"), new Spool.Contents(wanted, 1, false))) {
             for (String text : files) {
                 MemoryFile file = new MemoryFile(text);
                 try (RowCursor rows = format.rows(file.text(), 0, file.size(), wanted)) {

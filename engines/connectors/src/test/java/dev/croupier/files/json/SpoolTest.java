@@ -47,28 +47,34 @@ class SpoolTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"0, 2, 1", "70000, 0, 1", "3000, 20, 100", "40000, 3, 50", "30, 3, 1500000"})
-    void bothReadersGiveBackEveryText(int rows, int columns, int longest) {
-        for (Spool spool : spools(Collections.nCopies(columns, new Field("", Scalar.text())))) {
+    @CsvSource({
+        "0, 2, 1, 1",
+        "70000, 0, 1, 1",
+        "70000, 1, 60, 1",
+        "3000, 20, 100, 1",
+        "40000, 3, 50, 17",
+        "30, 3, 1500000, 2"
+    })
+    void bothReadersGiveBackEveryText(int rows, int columns, int longest, int slices) {
+        for (Spool spool : spools(Collections.nCopies(columns, new Field("", Scalar.text())), slices, slices > 1)) {
             Random random = new Random(rows);
             List<List<String>> expected = new ArrayList<>();
             try (spool) {
                 for (int row = 0; row < rows; row++) {
-                    List<String> values = new ArrayList<>(List.of("" + row % 17));
-                    spool.startRow(row % 17);
+                    List<String> values = new ArrayList<>(List.of("" + row % slices));
+                    spool.startRow(row % slices);
                     for (int column = 0; column < columns; column++) {
                         values.add(text(random, longest));
                         spool.field(values.get(column + 1));
                     }
-                    if (row % 2 == 0) {
-                        spool.keepLine();
-                    }
-                    values.add(row % 2 == 0 ? "" + ((long) row << 20) : null);
+                    values.add(slices > 1 ? "" + ((long) row << 20) : "0");
                     spool.endRow((long) row << 20);
                     expected.add(values);
                 }
 
-                assertThat(session.query("FROM " + spool.finish(), row -> values(row, columns + 2)))
+                assertThat(session.query(
+                                "SELECT slice, COLUMNS(* EXCLUDE (slice)) FROM " + spool.finish(),
+                                row -> values(row, columns + 2)))
                         .isEqualTo(expected);
             }
         }
@@ -87,7 +93,7 @@ class SpoolTest {
                 .toList();
         assertThat(texts).hasSizeGreaterThan(100);
 
-        for (Spool spool : spools(List.of(new Field("value", type), new Field("text", Scalar.text())))) {
+        for (Spool spool : spools(List.of(new Field("value", type), new Field("text", Scalar.text())), 1, false)) {
             try (spool) {
                 for (String text : texts) {
                     spool.startRow(0);
@@ -106,8 +112,9 @@ class SpoolTest {
         }
     }
 
-    private List<Spool> spools(List<Field> fields) {
-        return List.of(new CsvSpool(folder.resolve("csv"), fields), new JsonSpool(folder.resolve("json"), fields));
+    private List<Spool> spools(List<Field> fields, int slices, boolean everyLine) {
+        Spool.Contents contents = new Spool.Contents(fields, slices, everyLine);
+        return List.of(new CsvSpool(folder.resolve("csv"), contents), new JsonSpool(folder.resolve("json"), contents));
     }
 
     private static String nearlyAValue(Random random) {

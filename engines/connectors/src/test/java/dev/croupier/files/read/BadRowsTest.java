@@ -20,7 +20,7 @@ class BadRowsTest extends Inputs {
         write("wide.json", ("{\"k\": \"" + pad + "\"}\n").repeat(120) + "{\"late\": 1}\n");
         for (String file : List.of("data/wide.csv", "data/wide.json")) {
             assertThat(failure("path: " + file + ", badRows: {path: data/bad}"))
-                    .isEqualTo("BAD_DATA: " + file + ": " + Outgrown.PROBLEM);
+                    .isEqualTo("COLUMNS_OUTGROWN: " + file + ": " + Outgrown.PROBLEM);
         }
     }
 
