@@ -8,8 +8,6 @@ package dev.croupier.api;
  * the executor, and only its words and its line are in the message.
  */
 public final class JobException extends RuntimeException {
-    private static final long serialVersionUID = 1L;
-
     public JobException(String message, Throwable cause) {
         super(message, cause);
     }

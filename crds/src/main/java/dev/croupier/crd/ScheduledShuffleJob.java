@@ -34,8 +34,6 @@ public final class ScheduledShuffleJob extends CustomResource<ScheduleSpec, Sche
     /** As for a CronJob. */
     static final int MAX_NAME_LENGTH = Limits.MAX_JOB_NAME_LENGTH - 11;
 
-    private static final long serialVersionUID = 1;
-
     @Override
     @Required
     @JsonPropertyDescription("When to run, and what. Every field can change.")

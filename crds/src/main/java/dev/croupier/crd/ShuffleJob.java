@@ -30,8 +30,6 @@ import org.jspecify.annotations.Nullable;
         jsonPath = ".metadata.creationTimestamp",
         type = AdditionalPrinterColumn.Type.DATE)
 public final class ShuffleJob extends CustomResource<ShuffleJobSpec, ShuffleJobStatus> implements Namespaced {
-    private static final long serialVersionUID = 1;
-
     @Override
     @Required
     @JsonPropertyDescription("What the job computes, and with what. Only executors.max, suspend, activeDeadlineSeconds"

@@ -11,8 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A map that compares keys as a shuffle does. A program may capture or broadcast it, so its loader must see it. */
 public final class ValueMap<K, V> extends AbstractMap<K, V> implements Serializable {
-    private static final long serialVersionUID = 1L;
-
     private final Map<ByValue, Entry<K, V>> entries = new LinkedHashMap<>();
 
     @Override

@@ -7,8 +7,6 @@ import java.net.ConnectException;
 
 /** What stopped a command on a cluster, in words for its user. */
 public final class ClusterFault extends RuntimeException {
-    private static final long serialVersionUID = 1;
-
     /** What the user can conclude. */
     public enum Kind {
         /** The call is wrong, or not allowed, and would be refused again. */

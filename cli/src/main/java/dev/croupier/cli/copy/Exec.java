@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.croupier.cli.cluster.Cluster;
 import dev.croupier.failure.Faults;
+import dev.croupier.storage.BlockStream;
 import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.client.http.WebSocket;
 import io.fabric8.kubernetes.client.http.WebSocketHandshakeException;
@@ -161,15 +162,9 @@ final class Exec implements Shell.Command {
         }
     }
 
-    private final class Output extends InputStream {
+    private final class Output extends BlockStream {
         private ByteBuffer chunk = ByteBuffer.allocate(0);
         private boolean ended;
-
-        @Override
-        public int read() throws IOException {
-            byte[] one = new byte[1];
-            return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
-        }
 
         @Override
         public int read(byte[] bytes, int offset, int length) throws IOException {

@@ -11,7 +11,6 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -59,11 +59,7 @@ public final class ChildJvm implements Child {
         builder.environment().putAll(settings.toEnvironment());
         builder.environment().remove(CrashNote.VARIABLE);
         crashNote.ifPresent(file -> builder.environment().put(CrashNote.VARIABLE, file.toString()));
-        try {
-            process = builder.start();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        process = Uncheck.get(() -> builder.start());
         String id = settings.common().id();
         // Only the driver's output is the job's: another's can only be the JVM's own last words.
         OutputStream results = settings instanceof ProcessSettings.Driver ? out : OutputStream.nullOutputStream();

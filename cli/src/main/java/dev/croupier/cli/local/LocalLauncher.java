@@ -10,8 +10,6 @@ import dev.croupier.protocol.Address;
 import dev.croupier.protocol.JobIdentity;
 import dev.croupier.protocol.MemoryBudget;
 import dev.croupier.protocol.ProcessSettings;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,6 +22,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * Keeps a child for each process that the job wants, and a folder for each shuffle volume. A local job is never held:
@@ -146,10 +145,6 @@ final class LocalLauncher implements Launcher, AutoCloseable {
 
     private ProcessSettings.ShuffleFolder shuffleFolder(String volumeId) {
         Path folder = job.scratch().folder().resolve(volumeId);
-        try {
-            return new ProcessSettings.ShuffleFolder(volumeId, Files.createDirectories(folder));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Uncheck.get(() -> new ProcessSettings.ShuffleFolder(volumeId, Files.createDirectories(folder)));
     }
 }

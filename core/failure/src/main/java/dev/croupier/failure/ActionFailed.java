@@ -2,8 +2,6 @@ package dev.croupier.failure;
 
 /** The scheduler has given up on an action. The message is complete as it is. */
 public final class ActionFailed extends RuntimeException {
-    private static final long serialVersionUID = 1L;
-
     private final FailureReason reason;
 
     public ActionFailed(FailureReason reason, String message) {

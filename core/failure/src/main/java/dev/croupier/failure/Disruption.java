@@ -2,8 +2,6 @@ package dev.croupier.failure;
 
 /** Work ended through no fault of its own: it was cancelled, or another process is out of reach. */
 public final class Disruption extends RuntimeException {
-    private static final long serialVersionUID = 1L;
-
     public Disruption(String message, Throwable cause) {
         super(message, cause);
     }

@@ -5,8 +5,6 @@ package dev.croupier.failure;
  * no stack trace: it names the cause and what to change.
  */
 public final class JobFailure extends RuntimeException {
-    private static final long serialVersionUID = 1L;
-
     private final FailureReason reason;
     private boolean namesItsStep;
 

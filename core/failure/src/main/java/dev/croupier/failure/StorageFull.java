@@ -5,8 +5,6 @@ import java.io.UncheckedIOException;
 
 /** An object store has no room, or the bucket has reached its quota. */
 public final class StorageFull extends UncheckedIOException {
-    private static final long serialVersionUID = 1L;
-
     public StorageFull(String message, Throwable cause) {
         super(message, new IOException(cause));
     }

@@ -5,8 +5,6 @@ import java.io.UncheckedIOException;
 
 /** The store is out of reach or of order. A task may be retried; while a job is being checked, it points to a wrong setting. */
 public final class StorageUnreachable extends UncheckedIOException {
-    private static final long serialVersionUID = 1L;
-
     public StorageUnreachable(String message, Throwable cause) {
         super(message, new IOException(cause));
     }

@@ -4,8 +4,6 @@ import org.jspecify.annotations.Nullable;
 
 /** An engine reached its own memory limit. Unlike {@link OutOfMemoryError}, it leaves the process sound. */
 public final class TaskOutOfMemory extends RuntimeException {
-    private static final long serialVersionUID = 1L;
-
     public TaskOutOfMemory(String message, @Nullable Throwable cause) {
         super(message, cause);
     }

@@ -12,7 +12,6 @@ import dev.croupier.lineage.Dataset;
 import dev.croupier.lineage.DriverActions;
 import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.lineage.ResultCode;
-import dev.croupier.lineage.Serialization;
 import dev.croupier.lineage.ShuffleDependency;
 import dev.croupier.lineage.ShuffleSizes;
 import dev.croupier.lineage.UserClasses;
@@ -44,6 +43,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.lang3.SerializationUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Has the job's scheduler run each action. Several threads may each have one open. */
@@ -82,7 +82,7 @@ final class ScheduledActions implements DriverActions {
     @Override
     public void share(UserClasses classes, ClassLoader here) {
         loader = here;
-        preamble = ByteString.copyFrom(Serialization.toBytes(classes));
+        preamble = ByteString.copyFrom(SerializationUtils.serialize(classes));
     }
 
     @Override
@@ -131,7 +131,7 @@ final class ScheduledActions implements DriverActions {
 
     private <R extends Serializable> List<R> submit(
             Dataset dataset, List<Integer> partitions, ResultCode<R> code, boolean mayRunInDriver) {
-        ByteString bytes = UnsafeByteOperations.unsafeWrap(Serialization.toBytes(code));
+        ByteString bytes = UnsafeByteOperations.unsafeWrap(SerializationUtils.serialize(code));
         Action action = ActionGraph.of(dataset)
                 .toAction(preamble)
                 .setRun(RunTasks.newBuilder()
@@ -149,14 +149,14 @@ final class ScheduledActions implements DriverActions {
                             .collect(toMap(ShuffleVersion::getShuffleId, ShuffleVersion::getVersion)));
             List<R> values = new ArrayList<>();
             if (answer.hasRunInDriver()) {
-                values.add(runHere(decode(bytes), partitions.get(0)));
+                values.add(runHere(SerializationUtils.roundtrip(code), partitions.get(0)));
             }
             for (String attemptId : answer.getResults().getAttemptIdsList()) {
                 TaskResults.Result result = received.remove(attemptId);
                 if (result == null) {
                     throw new IllegalStateException("the result of attempt " + attemptId + " never arrived");
                 }
-                values.add(decode(result.value()));
+                values.add(SerializationUtils.<R>deserialize(result.value().newInput()));
             }
             return values;
         } catch (IOException e) {
@@ -230,10 +230,5 @@ final class ScheduledActions implements DriverActions {
             skipped.addAll(attempt.metrics().skipped());
             return result;
         }
-    }
-
-    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // The caller knows what it had serialized.
-    private static <T> T decode(ByteString bytes) throws IOException {
-        return (T) Serialization.fromBytes(bytes.toByteArray());
     }
 }

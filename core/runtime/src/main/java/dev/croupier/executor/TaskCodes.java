@@ -1,6 +1,5 @@
 package dev.croupier.executor;
 
-import dev.croupier.lineage.Serialization;
 import dev.croupier.lineage.TaskCode;
 import dev.croupier.lineage.UserClasses;
 import dev.croupier.storage.Storages;
@@ -11,6 +10,7 @@ import java.lang.ref.WeakReference;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.commons.lang3.SerializationUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes the code of one executor's stages. Code that needs {@link UserClasses} comes after those. */
@@ -41,13 +41,13 @@ public final class TaskCodes {
 
     public synchronized Decoded decode(byte[] bytes) throws IOException {
         InputStream in = new ByteArrayInputStream(bytes);
-        Object first = Serialization.read(in);
+        Object first = SerializationUtils.deserialize(in);
         if (!(first instanceof UserClasses classes)) {
             return new Decoded((TaskCode) first, TaskCodes.class.getClassLoader());
         }
         ClassLoader loader = loader(classes);
         latest = loader;
-        return new Decoded((TaskCode) Serialization.read(in), loader);
+        return new Decoded(SerializationUtils.deserialize(in), loader);
     }
 
     private ClassLoader loader(UserClasses classes) throws IOException {

@@ -3,7 +3,6 @@ package dev.croupier.executor;
 import dev.croupier.failure.Faults;
 import dev.croupier.lineage.MapCode;
 import dev.croupier.lineage.ResultCode;
-import dev.croupier.lineage.Serialization;
 import dev.croupier.lineage.TaskCode;
 import dev.croupier.lineage.TaskCounters;
 import dev.croupier.proto.Acknowledged;
@@ -30,22 +29,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import org.apache.commons.lang3.SerializationUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs an attempt, and decides whose fault it was if it fails. */
-final class TaskRunner {
+record TaskRunner(StageCache cache, ShuffleManager shuffles, Peers peers) {
     private static final Logger LOG = LoggerFactory.getLogger(TaskRunner.class);
-
-    private final StageCache cache;
-    private final ShuffleManager shuffles;
-    private final Peers peers;
-
-    TaskRunner(StageCache cache, ShuffleManager shuffles, Peers peers) {
-        this.cache = cache;
-        this.shuffles = shuffles;
-        this.peers = peers;
-    }
 
     TaskReport.Builder run(Task task, TaskAttempt attempt, TaskSlot slot) {
         long start = System.nanoTime();
@@ -107,7 +97,7 @@ final class TaskRunner {
         } else {
             Serializable result = slot.run(attempt, reader, ((ResultCode<?>) code)::run);
             checkSound(attempt, reader);
-            ResultSender.send(peers, task, Serialization.toBytes(result));
+            ResultSender.send(peers, task, SerializationUtils.serialize(result));
             report.setResultDelivered(Acknowledged.getDefaultInstance());
         }
     }

@@ -1,15 +1,12 @@
 package dev.croupier.lineage;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.croupier.protocol.Authentication;
 import dev.croupier.shuffle.format.ShuffleHandle;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.lang3.SerializationUtils;
 
 /**
  * A stage boundary: one map task for each partition of the parent splits its records into buckets.
@@ -25,7 +22,7 @@ public final class ShuffleDependency implements Dependency {
 
     public ShuffleDependency(Dataset parent, int buckets, MapCode mapCode) {
         this.parent = parent;
-        this.code = Serialization.toBytes(mapCode);
+        this.code = SerializationUtils.serialize(mapCode);
         this.handle = new ShuffleHandle(fingerprint(code, parent.partitions(), buckets), parent.partitions(), buckets);
     }
 
@@ -45,22 +42,13 @@ public final class ShuffleDependency implements Dependency {
 
     /** A copy of the map code. */
     public MapCode decode() {
-        try {
-            return (MapCode) Serialization.fromBytes(code);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return SerializationUtils.deserialize(code);
     }
 
     private static String fingerprint(byte[] code, int maps, int buckets) {
-        try {
-            MessageDigest digest = MessageDigest.getInstance("SHA-256");
-            // A job that is resumed under a tag that has moved must not read what another build wrote.
-            digest.update(Authentication.BUILD.getBytes(UTF_8));
-            digest.update(ByteBuffer.allocate(8).putInt(maps).putInt(buckets).array());
-            return HexFormat.of().formatHex(digest.digest(code), 0, 16);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
+        // A job that is resumed under a tag that has moved must not read what another build wrote.
+        MessageDigest digest = DigestUtils.updateDigest(DigestUtils.getSha256Digest(), Authentication.BUILD);
+        digest.update(ByteBuffer.allocate(8).putInt(maps).putInt(buckets).array());
+        return HexFormat.of().formatHex(digest.digest(code), 0, 16);
     }
 }

@@ -8,7 +8,6 @@ import dev.croupier.lineage.Dataset;
 import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.lineage.MapCode;
 import dev.croupier.lineage.ResultCode;
-import dev.croupier.lineage.Serialization;
 import dev.croupier.lineage.ShuffleDependency;
 import dev.croupier.lineage.ShuffleSizes;
 import dev.croupier.lineage.TaskContext;
@@ -23,7 +22,6 @@ import dev.croupier.shuffle.format.ShuffleHandle;
 import dev.croupier.shuffle.write.HashShuffleWriter;
 import java.io.IOException;
 import java.io.Serializable;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -31,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.apache.commons.lang3.SerializationUtils;
 
 /**
  * Runs each task once, on the caller's thread, where a debugger can follow it and what it throws reaches the caller. Code
@@ -54,12 +53,12 @@ public final class InlineActions implements Actions, AutoCloseable {
     @Override
     public synchronized <R extends Serializable> List<R> run(
             Dataset dataset, List<Integer> partitions, ResultCode<R> code) {
-        ResultCode<R> sent = copy(code);
+        ResultCode<R> sent = SerializationUtils.roundtrip(code);
         SortedMap<Integer, R> results = new TreeMap<>();
         run(
                 ActionGraph.of(dataset),
                 new Goal.Results(0, partitions, false),
-                (attempt, task) -> results.put(attempt.task(), copy(sent.run(task))));
+                (attempt, task) -> results.put(attempt.task(), SerializationUtils.roundtrip(sent.run(task))));
         return new ArrayList<>(results.values());
     }
 
@@ -124,14 +123,5 @@ public final class InlineActions implements Actions, AutoCloseable {
                 new long[shuffle.buckets()],
                 maps.stream().mapToLong(MapStatus::getBytes).sum(),
                 maps.stream().mapToLong(MapStatus::getRecords).sum());
-    }
-
-    @SuppressWarnings("unchecked") // What is read is what was written.
-    private static <T extends Serializable> T copy(T value) {
-        try {
-            return (T) Serialization.fromBytes(Serialization.toBytes(value));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

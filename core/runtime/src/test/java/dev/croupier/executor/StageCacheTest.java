@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
 import dev.croupier.lineage.ResultCode;
-import dev.croupier.lineage.Serialization;
 import dev.croupier.lineage.TaskContext;
 import dev.croupier.proto.Chunk;
 import dev.croupier.proto.ExecutorServiceGrpc;
@@ -27,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.SerializationUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -45,7 +45,7 @@ class StageCacheTest {
     private final class Source extends ExecutorServiceGrpc.ExecutorServiceImplBase {
         @Override
         public void getCode(GetCodeRequest request, StreamObserver<Chunk> reply) {
-            send(request.getCodeId(), ByteString.copyFrom(Serialization.toBytes(new Code())), reply);
+            send(request.getCodeId(), ByteString.copyFrom(SerializationUtils.serialize(new Code())), reply);
         }
 
         @Override

@@ -24,6 +24,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.SerializationUtils;
 
 /**
  * Runs actions on the calling thread, for tests of an engine. Code and results are really serialized, buckets stay in
@@ -120,12 +121,12 @@ public final class InlineRuntime implements Actions, AutoCloseable {
     public <R extends Serializable> List<R> run(Dataset dataset, List<Integer> partitions, ResultCode<R> code) {
         try {
             Set<ShuffleHandle> parents = runParents(dataset);
-            ResultCode<R> copy = (ResultCode<R>) Serialization.fromBytes(Serialization.toBytes(code));
+            ResultCode<R> copy = SerializationUtils.roundtrip(code);
             List<R> results = new ArrayList<>();
             for (int partition : partitions) {
                 attempt(
                         new Task(partition, parents),
-                        task -> results.add((R) Serialization.fromBytes(Serialization.toBytes(copy.run(task)))));
+                        task -> results.add(SerializationUtils.roundtrip(copy.run(task))));
             }
             return results;
         } catch (IOException e) {
@@ -178,7 +179,7 @@ public final class InlineRuntime implements Actions, AutoCloseable {
         Set<ShuffleHandle> parents = runParents(shuffle.parent());
         byte[] bytes = new byte[shuffle.code().remaining()];
         shuffle.code().get(bytes);
-        MapCode code = (MapCode) Serialization.fromBytes(bytes);
+        MapCode code = SerializationUtils.deserialize(bytes);
         List<Segment> segments = new ArrayList<>();
         long recordsBefore = shuffledRecords;
         for (int map = 0; map < shuffle.handle().maps(); map++) {

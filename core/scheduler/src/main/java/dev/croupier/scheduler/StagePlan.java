@@ -17,8 +17,6 @@ import java.util.Set;
 final class StagePlan {
     /** The stages cannot be made. The message says why. */
     static final class Refusal extends Exception {
-        private static final long serialVersionUID = 1L;
-
         Refusal(String message) {
             super(message);
         }

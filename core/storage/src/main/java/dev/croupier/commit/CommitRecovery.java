@@ -24,12 +24,7 @@ import org.slf4j.LoggerFactory;
  * Takes pending records to their end. Any driver may, at any time and beside any other: each step can be repeated, so
  * one that takes over starts from the top.
  */
-final class CommitRecovery {
-    private final Function<Location, Storage> storages;
-
-    CommitRecovery(Function<Location, Storage> storages) {
-        this.storages = storages;
-    }
+record CommitRecovery(Function<Location, Storage> storages) {
 
     /** Ends another job's pending record, and those that it commits with, as far as this job can write them. */
     void recover(CommitLog log) {

@@ -14,7 +14,6 @@ import java.util.regex.Pattern;
  * no reader's glob takes them for data.
  */
 public final class Staging implements Serializable {
-    private static final long serialVersionUID = 1L;
     private static final String PREFIX = "staging-";
     private static final Pattern LEASED = Pattern.compile(PREFIX + "[0-9a-f]{16}-[0-9a-f]{8}");
 

@@ -1,17 +1,13 @@
 package dev.croupier.commit;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.croupier.storage.StoredFile;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /**
  * What a job was asked to do, and with which files. Two jobs with one digest are the same command run twice. Any thread
@@ -47,11 +43,6 @@ public final class Work {
 
     /** In hexadecimal digits, of the texts with a NUL between each two. */
     static String sha256(Stream<String> texts) {
-        try {
-            byte[] joined = texts.collect(Collectors.joining("\0")).getBytes(UTF_8);
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(joined));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
+        return DigestUtils.sha256Hex(texts.collect(Collectors.joining("\0")));
     }
 }

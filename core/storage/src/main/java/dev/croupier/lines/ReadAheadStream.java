@@ -1,5 +1,6 @@
 package dev.croupier.lines;
 
+import dev.croupier.storage.BlockStream;
 import java.io.IOException;
 import java.io.InputStream;
 
@@ -10,8 +11,6 @@ import java.io.InputStream;
 final class ReadAheadStream extends BlockStream {
     /** The storage has failed. Any other fault that comes through a decompressor is that of the file's content. */
     static final class Fault extends IOException {
-        private static final long serialVersionUID = 1L;
-
         Fault(IOException cause) {
             super(cause.getMessage(), cause);
         }

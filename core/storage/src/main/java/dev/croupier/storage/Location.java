@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  * A path on a volume or in a bucket. Two spellings of one path are equal, and each prints as the user wrote it.
  */
 public final class Location implements Serializable {
-    private static final long serialVersionUID = 1L;
     private static final Pattern SCHEME = Pattern.compile("^(\\w+)://");
 
     private final String scheme;

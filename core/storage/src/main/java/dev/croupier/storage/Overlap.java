@@ -10,15 +10,9 @@ import java.util.List;
 import java.util.Objects;
 
 /** Whether two locations share files, whatever links and mounts lie between them. */
-final class Overlap {
+record Overlap(Storages storages) {
     /** A way to name a location: a folder that exists, or a bucket, and the path below it. */
     private record Route(Object folder, List<String> names) {}
-
-    private final Storages storages;
-
-    Overlap(Storages storages) {
-        this.storages = storages;
-    }
 
     /** Whether the folder holds the glob's base, or lies where the glob looks. */
     boolean between(Location folder, Glob glob) {

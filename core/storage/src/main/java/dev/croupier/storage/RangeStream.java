@@ -1,10 +1,9 @@
 package dev.croupier.storage;
 
 import java.io.IOException;
-import java.io.InputStream;
 
 /** A range of a stored file. It gives every byte or fails: it never ends early. */
-public abstract class RangeStream extends InputStream {
+public abstract class RangeStream extends BlockStream {
     private final StoredFile file;
     private final long end;
     private long position;
@@ -28,12 +27,6 @@ public abstract class RangeStream extends InputStream {
 
     protected final long end() {
         return end;
-    }
-
-    @Override
-    public final int read() throws IOException {
-        byte[] one = new byte[1];
-        return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
     }
 
     @Override

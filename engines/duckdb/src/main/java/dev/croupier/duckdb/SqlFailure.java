@@ -4,8 +4,6 @@ import java.sql.SQLException;
 
 /** DuckDB refused or gave up a statement. */
 public final class SqlFailure extends RuntimeException {
-    private static final long serialVersionUID = 1L;
-
     /** What went wrong, as far as we treat it differently. */
     public enum Kind {
         /** The statement is wrong whatever the data. */

@@ -81,8 +81,6 @@ final class Accumulators {
 
     /** An accumulator in a task, whose functions may start threads of their own. */
     static final class Share implements LongAccumulator, DriverOnly {
-        private static final long serialVersionUID = 1L;
-
         private final AtomicLong sum = new AtomicLong();
 
         @Override
@@ -101,8 +99,6 @@ final class Accumulators {
     }
 
     private static final class Sum implements LongAccumulator, Capture.Variable {
-        private static final long serialVersionUID = 1L;
-
         private final String name;
         private final Counted capture;
         private final AtomicLong sum = new AtomicLong();

@@ -17,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 final class BroadcastValue<T> implements Broadcast<T>, Capture.Variable {
     static final int MOST_INLINE_BYTES = 256 << 10;
 
-    private static final long serialVersionUID = 1L;
-
     private final transient T value;
     private final Shipped shipped;
 
@@ -52,8 +50,6 @@ final class BroadcastValue<T> implements Broadcast<T>, Capture.Variable {
 
     /** An executor decodes a stage's code once, so its tasks share this, and with it the value. */
     static final class Shipped implements Capture {
-        private static final long serialVersionUID = 1L;
-
         private final Function<Task, Object> reader;
         private final transient @Nullable ShuffleDependency shuffle;
         private transient @Nullable Received received;

@@ -1,6 +1,5 @@
 package dev.croupier.rdd;
 
-import dev.croupier.lines.BlockStream;
 import dev.croupier.rdd.records.BlockReader;
 import dev.croupier.rdd.records.Cursor;
 import dev.croupier.rdd.records.Entry;
@@ -8,6 +7,7 @@ import dev.croupier.rdd.spill.BucketSorter;
 import dev.croupier.shuffle.fetch.ShuffleReader;
 import dev.croupier.shuffle.format.ShuffleHandle;
 import dev.croupier.shuffle.write.ShuffleWriter;
+import dev.croupier.storage.BlockStream;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -49,7 +49,7 @@ final class ByKey {
 
     /** A narrow dependency if the parent's records are where the partitioner would put them, and otherwise a shuffle. */
     static <K, V> Dependency shuffled(Call call, Node<Pair<K, V>> parent, Partitioner partitioner) {
-        if (parent.isDealtBy(partitioner)) {
+        if (parent.isPartitionedBy(partitioner)) {
             return new NarrowDependency(parent);
         }
         Closure<Partitioner> closure = call.closure(partitioner);
@@ -136,7 +136,7 @@ final class ByKey {
 
     private static <K, V, C> Node<Pair<K, C>> combine(
             Call call, Node<Pair<K, V>> parent, Partitioner partitioner, Combiners<V, C> combiners) {
-        if (parent.isDealtBy(partitioner)) {
+        if (parent.isPartitionedBy(partitioner)) {
             return call.narrow(
                     parent,
                     true,

@@ -11,8 +11,6 @@ import org.jspecify.annotations.Nullable;
 final class Calls {
     /** Only carries its cause. */
     static final class Checked extends RuntimeException {
-        private static final long serialVersionUID = 1L;
-
         private Checked(Exception cause) {
             super(cause);
         }

@@ -10,8 +10,6 @@ import java.util.Objects;
 
 /** A user's function, comparator or partitioner as it was when the program passed it. */
 final class Closure<F> implements Serializable {
-    private static final long serialVersionUID = 1L;
-
     private final byte[] bytes;
     private final List<Capture> captures;
 

@@ -70,7 +70,7 @@ final class Node<T> implements Dataset {
         return new Node<>(call, partitions, List.of(new NarrowDependency(otherParent)), null, operator);
     }
 
-    boolean isDealtBy(Partitioner wanted) {
+    boolean isPartitionedBy(Partitioner wanted) {
         return wanted.equals(partitioner);
     }
 

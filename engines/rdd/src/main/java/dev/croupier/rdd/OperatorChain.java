@@ -19,8 +19,6 @@ final class OperatorChain<T> implements Serializable {
     /** Each operator adds a few frames to the task's stack. */
     static final int DEEPEST = 1_000;
 
-    private static final long serialVersionUID = 1L;
-
     private sealed interface Source extends Serializable {}
 
     private record Computed(int step) implements Source {}

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** A dataset of pairs as the program holds it. Each method names the call and hands it on. */
-final class PairHandle<K, V> extends RddHandle<Pair<K, V>> implements PairRdd<K, V> {
+final class PairHandle<K, V> extends Handle<Pair<K, V>, PairRdd<K, V>> implements PairRdd<K, V> {
     PairHandle(ProgramRun job, Node<Pair<K, V>> node) {
         super(job, node);
     }
@@ -275,72 +275,6 @@ final class PairHandle<K, V> extends RddHandle<Pair<K, V>> implements PairRdd<K,
     @Override
     public Partitioner rangePartitioner(int numPartitions) {
         return Sorts.ranges(call("rangePartitioner"), node(), new KeyOrder(null, true), numPartitions);
-    }
-
-    @Override
-    public PairRdd<K, V> filter(Function<Pair<K, V>, Boolean> condition) {
-        return (PairRdd<K, V>) super.filter(condition);
-    }
-
-    @Override
-    public PairRdd<K, V> union(Rdd<Pair<K, V>> other) {
-        return (PairRdd<K, V>) super.union(other);
-    }
-
-    @Override
-    public PairRdd<K, V> distinct() {
-        return (PairRdd<K, V>) super.distinct();
-    }
-
-    @Override
-    public PairRdd<K, V> distinct(int numPartitions) {
-        return (PairRdd<K, V>) super.distinct(numPartitions);
-    }
-
-    @Override
-    public PairRdd<K, V> subtract(Rdd<Pair<K, V>> other) {
-        return (PairRdd<K, V>) super.subtract(other);
-    }
-
-    @Override
-    public PairRdd<K, V> subtract(Rdd<Pair<K, V>> other, int numPartitions) {
-        return (PairRdd<K, V>) super.subtract(other, numPartitions);
-    }
-
-    @Override
-    public PairRdd<K, V> intersection(Rdd<Pair<K, V>> other) {
-        return (PairRdd<K, V>) super.intersection(other);
-    }
-
-    @Override
-    public PairRdd<K, V> sample(boolean withReplacement, double fraction) {
-        return (PairRdd<K, V>) super.sample(withReplacement, fraction);
-    }
-
-    @Override
-    public PairRdd<K, V> sample(boolean withReplacement, double fraction, long seed) {
-        return (PairRdd<K, V>) super.sample(withReplacement, fraction, seed);
-    }
-
-    @Override
-    public PairRdd<K, V> coalesce(int numPartitions) {
-        return (PairRdd<K, V>) super.coalesce(numPartitions);
-    }
-
-    @Override
-    public PairRdd<K, V> coalesce(int numPartitions, boolean shuffle) {
-        return (PairRdd<K, V>) super.coalesce(numPartitions, shuffle);
-    }
-
-    @Override
-    public PairRdd<K, V> repartition(int numPartitions) {
-        return (PairRdd<K, V>) super.repartition(numPartitions);
-    }
-
-    @Override
-    public synchronized PairRdd<K, V> cache() {
-        super.cache();
-        return this;
     }
 
     @Override

@@ -38,7 +38,7 @@ final class Partitions {
                 parents.stream().map(NarrowDependency::new).toList();
         Partitioner shared = parents.get(0).partitioner();
         int count = parents.size();
-        if (shared != null && parents.stream().allMatch(parent -> parent.isDealtBy(shared))) {
+        if (shared != null && parents.stream().allMatch(parent -> parent.isPartitionedBy(shared))) {
             return call.node(
                     shared,
                     dependencies,

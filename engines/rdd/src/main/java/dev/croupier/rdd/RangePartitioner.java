@@ -10,8 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Assigns keys to ranges. Only a partitioner's own copies assign them as it does, so it equals only itself. */
 final class RangePartitioner implements Partitioner {
-    private static final long serialVersionUID = 1L;
-
     private final int partitions;
 
     /** Encoded, since keys need not be {@code Serializable}. */

@@ -104,6 +104,6 @@ public class RddContext implements JobContext, DriverOnly {
     private <T> Node<T> unionOf(List<? extends Rdd<T>> datasets) {
         return Partitions.union(
                 job.call("union"),
-                datasets.stream().map(each -> RddHandle.<T>nodeOf(each, job)).toList());
+                datasets.stream().map(each -> Handle.<T>nodeOf(each, job)).toList());
     }
 }

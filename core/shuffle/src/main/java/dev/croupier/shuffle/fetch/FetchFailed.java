@@ -7,8 +7,6 @@ import java.util.List;
 
 /** A task could not get its buckets, through no fault of its own. */
 final class FetchFailed extends IOException {
-    private static final long serialVersionUID = 1L;
-
     private final FetchFailure report;
 
     private FetchFailed(FetchFailure.Builder report) {

@@ -15,9 +15,7 @@ import org.slf4j.LoggerFactory;
 /** The chunks that a fetch wants of one {@link MapFile}. It checks the index; the task checks the chunks. */
 public final class BucketRange implements AutoCloseable {
     /** The file is missing, or is not what its map task wrote. */
-    public static final class Lost extends Exception {
-        private static final long serialVersionUID = 1L;
-    }
+    public static final class Lost extends Exception {}
 
     private final FileChannel file;
     private ByteBuffer ahead = ByteBuffer.allocate(0);

@@ -5,8 +5,6 @@ import java.io.IOException;
 
 /** A shuffle volume is full or broken. Unlike a full scratch space, the coordinator can mend that. */
 public final class VolumeFull extends IOException {
-    private static final long serialVersionUID = 1L;
-
     public VolumeFull(String volumeId, IOException cause) {
         super(
                 "shuffle volume " + volumeId + (Faults.isDiskFull(cause) ? " is full: " : " cannot be written: ")

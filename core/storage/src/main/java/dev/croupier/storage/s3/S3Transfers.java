@@ -17,7 +17,7 @@ import software.amazon.awssdk.services.s3.model.MultipartUpload;
 import software.amazon.awssdk.services.s3.model.NoSuchUploadException;
 
 /** Uploads and copies of objects, in parts when they are large. Its methods throw the SDK's exceptions. */
-final class S3Transfers {
+record S3Transfers(S3Client client, Location target) {
     /** A part is held in the heap while it is sent. */
     private static final long UPLOAD_PART = 8 << 20;
 
@@ -29,14 +29,6 @@ final class S3Transfers {
     /** Stores one part, and returns its ETag. */
     private interface PartSender {
         String send(String uploadId, int number, long offset, long length);
-    }
-
-    private final S3Client client;
-    private final Location target;
-
-    S3Transfers(S3Client client, Location target) {
-        this.client = client;
-        this.target = target;
     }
 
     /**

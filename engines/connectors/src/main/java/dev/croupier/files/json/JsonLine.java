@@ -28,8 +28,6 @@ final class JsonLine {
 
     /** Well-formed JSON that does not fit the columns. */
     static final class Misfit extends IOException {
-        private static final long serialVersionUID = 1L;
-
         Misfit(String problem) {
             super(problem);
         }

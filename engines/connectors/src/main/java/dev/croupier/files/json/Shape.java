@@ -26,8 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** All that some rows have held at one place in their objects. */
 final class Shape implements Serializable {
-    private static final long serialVersionUID = 1L;
-
     /** An object with more keys than this is a map by another name, and stays JSON. */
     private static final int MAX_MEMBERS = 200;
 

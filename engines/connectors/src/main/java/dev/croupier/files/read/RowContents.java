@@ -18,8 +18,6 @@ import dev.croupier.lines.Compression;
 import dev.croupier.lines.Head;
 import dev.croupier.lines.TextFile;
 import dev.croupier.storage.Storages;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -28,6 +26,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 
 /** The contents of text, CSV or JSON Lines files, as a sample from the head of each shows them. */
 final class RowContents implements FileContents {
@@ -220,11 +219,7 @@ final class RowContents implements FileContents {
                 },
                 (head, index) -> {
                     partlySeen |= !head.isWhole();
-                    try {
-                        withoutRows.set(index, !sampler.add(head));
-                    } catch (IOException e) {
-                        throw new UncheckedIOException(e);
-                    }
+                    Uncheck.run(() -> withoutRows.set(index, !sampler.add(head)));
                 });
     }
 

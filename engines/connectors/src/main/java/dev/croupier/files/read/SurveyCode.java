@@ -2,23 +2,21 @@ package dev.croupier.files.read;
 
 import dev.croupier.files.rows.Survey;
 import dev.croupier.lineage.ResultCode;
-import dev.croupier.lineage.Serialization;
 import dev.croupier.lineage.TaskContext;
 import dev.croupier.lines.TextFile;
 import java.io.IOException;
 import java.util.List;
+import org.apache.commons.lang3.SerializationUtils;
 
-/** Has each task survey a partition of a step's files. */
+/** Has each task survey a partition of a step's files. An executor's tasks share their code, so each fills a copy. */
 public final class SurveyCode implements ResultCode<Survey> {
-    private static final long serialVersionUID = 1L;
 
-    /** Serialized, since an executor's tasks share their code and each fills a copy of its own. */
-    private final byte[] empty;
+    private final Survey empty;
 
     private final List<List<Slice<RowInput>>> slices;
 
     SurveyCode(Survey empty, List<List<Slice<RowInput>>> slices) {
-        this.empty = Serialization.toBytes(empty);
+        this.empty = empty;
         this.slices = slices;
     }
 
@@ -28,7 +26,7 @@ public final class SurveyCode implements ResultCode<Survey> {
 
     @Override
     public Survey run(TaskContext task) throws IOException {
-        Survey survey = (Survey) Serialization.fromBytes(empty);
+        Survey survey = SerializationUtils.roundtrip(empty);
         for (Slice<RowInput> slice : slices.get(task.partition())) {
             TextFile file = slice.file().text(task.storages());
             try {

@@ -4,14 +4,13 @@ import dev.croupier.duckdb.Sql;
 import dev.croupier.files.values.Field;
 import dev.croupier.files.values.PlainSpelling;
 import dev.croupier.files.values.Scalar;
-import java.io.IOException;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,11 +67,7 @@ public abstract class Spool implements AutoCloseable {
             typed[i] = spellings[i] != null;
             checked[i] = !(fields.get(i).type() instanceof Scalar.Text);
         }
-        try {
-            out = Files.newOutputStream(path);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        out = Uncheck.get(() -> Files.newOutputStream(path));
     }
 
     /** The name of the column of a field. */
@@ -144,11 +139,7 @@ public abstract class Spool implements AutoCloseable {
 
     @Override
     public final void close() {
-        try {
-            out.close();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Uncheck.run(() -> out.close());
     }
 
     /** Writes the value at a position in the row, from 0. One that is {@code plain} needs no quoting. */
@@ -200,11 +191,7 @@ public abstract class Spool implements AutoCloseable {
 
     /** Unchecked, so that it cannot pass for a fault of the file that is being read. */
     private void flush() {
-        try {
-            out.write(buffer, 0, filled);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Uncheck.run(() -> out.write(buffer, 0, filled));
         flushed += filled;
         filled = 0;
     }

@@ -11,8 +11,6 @@ import org.jspecify.annotations.Nullable;
  * Where values can be read in two ways, or a few keep the rest from being numbers, the type carries a doubt.
  */
 public final class Guess implements Serializable {
-    private static final long serialVersionUID = 1L;
-
     /** After this many values of which most are words, the column is text, and the rest need not be looked at. */
     private static final int ENOUGH_WORDS = 200;
 

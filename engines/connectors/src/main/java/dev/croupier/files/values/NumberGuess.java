@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Which spellings fit all the numbers of a column so far, and the narrowest type that keeps them. */
 final class NumberGuess implements Serializable {
-    private static final long serialVersionUID = 1L;
     private static final int DECIMAL_DIGITS = 38;
     private static final int MOST_SHAPES = 1000;
     private static final Pattern ADDRESS = Pattern.compile("(?:(?:1?\\d?\\d|2[0-4]\\d|25[0-5])(?:\\.|$)){4}");
@@ -279,8 +278,6 @@ final class NumberGuess implements Serializable {
 
     /** The numbers of a column if they have one spelling. */
     private static final class Reading implements Serializable {
-        private static final long serialVersionUID = 1L;
-
         private final NumberSpelling spelling;
         private boolean integers = true;
         private boolean fitLong = true;

@@ -12,7 +12,6 @@ import java.util.regex.Pattern;
 
 /** Which date or time type, and which format, fits all the values of a column so far. */
 final class TimeGuess implements Serializable {
-    private static final long serialVersionUID = 1L;
     private static final int LONGEST_VALUE = 64;
 
     private enum IsoType {

@@ -9,16 +9,7 @@ import java.io.IOException;
 import java.io.Serializable;
 
 /** A task's side of an {@link Output}. */
-public final class Sink implements Serializable {
-    private static final long serialVersionUID = 1L;
-
-    private final FileLayout layout;
-    private final Staging staging;
-
-    Sink(FileLayout layout, Staging staging) {
-        this.layout = layout;
-        this.staging = staging;
-    }
+public record Sink(FileLayout layout, Staging staging) implements Serializable {
 
     /** Runs the query once and stages its rows, which nobody sees until the driver publishes the result. */
     public Staged write(String query, TaskContext task, Session session) throws IOException {

@@ -14,7 +14,6 @@ import dev.croupier.duckdb.SqlFailure;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.files.Specs;
 import dev.croupier.lineage.InlineRuntime;
-import dev.croupier.lineage.Serialization;
 import dev.croupier.storage.Parameters;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -25,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.SerializationUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -149,10 +149,6 @@ abstract class Inputs {
     }
 
     private static Scan shipped(Scan scan) {
-        try {
-            return (Scan) Serialization.fromBytes(Serialization.toBytes(scan));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return SerializationUtils.roundtrip(scan);
     }
 }

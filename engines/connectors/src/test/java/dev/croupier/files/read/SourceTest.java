@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
-import dev.croupier.lineage.Serialization;
 import java.util.List;
 import java.util.Set;
+import org.apache.commons.lang3.SerializationUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -104,10 +104,12 @@ class SourceTest extends Inputs {
         copy("a." + format, "SELECT 'a' AS v, 1.5 AS w", "FORMAT " + format);
         Source source = open("path: data");
         Scan scan = scanAll(source);
-        assertThat(Serialization.toBytes(scanAll(open("path: data")))).isEqualTo(Serialization.toBytes(scan));
+        assertThat(SerializationUtils.serialize(scanAll(open("path: data"))))
+                .isEqualTo(SerializationUtils.serialize(scan));
 
         copy("a." + format, "SELECT 'changed' AS v, 1.5 AS w", "FORMAT " + format);
-        assertThat(Serialization.toBytes(scanAll(open("path: data")))).isNotEqualTo(Serialization.toBytes(scan));
+        assertThat(SerializationUtils.serialize(scanAll(open("path: data"))))
+                .isNotEqualTo(SerializationUtils.serialize(scan));
         assertThatThrownBy(() -> rows(scan, source.schema()))
                 .isInstanceOfSatisfying(
                         JobFailure.class,

@@ -13,7 +13,6 @@ import dev.croupier.duckdb.Session;
 import dev.croupier.files.Specs;
 import dev.croupier.lineage.InlineRuntime;
 import dev.croupier.lineage.JobEnvironment;
-import dev.croupier.lineage.Serialization;
 import dev.croupier.storage.Parameters;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.SerializationUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -93,7 +93,7 @@ abstract class WriteFixture {
 
     PublishedOutput write(Output output, String... queries) throws IOException {
         try {
-            Sink sink = (Sink) Serialization.fromBytes(Serialization.toBytes(output.sink()));
+            Sink sink = SerializationUtils.roundtrip(output.sink());
             List<Staged> results = new ArrayList<>();
             for (String query : queries) {
                 results.add(sink.write(query, runtime.task(results.size()), session));

@@ -1,7 +1,5 @@
 package dev.croupier.rdd.program;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.lineage.UserClasses;
@@ -15,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
@@ -23,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** A program's jars as its driver found them. Each process loads classes from copies of its own, which cannot change. */
 public record ClassPath(List<Jar> jars) implements UserClasses {
@@ -65,9 +63,7 @@ public record ClassPath(List<Jar> jars) implements UserClasses {
 
     /** Differs whenever the content or the order of the jars does. */
     public String digest() {
-        MessageDigest digest = sha256();
-        jars.forEach(jar -> digest.update(jar.digest().getBytes(UTF_8)));
-        return HexFormat.of().formatHex(digest.digest());
+        return DigestUtils.sha256Hex(jars.stream().map(Jar::digest).collect(Collectors.joining()));
     }
 
     /** The jars' paths, for a message. */
@@ -123,7 +119,7 @@ public record ClassPath(List<Jar> jars) implements UserClasses {
     }
 
     private static String copy(StoredFile file, Storages storages, Path target) throws IOException {
-        MessageDigest digest = sha256();
+        MessageDigest digest = DigestUtils.getSha256Digest();
         try (InputStream in = holder(file.location(), storages).read(file, 0, file.size())) {
             Files.copy(new DigestInputStream(in, digest), target);
         }
@@ -135,13 +131,5 @@ public record ClassPath(List<Jar> jars) implements UserClasses {
                 FailureReason.INPUT_CHANGED,
                 "the jar " + jar.location() + " was changed or removed while the job ran. Run the job again, and give"
                         + " each build of a jar a name of its own");
-    }
-
-    private static MessageDigest sha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
     }
 }

@@ -2,8 +2,6 @@ package dev.croupier.rdd.program;
 
 /** An exception that left a program. The message has the user's line, and is meant for the user as it is. */
 public final class ProgramThrew extends RuntimeException {
-    private static final long serialVersionUID = 1L;
-
     ProgramThrew(String message, Throwable cause) {
         super(message, cause);
     }

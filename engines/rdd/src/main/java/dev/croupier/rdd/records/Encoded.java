@@ -12,8 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Values that travel inside task code or as a task's result. Each reader gets copies of its own. */
 public final class Encoded implements Serializable {
-    private static final long serialVersionUID = 1L;
-
     private final byte[] classes;
     private final byte[] blocks;
     private final long plainBytes;

@@ -1,11 +1,11 @@
 package dev.croupier.rdd.spill;
 
-import dev.croupier.lines.BlockStream;
 import dev.croupier.rdd.records.BlockBuilder;
 import dev.croupier.rdd.records.BlockReader;
 import dev.croupier.rdd.records.Cursor;
 import dev.croupier.rdd.records.Entry;
 import dev.croupier.rdd.records.Pull;
+import dev.croupier.storage.BlockStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Iterator;

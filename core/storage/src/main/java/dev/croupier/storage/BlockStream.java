@@ -1,4 +1,4 @@
-package dev.croupier.lines;
+package dev.croupier.storage;
 
 import java.io.IOException;
 import java.io.InputStream;
