@@ -15,6 +15,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-format</artifactId>
+      <version>19.0.0</version>
+    </dependency>
+    <dependency>
       <groupId>dev.croupier</groupId>
       <artifactId>croupier-duckdb</artifactId>
     </dependency>

@@ -8,6 +8,7 @@ import dev.croupier.cli.copy.CopyTotals;
 import dev.croupier.cli.copy.Download;
 import dev.croupier.cli.copy.Transfer;
 import dev.croupier.cli.copy.Upload;
+import dev.croupier.ui.report.Units;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -61,8 +62,8 @@ final class CopyCommand implements Callable<Integer> {
                 pod.start(transfer.claim(), transfer instanceof Download);
                 CopyTotals copied = transfer.run(pod);
                 terminal.err()
-                        .println("Copied " + Progress.count(copied.files(), "file") + ", "
-                                + Progress.count(copied.bytes(), "byte"));
+                        .println("Copied " + Units.count(copied.files(), "file") + ", "
+                                + Units.count(copied.bytes(), "byte"));
             }
         }
         return JobEnding.COMPLETE;

@@ -1,16 +1,14 @@
 package dev.croupier.cli;
 
+import dev.croupier.coordinator.status.Texts;
 import dev.croupier.crd.JobCondition;
 import dev.croupier.crd.ShuffleJobStatus;
 import dev.croupier.failure.JobFailure;
 import java.io.PrintStream;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /** Turns a job's final status into a command's last words and exit status. */
 final class JobEnding {
@@ -23,10 +21,7 @@ final class JobEnding {
 
     /** The status of a job that failed before it had a coordinator. */
     static ShuffleJobStatus of(JobFailure failure) {
-        String reason = Arrays.stream(failure.reason().name().split("_"))
-                .map(word -> word.charAt(0) + word.substring(1).toLowerCase(Locale.ROOT))
-                .collect(Collectors.joining());
-        return failed(reason, String.valueOf(failure.getMessage()));
+        return failed(Texts.camelCase(failure.reason()), String.valueOf(failure.getMessage()));
     }
 
     /** The status of a job that a signal cancelled. */

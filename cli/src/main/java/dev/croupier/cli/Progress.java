@@ -9,6 +9,7 @@ import dev.croupier.crd.OutputStatus;
 import dev.croupier.crd.ShuffleJobStatus;
 import dev.croupier.crd.StageStatus;
 import dev.croupier.ui.report.Skipped;
+import dev.croupier.ui.report.Units;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.time.Duration;
@@ -85,7 +86,7 @@ final class Progress {
         }
         showEnded(status);
         if (onCluster) {
-            showObstacle(status);
+            status.condition(JobCondition.RUNNING).ifPresent(this::showObstacle);
         }
         Duration interval = terminal.redraws() ? REDRAW_INTERVAL : LOG_INTERVAL;
         if (System.nanoTime() - shownNanos < interval.toNanos() && !(terminal.redraws() && bars == 0)) {
@@ -93,7 +94,7 @@ final class Progress {
         }
         shownNanos = System.nanoTime();
         eraseBars();
-        for (StageStatus stage : stages(status)) {
+        for (StageStatus stage : status.stagesOrEmpty()) {
             if (stage.state().equals("Running") && bars < MOST_BARS) {
                 String line = line(stage);
                 terminal.err()
@@ -108,11 +109,11 @@ final class Progress {
         eraseBars();
         showEnded(status);
         Skipped.phrase(status).ifPresent(rows -> terminal.err().println("Skipped " + rows));
-        for (OutputStatus output : requireNonNullElse(status.outputs(), List.<OutputStatus>of())) {
+        for (OutputStatus output : status.outputsOrEmpty()) {
             terminal.err()
                     .println(
-                            "Wrote " + output.path() + ": " + count(output.rows(), "row") + " in "
-                                    + count(output.files(), "file") + ", " + count(output.bytes(), "byte")
+                            "Wrote " + output.path() + ": " + Units.count(output.rows(), "row") + " in "
+                                    + Units.count(output.files(), "file") + ", " + Units.count(output.bytes(), "byte")
                                     + (output.committedBy() == null
                                             ? ""
                                             : " (already committed by an earlier run of the same work; this run only finished it)"));
@@ -128,20 +129,16 @@ final class Progress {
     }
 
     /** A job that runs has a message too, when a part of it is held up. */
-    private void showObstacle(ShuffleJobStatus status) {
-        for (JobCondition condition : requireNonNullElse(status.conditions(), List.<JobCondition>of())) {
-            if (condition.type().equals(JobCondition.RUNNING)) {
-                String message = requireNonNullElse(condition.message(), "");
-                String now = !condition.holds()
-                        ? "Waiting (" + condition.reason() + "): " + message
-                        : message.isEmpty() ? "" : "Running: " + message;
-                if (!now.isEmpty() && !now.equals(obstacle)) {
-                    eraseBars();
-                    terminal.err().println(now);
-                }
-                obstacle = now;
-            }
+    private void showObstacle(JobCondition running) {
+        String message = requireNonNullElse(running.message(), "");
+        String now = !running.holds()
+                ? "Waiting (" + running.reason() + "): " + message
+                : message.isEmpty() ? "" : "Running: " + message;
+        if (!now.isEmpty() && !now.equals(obstacle)) {
+            eraseBars();
+            terminal.err().println(now);
         }
+        obstacle = now;
     }
 
     private synchronized void print(PrintStream stream, byte[] bytes, int offset, int length) {
@@ -154,7 +151,7 @@ final class Progress {
     }
 
     private void showEnded(ShuffleJobStatus status) {
-        for (StageStatus stage : stages(status)) {
+        for (StageStatus stage : status.stagesOrEmpty()) {
             if (stage.state().equals("Running") || stage.state().equals("Waiting")) {
                 ended.remove(stage.id());
             } else if (ended.add(stage.id())) {
@@ -180,15 +177,7 @@ final class Progress {
         String bar = terminal.redraws() ? "[" + "#".repeat(filled) + ".".repeat(BAR_WIDTH - filled) + "] " : "";
         String counts = stage.state().equals("Skipped") ? "" : bar + tasks.succeeded() + "/" + tasks.total() + " ";
         return "Stage " + stage.id() + " " + counts + stage.state()
-                + (tasks.failed() > 0 ? " (" + count(tasks.failed(), "failed attempt") + ")" : "") + ": "
+                + (tasks.failed() > 0 ? " (" + Units.count(tasks.failed(), "failed attempt") + ")" : "") + ": "
                 + stage.name();
-    }
-
-    private static List<StageStatus> stages(ShuffleJobStatus status) {
-        return requireNonNullElse(status.stages(), List.of());
-    }
-
-    static String count(long number, String noun) {
-        return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
     }
 }

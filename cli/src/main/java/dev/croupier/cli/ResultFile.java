@@ -1,6 +1,6 @@
 package dev.croupier.cli;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.croupier.crd.ResourceJson;
 import dev.croupier.crd.ShuffleJobStatus;
 import dev.croupier.failure.JobFailure;
 import java.io.IOException;
@@ -30,7 +30,7 @@ final class ResultFile {
     static void writeStatus(@Nullable Path file, ShuffleJobStatus status) throws IOException {
         if (file != null) {
             Files.writeString(
-                    file, new ObjectMapper().writerWithDefaultPrettyPrinter().writeValueAsString(status) + "\n");
+                    file, ResourceJson.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(status) + "\n");
         }
     }
 }

@@ -1,6 +1,5 @@
 package dev.croupier.crd;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
@@ -10,7 +9,6 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The verb {@code aggregate}. */
-@JsonInclude(JsonInclude.Include.NON_NULL)
 public record AggregateStep(
         @JsonPropertyDescription("The expressions to group by, each optionally with AS and a name. Left out, all rows "
                 + "are one group.")
@@ -24,8 +22,7 @@ public record AggregateStep(
         @Nullable
         List<String> compute,
 
-        @JsonPropertyDescription(
-                "How many partitions the rows are shuffled into. Left out, it is chosen from the data.")
+        @JsonPropertyDescription(Step.PARTITIONS)
         @Min(1)
         @Max(Limits.MAX_PARTITIONS)
         @Nullable

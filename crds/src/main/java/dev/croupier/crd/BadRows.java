@@ -1,6 +1,5 @@
 package dev.croupier.crd;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Required;
@@ -8,7 +7,6 @@ import io.fabric8.generator.annotation.Size;
 import org.jspecify.annotations.Nullable;
 
 /** Where a read sets malformed rows aside. */
-@JsonInclude(JsonInclude.Include.NON_NULL)
 public record BadRows(
         @JsonPropertyDescription("The folder that gets each bad row, with its file, line, text and error.")
         @Required

@@ -1,6 +1,5 @@
 package dev.croupier.crd;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
@@ -9,7 +8,6 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The verb {@code distinct}. */
-@JsonInclude(JsonInclude.Include.NON_NULL)
 public record DistinctStep(
         @JsonPropertyDescription("The expressions that make two rows the same. All columns by default.")
         @Size(max = Limits.MAX_LIST_ITEMS)
@@ -21,8 +19,7 @@ public record DistinctStep(
         @Nullable
         List<String> orderBy,
 
-        @JsonPropertyDescription(
-                "How many partitions the rows are shuffled into. Left out, it is chosen from the data.")
+        @JsonPropertyDescription(Step.PARTITIONS)
         @Min(1)
         @Max(Limits.MAX_PARTITIONS)
         @Nullable

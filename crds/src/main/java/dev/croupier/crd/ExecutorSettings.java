@@ -1,6 +1,5 @@
 package dev.croupier.crd;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
@@ -14,7 +13,6 @@ import org.jspecify.annotations.Nullable;
         value =
                 "!has(self.maxMemory) || !quantity(self.maxMemory).isLessThan(quantity(has(self.memory) ? self.memory : '2Gi'))",
         message = "maxMemory is less than memory, which is 2Gi by default")
-@JsonInclude(JsonInclude.Include.NON_NULL)
 public record ExecutorSettings(
         @JsonPropertyDescription("The most executor pods at once. 4 by default. Can change while the job runs.")
         @Min(1)

@@ -5,23 +5,11 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 /** The formats of the files that steps read and write. */
 public enum FileFormat {
     @JsonProperty("csv")
-    CSV("csv"),
+    CSV,
     @JsonProperty("json")
-    JSON("json"),
+    JSON,
     @JsonProperty("parquet")
-    PARQUET("parquet"),
+    PARQUET,
     @JsonProperty("text")
-    TEXT("text");
-
-    private final String spelling;
-
-    FileFormat(String spelling) {
-        this.spelling = spelling;
-    }
-
-    /** As a job file spells it. */
-    @Override
-    public String toString() {
-        return spelling;
-    }
+    TEXT
 }

@@ -1,6 +1,5 @@
 package dev.croupier.crd;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
@@ -9,7 +8,6 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** How files are spelled, for a read or a write. */
-@JsonInclude(JsonInclude.Include.NON_NULL)
 public record FileOptions(
         @JsonPropertyDescription("Whether a CSV file's first row names its columns. True by default.") @Nullable
         Boolean header,

@@ -1,12 +1,10 @@
 package dev.croupier.crd;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
 import org.jspecify.annotations.Nullable;
 
 /** One fact about a job, in the shape of Kubernetes' standard conditions. */
-@JsonInclude(JsonInclude.Include.NON_NULL)
 public record JobCondition(
         @JsonPropertyDescription(
                 "Running, Suspended, Publishing, Complete, Failed, or Finished for either of the last two."

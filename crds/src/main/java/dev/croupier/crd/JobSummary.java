@@ -1,10 +1,8 @@
 package dev.croupier.crd;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 
 /** A job in five words, as {@code kubectl get} prints it. */
-@JsonInclude(JsonInclude.Include.NON_NULL)
 public record JobSummary(
         @JsonPropertyDescription("Running, Complete, Failed, or the reason why the job waits.")
         String state,

@@ -1,6 +1,5 @@
 package dev.croupier.crd;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
@@ -15,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 @ValidationRule(
         value = "!has(self.subPath) || !self.subPath.matches('^/|(^|/)[.][.](/|$)')",
         message = "a subPath lies within its volume: it has no leading / and no ..")
-@JsonInclude(JsonInclude.Include.NON_NULL)
 public record JobVolume(
         @JsonPropertyDescription("What paths call the volume: data, for data/words.txt.")
         @Required

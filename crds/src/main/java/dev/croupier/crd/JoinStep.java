@@ -1,6 +1,5 @@
 package dev.croupier.crd;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
@@ -14,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 @ValidationRule(
         value = "!has(self.match) || !has(self.using) || size(self.using) == 0",
         message = "a join takes either using or match, not both")
-@JsonInclude(JsonInclude.Include.NON_NULL)
 public record JoinStep(
         @JsonPropertyDescription("The name of the step that gives the right side.")
         @Required
@@ -45,8 +43,7 @@ public record JoinStep(
         @Nullable
         List<String> select,
 
-        @JsonPropertyDescription(
-                "How many partitions the rows are shuffled into. Left out, it is chosen from the data.")
+        @JsonPropertyDescription(Step.PARTITIONS)
         @Min(1)
         @Max(Limits.MAX_PARTITIONS)
         @Nullable

@@ -5,29 +5,17 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 /** The kinds of join, which mean what they do in SQL. */
 public enum JoinType {
     @JsonProperty("inner")
-    INNER("inner"),
+    INNER,
     @JsonProperty("left")
-    LEFT("left"),
+    LEFT,
     @JsonProperty("right")
-    RIGHT("right"),
+    RIGHT,
     @JsonProperty("full")
-    FULL("full"),
+    FULL,
     @JsonProperty("semi")
-    SEMI("semi"),
+    SEMI,
     @JsonProperty("anti")
-    ANTI("anti"),
+    ANTI,
     @JsonProperty("cross")
-    CROSS("cross");
-
-    private final String spelling;
-
-    JoinType(String spelling) {
-        this.spelling = spelling;
-    }
-
-    /** As a job file spells it. */
-    @Override
-    public String toString() {
-        return spelling;
-    }
+    CROSS
 }

@@ -5,23 +5,11 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 /** What a write does about data that is already at its path. */
 public enum OutputMode {
     @JsonProperty("error")
-    ERROR("error"),
+    ERROR,
     @JsonProperty("overwrite")
-    OVERWRITE("overwrite"),
+    OVERWRITE,
     @JsonProperty("overwritePartitions")
-    OVERWRITE_PARTITIONS("overwritePartitions"),
+    OVERWRITE_PARTITIONS,
     @JsonProperty("append")
-    APPEND("append");
-
-    private final String spelling;
-
-    OutputMode(String spelling) {
-        this.spelling = spelling;
-    }
-
-    /** As a job file spells it. */
-    @Override
-    public String toString() {
-        return spelling;
-    }
+    APPEND
 }

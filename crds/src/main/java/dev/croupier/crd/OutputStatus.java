@@ -1,11 +1,9 @@
 package dev.croupier.crd;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import org.jspecify.annotations.Nullable;
 
 /** One published output. */
-@JsonInclude(JsonInclude.Include.NON_NULL)
 public record OutputStatus(
         @JsonPropertyDescription("Where it is, as its step names it.")
         String path,

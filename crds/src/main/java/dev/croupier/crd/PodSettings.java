@@ -1,6 +1,5 @@
 package dev.croupier.crd;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Size;
@@ -14,7 +13,6 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The chosen parts of a pod that a job may set, for all of its pods. */
-@JsonInclude(JsonInclude.Include.NON_NULL)
 public record PodSettings(
         @JsonPropertyDescription("Labels to add. Croupier's own take precedence.") @Nullable
         Map<String, String> labels,
@@ -58,7 +56,6 @@ public record PodSettings(
         Identity securityContext) {
 
     /** Who a pod's processes are to its volumes. */
-    @JsonInclude(JsonInclude.Include.NON_NULL)
     public record Identity(
             @JsonPropertyDescription("The user id. 65532 by default.") @Min(1) @Nullable
             Long runAsUser,

@@ -2,7 +2,6 @@ package dev.croupier.crd;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
@@ -10,7 +9,6 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A Java class to run in place of steps. */
-@JsonInclude(JsonInclude.Include.NON_NULL)
 public record ProgramSettings(
         @JsonPropertyDescription("The class that implements dev.croupier.api.Program, such as com.example.WordCount.")
         @Required

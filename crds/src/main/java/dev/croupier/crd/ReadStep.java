@@ -1,6 +1,5 @@
 package dev.croupier.crd;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
@@ -11,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The verb {@code read}. */
 @ValidationRule(value = "has(self.path) != has(self.paths)", message = "a read needs either path or paths")
-@JsonInclude(JsonInclude.Include.NON_NULL)
 public record ReadStep(
         @JsonPropertyDescription("A file, folder or glob: VOLUME/PATH or s3://BUCKET/KEY. Folders are read "
                 + "recursively, without names that start with _ or a dot.")

@@ -1,6 +1,5 @@
 package dev.croupier.crd;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
@@ -9,7 +8,6 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The verb {@code repartition}. */
-@JsonInclude(JsonInclude.Include.NON_NULL)
 public record RepartitionStep(
         @JsonPropertyDescription(
                 "The expressions whose equal values go to one partition. Left out, rows are spread " + "evenly.")
@@ -17,8 +15,7 @@ public record RepartitionStep(
         @Nullable
         List<String> by,
 
-        @JsonPropertyDescription(
-                "How many partitions the rows are shuffled into. Left out, it is chosen from the data.")
+        @JsonPropertyDescription(Step.PARTITIONS)
         @Min(1)
         @Max(Limits.MAX_PARTITIONS)
         @Nullable

@@ -1,6 +1,5 @@
 package dev.croupier.crd;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
@@ -11,7 +10,6 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** When a {@link ScheduledShuffleJob} runs, and what. */
-@JsonInclude(JsonInclude.Include.NON_NULL)
 @ValidationRule(
         value = "self.schedule.matches(r'^\\s*(@[A-Za-z]+|([-*?,/0-9A-Za-z]+\\s+){4}[-*?,/0-9A-Za-z]+)\\s*$')",
         message = "a schedule has five fields, as in '30 2 * * *', or is a word like @daily."
@@ -58,7 +56,6 @@ public record ScheduleSpec(
         JobTemplate jobTemplate) {
 
     /** What each run's job is made from. */
-    @JsonInclude(JsonInclude.Include.NON_NULL)
     public record JobTemplate(
             @JsonPropertyDescription("For the ShuffleJob itself. Its pods take theirs from spec.pod.") @Nullable
             Metadata metadata,
@@ -69,7 +66,6 @@ public record ScheduleSpec(
             ShuffleJobSpec spec) {}
 
     /** The part of a job's metadata that a template may set. */
-    @JsonInclude(JsonInclude.Include.NON_NULL)
     public record Metadata(
             @JsonPropertyDescription("Each job's labels.") @Nullable
             Map<String, String> labels,

@@ -1,12 +1,10 @@
 package dev.croupier.crd;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a {@link ScheduledShuffleJob} has run, and what it will. */
-@JsonInclude(JsonInclude.Include.NON_NULL)
 public record ScheduleStatus(
         @JsonPropertyDescription("Ready, which is False while something must be mended before a job can be created.")
         @Nullable

@@ -2,7 +2,6 @@ package dev.croupier.crd;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
@@ -44,7 +43,6 @@ import org.jspecify.annotations.Nullable;
                 + " && [self.?startTimeoutSeconds] == [oldSelf.?startTimeoutSeconds]",
         message = "only executors.max, suspend, activeDeadlineSeconds and ttlSecondsAfterFinished can change:"
                 + " create a new job for anything else")
-@JsonInclude(JsonInclude.Include.NON_NULL)
 public record ShuffleJobSpec(
         @JsonPropertyDescription("What the job does, in order. It means what one DuckDB process gives for the same SQL"
                 + " on all the data.")

@@ -2,14 +2,12 @@ package dev.croupier.crd;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** How a job is going. Times are RFC 3339 text, as everywhere in Kubernetes. */
-@JsonInclude(JsonInclude.Include.NON_NULL)
 public record ShuffleJobStatus(
         @JsonPropertyDescription("Whether the job runs, why it waits, and how it ended.") @Nullable
         List<JobCondition> conditions,
@@ -48,12 +46,28 @@ public record ShuffleJobStatus(
 
     /** The condition of this type, if it is true. */
     public Optional<JobCondition> holding(String type) {
-        return requireNonNullElse(conditions, List.<JobCondition>of()).stream()
-                .filter(condition -> condition.type().equals(type) && condition.holds())
-                .findFirst();
+        return condition(type).filter(JobCondition::holds);
     }
 
     public boolean finished() {
         return holding(JobCondition.FINISHED).isPresent();
+    }
+
+    public List<JobCondition> conditionsOrEmpty() {
+        return requireNonNullElse(conditions, List.of());
+    }
+
+    public List<StageStatus> stagesOrEmpty() {
+        return requireNonNullElse(stages, List.of());
+    }
+
+    public List<OutputStatus> outputsOrEmpty() {
+        return requireNonNullElse(outputs, List.of());
+    }
+
+    public Optional<JobCondition> condition(String type) {
+        return conditionsOrEmpty().stream()
+                .filter(condition -> condition.type().equals(type))
+                .findFirst();
     }
 }

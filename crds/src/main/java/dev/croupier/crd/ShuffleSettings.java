@@ -1,6 +1,5 @@
 package dev.croupier.crd;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
@@ -9,7 +8,6 @@ import io.fabric8.generator.annotation.Size;
 import org.jspecify.annotations.Nullable;
 
 /** The volumes that hold map output. {@link ShuffleJobSpec} supplies the defaults. */
-@JsonInclude(JsonInclude.Include.NON_NULL)
 public record ShuffleSettings(
         @JsonPropertyDescription("How many shuffle volumes to start with. By default, 1 for each 4 executors.")
         @Min(1)

@@ -1,12 +1,10 @@
 package dev.croupier.crd;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The progress of one stage. */
-@JsonInclude(JsonInclude.Include.NON_NULL)
 public record StageStatus(
         @JsonPropertyDescription("The stage's number within the job.")
         int id,
@@ -59,7 +57,6 @@ public record StageStatus(
         List<String> choices) {
 
     /** Counts of a stage's tasks. */
-    @JsonInclude(JsonInclude.Include.NON_NULL)
     public record Tasks(
             @JsonPropertyDescription("One for each partition.")
             int total,

@@ -1,6 +1,5 @@
 package dev.croupier.crd;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
@@ -17,7 +16,6 @@ import org.jspecify.annotations.Nullable;
                 + "has(self.show)].exists_one(verb, verb)",
         message = "a step needs exactly one verb: read, filter, select, aggregate, distinct, join, "
                 + "window, sort, limit, union, repartition, write or show")
-@JsonInclude(JsonInclude.Include.NON_NULL)
 public record Step(
         @JsonPropertyDescription("What later steps and messages call this step.")
         @Size(min = 1, max = Limits.MAX_NAME_LENGTH)
@@ -72,4 +70,6 @@ public record Step(
         @Min(0)
         @Max(Integer.MAX_VALUE)
         @Nullable
-        Integer show) {}
+        Integer show) {
+static final String PARTITIONS = "How many partitions the rows are shuffled into. Left out, it is chosen from the data.";
+}

@@ -1,6 +1,5 @@
 package dev.croupier.crd;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
@@ -8,7 +7,6 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The verb {@code union}. */
-@JsonInclude(JsonInclude.Include.NON_NULL)
 public record UnionStep(
         @JsonPropertyDescription("The names of the steps whose rows are added.")
         @Required

@@ -1,6 +1,5 @@
 package dev.croupier.crd;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
@@ -10,7 +9,6 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The verb {@code window}. */
-@JsonInclude(JsonInclude.Include.NON_NULL)
 public record WindowStep(
         @JsonPropertyDescription("The expressions that part the rows into windows, as in PARTITION BY.")
         @Size(max = Limits.MAX_LIST_ITEMS)
@@ -26,8 +24,7 @@ public record WindowStep(
         @Nullable
         List<String> compute,
 
-        @JsonPropertyDescription(
-                "How many partitions the rows are shuffled into. Left out, it is chosen from the data.")
+        @JsonPropertyDescription(Step.PARTITIONS)
         @Min(1)
         @Max(Limits.MAX_PARTITIONS)
         @Nullable

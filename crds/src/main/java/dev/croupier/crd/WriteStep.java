@@ -1,6 +1,5 @@
 package dev.croupier.crd;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
@@ -9,7 +8,6 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The verb {@code write}. */
-@JsonInclude(JsonInclude.Include.NON_NULL)
 public record WriteStep(
         @JsonPropertyDescription("The folder to write: VOLUME/PATH or s3://BUCKET/KEY.")
         @Required

@@ -9,7 +9,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 
@@ -33,8 +32,7 @@ final class AwaitJob {
                         .withName(name)
                         .require()
                         .getStatus();
-                List<JobCondition> conditions =
-                        status == null ? List.of() : Objects.requireNonNullElse(status.conditions(), List.of());
+                List<JobCondition> conditions = status == null ? List.of() : status.conditionsOrEmpty();
                 conditions.stream()
                         .map(each -> each.type() + "=" + each.status() + " " + each.reason() + " " + each.message())
                         .filter(printed::add)

@@ -1,5 +1,6 @@
 package dev.croupier.operator;
 
+import dev.croupier.protocol.EngineKind;
 import static java.util.Objects.requireNonNull;
 
 import com.sun.net.httpserver.HttpServer;
@@ -194,7 +195,7 @@ public final class OperatorRehearsal {
     }
 
     private Common common(JobIdentity identity, String id) {
-        return new Common(coordinator.address(), identity, id, MEMORY);
+        return new Common(coordinator.address(), identity, id, MEMORY, EngineKind.SQL);
     }
 
     private ShuffleFolder shuffle(String volumeId) {

@@ -3,7 +3,6 @@ package dev.croupier.protocol;
 import com.google.protobuf.ByteString;
 import dev.croupier.proto.Chunk;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 
 /** Carries bytes of any length in messages far below gRPC's limit of 4 MiB. */
@@ -21,11 +20,5 @@ public final class Chunks {
             start = end;
         }
         return chunks;
-    }
-
-    public static ByteString join(Iterator<Chunk> chunks) {
-        List<ByteString> pieces = new ArrayList<>();
-        chunks.forEachRemaining(chunk -> pieces.add(chunk.getData()));
-        return ByteString.copyFrom(pieces);
     }
 }

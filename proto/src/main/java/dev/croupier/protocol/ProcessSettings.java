@@ -45,9 +45,6 @@ public sealed interface ProcessSettings {
      *
      */
     record Common(Address coordinator, JobIdentity job, String id, long memoryBytes, EngineKind engine) {
-        public Common(Address coordinator, JobIdentity job, String id, long memoryBytes) {
-            this(coordinator, job, id, memoryBytes, EngineKind.SQL);
-        }
     }
 
     /** A shuffle volume, and where this process finds it. */

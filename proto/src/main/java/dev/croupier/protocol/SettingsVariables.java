@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /** {@link ProcessSettings} as environment variables. */
-final class SettingsVariables {
+record SettingsVariables(Map<String, String> variables) {
     private static final String ROLE = "CROUPIER_ROLE";
     private static final String COORDINATOR = "CROUPIER_COORDINATOR";
     private static final String JOB_UID = "CROUPIER_JOB_UID";
@@ -32,11 +32,6 @@ final class SettingsVariables {
     private static final String VOLUME_NAME = "CROUPIER_VOLUME_NAME_";
     private static final String VOLUME_FOLDER = "CROUPIER_VOLUME_FOLDER_";
 
-    private final Map<String, String> variables;
-
-    private SettingsVariables(Map<String, String> variables) {
-        this.variables = variables;
-    }
 
     static Map<String, String> write(ProcessSettings settings) {
         SettingsVariables out = new SettingsVariables(new TreeMap<>());

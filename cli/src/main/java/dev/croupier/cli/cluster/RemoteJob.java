@@ -1,9 +1,8 @@
 package dev.croupier.cli.cluster;
 
+import dev.croupier.crd.ResourceJson;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.croupier.crd.JobCondition;
 import dev.croupier.crd.ShuffleJob;
 import dev.croupier.crd.ShuffleJobStatus;
@@ -19,8 +18,6 @@ import java.util.Optional;
 /** A ShuffleJob on a cluster. It is read loosely, since the cluster's Croupier may be newer than this one. */
 public record RemoteJob(Cluster cluster, String name) {
     private static final ResourceDefinitionContext TYPE = ResourceDefinitionContext.fromResourceType(ShuffleJob.class);
-    private static final ObjectMapper MAPPER =
-            new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
 
     public RemoteJob {
         Cluster.checkName("job", name);
@@ -65,7 +62,7 @@ public record RemoteJob(Cluster cluster, String name) {
     }
 
     static ShuffleJobStatus statusOf(GenericKubernetesResource job) {
-        return MAPPER.convertValue(
+        return ResourceJson.MAPPER.convertValue(
                 requireNonNullElse(job.getAdditionalProperties().get("status"), Map.of()), ShuffleJobStatus.class);
     }
 

@@ -1,5 +1,6 @@
 package dev.croupier.cli.jobfile;
 
+import dev.croupier.crd.ResourceJson;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
@@ -95,7 +96,7 @@ final class Scalars {
 
     static Object choice(Node node, Object[] choices, Place place) {
         String given = text(node, place);
-        List<String> spellings = Arrays.stream(choices).map(Object::toString).toList();
+        List<String> spellings = Arrays.stream(choices).map(ResourceJson::spelling).toList();
         if (!spellings.contains(given)) {
             throw place.wrong(node, "unknown value " + given + ". " + Names.hint(given, spellings));
         }

@@ -2,7 +2,6 @@ package dev.croupier.cli.local;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.croupier.coordinator.pods.Launcher;
 import dev.croupier.coordinator.pods.PodState;
 import dev.croupier.coordinator.pods.Wanted;
 import dev.croupier.coordinator.status.WaitReason;
@@ -28,7 +27,7 @@ import org.apache.commons.io.function.Uncheck;
  * Keeps a child for each process that the job wants, and a folder for each shuffle volume. A local job is never held:
  * it has no queue to wait in, and nothing could resume it.
  */
-final class LocalLauncher implements Launcher, AutoCloseable {
+final class LocalLauncher implements AutoCloseable {
     /** How long a child has to clean up before it is killed. */
     private static final int GRACE_SECONDS = 20;
 
@@ -50,8 +49,7 @@ final class LocalLauncher implements Launcher, AutoCloseable {
         this.starter = starter;
     }
 
-    @Override
-    public Map<String, PodState> converge(Wanted wanted) {
+    Map<String, PodState> converge(Wanted wanted) {
         Map<String, Supplier<ProcessSettings>> processes = new LinkedHashMap<>();
         drivers.add(wanted.driverId());
         processes.put(wanted.driverId(), () -> driver(wanted.driverId()));

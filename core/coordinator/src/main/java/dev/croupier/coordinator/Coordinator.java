@@ -1,8 +1,11 @@
 package dev.croupier.coordinator;
 
-import dev.croupier.coordinator.job.Job;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.croupier.coordinator.job.JobDefinition;
-import dev.croupier.coordinator.job.OpenJob;
+import dev.croupier.coordinator.job.Job;
+import dev.croupier.proto.DriverServiceGrpc;
+import dev.croupier.proto.ExecutorServiceGrpc;
+import dev.croupier.proto.VolumeServiceGrpc;
 import dev.croupier.protocol.Address;
 import dev.croupier.protocol.Authentication;
 import dev.croupier.protocol.JobIdentity;
@@ -28,9 +31,14 @@ public final class Coordinator implements AutoCloseable {
     /** How long the servers of a closed job can still learn that it is over: twice a pod's grace period. */
     private static final long CLOSED_SECONDS = 60;
 
-    private final Map<String, OpenJob> jobs = new ConcurrentHashMap<>();
+    private final Map<String, Job> jobs = new ConcurrentHashMap<>();
     private final Map<String, JobIdentity> closed = new ConcurrentHashMap<>();
-    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(THREADS, Coordinator::thread);
+    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(
+            THREADS,
+            new ThreadFactoryBuilder()
+                    .setNameFormat("coordinator")
+                    .setDaemon(true)
+                    .build());
     private final InstantSource clock;
     private final Server server;
     private final Address address;
@@ -42,17 +50,17 @@ public final class Coordinator implements AutoCloseable {
 
     private Coordinator(Address listen, boolean tls, InstantSource clock) throws IOException {
         this.clock = clock;
-        Router router =
-                () -> Optional.ofNullable(jobs.get(Authentication.caller().uid()));
+        Endpoints endpoints = new Endpoints(
+                () -> Optional.ofNullable(jobs.get(Authentication.caller().uid())));
         server = Transport.serve(
                 listen,
                 tls,
                 uid -> Optional.ofNullable(jobs.get(uid))
-                        .map(OpenJob::identity)
+                        .map(Job::identity)
                         .or(() -> Optional.ofNullable(closed.get(uid))),
-                new DriverEndpoint(router),
-                new ExecutorEndpoint(router),
-                new VolumeEndpoint(router));
+                () -> DriverServiceGrpc.bindService(endpoints),
+                () -> ExecutorServiceGrpc.bindService(endpoints),
+                () -> VolumeServiceGrpc.bindService(endpoints));
         address = listen.withPort(server.getPort());
     }
 
@@ -86,7 +94,7 @@ public final class Coordinator implements AutoCloseable {
      */
     public Job open(JobDefinition definition, Runnable onChange) {
         String uid = definition.identity().uid();
-        OpenJob job = new OpenJob(definition, threads, clock, new SecureRandom(), onChange, this::forget);
+        Job job = new Job(definition, threads, clock, new SecureRandom(), onChange, this::forget);
         if (jobs.putIfAbsent(uid, job) != null) {
             throw new IllegalStateException("the job " + uid + " is open already");
         }
@@ -109,17 +117,11 @@ public final class Coordinator implements AutoCloseable {
         threads.shutdownNow();
     }
 
-    private void forget(OpenJob job) {
+    private void forget(Job job) {
         String uid = job.identity().uid();
         closed.put(uid, job.identity());
         jobs.remove(uid, job);
         CompletableFuture.delayedExecutor(CLOSED_SECONDS, TimeUnit.SECONDS, Runnable::run)
                 .execute(() -> closed.remove(uid));
-    }
-
-    private static Thread thread(Runnable work) {
-        Thread thread = new Thread(work, "coordinator");
-        thread.setDaemon(true);
-        return thread;
     }
 }

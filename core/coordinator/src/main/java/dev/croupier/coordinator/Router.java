@@ -1,7 +1,7 @@
 package dev.croupier.coordinator;
 
 import dev.croupier.coordinator.job.JobState;
-import dev.croupier.coordinator.job.OpenJob;
+import dev.croupier.coordinator.job.Job;
 import dev.croupier.coordinator.rpc.Reply;
 import dev.croupier.proto.Acknowledged;
 import dev.croupier.protocol.Authentication;
@@ -14,11 +14,11 @@ import java.util.function.Function;
 
 /** Takes a call to the job whose token it carries. */
 public interface Router {
-    Optional<OpenJob> callersJob();
+    Optional<Job> callersJob();
 
     /** The caller's job; or nothing, and the call has been refused. */
-    default Optional<OpenJob> admit(Reply<?> reply) {
-        Optional<OpenJob> job = callersJob();
+    default Optional<Job> admit(Reply<?> reply) {
+        Optional<Job> job = callersJob();
         if (job.isEmpty()) {
             reply.refuse(Status.UNAUTHENTICATED, "the job has been closed");
             return job;
@@ -52,7 +52,7 @@ public interface Router {
         });
     }
 
-    static <T> void post(OpenJob job, Reply<T> reply, BiConsumer<JobState, Reply<T>> handler) {
+    static <T> void post(Job job, Reply<T> reply, BiConsumer<JobState, Reply<T>> handler) {
         job.post(state -> {
             try {
                 handler.accept(state, reply);

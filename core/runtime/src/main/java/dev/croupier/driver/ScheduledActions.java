@@ -227,7 +227,7 @@ final class ScheduledActions implements DriverActions {
                 environment.scratch().resolve(attemptId), environment.storages(), environment.driverMemory())) {
             TaskAttempt attempt = new TaskAttempt(attemptId, partition);
             R result = slot.run(attempt, none, copy::run);
-            skipped.addAll(attempt.metrics().skipped());
+            skipped.addAll(attempt.metrics().total().getSkippedList());
             return result;
         }
     }

@@ -1,5 +1,7 @@
 package dev.croupier.executor;
 
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.Cache;
 import com.google.protobuf.ByteString;
 import dev.croupier.proto.ExecutorServiceGrpc;
 import dev.croupier.proto.GetCodeRequest;
@@ -23,25 +25,27 @@ final class StageCache {
 
     private final CoordinatorLink coordinator;
     private final TaskCodes decoder;
-    private final Latest<String, TaskCodes.Decoded> codes = new Latest<>(CODES_KEPT, BYTES_KEPT);
+    private final Cache<String, Sized<TaskCodes.Decoded>> codes = lastUsed(CODES_KEPT);
 
-    /** By the bytes of a ShuffleVersion: hashing the message itself would load all of protobuf's descriptors. */
-    private final Latest<ByteString, List<MapLocation>> outputs = new Latest<>(SHUFFLES_KEPT, BYTES_KEPT);
+/** By the bytes of a ShuffleVersion: hashing the message itself would load all of protobuf's descriptors. */
+private final Cache<ByteString, Sized<List<MapLocation>>> outputs = lastUsed(SHUFFLES_KEPT);
 
-    StageCache(CoordinatorLink coordinator, TaskCodes decoder) {
+record Sized<V>(V value, int bytes) {}
+
+StageCache(CoordinatorLink coordinator, TaskCodes decoder) {
         this.decoder = decoder;
         this.coordinator = coordinator;
     }
 
     synchronized TaskCodes.Decoded code(String codeId) throws IOException {
-        TaskCodes.Decoded code = codes.get(codeId).orElse(null);
+        TaskCodes.Decoded code = Optional.ofNullable(codes.getIfPresent(codeId)).map(Sized::value).orElse(null);
         if (code == null) {
             GetCodeRequest request =
                     GetCodeRequest.newBuilder().setCodeId(codeId).build();
             ByteString bytes = coordinator.call(
                     ExecutorServiceGrpc::newBlockingV2Stub, stub -> CoordinatorLink.join(stub.getCode(request)));
             code = decoder.decode(bytes.toByteArray());
-            codes.add(codeId, code, bytes.size());
+            codes.put(codeId, new Sized<>(code, bytes.size()));
         }
         return code;
     }
@@ -49,17 +53,14 @@ final class StageCache {
     /** The outputs of one of a task's inputs. Empty if they have changed since the task was launched. */
     synchronized Optional<List<MapLocation>> outputs(ShuffleVersion input) throws IOException {
         ByteString key = input.toByteString();
-        if (outputs.get(key).isEmpty()) {
+        if (outputs.getIfPresent(key) == null) {
             Optional<ByteString> bytes =
                     coordinator.call(ExecutorServiceGrpc::newBlockingV2Stub, stub -> download(stub, input));
             if (bytes.isPresent()) {
-                outputs.add(
-                        key,
-                        MapOutputs.parseFrom(bytes.get()).getLocationsList(),
-                        bytes.get().size());
+                outputs.put(key, new Sized<>(MapOutputs.parseFrom(bytes.get()).getLocationsList(), bytes.get().size()));
             }
         }
-        return outputs.get(key);
+        return Optional.ofNullable(outputs.getIfPresent(key)).map(Sized::value);
     }
 
     private static Optional<ByteString> download(
@@ -74,4 +75,7 @@ final class StageCache {
             throw e;
         }
     }
+
+/** Always keeps a few values, and more for as long as they are small together. */
+static <K, V> Cache<K, Sized<V>> lastUsed(int alwaysKept) { return CacheBuilder.newBuilder().concurrencyLevel(1).maximumWeight(BYTES_KEPT).weigher((K key, Sized<V> value) -> Math.min(value.bytes(), BYTES_KEPT / alwaysKept)).build(); }
 }

@@ -4,9 +4,7 @@ import dev.croupier.failure.Faults;
 import dev.croupier.lineage.MapCode;
 import dev.croupier.lineage.ResultCode;
 import dev.croupier.lineage.TaskCode;
-import dev.croupier.lineage.TaskCounters;
 import dev.croupier.proto.Acknowledged;
-import dev.croupier.proto.AttemptMetrics;
 import dev.croupier.proto.Failure;
 import dev.croupier.proto.FetchFailure;
 import dev.croupier.proto.MapLocation;
@@ -58,7 +56,7 @@ record TaskRunner(StageCache cache, ShuffleManager shuffles, Peers peers) {
             attempt.end();
         }
         reader.failure().ifPresent(report::setFetchFailure);
-        report.setMetrics(metrics(attempt.metrics(), reader, report));
+        attempt.metrics().addRead(0, reader.bytes()); attempt.metrics().addWritten(report.getMapStatus().getRecords(), report.getMapStatus().getBytes()); report.setMetrics(attempt.metrics().total());
         log(task, report, reader.sources(), TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
         return report;
     }
@@ -135,18 +133,6 @@ record TaskRunner(StageCache cache, ShuffleManager shuffles, Peers peers) {
             LOG.warn("Attempt {} threw", attempt.id(), thrown);
             report.setTaskFault(message);
         }
-    }
-
-    private static AttemptMetrics metrics(TaskCounters counted, HashShuffleReader reader, TaskReport.Builder report) {
-        return AttemptMetrics.newBuilder()
-                .setRecordsRead(counted.recordsRead())
-                .setBytesRead(counted.bytesRead() + reader.bytes())
-                .setRecordsWritten(
-                        counted.recordsWritten() + report.getMapStatus().getRecords())
-                .setBytesWritten(counted.bytesWritten() + report.getMapStatus().getBytes())
-                .setBytesSpilled(counted.bytesSpilled())
-                .addAllSkipped(counted.skipped())
-                .build();
     }
 
     private static void log(Task task, TaskReport.Builder report, List<String> sources, long millis) {

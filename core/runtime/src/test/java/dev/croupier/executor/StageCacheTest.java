@@ -1,5 +1,7 @@
 package dev.croupier.executor;
 
+import dev.croupier.protocol.EngineKind;
+import com.google.common.cache.Cache;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
@@ -25,7 +27,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.Stream;
 import org.apache.commons.lang3.SerializationUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -70,7 +71,7 @@ class StageCacheTest {
     void codeAndLocationsAreDownloadedOnceThoughManyStagesTakeTurns(@TempDir Path scratch) throws IOException {
         Server server = Transport.serve(Address.LOOPBACK, JOB, new Source());
         Address address = Address.LOOPBACK.withPort(server.getPort());
-        try (CoordinatorLink link = new CoordinatorLink(new ProcessSettings.Common(address, JOB, "executor", 0));
+        try (CoordinatorLink link = new CoordinatorLink(new ProcessSettings.Common(address, JOB, "executor", 0, EngineKind.SQL));
                 Storages storages = new Storages(Map.of())) {
             StageCache cache = new StageCache(link, new TaskCodes(storages, scratch));
             for (int task = 0; task < 60; task++) {
@@ -89,16 +90,12 @@ class StageCacheTest {
         assertThat(downloads).hasSize(2 * 20).doesNotHaveDuplicates();
     }
 
-    @Test
-    void largeValuesMakeWayButForTheLatestFew() {
-        Latest<String, String> latest = new Latest<>(2, 100);
-        latest.add("used", "a", 10);
-        latest.add("unused", "b", 10);
-        assertThat(latest.get("used")).contains("a");
+@Test
+void largeValuesMakeWayButForTheLatestFew() { Cache<String, StageCache.Sized<String>> latest = StageCache.lastUsed(2);
+latest.put("used", new StageCache.Sized<>("a", 1 << 30)); latest.put("unused", new StageCache.Sized<>("b", 1 << 30));
+assertThat(latest.getIfPresent("used").value()).isEqualTo("a");
 
-        latest.add("large", "c", 1000);
+latest.put("new", new StageCache.Sized<>("c", 1 << 30));
 
-        assertThat(Stream.of("used", "unused", "large").flatMap(key -> latest.get(key).stream()))
-                .containsExactly("a", "c");
-    }
+assertThat(latest.asMap()).containsOnlyKeys("used", "new"); }
 }

@@ -29,7 +29,7 @@ abstract sealed class Stage {
 
     int missingParents;
 
-    /** The parents' versions when the stage last became runnable. Every attempt is stamped with them. */
+    /** The parents' versions when the stage last became runnable. Every attempt carries them. */
     List<ShuffleVersion> inputs = List.of();
 
     final RetryBudget retries = new RetryBudget();

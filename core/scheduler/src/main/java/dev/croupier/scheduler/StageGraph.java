@@ -197,7 +197,7 @@ final class StageGraph {
         }
         if (stage.active && stage.missingParents == 0) {
             if (runnable.put(stage.id, stage) == null) {
-                inputVersion(stage);
+                pinInputs(stage);
             }
             setState(stage, StageState.RUNNING);
             return;
@@ -216,7 +216,7 @@ final class StageGraph {
         }
     }
 
-    private void inputVersion(Stage stage) {
+    private void pinInputs(Stage stage) {
         stage.inputs = stage.parents.stream()
                 .map(parent -> tracker.version(parent.shuffle.id()))
                 .toList();

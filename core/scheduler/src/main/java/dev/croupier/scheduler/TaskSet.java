@@ -1,5 +1,6 @@
 package dev.croupier.scheduler;
 
+import static com.google.common.base.Preconditions.checkState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -88,7 +89,7 @@ final class TaskSet {
     }
 
     void accept(Attempt attempt, Duration duration) {
-        Invariants.check(stop(attempt), "an attempt is accepted while its twin runs");
+        checkState(stop(attempt), "an attempt is accepted while its twin runs");
         durations.add(duration);
         adopt(attempt.task(), attempt.id());
         if (complete()) {
@@ -97,7 +98,7 @@ final class TaskSet {
     }
 
     void adopt(int task, String attemptId) {
-        Invariants.check(accepted[task] == null, "a task is done twice");
+        checkState(accepted[task] == null, "a task is done twice");
         pending.clear(task);
         accepted[task] = attemptId;
         done++;
@@ -110,7 +111,7 @@ final class TaskSet {
     }
 
     void reopen(int task) {
-        Invariants.check(accepted[task] != null, "a task is reopened that was not done");
+        checkState(accepted[task] != null, "a task is reopened that was not done");
         accepted[task] = null;
         done--;
         queue(task);
@@ -134,7 +135,7 @@ final class TaskSet {
     /** Says whether it was its task's last attempt. */
     private boolean stop(Attempt attempt) {
         List<Attempt> twins = running.get(attempt.task());
-        Invariants.check(twins != null && twins.remove(attempt), "an attempt ends that was not running");
+        checkState(twins != null && twins.remove(attempt), "an attempt ends that was not running");
         stragglers.remove(attempt.task());
         return running.remove(attempt.task(), List.of());
     }

@@ -33,4 +33,7 @@ public enum Compression {
             case ZSTD -> new ZstdInputStream(stored);
         };
     }
+
+/** What a file's name ends in. */
+public String extension() { return switch (this) { case NONE -> ""; case GZIP -> ".gz"; case ZSTD -> ".zst"; }; }
 }

@@ -1,9 +1,9 @@
 package dev.croupier.files;
 
+import dev.croupier.crd.ResourceJson;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.type.TypeReference;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.croupier.commit.SaveMode;
 import dev.croupier.crd.BadRows;
 import dev.croupier.crd.FileFormat;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks the steps of a job file and translates them. No other class of the connectors knows the resource's types. */
 public final class Specs {
-    private static final ObjectMapper JSON = new ObjectMapper();
+    
     private static final long SMALLEST_FILE = 1024;
 
     private Specs() {}
@@ -84,7 +84,7 @@ public final class Specs {
     private static FormatOptions options(@Nullable FileOptions options) {
         return options == null
                 ? FormatOptions.NONE
-                : new FormatOptions(JSON.convertValue(options, new TypeReference<Map<String, Object>>() {}));
+                : new FormatOptions(ResourceJson.MAPPER.convertValue(options, new TypeReference<Map<String, Object>>() {}));
     }
 
     private static long targetFileSize(@Nullable String quantity) {

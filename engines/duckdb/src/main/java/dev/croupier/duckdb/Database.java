@@ -1,10 +1,14 @@
 package dev.croupier.duckdb;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.duckdb.DuckDBConnection;
 
 /** An in-memory DuckDB with one thread, which spills past its memory limit and sees only the folders it is given. */
@@ -51,6 +55,16 @@ public final class Database implements AutoCloseable {
             root.close();
         } catch (SQLException e) {
             throw new SqlFailure(e);
+        }
+    }
+
+    /** What {@code COPY} has put in a folder, in the order of the numbers in the names, which have no padding. */
+    public static List<Path> written(Path folder) throws IOException {
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.sorted(Comparator.comparingInt(
+                                    (Path file) -> file.toString().length())
+                            .thenComparing(Comparator.naturalOrder()))
+                    .toList();
         }
     }
 }

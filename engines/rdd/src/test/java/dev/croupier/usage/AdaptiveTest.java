@@ -40,7 +40,7 @@ class AdaptiveTest extends ProgramTestBase {
     void aSortFindsEvenRangesInASampleOfItsFile() throws IOException {
         Rdd<String> sorted = orderedLines().sortBy(line -> line, false, 2);
 
-        assertThat(runtime.metrics().recordsRead()).isLessThan(LINES / 10);
+        assertThat(runtime.metrics().total().getRecordsRead()).isLessThan(LINES / 10);
         assertThat(sizes(sorted)).allSatisfy(size -> assertThat(size).isBetween(48_000, 52_000));
     }
 

@@ -72,7 +72,7 @@ class SpillTest extends ProgramTestBase {
         assertThat(lists.collectAsMap()).isEqualTo(grouped(pairs));
         assertThat(input.groupByKey(2).mapValues(ProgramTestBase::list).collectAsMap())
                 .isEqualTo(grouped(pairs));
-        assertThat(runtime.metrics().bytesSpilled() > 0).isEqualTo(memory != ROOMY);
+        assertThat(runtime.metrics().total().getBytesSpilled() > 0).isEqualTo(memory != ROOMY);
     }
 
     @ParameterizedTest

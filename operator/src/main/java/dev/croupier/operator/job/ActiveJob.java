@@ -238,7 +238,7 @@ final class ActiveJob implements AutoCloseable {
         }
         try {
             launcher.lostVolumes(snapshot.wanted(), claims).forEach(job::volumeLost);
-            job.observe(launcher.seeing(pods, claims).converge(snapshot.wanted()));
+            job.observe(launcher.converge(snapshot.wanted(), pods, claims));
             if (!driverPlaced
                     && pods.stream()
                             .anyMatch(pod ->

@@ -60,7 +60,7 @@ final class Announcer {
                 status.holding(JobCondition.FAILED)
                         .ifPresent(failed -> record.accept(new News(true, failed.reason(), failed.message())));
             default ->
-                Conditions.find(status, JobCondition.RUNNING)
+                status.condition(JobCondition.RUNNING)
                         .ifPresent(wait -> seldom(new News(!state.equals("Queued"), state, wait.message()), now));
         }
     }

@@ -1,7 +1,5 @@
 package dev.croupier.operator.job;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.croupier.crd.JobCondition;
 import dev.croupier.crd.ShuffleJobStatus;
 import java.util.ArrayList;
@@ -17,13 +15,9 @@ public final class Conditions {
 
     private Conditions() {}
 
-    static Optional<JobCondition> find(ShuffleJobStatus status, String type) {
-        return all(status).stream().filter(each -> each.type().equals(type)).findFirst();
-    }
-
     /** The {@code Running} condition, if it is false for one of these reasons. */
     static Optional<JobCondition> waitingFor(ShuffleJobStatus status, String... reasons) {
-        return find(status, JobCondition.RUNNING)
+        return status.condition(JobCondition.RUNNING)
                 .filter(running -> !running.holds() && List.of(reasons).contains(running.reason()));
     }
 
@@ -38,7 +32,7 @@ public final class Conditions {
             Long generation,
             @Nullable String image,
             @Nullable String driverPod) {
-        List<JobCondition> conditions = new ArrayList<>(all(status));
+        List<JobCondition> conditions = new ArrayList<>(status.conditionsOrEmpty());
         conditions.removeIf(
                 each -> each.type().equals(RECONCILING) || each.type().equals(STALLED));
         health(status).ifPresent(conditions::add);
@@ -48,7 +42,7 @@ public final class Conditions {
                 each.reason(),
                 each.message(),
                 Optional.ofNullable(stored)
-                        .flatMap(old -> find(old, each.type()))
+                        .flatMap(old -> old.condition(each.type()))
                         .filter(old -> old.holds() == each.holds())
                         .orElse(each)
                         .lastTransitionTime(),
@@ -72,14 +66,10 @@ public final class Conditions {
             return status.holding(JobCondition.FAILED)
                     .map(failed -> holding(STALLED, failed.reason(), "the job has failed", failed));
         }
-        return find(status, JobCondition.RUNNING).map(running -> holding(RECONCILING, "InProgress", "", running));
+        return status.condition(JobCondition.RUNNING).map(running -> holding(RECONCILING, "InProgress", "", running));
     }
 
     private static JobCondition holding(String type, String reason, String message, JobCondition since) {
         return new JobCondition(type, "True", reason, message, since.lastTransitionTime(), null);
-    }
-
-    private static List<JobCondition> all(ShuffleJobStatus status) {
-        return requireNonNullElse(status.conditions(), List.of());
     }
 }

@@ -1,7 +1,6 @@
 package dev.croupier.operator.job;
 
 import dev.croupier.coordinator.job.Inheritance;
-import dev.croupier.coordinator.pods.Launcher;
 import dev.croupier.coordinator.pods.PodState;
 import dev.croupier.coordinator.pods.PodState.Blocked;
 import dev.croupier.coordinator.pods.Wanted;
@@ -82,11 +81,6 @@ final class PodLauncher {
                 .toList();
     }
 
-    /** The launcher for one pass, in which the informers hold these of the job's children. */
-    Launcher seeing(List<Pod> pods, List<PersistentVolumeClaim> claims) {
-        return wanted -> converge(wanted, pods, claims);
-    }
-
     /** Starts one more server for a volume of a job that has ended, unless that was done before. */
     PodState startLastServer(String volumeId) {
         Wanted.Volume volume = new Wanted.Volume(volumeId, "last" + volumeId.substring(volumeId.indexOf('-')));
@@ -98,7 +92,8 @@ final class PodLauncher {
                         () -> List.of(Objects.requireNonNull(builder).server(volume))));
     }
 
-    private Map<String, PodState> converge(Wanted wanted, List<Pod> pods, List<PersistentVolumeClaim> claims) {
+    /** One pass, in which the informers hold these of the job's children. */
+    Map<String, PodState> converge(Wanted wanted, List<Pod> pods, List<PersistentVolumeClaim> claims) {
         Instant now = Instant.now();
         Map<String, PodState> states = new HashMap<>();
         for (Pod pod : pods) {

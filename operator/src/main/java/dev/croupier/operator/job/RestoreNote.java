@@ -1,12 +1,11 @@
 package dev.croupier.operator.job;
 
+import dev.croupier.crd.ResourceJson;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.croupier.crd.ShuffleJob;
 import dev.croupier.crd.ShuffleJobStatus;
@@ -24,12 +23,7 @@ import java.util.regex.Pattern;
 final class RestoreNote {
     static final String ANNOTATION = "croupier.dev/restore";
 
-    private static final ObjectMapper JSON = JsonMapper.builder()
-            .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
-            .defaultPropertyInclusion(
-                    JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.NON_NULL))
-            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-            .build();
+private static final ObjectMapper JSON = ResourceJson.MAPPER.copy().enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS).setDefaultPropertyInclusion(JsonInclude.Include.NON_NULL);
 
     /** The fields of a status that say how it ended. The others are large, or tell of pods that are gone. */
     private static final List<String> KEPT =

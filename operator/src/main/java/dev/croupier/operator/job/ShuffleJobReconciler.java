@@ -31,7 +31,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Opens each ShuffleJob in the coordinator, advances it whenever it or a child changes, and cleans up after it. A pass
@@ -58,12 +59,16 @@ public final class ShuffleJobReconciler implements Reconciler<ShuffleJob> {
     @Override
     public List<EventSource<?, ShuffleJob>> prepareEventSources(EventSourceContext<ShuffleJob> context) {
         InformerEventSource<Pod, ShuffleJob> pods = informer(Pod.class, context);
-        Reaper.start(client, () -> pods.isRunning() ? pods.list() : Stream.empty());
-        return List.of(
-                coordinatorEvents,
-                new UntakenJobs(context.getPrimaryCache()::list),
-                pods,
-                informer(PersistentVolumeClaim.class, context));
+        UntakenJobs untaken = new UntakenJobs();
+        Runnable chores = () -> {
+            if (pods.isRunning() && untaken.isRunning()) {
+                Reaper.removeOverdue(client, pods.list());
+                untaken.announce(context.getPrimaryCache().list());
+            }
+        };
+        var unused =
+                Executors.newSingleThreadScheduledExecutor().scheduleWithFixedDelay(chores, 2, 2, TimeUnit.SECONDS);
+        return List.of(coordinatorEvents, untaken, pods, informer(PersistentVolumeClaim.class, context));
     }
 
     @Override

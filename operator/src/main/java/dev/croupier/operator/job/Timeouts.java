@@ -48,13 +48,13 @@ final class Timeouts {
                 || status.holding(JobCondition.SUSPENDED).isPresent()) {
             return Optional.empty();
         }
-        String since = Conditions.find(status, JobCondition.SUSPENDED)
+        String since = status.condition(JobCondition.SUSPENDED)
                 .map(JobCondition::lastTransitionTime)
                 .orElseGet(() -> Objects.requireNonNull(status.startTime()));
         if (now.isBefore(Instant.parse(since).plusSeconds(seconds))) {
             return Optional.empty();
         }
-        String doing = Conditions.find(status, JobCondition.RUNNING)
+        String doing = status.condition(JobCondition.RUNNING)
                 .filter(running -> !running.holds())
                 .map(running -> ". It was waiting: " + running.reason() + ": " + running.message())
                 .orElse("");

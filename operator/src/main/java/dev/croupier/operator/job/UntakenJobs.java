@@ -7,9 +7,6 @@ import io.javaoperatorsdk.operator.processing.event.source.ResourceAction;
 import io.javaoperatorsdk.operator.processing.event.source.controller.ResourceEvent;
 import io.javaoperatorsdk.operator.processing.event.source.inbound.SimpleInboundEventSource;
 import java.util.Optional;
-import java.util.Timer;
-import java.util.TimerTask;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -17,30 +14,9 @@ import java.util.stream.Stream;
  * the new one's event along with all it knew of that name, and the job would wait for ever.
  */
 final class UntakenJobs extends SimpleInboundEventSource<ShuffleJob> {
-    private static final long INTERVAL_MILLIS = 3_000;
-
-    private final Supplier<Stream<ShuffleJob>> jobs;
-
-    UntakenJobs(Supplier<Stream<ShuffleJob>> jobs) {
-        this.jobs = jobs;
-    }
-
-    @Override
-    public void start() {
-        super.start();
-        TimerTask task = new TimerTask() {
-            @Override
-            public void run() {
-                announce();
-            }
-        };
-        new Timer("untaken-jobs", true).schedule(task, INTERVAL_MILLIS, INTERVAL_MILLIS);
-    }
-
     /** The SDK passes over any other kind of event for a name that it does not know. */
-    void announce() {
-        jobs.get()
-                .filter(job -> Optional.ofNullable(job.getStatus())
+    void announce(Stream<ShuffleJob> jobs) {
+        jobs.filter(job -> Optional.ofNullable(job.getStatus())
                         .map(ShuffleJobStatus::conditions)
                         .isEmpty())
                 .map(job -> new ResourceEvent(ResourceAction.ADDED, ResourceID.fromResource(job), job))

@@ -19,9 +19,7 @@ final class VolumeEmptier {
     private final Set<String> emptied = new HashSet<>();
 
     static boolean hasRunTasks(ShuffleJobStatus status) {
-        return Stream.ofNullable(status.stages())
-                .flatMap(List::stream)
-                .anyMatch(stage -> stage.tasks().attempts() > 0);
+        return status.stagesOrEmpty().stream().anyMatch(stage -> stage.tasks().attempts() > 0);
     }
 
     /**

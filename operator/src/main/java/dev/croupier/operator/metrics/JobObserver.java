@@ -1,7 +1,5 @@
 package dev.croupier.operator.metrics;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.croupier.coordinator.events.Totals;
 import dev.croupier.crd.JobCondition;
 import dev.croupier.crd.JobSummary;
@@ -60,7 +58,7 @@ public final class JobObserver implements AutoCloseable {
                 (name, total) -> metrics.count(name, tags, total.applyAsLong(totals) - total.applyAsLong(counted)));
         metrics.move(RUNNING, tags, totals.attemptsRunning() - counted.attemptsRunning());
         counted = totals;
-        logStages(requireNonNullElse(status.stages(), List.of()));
+        logStages(status.stagesOrEmpty());
         if (status.finished()) {
             finish(status);
             return;
@@ -126,10 +124,9 @@ public final class JobObserver implements AutoCloseable {
     }
 
     private static String why(ShuffleJobStatus status) {
-        return requireNonNullElse(status.conditions(), List.<JobCondition>of()).stream()
-                .filter(condition -> condition.type().equals(JobCondition.RUNNING) && !condition.holds())
-                .map(condition -> ": " + condition.message())
-                .findFirst()
+        return status.condition(JobCondition.RUNNING)
+                .filter(running -> !running.holds())
+                .map(running -> ": " + running.message())
                 .orElse("");
     }
 }

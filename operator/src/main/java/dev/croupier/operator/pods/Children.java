@@ -1,5 +1,6 @@
 package dev.croupier.operator.pods;
 
+import dev.croupier.crd.ResourceJson;
 import dev.croupier.crd.Quantities;
 import dev.croupier.crd.ShuffleJob;
 import dev.croupier.crd.ShuffleJobSpec;
@@ -75,7 +76,7 @@ public record Children(ShuffleJob job) {
         return new PersistentVolumeClaimBuilder()
                 .withMetadata(metadata(volumeId))
                 .withNewSpec()
-                .withAccessModes(spec.shuffleAccessMode().toString())
+                .withAccessModes(ResourceJson.spelling(spec.shuffleAccessMode()))
                 .withStorageClassName(Optional.ofNullable(spec.shuffle())
                         .map(ShuffleSettings::storageClassName)
                         .orElse(null))

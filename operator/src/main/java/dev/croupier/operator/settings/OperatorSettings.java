@@ -1,5 +1,6 @@
 package dev.croupier.operator.settings;
 
+import dev.croupier.crd.ResourceJson;
 import dev.croupier.crd.ShuffleJob;
 import dev.croupier.operator.pods.Image;
 import dev.croupier.operator.security.AllowedServiceAccounts;
@@ -44,7 +45,7 @@ public record OperatorSettings(
     public Image imageOf(ShuffleJob job, Optional<String> begunWith) {
         String name =
                 begunWith.or(() -> Optional.ofNullable(job.getSpec().image())).orElse(defaultImage.name());
-        return new Image(name, Objects.toString(job.getSpec().imagePullPolicy(), defaultImage.pullPolicy()));
+        return new Image(name, Optional.ofNullable(job.getSpec().imagePullPolicy()).map(ResourceJson::spelling).orElse(defaultImage.pullPolicy()));
     }
 
     private static String required(Map<String, String> environment, String name) {

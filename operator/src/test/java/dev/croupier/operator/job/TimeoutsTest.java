@@ -50,7 +50,7 @@ class TimeoutsTest {
     void aNewOperatorKeepsTheTimeOfTheLastResume() {
         ShuffleJobStatus status = Conditions.complete(status("Starting", 500), status("Queued", 100), 2L, null, null);
 
-        assertThat(Conditions.find(status, JobCondition.SUSPENDED).map(JobCondition::lastTransitionTime))
+        assertThat(status.condition(JobCondition.SUSPENDED).map(JobCondition::lastTransitionTime))
                 .contains(Instant.ofEpochSecond(100).toString());
     }
 

@@ -14,14 +14,14 @@ import org.junit.jupiter.api.Test;
 class UntakenJobsTest {
     @Test
     void onlyAJobWithoutConditionsIsAnnouncedAsAResource() {
-        UntakenJobs source = new UntakenJobs(() -> Stream.of(
+        UntakenJobs source = new UntakenJobs(); Stream<ShuffleJob> jobs = Stream.of(
                 job("bare", "null"),
                 job("defaulted", "{observedGeneration: -1}"),
-                job("taken", "{conditions: [{type: Running, status: 'True', reason: Running}]}")));
+                job("taken", "{conditions: [{type: Running, status: 'True', reason: Running}]}"));
         List<Event> events = new ArrayList<>();
         source.setEventHandler(events::add);
 
-        source.announce();
+        source.announce(jobs);
 
         assertThat(events)
                 .hasOnlyElementsOfType(ResourceEvent.class)

@@ -1,5 +1,6 @@
 package dev.croupier.operator.security;
 
+import dev.croupier.protocol.EngineKind;
 import static org.awaitility.Awaitility.await;
 
 import dev.croupier.Main;
@@ -135,7 +136,7 @@ final class LoopbackJob {
     }
 
     private Common common(String id) {
-        return new Common(coordinator, identity, id, MEMORY);
+        return new Common(coordinator, identity, id, MEMORY, EngineKind.SQL);
     }
 
     private Path folder(String name) throws IOException {

@@ -48,7 +48,7 @@ public final class Report {
 
     /** A job that has not ended is drawn as far as {@code now}. */
     public Report(String name, ShuffleJobStatus status, Instant now) {
-        this(name, status, requireNonNullElse(status.stages(), List.of()), now);
+        this(name, status, status.stagesOrEmpty(), now);
     }
 
     /** With more stages than the status lists. */
@@ -90,7 +90,7 @@ public final class Report {
                 new Timeline(stages, millis),
                 figures.rows(),
                 Skipped.phrase(status),
-                outputs().stream()
+                status.outputsOrEmpty().stream()
                         .map(output -> new Written(
                                 output.path(),
                                 Optional.ofNullable(output.committedBy()),
@@ -104,10 +104,6 @@ public final class Report {
                 .toString();
     }
 
-    private List<OutputStatus> outputs() {
-        return requireNonNullElse(status.outputs(), List.of());
-    }
-
     private String state() {
         return Stream.of(JobCondition.COMPLETE, JobCondition.FAILED, JobCondition.RUNNING)
                 .filter(type -> status.holding(type).isPresent())
@@ -117,16 +113,15 @@ public final class Report {
 
     /** Why the job failed, or why it waits. */
     private Optional<JobCondition> trouble() {
-        Optional<JobCondition> waiting = requireNonNullElse(status.conditions(), List.<JobCondition>of()).stream()
-                .filter(condition ->
-                        condition.type().equals(JobCondition.RUNNING) && !condition.holds() && !status.finished())
-                .findFirst();
-        return status.holding(JobCondition.FAILED).or(() -> waiting);
+        return status.holding(JobCondition.FAILED)
+                .or(() -> status.condition(JobCondition.RUNNING)
+                        .filter(running -> !running.holds() && !status.finished()));
     }
 
     private List<Total> totals() {
         JobSummary summary = requireNonNullElse(status.summary(), new JobSummary("", "0/0", "0/0", "0", ""));
-        long written = outputs().stream().mapToLong(OutputStatus::bytes).sum();
+        long written =
+                status.outputsOrEmpty().stream().mapToLong(OutputStatus::bytes).sum();
         return List.of(
                 new Total("Duration", Units.time(millis)),
                 new Total("Stages", summary.stages()),

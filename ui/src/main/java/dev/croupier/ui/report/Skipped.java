@@ -27,8 +27,6 @@ public final class Skipped {
     }
 
     private static Optional<String> count(long number, String noun) {
-        return number == 0
-                ? Optional.empty()
-                : Optional.of(Units.number(number) + " " + noun + (number == 1 ? "" : "s"));
+        return number == 0 ? Optional.empty() : Optional.of(Units.count(number, noun));
     }
 }

@@ -1,7 +1,5 @@
 package dev.croupier.ui.report;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.croupier.crd.ShuffleJobStatus;
 import dev.croupier.crd.StageStatus;
 import java.util.List;
@@ -16,7 +14,7 @@ public final class StageHistory {
     private final Map<Integer, StageStatus> ended = new TreeMap<>();
 
     public void add(ShuffleJobStatus status) {
-        for (StageStatus stage : requireNonNullElse(status.stages(), List.<StageStatus>of())) {
+        for (StageStatus stage : status.stagesOrEmpty()) {
             if (stage.completionTime() != null && ended.size() < MOST_STAGES) {
                 ended.put(stage.id(), stage);
             }
@@ -26,7 +24,7 @@ public final class StageHistory {
     /** All that have been seen, in order, as {@code last} has them where it does. */
     public List<StageStatus> through(ShuffleJobStatus last) {
         Map<Integer, StageStatus> all = new TreeMap<>(ended);
-        requireNonNullElse(last.stages(), List.<StageStatus>of()).forEach(stage -> all.put(stage.id(), stage));
+        last.stagesOrEmpty().forEach(stage -> all.put(stage.id(), stage));
         return List.copyOf(all.values());
     }
 }

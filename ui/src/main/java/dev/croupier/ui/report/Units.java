@@ -3,7 +3,7 @@ package dev.croupier.ui.report;
 import java.util.Locale;
 
 /** Amounts, to about three digits. */
-final class Units {
+public final class Units {
     private Units() {}
 
     static String time(long millis) {
@@ -28,7 +28,7 @@ final class Units {
         return String.format(Locale.ROOT, "%,d", number);
     }
 
-    static String count(long number, String noun) {
+    public static String count(long number, String noun) {
         return number(number) + " " + noun + (number == 1 ? "" : "s");
     }
 

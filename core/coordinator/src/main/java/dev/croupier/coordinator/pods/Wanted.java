@@ -8,6 +8,9 @@ import java.util.Optional;
  * The processes and volumes that a job should have now. Each id is a DNS label of at most 16 characters, such as {@code
  * driver-x7k2p}, and is never used twice within a job.
  *
+ * <p>A launcher starts what is wanted and was never started, and removes the rest, without waiting for either. It does
+ * not start again a process that has ended or was inherited: the coordinator asks for another, under a new id.
+ *
  * @param driverId still wanted when the job has ended, for its log
  * @param held whether the job is under a {@link Hold}: it then wants its volumes and no process at all, and the ids of
  *     its driver and servers are those that they will have

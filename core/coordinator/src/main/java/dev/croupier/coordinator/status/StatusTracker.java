@@ -43,9 +43,9 @@ public final class StatusTracker {
 
     /** Carries on from the status that an earlier tracker of the job gave. */
     public void inherit(ShuffleJobStatus stored) {
-        stages.inherit(requireNonNullElse(stored.stages(), List.of()));
+        stages.inherit(stored.stagesOrEmpty());
         skipped.inherit(stored.skipped());
-        for (JobCondition old : requireNonNullElse(stored.conditions(), List.<JobCondition>of())) {
+        for (JobCondition old : stored.conditionsOrEmpty()) {
             if (old.type().equals(JobCondition.SUSPENDED) || (old.type().equals(RUNNING) && !old.holds())) {
                 set(
                         old.type(),

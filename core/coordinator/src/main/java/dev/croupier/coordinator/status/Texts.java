@@ -1,5 +1,6 @@
 package dev.croupier.coordinator.status;
 
+import com.google.common.base.CaseFormat;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -13,12 +14,8 @@ public final class Texts {
     private Texts() {}
 
     /** {@code OUT_OF_MEMORY} as {@code OutOfMemory}. */
-    static String camelCase(Enum<?> constant) {
-        StringBuilder text = new StringBuilder();
-        for (String word : constant.name().split("_", -1)) {
-            text.append(word.charAt(0)).append(word.substring(1).toLowerCase(Locale.ROOT));
-        }
-        return text.toString();
+    public static String camelCase(Enum<?> constant) {
+        return CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.UPPER_CAMEL, constant.name());
     }
 
     static String time(Instant instant) {

@@ -38,6 +38,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -254,8 +255,14 @@ final class FakeJob implements AutoCloseable {
 
             @Override
             public void onCompleted() {
-                whole.complete(Chunks.join(chunks.iterator()));
+                whole.complete(FakeJob.join(chunks.iterator()));
             }
         };
+    }
+
+    public static ByteString join(Iterator<Chunk> chunks) {
+        List<ByteString> pieces = new ArrayList<>();
+        chunks.forEachRemaining(chunk -> pieces.add(chunk.getData()));
+        return ByteString.copyFrom(pieces);
     }
 }

@@ -19,7 +19,6 @@ import dev.croupier.proto.JobDescription;
 import dev.croupier.proto.MapStatus;
 import dev.croupier.proto.ShuffleVersion;
 import dev.croupier.proto.Task;
-import dev.croupier.protocol.Chunks;
 import io.grpc.Status;
 import java.time.Duration;
 import java.util.List;
@@ -45,7 +44,7 @@ class InheritanceTest {
                         .build(),
                 answer.reply);
 
-        JobDescription description = JobDescription.parseFrom(Chunks.join(answer.messages.iterator()));
+        JobDescription description = JobDescription.parseFrom(FakeJob.join(answer.messages.iterator()));
         assertThat(description.getTaskSlots()).isEqualTo(2 * story.spec.executorCores());
         assertThat(description.getFirstUid()).isEqualTo("first-uid");
     }

@@ -21,7 +21,6 @@ import dev.croupier.proto.PublishedOutput;
 import dev.croupier.proto.ResolveVolumeRequest;
 import dev.croupier.proto.Task;
 import dev.croupier.proto.TaskReport;
-import dev.croupier.protocol.Chunks;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Future;
@@ -44,7 +43,7 @@ class JobRunTest extends CoordinatorFixture {
         assertThat(reducer.volumeId()).isEmpty();
         assertThat(first.getResult().getDriverAddress()).isEqualTo("driver:1");
         assertThat(code(job, first).toStringUtf8()).isEqualTo("reduce");
-        assertThat(MapOutputs.parseFrom(Chunks.join(job.executor.getMapOutputs(first.getInputs(0))))
+        assertThat(MapOutputs.parseFrom(FakeJob.join(job.executor.getMapOutputs(first.getInputs(0))))
                         .getLocationsList())
                 .isEqualTo(
                         maps.stream().map(map -> FakeJob.location(mapper, map)).toList());
@@ -90,7 +89,7 @@ class JobRunTest extends CoordinatorFixture {
         GetJobRequest request =
                 GetJobRequest.newBuilder().setDriverId(job.wanted().driverId()).build();
 
-        JobDescription description = JobDescription.parseFrom(Chunks.join(job.driver.getJob(request)));
+        JobDescription description = JobDescription.parseFrom(FakeJob.join(job.driver.getJob(request)));
 
         assertThat(description.getProgramJson())
                 .isEqualTo("{\"steps\":[{\"show\":5}],\"parameters\":{},\"volumes\":[]}");
@@ -184,7 +183,7 @@ class JobRunTest extends CoordinatorFixture {
     }
 
     private static ByteString code(FakeJob job, Task task) {
-        return Chunks.join(job.executor.getCode(
+        return FakeJob.join(job.executor.getCode(
                 GetCodeRequest.newBuilder().setCodeId(task.getCodeId()).build()));
     }
 }

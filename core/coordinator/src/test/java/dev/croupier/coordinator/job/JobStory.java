@@ -24,7 +24,6 @@ import dev.croupier.proto.ServerHeartbeatReply;
 import dev.croupier.proto.SubmitActionRequest;
 import dev.croupier.proto.Task;
 import dev.croupier.proto.TaskReport;
-import dev.croupier.protocol.Chunks;
 import dev.croupier.protocol.JobIdentity;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -134,7 +133,7 @@ final class JobStory {
 
     /** The default instance while there is none. */
     ActionAnswer answer() throws IOException {
-        return ActionAnswer.parseFrom(Chunks.join(answer.messages.iterator()));
+        return ActionAnswer.parseFrom(FakeJob.join(answer.messages.iterator()));
     }
 
     List<Wanted.Executor> executors() {

@@ -1,9 +1,9 @@
 package dev.croupier.coordinator.job;
 
+import dev.croupier.crd.ResourceJson;
 import static dev.croupier.coordinator.job.JobStory.chain;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.protobuf.ByteString;
 import dev.croupier.coordinator.executors.Dispatcher;
 import dev.croupier.coordinator.job.JobStory.Run;
@@ -202,7 +202,7 @@ class ShortagesTest {
         assertThat(status.summary().tasks()).isEqualTo("50000/50001");
         assertThat(story.job.snapshot().totals().podsLost()).isEqualTo(5_000);
         assertThat(status.finished()).isTrue();
-        assertThat(new ObjectMapper().writeValueAsBytes(status).length).isLessThan(62 * 1024);
+        assertThat(ResourceJson.MAPPER.writeValueAsBytes(status).length).isLessThan(62 * 1024);
     }
 
     private static void overflow(JobStory story) {

@@ -1,9 +1,7 @@
 package dev.croupier.coordinator.job;
 
-import dev.croupier.coordinator.DriverEndpoint;
-import dev.croupier.coordinator.ExecutorEndpoint;
+import dev.croupier.coordinator.Endpoints;
 import dev.croupier.coordinator.Router;
-import dev.croupier.coordinator.VolumeEndpoint;
 import dev.croupier.coordinator.rpc.Reply;
 import dev.croupier.proto.DriverServiceGrpc;
 import dev.croupier.proto.ExecutorServiceGrpc;
@@ -20,7 +18,7 @@ public final class SimulatedCoordinator {
     public final DriverServiceGrpc.AsyncService drivers;
     public final ExecutorServiceGrpc.AsyncService executors;
     public final VolumeServiceGrpc.AsyncService volumes;
-    private final OpenJob job;
+    private final Job job;
     private long successesBefore;
 
     public SimulatedCoordinator(
@@ -35,21 +33,21 @@ public final class SimulatedCoordinator {
                 mailbox.execute(batch);
             }
         };
-        job = new OpenJob(definition, threads, clock, random, onChange, closed -> {});
+        job = new Job(definition, threads, clock, random, onChange, closed -> {});
         Router router = new Router() {
             @Override
-            public Optional<OpenJob> callersJob() {
+            public Optional<Job> callersJob() {
                 return Optional.of(job);
             }
 
             @Override
-            public Optional<OpenJob> admit(Reply<?> reply) {
+            public Optional<Job> admit(Reply<?> reply) {
                 return callersJob();
             }
         };
-        drivers = new DriverEndpoint(router);
-        executors = new ExecutorEndpoint(router);
-        volumes = new VolumeEndpoint(router);
+        drivers = new Endpoints(router);
+        executors = new Endpoints(router);
+        volumes = new Endpoints(router);
     }
 
     public Job job() {

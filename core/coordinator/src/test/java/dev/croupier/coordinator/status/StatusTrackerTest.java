@@ -1,5 +1,6 @@
 package dev.croupier.coordinator.status;
 
+import dev.croupier.crd.ResourceJson;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -122,7 +123,7 @@ class StatusTrackerTest {
         ShuffleJobStatus status = tracker.status(START);
 
         JsonMapper json =
-                JsonMapper.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
+                JsonMapper.builder().defaultPropertyInclusion(ResourceJson.MAPPER.getSerializationConfig().getDefaultPropertyInclusion()).enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
         assertThat(json.writeValueAsBytes(status).length).isLessThan(62 * 1024);
         assertThat(status.holding("Failed").orElseThrow().message())
                 .startsWith("step 3: ")

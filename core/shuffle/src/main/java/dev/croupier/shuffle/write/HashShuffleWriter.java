@@ -1,5 +1,7 @@
 package dev.croupier.shuffle.write;
 
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
 import com.google.protobuf.ByteString;
 import dev.croupier.proto.MapLocation;
 import dev.croupier.proto.MapStatus;
@@ -10,9 +12,6 @@ import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.zip.CRC32;
 
@@ -27,7 +26,7 @@ public final class HashShuffleWriter implements ShuffleWriter, AutoCloseable {
     private final DataOutputStream out;
     private final long[] offsets;
     private final byte[] chunk = new byte[MapFile.CHUNK_BYTES];
-    private final MessageDigest digest = sha256();
+    private final Hasher digest = Hashing.sha256().newHasher();
     private int bucket;
     private long position;
     private long bytes;
@@ -82,7 +81,7 @@ public final class HashShuffleWriter implements ShuffleWriter, AutoCloseable {
                 .setLocation(location)
                 .setBytes(bytes)
                 .setRecords(records)
-                .setDigest(ByteString.copyFrom(digest.digest(), 0, DIGEST_BYTES))
+                .setDigest(ByteString.copyFrom(digest.hash().asBytes(), 0, DIGEST_BYTES))
                 .build();
         out.write(MapFile.trailer(status));
         out.flush();
@@ -112,19 +111,6 @@ public final class HashShuffleWriter implements ShuffleWriter, AutoCloseable {
         // Two CRCs of different polynomials give the digest 64 bits of each chunk, far cheaper than hashing it all.
         CRC32 second = new CRC32();
         second.update(chunk, 0, length);
-        digest.update(ByteBuffer.allocate(4 * Integer.BYTES)
-                .putInt(bucket)
-                .putInt(header)
-                .putInt(checksum)
-                .putInt((int) second.getValue())
-                .array());
-    }
-
-    private static MessageDigest sha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
+        digest.putInt(bucket).putInt(header).putInt(checksum).putInt((int) second.getValue());
     }
 }

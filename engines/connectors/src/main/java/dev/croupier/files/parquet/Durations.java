@@ -1,12 +1,15 @@
 package dev.croupier.files.parquet;
 
+import org.apache.arrow.flatbuf.Duration;
+import org.apache.arrow.flatbuf.Type;
+import org.apache.arrow.flatbuf.Message;
+import org.apache.arrow.flatbuf.Schema;
+import org.apache.arrow.flatbuf.Field;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.croupier.duckdb.Nesting;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
@@ -19,18 +22,8 @@ import java.util.stream.Stream;
 final class Durations {
     private static final List<String> ARROW_UNITS = List.of("seconds", "milliseconds", "microseconds", "nanoseconds");
 
-    // The numbers of fields and types in Arrow's Message.fbs and Schema.fbs.
-    private static final int MESSAGE_HEADER = 2;
-    private static final int SCHEMA_FIELDS = 1;
-    private static final int FIELD_NAME = 0;
-    private static final int FIELD_KIND = 2;
-    private static final int FIELD_TYPE = 3;
-    private static final int FIELD_CHILDREN = 5;
-    private static final int DURATION = 18;
-    private static final int DURATION_UNIT = 0;
-    private static final int DEFAULT_UNIT = 1;
-
-    private Durations() {}
+    
+private Durations() {}
 
     /** By name, each column that holds a duration at any depth, with its unit. A note that is not valid names none. */
     static Map<String, String> units(Footer footer) {
@@ -40,11 +33,8 @@ final class Durations {
                 sparkUnit(column)
                         .ifPresent(unit -> units.put(column.path("name").asText(), unit));
             }
-            for (Table column :
-                    footer.note("ARROW:schema").map(Durations::arrowColumns).orElse(List.of())) {
-                arrowUnit(column, 0).ifPresent(unit -> units.put(column.text(FIELD_NAME), unit));
-            }
-            return units;
+            footer.note("ARROW:schema").stream().flatMap(Durations::arrowColumns).forEach(column -> arrowUnit(column, 0).ifPresent(unit -> units.put(column.name(), unit)));
+return units;
         } catch (IOException | IllegalArgumentException | IndexOutOfBoundsException e) {
             return Map.of();
         }
@@ -70,55 +60,12 @@ final class Durations {
     }
 
     /** The message follows its length, and in all but the oldest files a marker of -1 comes before that. */
-    private static List<Table> arrowColumns(String note) {
-        ByteBuffer bytes = ByteBuffer.wrap(Base64.getDecoder().decode(note)).order(ByteOrder.LITTLE_ENDIAN);
-        int root = bytes.getInt(0) == -1 ? 2 * Integer.BYTES : Integer.BYTES;
-        return Table.follow(bytes, root).child(MESSAGE_HEADER).children(SCHEMA_FIELDS);
-    }
+private static Stream<Field> arrowColumns(String note) { ByteBuffer bytes = ByteBuffer.wrap(Base64.getDecoder().decode(note));
+bytes.position(bytes.getInt(0) == -1 ? 2 * Integer.BYTES : Integer.BYTES);
+Schema schema = (Schema) Message.getRootAsMessage(bytes).header(new Schema());
+return schema == null ? Stream.empty() : IntStream.range(0, schema.fieldsLength()).mapToObj(schema::fields); }
 
-    private static Optional<String> arrowUnit(Table field, int depth) {
-        if (field.small(FIELD_KIND, 0) == DURATION) {
-            return Optional.of(ARROW_UNITS.get(field.child(FIELD_TYPE).small(DURATION_UNIT, DEFAULT_UNIT)));
-        }
-        return field.children(FIELD_CHILDREN).stream()
-                .filter(child -> depth < Nesting.LIMIT)
-                .flatMap(child -> arrowUnit(child, depth + 1).stream())
-                .findFirst();
-    }
-
-    /** A table of FlatBuffers. It starts with the distance back to a list of where its fields are, 0 for one it lacks. */
-    private record Table(ByteBuffer bytes, int start) {
-        static Table follow(ByteBuffer bytes, int pointer) {
-            return new Table(bytes, pointer + bytes.getInt(pointer));
-        }
-
-        int small(int field, int otherwise) {
-            return offset(field) == 0 ? otherwise : bytes.get(start + offset(field));
-        }
-
-        Table child(int field) {
-            return follow(bytes, start + offset(field));
-        }
-
-        List<Table> children(int field) {
-            int vector = child(field).start();
-            return IntStream.rangeClosed(1, offset(field) == 0 ? 0 : bytes.getInt(vector))
-                    .mapToObj(item -> follow(bytes, vector + item * Integer.BYTES))
-                    .toList();
-        }
-
-        String text(int field) {
-            int string = child(field).start();
-            int length = offset(field) == 0 ? 0 : bytes.getInt(string);
-            return StandardCharsets.UTF_8
-                    .decode(bytes.slice(string + Integer.BYTES, length))
-                    .toString();
-        }
-
-        private int offset(int field) {
-            int offsets = start - bytes.getInt(start);
-            int entry = (2 + field) * Short.BYTES;
-            return entry < bytes.getChar(offsets) ? bytes.getChar(offsets + entry) : 0;
-        }
-    }
+private static Optional<String> arrowUnit(Field field, int depth) {
+if (field.typeType() == Type.Duration && field.type(new Duration()) instanceof Duration duration) { return Optional.of(ARROW_UNITS.get(duration.unit())); }
+return IntStream.range(0, depth < Nesting.LIMIT ? field.childrenLength() : 0).mapToObj(field::children).flatMap(child -> arrowUnit(child, depth + 1).stream()).findFirst(); }
 }

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
 import java.util.List;
+import org.apache.commons.io.function.Uncheck;
 
 /** A local copy of a Parquet file that has holes in place of the column chunks that will not be read. */
 public final class SparseCopy {
@@ -52,14 +53,10 @@ public final class SparseCopy {
     /** Reads the footer, and if DuckDB would misread it, ends the copy in one that it will not. */
     public Footer footer() {
         Footer footer = Footer.read(path, source.path());
-        try {
-            if (footer.misleads()) {
-                Files.write(path, footer.restated(), StandardOpenOption.APPEND);
-            }
-            return footer;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        if (footer.misleads()) {
+            Uncheck.run(() -> Files.write(path, footer.restated(), StandardOpenOption.APPEND));
         }
+        return footer;
     }
 
     /** Copies all the rest but these chunks, since DuckDB may also want Bloom filters and indexes. */

@@ -5,7 +5,7 @@ import dev.croupier.failure.JobFailure;
 import java.util.List;
 import java.util.Optional;
 
-/** One partition of a {@link Scan}, in a task. */
+/** One partition of a {@link Scan}, or of another input, in a task. */
 public interface OpenScan extends AutoCloseable {
     /** The query for the rows that come from one file. */
     record FileRows(String path, String query) {}
@@ -19,7 +19,9 @@ public interface OpenScan extends AutoCloseable {
     }
 
     /** What is wrong with the input, if that is why a statement that holds the query failed. */
-    Optional<JobFailure> explain(SqlFailure failure);
+    default Optional<JobFailure> explain(SqlFailure failure) {
+        return Optional.empty();
+    }
 
     /** Fails if a file changed while DuckDB was reading it. So close a scan before its rows are taken as final. */
     @Override

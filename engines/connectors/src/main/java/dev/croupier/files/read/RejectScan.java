@@ -4,8 +4,6 @@ import dev.croupier.duckdb.Column;
 import dev.croupier.duckdb.Schema;
 import dev.croupier.duckdb.Session;
 import dev.croupier.duckdb.Sql;
-import dev.croupier.duckdb.SqlFailure;
-import dev.croupier.failure.JobFailure;
 import dev.croupier.files.rows.Outgrown;
 import dev.croupier.files.rows.RowCursor;
 import dev.croupier.files.rows.Spool;
@@ -18,7 +16,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -75,7 +72,7 @@ record RejectScan(RowFields read, List<List<Slice<RowInput>>> batches, int taskS
                         + kept + ", hive_partitioning = false)");
             }
         }
-        return new Open("SELECT * FROM (" + String.join(" UNION ALL ", queries) + ")");
+        return () -> "SELECT * FROM (" + String.join(" UNION ALL ", queries) + ")";
     }
 
     private static void checkNotOutgrown(String kept, List<Slice<RowInput>> slices, Session session) {
@@ -163,13 +160,6 @@ record RejectScan(RowFields read, List<List<Slice<RowInput>>> batches, int taskS
             }
             offset = end;
             return lines;
-        }
-    }
-
-    private record Open(String query) implements OpenScan {
-        @Override
-        public Optional<JobFailure> explain(SqlFailure failure) {
-            return Optional.empty();
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.croupier.files.write;
 
+import dev.croupier.lines.Compression;
 import dev.croupier.duckdb.Column;
 import dev.croupier.duckdb.Sql;
 import dev.croupier.failure.JobFailure;
@@ -20,7 +21,7 @@ record CsvOutputFormat(
         String nullValue,
         String decimalSeparator,
         TimeFormats times,
-        LineCompression compression,
+        Compression compression,
         @Nullable Spreadsheet spreadsheet)
         implements OutputFormat {
 
@@ -41,12 +42,12 @@ record CsvOutputFormat(
         if (!decimalSeparator.matches("[.,]")) {
             throw JobFailure.invalidJob("options.decimalSeparator is '.' or ',', not '" + decimalSeparator + "'");
         }
-        LineCompression compression = LineCompression.of(options);
+        Compression compression = options.takeCompression();
         Spreadsheet spreadsheet = options.takeSwitch("spreadsheet", false) ? new Spreadsheet(delimiter) : null;
         if (spreadsheet != null
                 && !(delimiter.matches("[,;\t|]")
                         && (quote + escape).equals("\"\"")
-                        && compression == LineCompression.NONE)) {
+                        && compression == Compression.NONE)) {
             throw JobFailure.invalidJob("a spreadsheet opens plain files with , ; | or a tab between the fields. With"
                     + " options.spreadsheet, set no other delimiter, and no quote, escape or compression");
         }
@@ -69,14 +70,14 @@ record CsvOutputFormat(
 
     @Override
     public String copyOptions(long bufferBytes) {
-        return "FORMAT csv, HEADER %s, DELIMITER %s, QUOTE %s, ESCAPE %s, NULL %s, %s"
+        return "FORMAT csv, HEADER %s, DELIMITER %s, QUOTE %s, ESCAPE %s, NULL %s, COMPRESSION %s"
                 .formatted(
                         header,
                         Sql.literal(delimiter),
                         Sql.literal(quote),
                         Sql.literal(escape),
                         Sql.literal(nullValue),
-                        compression.copyOption());
+                        Sql.literal(compression.name()));
     }
 
     @Override

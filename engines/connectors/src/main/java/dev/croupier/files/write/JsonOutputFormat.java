@@ -1,5 +1,6 @@
 package dev.croupier.files.write;
 
+import dev.croupier.lines.Compression;
 import dev.croupier.duckdb.Column;
 import dev.croupier.duckdb.Schema;
 import dev.croupier.duckdb.Sql;
@@ -19,12 +20,12 @@ import java.util.stream.IntStream;
  * JSON Lines as RFC 8259 has it, with every digit. Each line is put together here, since DuckDB's own writer leaves NaN
  * bare, and rounds the numbers inside a JSON or VARIANT value.
  */
-record JsonOutputFormat(TimeFormats times, LineCompression compression) implements OutputFormat {
+record JsonOutputFormat(TimeFormats times, Compression compression) implements OutputFormat {
     private static final String STRING = "(\"(?:[^\"\\\\]|\\\\.)*\")";
 
     static JsonOutputFormat of(WriteOptions options) {
         options.takeUtf8();
-        return new JsonOutputFormat(TimeFormats.of(options), LineCompression.of(options));
+        return new JsonOutputFormat(TimeFormats.of(options), options.takeCompression());
     }
 
     @Override
@@ -34,7 +35,7 @@ record JsonOutputFormat(TimeFormats times, LineCompression compression) implemen
 
     @Override
     public String copyOptions(long bufferBytes) {
-        return TextOutputFormat.BARE_LINES + compression.copyOption();
+        return TextOutputFormat.bareLines(compression);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.croupier.files.write;
 
+import dev.croupier.duckdb.Database;
 import dev.croupier.duckdb.Schema;
 import dev.croupier.duckdb.Session;
 import dev.croupier.duckdb.Sql;
@@ -9,12 +10,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Has DuckDB write a query's rows to a local folder, and hands each file on, in the order of the rows. */
@@ -133,7 +132,7 @@ final class PartWriter {
         Path target = layout.targetFileSize() == 0 ? work.resolve("part") : work;
         long rows =
                 session.execute("COPY (" + query + ") TO " + Sql.literal(target.toString()) + " (" + copyOptions + ")");
-        for (Path file : inOrderOfWriting(work)) {
+        for (Path file : Database.written(work)) {
             if (rows > 0 || evenIfEmpty) {
                 layout.format().finish(file);
                 receiver.add(file, folder);
@@ -143,16 +142,6 @@ final class PartWriter {
         }
         Files.delete(work);
         return rows;
-    }
-
-    /** DuckDB numbers its files with no padding. */
-    private static List<Path> inOrderOfWriting(Path folder) throws IOException {
-        try (Stream<Path> files = Files.list(folder)) {
-            return files.sorted(
-                            Comparator.comparing((Path file) -> file.toString().length())
-                                    .thenComparing(Comparator.naturalOrder()))
-                    .toList();
-        }
     }
 
     private static String each(List<Value> columns, IntFunction<String> sql) {

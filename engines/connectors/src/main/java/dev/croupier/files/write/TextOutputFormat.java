@@ -1,5 +1,6 @@
 package dev.croupier.files.write;
 
+import dev.croupier.lines.Compression;
 import dev.croupier.duckdb.Column;
 import dev.croupier.duckdb.Sql;
 import dev.croupier.failure.JobFailure;
@@ -7,13 +8,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Each value as it is, then a line feed: CSV with nothing to quote with. */
-record TextOutputFormat(@Nullable String nullValue, LineCompression compression) implements OutputFormat {
+record TextOutputFormat(@Nullable String nullValue, Compression compression) implements OutputFormat {
     /** The options of {@code COPY} for one column whose values are whole lines. */
-    static final String BARE_LINES = "FORMAT csv, HEADER false, QUOTE '', ESCAPE '', ";
+    static String bareLines(Compression compression) { return "FORMAT csv, HEADER false, QUOTE '', ESCAPE '', COMPRESSION " + Sql.literal(compression.name()); }
 
     static TextOutputFormat of(WriteOptions options) {
         options.takeUtf8();
-        return new TextOutputFormat(options.takeNullValue().orElse(null), LineCompression.of(options));
+        return new TextOutputFormat(options.takeNullValue().orElse(null), options.takeCompression());
     }
 
     @Override
@@ -23,7 +24,7 @@ record TextOutputFormat(@Nullable String nullValue, LineCompression compression)
 
     @Override
     public String copyOptions(long bufferBytes) {
-        return BARE_LINES + compression.copyOption();
+        return bareLines(compression);
     }
 
     @Override

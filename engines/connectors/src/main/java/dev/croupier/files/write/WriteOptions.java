@@ -1,5 +1,6 @@
 package dev.croupier.files.write;
 
+import dev.croupier.lines.Compression;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.files.Format;
 import dev.croupier.files.FormatOptions;
@@ -61,4 +62,7 @@ final class WriteOptions {
                     + format + ". Remove it" + (format == Format.PARQUET ? ", or set format" : ""));
         }
     }
+
+/** That of a whole file of lines. */
+Compression takeCompression() { return Compression.valueOf(takeCompression(List.of("none", "gzip", "zstd")).toUpperCase(Locale.ROOT)); }
 }

@@ -101,6 +101,6 @@ class ParquetReadTest extends Inputs {
         assertThat(rows(source.scan(session, Set.of("id", "s"), List.of()), source.schema()))
                 .hasSize(100_000)
                 .endsWith("99999|NULL|{'k': 4}");
-        assertThat(runtime.metrics().bytesRead()).isBetween(1L, Files.size(file) / 4);
+        assertThat(runtime.metrics().total().getBytesRead()).isBetween(1L, Files.size(file) / 4);
     }
 }

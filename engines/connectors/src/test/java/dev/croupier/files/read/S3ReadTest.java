@@ -33,7 +33,7 @@ class S3ReadTest extends Inputs {
         assertThat(rows(source.scan(session, Set.of("id"), List.of()), source.schema()))
                 .hasSize(200_000)
                 .endsWith("NULL|199999|NULL");
-        assertThat(runtime.metrics().bytesRead()).isBetween(200_000L, file.length / 5L);
+        assertThat(runtime.metrics().total().getBytesRead()).isBetween(200_000L, file.length / 5L);
     }
 
     @Test

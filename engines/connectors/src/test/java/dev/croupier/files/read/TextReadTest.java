@@ -105,8 +105,8 @@ class TextReadTest extends Inputs {
         Source source = open("path: data/a.txt, minPartitions: 2");
         assertThat(rows(source.scan(session, Set.of(), List.of()), source.schema()))
                 .hasSize(3);
-        assertThat(runtime.metrics().recordsRead()).isEqualTo(3);
-        assertThat(runtime.metrics().bytesRead()).isEqualTo(5);
+        assertThat(runtime.metrics().total().getRecordsRead()).isEqualTo(3);
+        assertThat(runtime.metrics().total().getBytesRead()).isEqualTo(5);
     }
 
     private static byte[] gzip(String text) throws IOException {

@@ -152,11 +152,11 @@ class PartsTest extends WriteFixture {
         write(fields, "SELECT 1 AS id");
 
         TaskContext task = runtime.task(0);
-        long bytesBefore = task.metrics().bytesWritten();
+        long bytesBefore = task.metrics().total().getBytesWritten();
         Staged staged = open(fields, "SELECT 2 AS id").sink().write("SELECT 2 AS id", task, session);
 
         assertThat(select("SELECT id FROM 'OUT/**/*." + format + "'")).containsExactly("1");
-        assertThat(task.metrics().recordsWritten()).isEqualTo(2);
-        assertThat(task.metrics().bytesWritten() - bytesBefore).isPositive().isEqualTo(staged.bytes());
+        assertThat(task.metrics().total().getRecordsWritten()).isEqualTo(2);
+        assertThat(task.metrics().total().getBytesWritten() - bytesBefore).isPositive().isEqualTo(staged.bytes());
     }
 }

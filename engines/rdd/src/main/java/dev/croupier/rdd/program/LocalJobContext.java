@@ -7,11 +7,10 @@ import dev.croupier.process.Scratch;
 import dev.croupier.rdd.MapSideCombining;
 import dev.croupier.rdd.RddContext;
 import dev.croupier.storage.Storages;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.time.Instant;
 import java.util.UUID;
+import org.apache.commons.io.function.Uncheck;
 
 /** What {@link LocalContext#create} gives. */
 public final class LocalJobContext extends RddContext implements LocalContext {
@@ -24,19 +23,15 @@ public final class LocalJobContext extends RddContext implements LocalContext {
         public LocalContext create() {
             // Most of the heap is left to the test, and to other contexts beside this one.
             long memory = Runtime.getRuntime().maxMemory() / 5;
-            try {
-                JobEnvironment environment = new JobEnvironment(
-                        UUID.randomUUID().toString(),
-                        Instant.now(),
-                        TASK_SLOTS,
-                        memory,
-                        memory,
-                        Storages.ofThisMachine(),
-                        Files.createTempDirectory("croupier-"));
-                return new LocalJobContext(environment, new InlineActions(environment));
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+            JobEnvironment environment = new JobEnvironment(
+                    UUID.randomUUID().toString(),
+                    Instant.now(),
+                    TASK_SLOTS,
+                    memory,
+                    memory,
+                    Storages.ofThisMachine(),
+                    Uncheck.get(() -> Files.createTempDirectory("croupier-")));
+            return new LocalJobContext(environment, new InlineActions(environment));
         }
     }
 

@@ -3,8 +3,8 @@ package dev.croupier.rdd.records;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /** The entries of a stream of {@link BlockBuilder}'s blocks. */
@@ -30,7 +30,7 @@ public final class BlockReader implements Cursor {
 
     @Override
     public @Nullable Entry next() {
-        if (position == length && !load()) {
+        if (position == length && !Uncheck.getAsBoolean(this::load)) {
             return null;
         }
         if (withPrefixes) {
@@ -41,32 +41,28 @@ public final class BlockReader implements Cursor {
         return entry;
     }
 
-    private boolean load() {
+    private boolean load() throws IOException {
         Pull.checkNotCancelled();
-        try {
-            int read = blocks.readNBytes(header.array(), 0, header.capacity());
-            if (read == 0) {
-                return false;
-            }
-            int plainSize = header.getInt(0);
-            int size = header.getInt(Integer.BYTES);
-            if (plain.capacity() < plainSize) {
-                plain = ByteBuffer.allocate(plainSize + plainSize / 8);
-            }
-            if (size != plainSize && compressed.length < size) {
-                compressed = new byte[size + size / 8];
-            }
-            byte[] stored = size == plainSize ? plain.array() : compressed;
-            if (read < header.capacity() || blocks.readNBytes(stored, 0, size) < size) {
-                throw new EOFException("a block of records is cut short");
-            }
-            length = size == plainSize
-                    ? size
-                    : BlockFormat.LZ4.safeDecompressor().decompress(stored, 0, size, plain.array(), 0, plainSize);
-            position = 0;
-            return true;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        int read = blocks.readNBytes(header.array(), 0, header.capacity());
+        if (read == 0) {
+            return false;
         }
+        int plainSize = header.getInt(0);
+        int size = header.getInt(Integer.BYTES);
+        if (plain.capacity() < plainSize) {
+            plain = ByteBuffer.allocate(plainSize + plainSize / 8);
+        }
+        if (size != plainSize && compressed.length < size) {
+            compressed = new byte[size + size / 8];
+        }
+        byte[] stored = size == plainSize ? plain.array() : compressed;
+        if (read < header.capacity() || blocks.readNBytes(stored, 0, size) < size) {
+            throw new EOFException("a block of records is cut short");
+        }
+        length = size == plainSize
+                ? size
+                : BlockFormat.LZ4.safeDecompressor().decompress(stored, 0, size, plain.array(), 0, plainSize);
+        position = 0;
+        return true;
     }
 }

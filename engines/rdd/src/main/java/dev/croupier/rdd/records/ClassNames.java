@@ -1,18 +1,17 @@
 package dev.croupier.rdd.records;
 
 import com.esotericsoftware.kryo.KryoException;
-import java.io.ByteArrayOutputStream;
+import com.google.common.io.ByteArrayDataOutput;
+import com.google.common.io.ByteStreams;
 import java.io.DataInputStream;
-import java.io.DataOutputStream;
-import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.zip.CRC32C;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * The classes that a {@link Codec} has met. An object names its class by a hash of the name, and the names go once in
@@ -30,28 +29,17 @@ public final class ClassNames {
 
     /** What a reader must {@link #learn} before it decodes what has been encoded so far. */
     public byte[] toBytes() {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (DataOutputStream out = new DataOutputStream(bytes)) {
-            out.writeInt(ids.size());
-            for (String name :
-                    ids.keySet().stream().map(Class::getName).sorted().toList()) {
-                out.writeUTF(name);
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return bytes.toByteArray();
+        ByteArrayDataOutput out = ByteStreams.newDataOutput();
+        out.writeInt(ids.size());
+        ids.keySet().stream().map(Class::getName).sorted().forEach(out::writeUTF);
+        return out.toByteArray();
     }
 
     /** Reads what {@link #toBytes} gave, and no more. */
     public void learn(InputStream bytes) {
-        try {
-            DataInputStream in = new DataInputStream(bytes);
-            for (int left = in.readInt(); left > 0; left--) {
-                add(in.readUTF());
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        DataInputStream in = new DataInputStream(bytes);
+        for (int left = Uncheck.getAsInt(in::readInt); left > 0; left--) {
+            add(Uncheck.get(() -> in.readUTF()));
         }
     }
 

@@ -3,6 +3,7 @@ package dev.croupier.sql.task;
 import dev.croupier.duckdb.Session;
 import dev.croupier.duckdb.SqlFailure;
 import dev.croupier.failure.JobFailure;
+import dev.croupier.files.read.OpenScan;
 import dev.croupier.files.read.OpenScan.FileRows;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +18,7 @@ import java.util.regex.Pattern;
  *
  * @param message what the statement failed with
  */
-record Blame(Pipeline.Branch branch, Map<String, Input.Opened> inputs, Session session, String message) {
+record Blame(Pipeline.Branch branch, Map<String, OpenScan> inputs, Session session, String message) {
     /** The values that a message quotes. */
     private static final Pattern VALUES = Pattern.compile("'.*'|\".*\"|-?\\b\\d[\\d.e+]*", Pattern.DOTALL);
 
@@ -79,7 +80,7 @@ record Blame(Pipeline.Branch branch, Map<String, Input.Opened> inputs, Session s
     }
 
     /** Computes every value of a query, whatever its types, and keeps none. */
-    private Optional<String> fault(Map<String, Input.Opened> from, String query) {
+    private Optional<String> fault(Map<String, OpenScan> from, String query) {
         try {
             session.execute("EXPLAIN ANALYZE " + Input.statement(from, query));
             return Optional.empty();

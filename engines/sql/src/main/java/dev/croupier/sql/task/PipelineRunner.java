@@ -6,6 +6,7 @@ import dev.croupier.duckdb.SqlFailure;
 import dev.croupier.failure.CrashNote;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.failure.TaskOutOfMemory;
+import dev.croupier.files.read.OpenScan;
 import dev.croupier.lineage.TaskContext;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,7 +29,7 @@ public final class PipelineRunner {
     private final Pipeline.Slice slice;
     private final TaskContext task;
     private final Session session;
-    private final Map<String, Input.Opened> opened = new LinkedHashMap<>();
+    private final Map<String, OpenScan> opened = new LinkedHashMap<>();
 
     private PipelineRunner(Pipeline.Slice slice, TaskContext task, Session session) {
         this.slice = slice;
@@ -62,7 +63,7 @@ public final class PipelineRunner {
             }
             Input input = inputs.get(opened.size());
             Path folder = Files.createDirectory(task.scratch().resolve(input.name()));
-            try (Input.Opened open = input.open(slice.partition(), task, session, folder)) {
+            try (OpenScan open = input.open(slice.partition(), task, session, folder)) {
                 opened.put(input.name(), open);
                 return openRestAndRun(consumer);
             }
@@ -88,7 +89,7 @@ public final class PipelineRunner {
             return new TaskOutOfMemory(
                     steps + ": " + message.lines().findFirst().orElse(message), failure);
         }
-        for (Input.Opened input : opened.values()) {
+        for (OpenScan input : opened.values()) {
             Optional<JobFailure> explained = input.explain(failure);
             if (explained.isPresent()) {
                 return explained.get();

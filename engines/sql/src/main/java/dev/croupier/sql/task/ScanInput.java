@@ -32,25 +32,25 @@ public record ScanInput(String name, String step, Scan scan, boolean isWhole) im
     }
 
     @Override
-    public Opened open(int partition, TaskContext task, Session session, Path folder) throws IOException {
+    public OpenScan open(int partition, TaskContext task, Session session, Path folder) throws IOException {
         if (!isWhole) {
             return openOne(partition, task, session, folder);
         }
-        List<Opened> parts = new ArrayList<>();
+        List<OpenScan> parts = new ArrayList<>();
         for (int each = 0; each < scan.partitions(); each++) {
             parts.add(openOne(each, task, session, Files.createDirectory(folder.resolve(Integer.toString(each)))));
         }
         return new Together(parts);
     }
 
-    private Opened openOne(int partition, TaskContext task, Session session, Path folder) {
+    private OpenScan openOne(int partition, TaskContext task, Session session, Path folder) {
         OpenScan open;
         try {
             open = scan.open(partition, task, session, folder);
         } catch (JobFailure failure) {
             throw failure.atStep(step);
         }
-        return new Opened() {
+        return new OpenScan() {
             @Override
             public String query() {
                 return open.query();
@@ -67,7 +67,7 @@ public record ScanInput(String name, String step, Scan scan, boolean isWhole) im
             }
 
             @Override
-            public void close() throws IOException {
+            public void close() {
                 try {
                     open.close();
                 } catch (JobFailure failure) {
@@ -77,7 +77,7 @@ public record ScanInput(String name, String step, Scan scan, boolean isWhole) im
         };
     }
 
-    private record Together(List<Opened> parts) implements Opened {
+    private record Together(List<OpenScan> parts) implements OpenScan {
         @Override
         public String query() {
             return parts.stream().map(part -> "(" + part.query() + ")").collect(Collectors.joining(" UNION ALL "));
@@ -96,10 +96,8 @@ public record ScanInput(String name, String step, Scan scan, boolean isWhole) im
         }
 
         @Override
-        public void close() throws IOException {
-            for (Opened part : parts) {
-                part.close();
-            }
+        public void close() {
+            parts.forEach(OpenScan::close);
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.croupier.sql.task;
 
 import dev.croupier.duckdb.Session;
+import dev.croupier.files.read.OpenScan;
 import dev.croupier.lineage.TaskContext;
 import dev.croupier.shuffle.fetch.ShuffleReader;
 import dev.croupier.shuffle.format.ShuffleHandle;
@@ -30,7 +31,7 @@ public record ShuffleInput(String name, ShuffleHandle shuffle, SegmentFormat for
     }
 
     @Override
-    public Opened open(int partition, TaskContext task, Session session, Path folder) throws IOException {
+    public OpenScan open(int partition, TaskContext task, Session session, Path folder) throws IOException {
         ShufflePartitionSpec spec = specs.get(specs.size() == 1 ? 0 : partition);
         List<Path> files = new ArrayList<>();
         try (ShuffleReader.Segments segments = task.shuffles()

@@ -1,5 +1,6 @@
 package dev.croupier.sql.task;
 
+import dev.croupier.duckdb.Database;
 import dev.croupier.duckdb.Schema;
 import dev.croupier.duckdb.Session;
 import dev.croupier.duckdb.Sql;
@@ -9,9 +10,6 @@ import dev.croupier.shuffle.write.ShuffleWriter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
-import java.util.List;
-import java.util.stream.Stream;
 
 /** Runs a pipeline, and has DuckDB write its rows as one or more segments for each bucket. */
 public record ShuffleMapCode(Pipeline pipeline, SegmentFormat format, OutputPartitioning partitioner)
@@ -35,9 +33,9 @@ public record ShuffleMapCode(Pipeline pipeline, SegmentFormat format, OutputPart
             writer.addSegment(partitioner.buckets() == 1 ? 0 : task.partition(), target);
             return;
         }
-        for (Path folder : inNumberOrder(target)) {
+        for (Path folder : Database.written(target)) {
             int bucket = Integer.parseInt(folder.getFileName().toString().substring(BUCKET.length() + 1));
-            for (Path segment : inNumberOrder(folder)) {
+            for (Path segment : Database.written(folder)) {
                 writer.addSegment(bucket, segment);
                 Files.delete(segment);
             }
@@ -66,15 +64,5 @@ public record ShuffleMapCode(Pipeline pipeline, SegmentFormat format, OutputPart
     /** DuckDB sorts each batch by bucket. That is fastest within the processor's cache, while each bucket gets enough. */
     private int rowsInABatch() {
         return Math.max(SMALLEST_BATCH, Math.min(LARGEST_BATCH, partitioner.buckets() * BATCH_ROWS_FOR_A_BUCKET));
-    }
-
-    /** The entries of a folder whose names differ only in a number. */
-    private static List<Path> inNumberOrder(Path folder) throws IOException {
-        try (Stream<Path> entries = Files.list(folder)) {
-            return entries.sorted(Comparator.comparingInt(
-                                    (Path entry) -> entry.toString().length())
-                            .thenComparing(Comparator.naturalOrder()))
-                    .toList();
-        }
     }
 }

@@ -3,7 +3,7 @@ package dev.croupier.coordinator;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import dev.croupier.coordinator.job.OpenActions;
-import dev.croupier.coordinator.job.OpenJob;
+import dev.croupier.coordinator.job.Job;
 import dev.croupier.coordinator.rpc.Messages;
 import dev.croupier.coordinator.rpc.Reply;
 import dev.croupier.failure.FailureReason;
@@ -14,23 +14,31 @@ import dev.croupier.proto.DriverHeartbeatReply;
 import dev.croupier.proto.DriverServiceGrpc;
 import dev.croupier.proto.EnterCommitReply;
 import dev.croupier.proto.EnterCommitRequest;
+import dev.croupier.proto.ExecutorHeartbeat;
+import dev.croupier.proto.ExecutorHeartbeatReply;
+import dev.croupier.proto.ExecutorServiceGrpc;
 import dev.croupier.proto.FinishJobRequest;
+import dev.croupier.proto.GetCodeRequest;
 import dev.croupier.proto.GetJobRequest;
+import dev.croupier.proto.Inventory;
 import dev.croupier.proto.LeaveCommitRequest;
+import dev.croupier.proto.PullTaskReply;
+import dev.croupier.proto.PullTaskRequest;
+import dev.croupier.proto.ResolveVolumeReply;
+import dev.croupier.proto.ResolveVolumeRequest;
+import dev.croupier.proto.ServerHeartbeat;
+import dev.croupier.proto.ServerHeartbeatReply;
+import dev.croupier.proto.ShuffleVersion;
 import dev.croupier.proto.SubmitActionRequest;
+import dev.croupier.proto.TaskReport;
+import dev.croupier.proto.VolumeServiceGrpc;
 import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
 import java.util.Optional;
 
-/** Serves drivers. */
-public final class DriverEndpoint extends DriverServiceGrpc.DriverServiceImplBase {
-
-    private final Router router;
-
-    public DriverEndpoint(Router router) {
-        this.router = router;
-    }
-
+/** The calls of drivers, executors and shuffle servers, each on its way to its job. */
+public record Endpoints(Router router)
+        implements DriverServiceGrpc.AsyncService, ExecutorServiceGrpc.AsyncService, VolumeServiceGrpc.AsyncService {
     @Override
     public void getJob(GetJobRequest request, StreamObserver<Chunk> observer) {
         router.defer(observer, (job, reply) -> job.getJob(request, reply));
@@ -62,13 +70,62 @@ public final class DriverEndpoint extends DriverServiceGrpc.DriverServiceImplBas
         router.defer(observer, (job, reply) -> job.finish(request, reply));
     }
 
+    @Override
+    public void pullTask(PullTaskRequest request, StreamObserver<PullTaskReply> observer) {
+        router.defer(observer, (job, reply) -> job.pull(request, reply));
+    }
+
+    @Override
+    public void getCode(GetCodeRequest request, StreamObserver<Chunk> observer) {
+        router.defer(observer, (job, reply) -> job.getCode(request, reply));
+    }
+
+    @Override
+    public void getMapOutputs(ShuffleVersion request, StreamObserver<Chunk> observer) {
+        router.defer(observer, (job, reply) -> job.getMapOutputs(request, reply));
+    }
+
+    @Override
+    public void reportTask(TaskReport request, StreamObserver<Acknowledged> observer) {
+        router.acknowledge(observer, job -> job.report(request));
+    }
+
+    @Override
+    public void heartbeat(ExecutorHeartbeat request, StreamObserver<ExecutorHeartbeatReply> observer) {
+        router.answer(observer, job -> job.heartbeat(request));
+    }
+
+    @Override
+    public void heartbeat(ServerHeartbeat request, StreamObserver<ServerHeartbeatReply> observer) {
+        if (router.callersJob().isPresent()) {
+            router.answer(observer, job -> job.heartbeat(request));
+        } else {
+            // The caller's token is good, so its job has just been closed.
+            new Reply<>(observer)
+                    .send(ServerHeartbeatReply.newBuilder()
+                            .setExit(true)
+                            .setEmptyVolume(true)
+                            .build());
+        }
+    }
+
+    @Override
+    public void reportInventory(Inventory request, StreamObserver<Acknowledged> observer) {
+        router.acknowledge(observer, job -> job.inventory(request));
+    }
+
+    @Override
+    public void resolveVolume(ResolveVolumeRequest request, StreamObserver<ResolveVolumeReply> observer) {
+        router.defer(observer, (job, reply) -> job.resolve(request, reply));
+    }
+
     /** Gathers an action's chunks, and parses them outside the job's mailbox. */
     private static final class Upload implements StreamObserver<Chunk> {
-        private final Optional<OpenJob> job;
+        private final Optional<Job> job;
         private final Reply<Chunk> reply;
         private ByteString received = ByteString.EMPTY;
 
-        Upload(Optional<OpenJob> job, Reply<Chunk> reply) {
+        Upload(Optional<Job> job, Reply<Chunk> reply) {
             this.job = job;
             this.reply = reply;
         }
