@@ -15,10 +15,6 @@
 
   <dependencies>
     <dependency>
-      <groupId>com.google.guava</groupId>
-      <artifactId>guava</artifactId>
-    </dependency>
-    <dependency>
       <groupId>dev.croupier</groupId>
       <artifactId>croupier-failure</artifactId>
     </dependency>

@@ -22,8 +22,5 @@ public record AggregateStep(
         @Nullable
         List<String> compute,
 
-        @JsonPropertyDescription(Step.PARTITIONS)
-        @Min(1)
-        @Max(Limits.MAX_PARTITIONS)
-        @Nullable
+        @JsonPropertyDescription(Step.PARTITIONS) @Min(1) @Max(Limits.MAX_PARTITIONS) @Nullable
         Integer partitions) {}

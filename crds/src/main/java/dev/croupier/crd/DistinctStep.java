@@ -19,8 +19,5 @@ public record DistinctStep(
         @Nullable
         List<String> orderBy,
 
-        @JsonPropertyDescription(Step.PARTITIONS)
-        @Min(1)
-        @Max(Limits.MAX_PARTITIONS)
-        @Nullable
+        @JsonPropertyDescription(Step.PARTITIONS) @Min(1) @Max(Limits.MAX_PARTITIONS) @Nullable
         Integer partitions) {}

@@ -15,8 +15,5 @@ public record RepartitionStep(
         @Nullable
         List<String> by,
 
-        @JsonPropertyDescription(Step.PARTITIONS)
-        @Min(1)
-        @Max(Limits.MAX_PARTITIONS)
-        @Nullable
+        @JsonPropertyDescription(Step.PARTITIONS) @Min(1) @Max(Limits.MAX_PARTITIONS) @Nullable
         Integer partitions) {}

@@ -16,8 +16,5 @@ public record SortStep(
         @Nullable
         List<String> by,
 
-        @JsonPropertyDescription(Step.PARTITIONS)
-        @Min(1)
-        @Max(Limits.MAX_PARTITIONS)
-        @Nullable
+        @JsonPropertyDescription(Step.PARTITIONS) @Min(1) @Max(Limits.MAX_PARTITIONS) @Nullable
         Integer partitions) {}

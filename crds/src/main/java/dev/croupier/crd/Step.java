@@ -71,5 +71,6 @@ public record Step(
         @Max(Integer.MAX_VALUE)
         @Nullable
         Integer show) {
-static final String PARTITIONS = "How many partitions the rows are shuffled into. Left out, it is chosen from the data.";
+    static final String PARTITIONS =
+            "How many partitions the rows are shuffled into. Left out, it is chosen from the data.";
 }

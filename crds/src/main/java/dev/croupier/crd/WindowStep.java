@@ -24,8 +24,5 @@ public record WindowStep(
         @Nullable
         List<String> compute,
 
-        @JsonPropertyDescription(Step.PARTITIONS)
-        @Min(1)
-        @Max(Limits.MAX_PARTITIONS)
-        @Nullable
+        @JsonPropertyDescription(Step.PARTITIONS) @Min(1) @Max(Limits.MAX_PARTITIONS) @Nullable
         Integer partitions) {}

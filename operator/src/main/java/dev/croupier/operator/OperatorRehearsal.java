@@ -1,6 +1,5 @@
 package dev.croupier.operator;
 
-import dev.croupier.protocol.EngineKind;
 import static java.util.Objects.requireNonNull;
 
 import com.sun.net.httpserver.HttpServer;
@@ -19,6 +18,7 @@ import dev.croupier.operator.pods.JobPods;
 import dev.croupier.operator.pods.Placement;
 import dev.croupier.operator.security.JobCredentials;
 import dev.croupier.protocol.Address;
+import dev.croupier.protocol.EngineKind;
 import dev.croupier.protocol.JobIdentity;
 import dev.croupier.protocol.ProcessSettings;
 import dev.croupier.protocol.ProcessSettings.Common;

@@ -44,8 +44,7 @@ public sealed interface ProcessSettings {
      * @param memoryBytes the limit of the whole process
      *
      */
-    record Common(Address coordinator, JobIdentity job, String id, long memoryBytes, EngineKind engine) {
-    }
+    record Common(Address coordinator, JobIdentity job, String id, long memoryBytes, EngineKind engine) {}
 
     /** A shuffle volume, and where this process finds it. */
     record ShuffleFolder(String volumeId, Path folder) {}

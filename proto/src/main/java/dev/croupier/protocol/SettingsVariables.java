@@ -32,7 +32,6 @@ record SettingsVariables(Map<String, String> variables) {
     private static final String VOLUME_NAME = "CROUPIER_VOLUME_NAME_";
     private static final String VOLUME_FOLDER = "CROUPIER_VOLUME_FOLDER_";
 
-
     static Map<String, String> write(ProcessSettings settings) {
         SettingsVariables out = new SettingsVariables(new TreeMap<>());
         out.put(ROLE, settings.role());

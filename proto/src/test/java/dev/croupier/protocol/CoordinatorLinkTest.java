@@ -33,7 +33,8 @@ class CoordinatorLinkTest {
     void aConnectionThatStaysOpenAndSilentIsReplacedForEveryCall() throws Exception {
         ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
         Address address = Address.LOOPBACK.withPort(listener.getLocalPort());
-        try (CoordinatorLink link = new CoordinatorLink(new ProcessSettings.Common(address, JOB, "driver", 0, EngineKind.SQL))) {
+        try (CoordinatorLink link =
+                new CoordinatorLink(new ProcessSettings.Common(address, JOB, "driver", 0, EngineKind.SQL))) {
             DriverHeartbeat request = DriverHeartbeat.getDefaultInstance();
             CompletableFuture<DriverHeartbeatReply> withoutDeadline = CompletableFuture.supplyAsync(() ->
                     link.callWithoutDeadline(DriverServiceGrpc::newBlockingV2Stub, stub -> stub.heartbeat(request)));

@@ -16,7 +16,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class ProcessSettingsTest {
     private static final JobIdentity JOB = JobIdentity.withNewToken("uid");
-    private static final Common COMMON = new Common(new Address("fd00::1", 7077), JOB, "exec-x7k2p", 1L << 33, EngineKind.SQL);
+    private static final Common COMMON =
+            new Common(new Address("fd00::1", 7077), JOB, "exec-x7k2p", 1L << 33, EngineKind.SQL);
     private static final ShuffleFolder SHUFFLE = new ShuffleFolder("shuffle-b2c4d", Path.of("/shuffle"));
     private static final Map<String, Path> VOLUMES = Map.of("a=b", Path.of("/my data,x=y:z"), "out", Path.of("/out"));
 

@@ -1,9 +1,9 @@
 package dev.croupier.cli.cluster;
 
-import dev.croupier.crd.ResourceJson;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croupier.crd.JobCondition;
+import dev.croupier.crd.ResourceJson;
 import dev.croupier.crd.ShuffleJob;
 import dev.croupier.crd.ShuffleJobStatus;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;

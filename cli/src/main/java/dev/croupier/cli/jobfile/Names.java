@@ -1,9 +1,9 @@
 package dev.croupier.cli.jobfile;
 
-import org.apache.commons.text.similarity.LevenshteinDistance;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
+import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Helps with a name that is not among the known ones. */
 final class Names {
@@ -18,5 +18,8 @@ final class Names {
                 .orElse(known.isEmpty() ? "There are none." : "The choices are " + String.join(", ", known) + ".");
     }
 
-private static int distance(String first, String second) { return LevenshteinDistance.getDefaultInstance().apply(first.toLowerCase(Locale.ROOT), second.toLowerCase(Locale.ROOT)); }
+    private static int distance(String first, String second) {
+        return LevenshteinDistance.getDefaultInstance()
+                .apply(first.toLowerCase(Locale.ROOT), second.toLowerCase(Locale.ROOT));
+    }
 }

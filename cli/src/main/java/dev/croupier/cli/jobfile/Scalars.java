@@ -96,7 +96,8 @@ final class Scalars {
 
     static Object choice(Node node, Object[] choices, Place place) {
         String given = text(node, place);
-        List<String> spellings = Arrays.stream(choices).map(ResourceJson::spelling).toList();
+        List<String> spellings =
+                Arrays.stream(choices).map(ResourceJson::spelling).toList();
         if (!spellings.contains(given)) {
             throw place.wrong(node, "unknown value " + given + ". " + Names.hint(given, spellings));
         }

@@ -1,8 +1,8 @@
 package dev.croupier.coordinator;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import dev.croupier.coordinator.job.JobDefinition;
 import dev.croupier.coordinator.job.Job;
+import dev.croupier.coordinator.job.JobDefinition;
 import dev.croupier.proto.DriverServiceGrpc;
 import dev.croupier.proto.ExecutorServiceGrpc;
 import dev.croupier.proto.VolumeServiceGrpc;

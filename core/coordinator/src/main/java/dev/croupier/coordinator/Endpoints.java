@@ -2,8 +2,8 @@ package dev.croupier.coordinator;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
-import dev.croupier.coordinator.job.OpenActions;
 import dev.croupier.coordinator.job.Job;
+import dev.croupier.coordinator.job.OpenActions;
 import dev.croupier.coordinator.rpc.Messages;
 import dev.croupier.coordinator.rpc.Reply;
 import dev.croupier.failure.FailureReason;

@@ -1,7 +1,7 @@
 package dev.croupier.coordinator;
 
-import dev.croupier.coordinator.job.JobState;
 import dev.croupier.coordinator.job.Job;
+import dev.croupier.coordinator.job.JobState;
 import dev.croupier.coordinator.rpc.Reply;
 import dev.croupier.proto.Acknowledged;
 import dev.croupier.protocol.Authentication;

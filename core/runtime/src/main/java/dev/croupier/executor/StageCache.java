@@ -1,7 +1,7 @@
 package dev.croupier.executor;
 
-import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import com.google.protobuf.ByteString;
 import dev.croupier.proto.ExecutorServiceGrpc;
 import dev.croupier.proto.GetCodeRequest;
@@ -27,18 +27,20 @@ final class StageCache {
     private final TaskCodes decoder;
     private final Cache<String, Sized<TaskCodes.Decoded>> codes = lastUsed(CODES_KEPT);
 
-/** By the bytes of a ShuffleVersion: hashing the message itself would load all of protobuf's descriptors. */
-private final Cache<ByteString, Sized<List<MapLocation>>> outputs = lastUsed(SHUFFLES_KEPT);
+    /** By the bytes of a ShuffleVersion: hashing the message itself would load all of protobuf's descriptors. */
+    private final Cache<ByteString, Sized<List<MapLocation>>> outputs = lastUsed(SHUFFLES_KEPT);
 
-record Sized<V>(V value, int bytes) {}
+    record Sized<V>(V value, int bytes) {}
 
-StageCache(CoordinatorLink coordinator, TaskCodes decoder) {
+    StageCache(CoordinatorLink coordinator, TaskCodes decoder) {
         this.decoder = decoder;
         this.coordinator = coordinator;
     }
 
     synchronized TaskCodes.Decoded code(String codeId) throws IOException {
-        TaskCodes.Decoded code = Optional.ofNullable(codes.getIfPresent(codeId)).map(Sized::value).orElse(null);
+        TaskCodes.Decoded code = Optional.ofNullable(codes.getIfPresent(codeId))
+                .map(Sized::value)
+                .orElse(null);
         if (code == null) {
             GetCodeRequest request =
                     GetCodeRequest.newBuilder().setCodeId(codeId).build();
@@ -57,7 +59,11 @@ StageCache(CoordinatorLink coordinator, TaskCodes decoder) {
             Optional<ByteString> bytes =
                     coordinator.call(ExecutorServiceGrpc::newBlockingV2Stub, stub -> download(stub, input));
             if (bytes.isPresent()) {
-                outputs.put(key, new Sized<>(MapOutputs.parseFrom(bytes.get()).getLocationsList(), bytes.get().size()));
+                outputs.put(
+                        key,
+                        new Sized<>(
+                                MapOutputs.parseFrom(bytes.get()).getLocationsList(),
+                                bytes.get().size()));
             }
         }
         return Optional.ofNullable(outputs.getIfPresent(key)).map(Sized::value);
@@ -76,6 +82,12 @@ StageCache(CoordinatorLink coordinator, TaskCodes decoder) {
         }
     }
 
-/** Always keeps a few values, and more for as long as they are small together. */
-static <K, V> Cache<K, Sized<V>> lastUsed(int alwaysKept) { return CacheBuilder.newBuilder().concurrencyLevel(1).maximumWeight(BYTES_KEPT).weigher((K key, Sized<V> value) -> Math.min(value.bytes(), BYTES_KEPT / alwaysKept)).build(); }
+    /** Always keeps a few values, and more for as long as they are small together. */
+    static <K, V> Cache<K, Sized<V>> lastUsed(int alwaysKept) {
+        return CacheBuilder.newBuilder()
+                .concurrencyLevel(1)
+                .maximumWeight(BYTES_KEPT)
+                .weigher((K key, Sized<V> value) -> Math.min(value.bytes(), BYTES_KEPT / alwaysKept))
+                .build();
+    }
 }

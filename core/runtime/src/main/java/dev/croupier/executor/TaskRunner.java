@@ -56,7 +56,12 @@ record TaskRunner(StageCache cache, ShuffleManager shuffles, Peers peers) {
             attempt.end();
         }
         reader.failure().ifPresent(report::setFetchFailure);
-        attempt.metrics().addRead(0, reader.bytes()); attempt.metrics().addWritten(report.getMapStatus().getRecords(), report.getMapStatus().getBytes()); report.setMetrics(attempt.metrics().total());
+        attempt.metrics().addRead(0, reader.bytes());
+        attempt.metrics()
+                .addWritten(
+                        report.getMapStatus().getRecords(),
+                        report.getMapStatus().getBytes());
+        report.setMetrics(attempt.metrics().total());
         log(task, report, reader.sources(), TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
         return report;
     }

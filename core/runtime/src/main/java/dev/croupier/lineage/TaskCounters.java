@@ -8,15 +8,26 @@ import dev.croupier.proto.SkippedRange;
  * shuffle counts its own bytes and records. Fetched records are not counted: the status takes them from their writers.
  */
 public final class TaskCounters {
-private final AttemptMetrics.Builder counts = AttemptMetrics.newBuilder();
+    private final AttemptMetrics.Builder counts = AttemptMetrics.newBuilder();
 
-public void addRead(long records, long bytes) { counts.setRecordsRead(counts.getRecordsRead() + records).setBytesRead(counts.getBytesRead() + bytes); }
+    public void addRead(long records, long bytes) {
+        counts.setRecordsRead(counts.getRecordsRead() + records).setBytesRead(counts.getBytesRead() + bytes);
+    }
 
-public void addWritten(long records, long bytes) { counts.setRecordsWritten(counts.getRecordsWritten() + records).setBytesWritten(counts.getBytesWritten() + bytes); }
+    public void addWritten(long records, long bytes) {
+        counts.setRecordsWritten(counts.getRecordsWritten() + records)
+                .setBytesWritten(counts.getBytesWritten() + bytes);
+    }
 
-public void addSpilled(long bytes) { counts.setBytesSpilled(counts.getBytesSpilled() + bytes); }
+    public void addSpilled(long bytes) {
+        counts.setBytesSpilled(counts.getBytesSpilled() + bytes);
+    }
 
-public void addSkipped(SkippedRange range) { counts.addSkipped(range); }
+    public void addSkipped(SkippedRange range) {
+        counts.addSkipped(range);
+    }
 
-public AttemptMetrics total() { return counts.build(); }
+    public AttemptMetrics total() {
+        return counts.build();
+    }
 }

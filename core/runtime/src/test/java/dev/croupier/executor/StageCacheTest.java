@@ -1,9 +1,8 @@
 package dev.croupier.executor;
 
-import dev.croupier.protocol.EngineKind;
-import com.google.common.cache.Cache;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.cache.Cache;
 import com.google.protobuf.ByteString;
 import dev.croupier.lineage.ResultCode;
 import dev.croupier.lineage.TaskContext;
@@ -16,6 +15,7 @@ import dev.croupier.proto.ShuffleVersion;
 import dev.croupier.protocol.Address;
 import dev.croupier.protocol.Chunks;
 import dev.croupier.protocol.CoordinatorLink;
+import dev.croupier.protocol.EngineKind;
 import dev.croupier.protocol.JobIdentity;
 import dev.croupier.protocol.ProcessSettings;
 import dev.croupier.protocol.Transport;
@@ -71,7 +71,8 @@ class StageCacheTest {
     void codeAndLocationsAreDownloadedOnceThoughManyStagesTakeTurns(@TempDir Path scratch) throws IOException {
         Server server = Transport.serve(Address.LOOPBACK, JOB, new Source());
         Address address = Address.LOOPBACK.withPort(server.getPort());
-        try (CoordinatorLink link = new CoordinatorLink(new ProcessSettings.Common(address, JOB, "executor", 0, EngineKind.SQL));
+        try (CoordinatorLink link =
+                        new CoordinatorLink(new ProcessSettings.Common(address, JOB, "executor", 0, EngineKind.SQL));
                 Storages storages = new Storages(Map.of())) {
             StageCache cache = new StageCache(link, new TaskCodes(storages, scratch));
             for (int task = 0; task < 60; task++) {
@@ -90,12 +91,15 @@ class StageCacheTest {
         assertThat(downloads).hasSize(2 * 20).doesNotHaveDuplicates();
     }
 
-@Test
-void largeValuesMakeWayButForTheLatestFew() { Cache<String, StageCache.Sized<String>> latest = StageCache.lastUsed(2);
-latest.put("used", new StageCache.Sized<>("a", 1 << 30)); latest.put("unused", new StageCache.Sized<>("b", 1 << 30));
-assertThat(latest.getIfPresent("used").value()).isEqualTo("a");
+    @Test
+    void largeValuesMakeWayButForTheLatestFew() {
+        Cache<String, StageCache.Sized<String>> latest = StageCache.lastUsed(2);
+        latest.put("used", new StageCache.Sized<>("a", 1 << 30));
+        latest.put("unused", new StageCache.Sized<>("b", 1 << 30));
+        assertThat(latest.getIfPresent("used").value()).isEqualTo("a");
 
-latest.put("new", new StageCache.Sized<>("c", 1 << 30));
+        latest.put("new", new StageCache.Sized<>("c", 1 << 30));
 
-assertThat(latest.asMap()).containsOnlyKeys("used", "new"); }
+        assertThat(latest.asMap()).containsOnlyKeys("used", "new");
+    }
 }

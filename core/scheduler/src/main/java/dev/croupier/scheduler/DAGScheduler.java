@@ -1,6 +1,5 @@
 package dev.croupier.scheduler;
 
-import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import dev.croupier.failure.FailureReason;
@@ -109,7 +108,7 @@ public final class DAGScheduler {
     private void submit(Event.ActionSubmitted submitted) {
         String id = submitted.actionId();
 
-        checkState(!actions.containsKey(id), "an action is submitted while it is open");
+        Invariants.check(!actions.containsKey(id), "an action is submitted while it is open");
         decisions.add(new ActionStarted(id));
         StagePlan plan = new StagePlan(submitted.lineage());
         try {
@@ -196,18 +195,18 @@ public final class DAGScheduler {
     }
 
     private void succeed(Stage stage, Attempt attempt, Event.AttemptEnded ended, Instant now) {
-        checkState(
+        Invariants.check(
                 attempt.inputVersion().equals(Attempt.inputVersion(stage.inputs)), "an attempt outlived its input");
         long shuffleBytes = 0;
         if (stage instanceof MapStage map && ended.ending() instanceof Ending.MapWritten written) {
             MapStatus status = written.status();
             MapOutputId output = attempt.output().orElseThrow();
-            checkState(output.equals(status.id()), "a map reports another's output");
+            Invariants.check(output.equals(status.id()), "a map reports another's output");
             shuffleBytes = status.bytes();
             // The attempt's id shares its strings with all the others, where the report's has copies.
             graph.accept(map, new MapStatus(output, status.bytes(), status.records(), status.digest()));
         } else {
-            checkState(
+            Invariants.check(
                     stage instanceof ResultStage && ended.ending() instanceof Ending.ResultDelivered,
                     "a task reports the wrong kind of output");
         }

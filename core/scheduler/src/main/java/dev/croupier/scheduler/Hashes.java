@@ -1,9 +1,9 @@
 package dev.croupier.scheduler;
 
-import com.google.common.hash.Hashing;
-import com.google.common.hash.Hasher;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.stream.Stream;
 
@@ -15,5 +15,13 @@ final class Hashes {
         return HexFormat.of().formatHex(of(parts), 0, bytes);
     }
 
-static byte[] of(Stream<String> parts) { Hasher digest = Hashing.sha256().newHasher(); parts.forEachOrdered(part -> digest.putString(part + "\n", UTF_8)); return digest.hash().asBytes(); }
+    static byte[] of(Stream<String> parts) {
+        try {
+            MessageDigest digest = MessageDigest.getInstance("SHA-256");
+            parts.forEachOrdered(part -> digest.update((part + "\n").getBytes(UTF_8)));
+            return digest.digest();
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
 }

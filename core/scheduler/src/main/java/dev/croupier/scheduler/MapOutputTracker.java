@@ -1,6 +1,5 @@
 package dev.croupier.scheduler;
 
-import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.ByteBuffer;
@@ -66,7 +65,7 @@ public final class MapOutputTracker {
     void seal(String shuffleId, List<ShuffleVersion> inputs) {
         Outputs outputs = of(shuffleId);
         List<MapStatus> all = present(outputs).toList();
-        checkState(all.size() == outputs.statuses.length, "a shuffle is sealed with an output missing");
+        Invariants.check(all.size() == outputs.statuses.length, "a shuffle is sealed with an output missing");
         String contents = Hashes.hex(
                 Stream.concat(
                         inputs.stream().map(ShuffleVersion::version),

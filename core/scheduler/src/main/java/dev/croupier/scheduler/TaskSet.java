@@ -1,6 +1,5 @@
 package dev.croupier.scheduler;
 
-import static com.google.common.base.Preconditions.checkState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -89,7 +88,7 @@ final class TaskSet {
     }
 
     void accept(Attempt attempt, Duration duration) {
-        checkState(stop(attempt), "an attempt is accepted while its twin runs");
+        Invariants.check(stop(attempt), "an attempt is accepted while its twin runs");
         durations.add(duration);
         adopt(attempt.task(), attempt.id());
         if (complete()) {
@@ -98,7 +97,7 @@ final class TaskSet {
     }
 
     void adopt(int task, String attemptId) {
-        checkState(accepted[task] == null, "a task is done twice");
+        Invariants.check(accepted[task] == null, "a task is done twice");
         pending.clear(task);
         accepted[task] = attemptId;
         done++;
@@ -111,7 +110,7 @@ final class TaskSet {
     }
 
     void reopen(int task) {
-        checkState(accepted[task] != null, "a task is reopened that was not done");
+        Invariants.check(accepted[task] != null, "a task is reopened that was not done");
         accepted[task] = null;
         done--;
         queue(task);
@@ -135,7 +134,7 @@ final class TaskSet {
     /** Says whether it was its task's last attempt. */
     private boolean stop(Attempt attempt) {
         List<Attempt> twins = running.get(attempt.task());
-        checkState(twins != null && twins.remove(attempt), "an attempt ends that was not running");
+        Invariants.check(twins != null && twins.remove(attempt), "an attempt ends that was not running");
         stragglers.remove(attempt.task());
         return running.remove(attempt.task(), List.of());
     }

@@ -34,6 +34,12 @@ public enum Compression {
         };
     }
 
-/** What a file's name ends in. */
-public String extension() { return switch (this) { case NONE -> ""; case GZIP -> ".gz"; case ZSTD -> ".zst"; }; }
+    /** What a file's name ends in. */
+    public String extension() {
+        return switch (this) {
+            case NONE -> "";
+            case GZIP -> ".gz";
+            case ZSTD -> ".zst";
+        };
+    }
 }

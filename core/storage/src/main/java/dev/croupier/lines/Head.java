@@ -18,7 +18,6 @@ public record Head(String path, byte[] text, long offset, boolean isWhole) imple
         return new TextFile(this, Compression.NONE, UTF_8);
     }
 
-
     @Override
     public long size() {
         return text.length;

@@ -1,6 +1,5 @@
 package dev.croupier.files;
 
-import dev.croupier.crd.ResourceJson;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.type.TypeReference;
@@ -11,6 +10,7 @@ import dev.croupier.crd.FileOptions;
 import dev.croupier.crd.Limits;
 import dev.croupier.crd.Quantities;
 import dev.croupier.crd.ReadStep;
+import dev.croupier.crd.ResourceJson;
 import dev.croupier.crd.WriteStep;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.storage.Parameters;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks the steps of a job file and translates them. No other class of the connectors knows the resource's types. */
 public final class Specs {
-    
+
     private static final long SMALLEST_FILE = 1024;
 
     private Specs() {}
@@ -84,7 +84,8 @@ public final class Specs {
     private static FormatOptions options(@Nullable FileOptions options) {
         return options == null
                 ? FormatOptions.NONE
-                : new FormatOptions(ResourceJson.MAPPER.convertValue(options, new TypeReference<Map<String, Object>>() {}));
+                : new FormatOptions(
+                        ResourceJson.MAPPER.convertValue(options, new TypeReference<Map<String, Object>>() {}));
     }
 
     private static long targetFileSize(@Nullable String quantity) {

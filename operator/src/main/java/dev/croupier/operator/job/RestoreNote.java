@@ -1,12 +1,12 @@
 package dev.croupier.operator.job;
 
-import dev.croupier.crd.ResourceJson;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.croupier.crd.ResourceJson;
 import dev.croupier.crd.ShuffleJob;
 import dev.croupier.crd.ShuffleJobStatus;
 import java.io.UncheckedIOException;
@@ -23,7 +23,10 @@ import java.util.regex.Pattern;
 final class RestoreNote {
     static final String ANNOTATION = "croupier.dev/restore";
 
-private static final ObjectMapper JSON = ResourceJson.MAPPER.copy().enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS).setDefaultPropertyInclusion(JsonInclude.Include.NON_NULL);
+    private static final ObjectMapper JSON = ResourceJson.MAPPER
+            .copy()
+            .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
+            .setDefaultPropertyInclusion(JsonInclude.Include.NON_NULL);
 
     /** The fields of a status that say how it ended. The others are large, or tell of pods that are gone. */
     private static final List<String> KEPT =

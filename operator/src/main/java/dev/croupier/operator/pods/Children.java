@@ -1,7 +1,7 @@
 package dev.croupier.operator.pods;
 
-import dev.croupier.crd.ResourceJson;
 import dev.croupier.crd.Quantities;
+import dev.croupier.crd.ResourceJson;
 import dev.croupier.crd.ShuffleJob;
 import dev.croupier.crd.ShuffleJobSpec;
 import dev.croupier.crd.ShuffleSettings;

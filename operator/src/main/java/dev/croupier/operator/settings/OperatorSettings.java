@@ -45,7 +45,11 @@ public record OperatorSettings(
     public Image imageOf(ShuffleJob job, Optional<String> begunWith) {
         String name =
                 begunWith.or(() -> Optional.ofNullable(job.getSpec().image())).orElse(defaultImage.name());
-        return new Image(name, Optional.ofNullable(job.getSpec().imagePullPolicy()).map(ResourceJson::spelling).orElse(defaultImage.pullPolicy()));
+        return new Image(
+                name,
+                Optional.ofNullable(job.getSpec().imagePullPolicy())
+                        .map(ResourceJson::spelling)
+                        .orElse(defaultImage.pullPolicy()));
     }
 
     private static String required(Map<String, String> environment, String name) {

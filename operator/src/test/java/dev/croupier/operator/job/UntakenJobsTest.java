@@ -14,7 +14,8 @@ import org.junit.jupiter.api.Test;
 class UntakenJobsTest {
     @Test
     void onlyAJobWithoutConditionsIsAnnouncedAsAResource() {
-        UntakenJobs source = new UntakenJobs(); Stream<ShuffleJob> jobs = Stream.of(
+        UntakenJobs source = new UntakenJobs();
+        Stream<ShuffleJob> jobs = Stream.of(
                 job("bare", "null"),
                 job("defaulted", "{observedGeneration: -1}"),
                 job("taken", "{conditions: [{type: Running, status: 'True', reason: Running}]}"));

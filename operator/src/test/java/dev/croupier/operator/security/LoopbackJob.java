@@ -1,6 +1,5 @@
 package dev.croupier.operator.security;
 
-import dev.croupier.protocol.EngineKind;
 import static org.awaitility.Awaitility.await;
 
 import dev.croupier.Main;
@@ -12,6 +11,7 @@ import dev.croupier.coordinator.pods.PodState;
 import dev.croupier.coordinator.pods.Wanted;
 import dev.croupier.crd.ShuffleJobSpec;
 import dev.croupier.protocol.Address;
+import dev.croupier.protocol.EngineKind;
 import dev.croupier.protocol.JobIdentity;
 import dev.croupier.protocol.JobProcess;
 import dev.croupier.protocol.ProcessSettings;

@@ -1,6 +1,5 @@
 package dev.croupier.coordinator.job;
 
-import dev.croupier.crd.ResourceJson;
 import static dev.croupier.coordinator.job.JobStory.chain;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,6 +11,7 @@ import dev.croupier.coordinator.pods.PodState.Cause;
 import dev.croupier.coordinator.pods.PodState.Ended;
 import dev.croupier.coordinator.pods.Wanted;
 import dev.croupier.coordinator.status.WaitReason;
+import dev.croupier.crd.ResourceJson;
 import dev.croupier.crd.ShuffleJobStatus;
 import dev.croupier.failure.FailureReason;
 import dev.croupier.proto.Action;

@@ -1,6 +1,5 @@
 package dev.croupier.coordinator.status;
 
-import dev.croupier.crd.ResourceJson;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -9,6 +8,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.croupier.crd.JobCondition;
 import dev.croupier.crd.JobSummary;
 import dev.croupier.crd.OutputStatus;
+import dev.croupier.crd.ResourceJson;
 import dev.croupier.crd.ShuffleJobStatus;
 import dev.croupier.crd.StageStatus;
 import dev.croupier.failure.FailureReason;
@@ -122,8 +122,11 @@ class StatusTrackerTest {
 
         ShuffleJobStatus status = tracker.status(START);
 
-        JsonMapper json =
-                JsonMapper.builder().defaultPropertyInclusion(ResourceJson.MAPPER.getSerializationConfig().getDefaultPropertyInclusion()).enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
+        JsonMapper json = JsonMapper.builder()
+                .defaultPropertyInclusion(
+                        ResourceJson.MAPPER.getSerializationConfig().getDefaultPropertyInclusion())
+                .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+                .build();
         assertThat(json.writeValueAsBytes(status).length).isLessThan(62 * 1024);
         assertThat(status.holding("Failed").orElseThrow().message())
                 .startsWith("step 3: ")

@@ -1,10 +1,5 @@
 package dev.croupier.files.parquet;
 
-import org.apache.arrow.flatbuf.Duration;
-import org.apache.arrow.flatbuf.Type;
-import org.apache.arrow.flatbuf.Message;
-import org.apache.arrow.flatbuf.Schema;
-import org.apache.arrow.flatbuf.Field;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.croupier.duckdb.Nesting;
@@ -17,13 +12,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.arrow.flatbuf.Duration;
+import org.apache.arrow.flatbuf.Field;
+import org.apache.arrow.flatbuf.Message;
+import org.apache.arrow.flatbuf.Schema;
+import org.apache.arrow.flatbuf.Type;
 
 /** Parquet has no type for a duration, so Arrow and Spark store a bare count, and note its unit in their own schemas. */
 final class Durations {
     private static final List<String> ARROW_UNITS = List.of("seconds", "milliseconds", "microseconds", "nanoseconds");
 
-    
-private Durations() {}
+    private Durations() {}
 
     /** By name, each column that holds a duration at any depth, with its unit. A note that is not valid names none. */
     static Map<String, String> units(Footer footer) {
@@ -33,8 +32,10 @@ private Durations() {}
                 sparkUnit(column)
                         .ifPresent(unit -> units.put(column.path("name").asText(), unit));
             }
-            footer.note("ARROW:schema").stream().flatMap(Durations::arrowColumns).forEach(column -> arrowUnit(column, 0).ifPresent(unit -> units.put(column.name(), unit)));
-return units;
+            footer.note("ARROW:schema").stream()
+                    .flatMap(Durations::arrowColumns)
+                    .forEach(column -> arrowUnit(column, 0).ifPresent(unit -> units.put(column.name(), unit)));
+            return units;
         } catch (IOException | IllegalArgumentException | IndexOutOfBoundsException e) {
             return Map.of();
         }
@@ -60,12 +61,22 @@ return units;
     }
 
     /** The message follows its length, and in all but the oldest files a marker of -1 comes before that. */
-private static Stream<Field> arrowColumns(String note) { ByteBuffer bytes = ByteBuffer.wrap(Base64.getDecoder().decode(note));
-bytes.position(bytes.getInt(0) == -1 ? 2 * Integer.BYTES : Integer.BYTES);
-Schema schema = (Schema) Message.getRootAsMessage(bytes).header(new Schema());
-return schema == null ? Stream.empty() : IntStream.range(0, schema.fieldsLength()).mapToObj(schema::fields); }
+    private static Stream<Field> arrowColumns(String note) {
+        ByteBuffer bytes = ByteBuffer.wrap(Base64.getDecoder().decode(note));
+        bytes.position(bytes.getInt(0) == -1 ? 2 * Integer.BYTES : Integer.BYTES);
+        Schema schema = (Schema) Message.getRootAsMessage(bytes).header(new Schema());
+        return schema == null
+                ? Stream.empty()
+                : IntStream.range(0, schema.fieldsLength()).mapToObj(schema::fields);
+    }
 
-private static Optional<String> arrowUnit(Field field, int depth) {
-if (field.typeType() == Type.Duration && field.type(new Duration()) instanceof Duration duration) { return Optional.of(ARROW_UNITS.get(duration.unit())); }
-return IntStream.range(0, depth < Nesting.LIMIT ? field.childrenLength() : 0).mapToObj(field::children).flatMap(child -> arrowUnit(child, depth + 1).stream()).findFirst(); }
+    private static Optional<String> arrowUnit(Field field, int depth) {
+        if (field.typeType() == Type.Duration && field.type(new Duration()) instanceof Duration duration) {
+            return Optional.of(ARROW_UNITS.get(duration.unit()));
+        }
+        return IntStream.range(0, depth < Nesting.LIMIT ? field.childrenLength() : 0)
+                .mapToObj(field::children)
+                .flatMap(child -> arrowUnit(child, depth + 1).stream())
+                .findFirst();
+    }
 }

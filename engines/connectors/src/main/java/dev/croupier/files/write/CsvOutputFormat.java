@@ -1,10 +1,10 @@
 package dev.croupier.files.write;
 
-import dev.croupier.lines.Compression;
 import dev.croupier.duckdb.Column;
 import dev.croupier.duckdb.Sql;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.files.Format;
+import dev.croupier.lines.Compression;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,6 +1,5 @@
 package dev.croupier.files.write;
 
-import dev.croupier.lines.Compression;
 import dev.croupier.duckdb.Column;
 import dev.croupier.duckdb.Schema;
 import dev.croupier.duckdb.Sql;
@@ -11,6 +10,7 @@ import dev.croupier.files.write.DataType.Scalar;
 import dev.croupier.files.write.DataType.Struct;
 import dev.croupier.files.write.DataType.Tuple;
 import dev.croupier.files.write.DataType.Union;
+import dev.croupier.lines.Compression;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;

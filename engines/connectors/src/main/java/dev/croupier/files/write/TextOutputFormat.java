@@ -1,16 +1,18 @@
 package dev.croupier.files.write;
 
-import dev.croupier.lines.Compression;
 import dev.croupier.duckdb.Column;
 import dev.croupier.duckdb.Sql;
 import dev.croupier.failure.JobFailure;
+import dev.croupier.lines.Compression;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Each value as it is, then a line feed: CSV with nothing to quote with. */
 record TextOutputFormat(@Nullable String nullValue, Compression compression) implements OutputFormat {
     /** The options of {@code COPY} for one column whose values are whole lines. */
-    static String bareLines(Compression compression) { return "FORMAT csv, HEADER false, QUOTE '', ESCAPE '', COMPRESSION " + Sql.literal(compression.name()); }
+    static String bareLines(Compression compression) {
+        return "FORMAT csv, HEADER false, QUOTE '', ESCAPE '', COMPRESSION " + Sql.literal(compression.name());
+    }
 
     static TextOutputFormat of(WriteOptions options) {
         options.takeUtf8();

@@ -1,10 +1,10 @@
 package dev.croupier.files.write;
 
-import dev.croupier.lines.Compression;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.files.Format;
 import dev.croupier.files.FormatOptions;
 import dev.croupier.files.WriteSpec;
+import dev.croupier.lines.Compression;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -63,6 +63,9 @@ final class WriteOptions {
         }
     }
 
-/** That of a whole file of lines. */
-Compression takeCompression() { return Compression.valueOf(takeCompression(List.of("none", "gzip", "zstd")).toUpperCase(Locale.ROOT)); }
+    /** That of a whole file of lines. */
+    Compression takeCompression() {
+        return Compression.valueOf(
+                takeCompression(List.of("none", "gzip", "zstd")).toUpperCase(Locale.ROOT));
+    }
 }

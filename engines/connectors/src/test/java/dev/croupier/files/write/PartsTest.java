@@ -157,6 +157,8 @@ class PartsTest extends WriteFixture {
 
         assertThat(select("SELECT id FROM 'OUT/**/*." + format + "'")).containsExactly("1");
         assertThat(task.metrics().total().getRecordsWritten()).isEqualTo(2);
-        assertThat(task.metrics().total().getBytesWritten() - bytesBefore).isPositive().isEqualTo(staged.bytes());
+        assertThat(task.metrics().total().getBytesWritten() - bytesBefore)
+                .isPositive()
+                .isEqualTo(staged.bytes());
     }
 }
