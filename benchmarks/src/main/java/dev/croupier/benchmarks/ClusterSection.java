@@ -11,13 +11,6 @@ import java.util.Map;
 final class ClusterSection implements Section {
     private static final List<BenchmarkJob> JOBS = List.of(Jobs.named("wordcount"), Jobs.named("join"));
     private static final int LEAST_OWN_ROUNDS = 3;
-    private static final String NOTES = """
-            Both nodes and the control plane share this machine's cores. Croupier runs on its default settings, and is timed
-            from `kubectl create` to `Complete`. Spark has the same pods, a driver of 1Gi and executors of one core and 2Gi, on
-            the same base image, with no AOT cache, and one shuffle partition for each executor: no other count is tried.
-            It is timed from the creation of its driver's pod to `_SUCCESS`, which spares it `spark-submit` and its shutdown.
-            The executor's start is that of a pod that starts alone and mounts no claim.
-            """;
 
     @Override
     public String name() {
@@ -61,7 +54,7 @@ final class ClusterSection implements Section {
                 timings.add(timing);
                 targets.add(Target.atLeast(timing.work(), "Spark ÷ Croupier", 2, timing.ratio(Peer.COLD_SPARK)));
             }
-            return new Result(targets, timings, NOTES);
+            return new Result(targets, timings, "");
         }
     }
 

@@ -12,13 +12,19 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * The parts of docs/reference/performance.md that stand between markers, and its chart. They are drawn from the latest
+ * The parts of docs/reference/performance.md that stand between markers, its chart, and the tables of times. They are drawn from the latest
  * result of each section, so a run of one section leaves the figures of the others.
  *
  * @param results the folder that holds a JSON file for each section
  */
 record Page(Path file, Path results, List<String> sections) {
     private static final String PUBLISHED = "docs/reference/performance.md";
+    private static final String TIMES_HEADING = """
+            # Times
+
+            The latest run of each section, as `benchmarks/run` wrote it. In brackets is the peer's time divided by Croupier's, in
+            bold where Spark wins. [Performance](../../docs/reference/performance.md) has the method.
+            """;
     private static final ObjectMapper JSON = new ObjectMapper()
             .enable(SerializationFeature.INDENT_OUTPUT, SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS);
 
@@ -43,13 +49,15 @@ record Page(Path file, Path results, List<String> sections) {
 
     private void draw() throws IOException {
         String text = Files.readString(file);
+        StringBuilder times = new StringBuilder(TIMES_HEADING);
         Set<String> machines = new LinkedHashSet<>();
         List<Target> targets = new ArrayList<>();
         List<List<Timing>> timings = new ArrayList<>();
         for (String section : sections) {
             if (Files.exists(saved(section))) {
                 Saved saved = JSON.readValue(saved(section).toFile(), Saved.class);
-                text = fill(text, section, Tables.section(saved.result()));
+                times.append("\n## " + section + "\n\n"
+                        + Tables.section(saved.result()).strip() + "\n");
                 machines.add(saved.machine());
                 targets.addAll(saved.result().targets());
                 timings.add(saved.result().timings());
@@ -63,6 +71,7 @@ record Page(Path file, Path results, List<String> sections) {
                 "losses",
                 Tables.losses(timings.stream().flatMap(List::stream).toList()));
         Files.writeString(file, text);
+        Files.writeString(results.resolve("README.md"), times);
         Files.writeString(file.resolveSibling("performance.svg"), Chart.of(timings));
     }
 

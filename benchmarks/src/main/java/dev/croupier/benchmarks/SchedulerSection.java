@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** The coordinator alone, under simulated pods. The simulation is among the scheduler's tests, and gets a JVM of its own. */
+/** The coordinator alone, under simulated pods. The simulation is among the coordinator's tests, and gets a JVM of its own. */
 final class SchedulerSection implements Section {
     private static final String MEASUREMENT = "dev.croupier.coordinator.job.LoadMeasurement";
     private static final int HEAP_MIB = 256;
@@ -49,7 +49,7 @@ final class SchedulerSection implements Section {
     @Override
     public Result measure(Settings settings) throws IOException, InterruptedException {
         String pom = settings.checkout().resolve("pom.xml").toString();
-        new Command(List.of("mvn", "-B", "-q", "-f", pom, "-Dquick", "-pl", "scheduler", "-am", "test-compile"))
+        new Command(List.of("mvn", "-B", "-q", "-f", pom, "-Dquick", "-pl", "core/coordinator", "-am", "test-compile"))
                 .run(settings.data().resolve("scheduler.log"));
         int executors = (int) Math.min(100, Math.ceil(100 * settings.scale()));
         int jobs = (int) Math.ceil(50 * settings.scale());
@@ -71,13 +71,7 @@ final class SchedulerSection implements Section {
                     MOST_GROWTH,
                     whole.micros() / tenth.micros()));
         }
-        return new Result(targets, List.of(), table + """
-
-The real coordinator and `DAGScheduler` run on one thread with a fake clock, in a JVM with a heap of %d MiB.
-Simulated pods pull and report tasks, download code and locations, and send heartbeats. A task takes 1 to 3 simulated seconds.
-The time is the best of several rounds, and includes the simulated pods and the garbage collector. It leaves out
-gRPC, TLS, the reconciler and the API server.
-""".formatted(HEAP_MIB));
+        return new Result(targets, List.of(), table.toString());
     }
 
     private static List<String> simulate(Settings settings, List<Load> loads) throws IOException, InterruptedException {

@@ -30,7 +30,7 @@ class PageTest {
             page.record(section, "a machine", new Result(List.of(), List.of(), "Notes on " + section));
         }
         for (String section : Benchmarks.NAMES) {
-            assertThat(Files.readString(page.file())).containsOnlyOnce("Notes on " + section);
+            assertThat(times()).containsOnlyOnce("Notes on " + section);
         }
     }
 
@@ -40,8 +40,11 @@ class PageTest {
         page.record("tpch", "a machine", result("Kept", 6));
         page.record("basics", "a machine", result("Later", 8));
 
+        assertThat(times())
+                .contains("| Kept | 2.00 | 1.25 to 7.50 | 6.00 (3.00×) |")
+                .doesNotContain("Earlier");
         assertThat(Files.readString(page.file()))
-                .contains("| Kept | 2.00 | 1.25 to 7.50 | 6.00 (3.00×) |", "| at least 2 | 4.00 | met |", "## Method")
+                .contains("| at least 2 | 4.00 | met |", "## Method")
                 .doesNotContain("Earlier");
     }
 
@@ -49,14 +52,18 @@ class PageTest {
     void showsALoss() throws Exception {
         page.record("basics", "a machine", result("A < B & C", 1));
 
-        assertThat(Files.readString(page.file()))
-                .contains("**1.00 (0.500×)**", "| 0.500 | **missed** |", "| 1 of 1 | A < B & C (2.00×) |");
+        assertThat(times()).contains("**1.00 (0.500×)**");
+        assertThat(Files.readString(page.file())).contains("| 0.500 | **missed** |", "| 1 of 1 | A < B & C (2.00×) |");
         assertThat(DocumentBuilderFactory.newInstance()
                         .newDocumentBuilder()
                         .parse(folder.resolve("performance.svg").toFile())
                         .getDocumentElement()
                         .getTextContent())
                 .contains("A < B & C");
+    }
+
+    private String times() throws IOException {
+        return Files.readString(page.results().resolve("README.md"));
     }
 
     private static Result result(String work, double sparkSeconds) {

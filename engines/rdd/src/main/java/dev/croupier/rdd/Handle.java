@@ -177,7 +177,7 @@ abstract class Handle<T, S extends Rdd<T>> implements Rdd<T>, DriverOnly {
     }
 
     @Override
-    public <S> Rdd<T> sortBy(Function<T, S> key, boolean ascending, int numPartitions) {
+    public <U> Rdd<T> sortBy(Function<T, U> key, boolean ascending, int numPartitions) {
         Call call = call("sortBy");
         return rdd(Mapping.map(
                 call,

@@ -14,6 +14,9 @@ public final class CsvSpool extends Spool {
 
     public CsvSpool(Path path, Contents contents) {
         super(path, contents);
+        // The reader would drop a byte-order mark from a value that starts the file.
+        put('-');
+        put('\n');
     }
 
     @Override
@@ -51,7 +54,7 @@ public final class CsvSpool extends Spool {
     @Override
     protected String reader(String file, Map<String, String> types, long rowLimit) {
         return """
-        read_csv(%1$s, columns = {%2$s}, auto_detect = false, header = false, delim = chr(%3$s), quote = chr(%4$s),
+        read_csv(%1$s, columns = {%2$s}, auto_detect = false, skip = 1, header = false, delim = chr(%3$s), quote = chr(%4$s),
         escape = chr(%4$s), new_line = '\\n', allow_quoted_nulls = false, max_line_size = %5$s, buffer_size = %5$s,
         parallel = false, compression = 'none', hive_partitioning = false)""".formatted(
                         file,

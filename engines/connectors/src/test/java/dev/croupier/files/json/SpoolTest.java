@@ -16,12 +16,14 @@ import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -108,6 +110,29 @@ class SpoolTest {
                                         + type.value("field1") + ")::VARCHAR",
                                 row -> row.getString(1)))
                         .isEqualTo(texts);
+            }
+        }
+    }
+
+    /** With one column, such values are what a reader takes for blank lines or for the mark of an encoding. */
+    @Test
+    void theFirstAndLastRowsOfOneColumnAreKept() {
+        List<String> odd = Arrays.asList(null, "", " ", "\r", "\n", "\uFEFF", "\uFEFFa");
+        for (String first : odd) {
+            for (String last : odd) {
+                List<String> values = Arrays.asList(first, first, last, last);
+                for (Spool spool : spools(List.of(new Field("", Scalar.text())), 1, false)) {
+                    try (spool) {
+                        for (String value : values) {
+                            spool.startRow(0);
+                            spool.field(value);
+                            spool.endRow(1);
+                        }
+
+                        assertThat(session.query("SELECT field0 FROM " + spool.finish(), row -> row.getString(1)))
+                                .isEqualTo(values);
+                    }
+                }
             }
         }
     }
