@@ -12,11 +12,4 @@
 
   <artifactId>croupier-failure</artifactId>
   <description>The ways in which work fails.</description>
-
-  <dependencies>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-api</artifactId>
-    </dependency>
-  </dependencies>
 </project>

@@ -15,6 +15,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.croupier</groupId>
       <artifactId>croupier-failure</artifactId>
     </dependency>

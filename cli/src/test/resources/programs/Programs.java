@@ -89,6 +89,7 @@ public final class Programs {
                 case "library-in-task" -> numbers.map(n -> new Absent().deal()).count(); // line: library-in-task
                 case "exit" -> System.exit(3);
                 case "exit-in-task" -> numbers.foreachPartition(records -> System.exit(0));
+                case "exit-as-function" -> numbers.foreach(System::exit);
                 case "rebuilt" -> {
                     Files.write(Path.of(args.get(1)), new byte[] {1});
                     numbers.map(n -> n).count();

@@ -229,6 +229,7 @@ class ProcessTest {
     @CsvSource({
         "exit, --cores=1, ProgramFailed",
         "exit-in-task, --cores=1, ProgramFailed",
+        "exit-as-function, --cores=1, ProgramFailed",
         "exit, --processes, ProgramFailed",
         "exit-in-task, --processes, TaskFailed"
     })

@@ -18,10 +18,6 @@ public record MemoryBudget(long heap, long direct, long engine, boolean parallel
     /** With less, DuckDB cannot hold the blocks that it needs in order to spill. */
     private static final long LEAST_ENGINE = 96 * MIB;
 
-    MemoryBudget(long heap, long direct, long engine) {
-        this(heap, direct, engine, false);
-    }
-
     /**
      * Divides an executor's memory.
      *
@@ -34,7 +30,7 @@ public record MemoryBudget(long heap, long direct, long engine, boolean parallel
         if (engine < LEAST_ENGINE * slots) {
             throw tooSmall(total, slots + (slots == 1 ? " core" : " cores"), 192 + 192L * slots);
         }
-        return new MemoryBudget(heap, direct, engine);
+        return new MemoryBudget(heap, direct, engine, false);
     }
 
     /**
@@ -49,7 +45,7 @@ public record MemoryBudget(long heap, long direct, long engine, boolean parallel
         if (engine < LEAST_ENGINE) {
             throw tooSmall(total, "a driver", 512);
         }
-        return new MemoryBudget(heap, direct, engine);
+        return new MemoryBudget(heap, direct, engine, false);
     }
 
     /** As {@link #forExecutor(long, int)}. An engine that works on the heap gets DuckDB's memory there. */
@@ -70,7 +66,7 @@ public record MemoryBudget(long heap, long direct, long engine, boolean parallel
 
     /** Divides what {@link #shuffleServerTotal} gave. */
     public static MemoryBudget forShuffleServer(long total) {
-        return new MemoryBudget(total / 4, total * 3 / 4 - 128 * MIB, 0);
+        return new MemoryBudget(total / 4, total * 3 / 4 - 128 * MIB, 0, false);
     }
 
     /** The flags that hold a JVM to this budget, and end it if its heap runs out. */

@@ -11,20 +11,20 @@ class MemoryBudgetTest {
     @Test
     void aProgramGetsItsMemoryAsHeapAndSpillsWithinIt() {
         assertThat(MemoryBudget.forExecutor(512 * MIB, 1, EngineKind.RDD))
-                .isEqualTo(new MemoryBudget(320 * MIB, 32 * MIB, 128 * MIB));
+                .isEqualTo(new MemoryBudget(320 * MIB, 32 * MIB, 128 * MIB, false));
         assertThat(MemoryBudget.forExecutor(2048 * MIB, 1, EngineKind.RDD).heap())
                 .isEqualTo(1736 * MIB);
         assertThat(MemoryBudget.forExecutor(2048 * MIB, 2, EngineKind.RDD).jvmFlags())
                 .contains("-XX:+UseParallelGC");
         assertThat(MemoryBudget.forDriver(1024 * MIB, EngineKind.RDD))
-                .isEqualTo(new MemoryBudget(800 * MIB, 32 * MIB, 320 * MIB));
+                .isEqualTo(new MemoryBudget(800 * MIB, 32 * MIB, 320 * MIB, false));
     }
 
     @Test
     void aSmallExecutorGetsTheDivisionThatWasMeasuredToFit() {
         MemoryBudget budget = MemoryBudget.forExecutor(512 * MIB, 1);
 
-        assertThat(budget).isEqualTo(new MemoryBudget(96 * MIB, 32 * MIB, 192 * MIB));
+        assertThat(budget).isEqualTo(new MemoryBudget(96 * MIB, 32 * MIB, 192 * MIB, false));
         assertThat(budget.jvmFlags()).contains("-Xmx96m", "-XX:MaxDirectMemorySize=32m");
     }
 

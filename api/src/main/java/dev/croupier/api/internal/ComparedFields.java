@@ -2,24 +2,18 @@ package dev.croupier.api.internal;
 
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
-import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.time.Instant;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.Set;
-import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,9 +23,6 @@ import org.jspecify.annotations.Nullable;
  * a hash of fewer fields only brings more keys together.
  */
 final class ComparedFields {
-    /** Bounds the making of classes that hold their own kind. */
-    private static final int DEEPEST = 3;
-
     private final Class<?> type;
 
     /** For each field, the value that it has in the standard object, and then the values that should change that. */
@@ -39,7 +30,7 @@ final class ComparedFields {
 
     private ComparedFields(Class<?> type) {
         this.type = type;
-        Fields.of(type).forEach(field -> values.put(field, samples(field.getType(), 0)));
+        Fields.of(type).forEach(field -> values.put(field, samples(field.getType())));
     }
 
     static List<Field> of(Class<?> type) {
@@ -72,14 +63,14 @@ final class ComparedFields {
             }
             return Fields.canonicalConstructor(type).newInstance(arguments.toArray());
         }
-        Object made = construct(type, 0);
+        Object made = blank(type);
         for (Map.Entry<Field, @Nullable Object> each : state.entrySet()) {
             each.getKey().set(made, each.getValue());
         }
         return made;
     }
 
-    private static List<?> samples(Class<?> declared, int depth) {
+    private static List<?> samples(Class<?> declared) {
         List<List<?>> known = List.of(
                 List.of("key", "other", "KEY", " key "),
                 List.of(1, 2, -1),
@@ -94,14 +85,7 @@ final class ComparedFields {
                 List.of(Set.of("a"), Set.of("b")),
                 List.of(Map.of("a", "a"), Map.of("a", "b")),
                 List.of(Optional.of("a"), Optional.empty()),
-                List.of(new BigDecimal("1.0"), new BigDecimal("1.00")),
-                List.of(BigInteger.ONE, BigInteger.TWO),
-                List.of(new UUID(0, 0), new UUID(0, 1)),
-                List.of(Instant.EPOCH, Instant.EPOCH.plusNanos(1)),
-                List.of(LocalDate.EPOCH, LocalDate.EPOCH.plusDays(1)),
-                List.of(
-                        LocalDate.EPOCH.atStartOfDay(),
-                        LocalDate.EPOCH.atStartOfDay().plusNanos(1)));
+                List.of(new BigDecimal("1.0"), new BigDecimal("1.00")));
         Class<?> boxed = MethodType.methodType(declared).wrap().returnType();
         if (declared.isEnum() && declared.getEnumConstants().length > 0) {
             return Stream.of(declared.getEnumConstants()).limit(100).toList();
@@ -113,37 +97,23 @@ final class ComparedFields {
         return known.stream()
                 .filter(samples -> boxed.isInstance(samples.get(0)))
                 .findFirst()
-                .orElseGet(() -> presentOrNot(declared, depth));
+                .orElseGet(() -> presentOrNot(declared));
     }
 
-    /** Of any other class, only a record is sure to be compared whole if at all. */
-    private static List<?> presentOrNot(Class<?> declared, int depth) {
-        List<?> absent = Arrays.asList((Object) null);
-        if (Fields.isOfTheJdk(declared) || Modifier.isAbstract(declared.getModifiers()) || depth == DEEPEST) {
-            return absent;
+    /** Of any other class, only a value of the JDK or a record is sure to be compared whole if at all. */
+    private static List<?> presentOrNot(Class<?> declared) {
+        if (Modifier.isAbstract(declared.getModifiers()) || declared == Class.class) {
+            return Arrays.asList((Object) null);
         }
-        try {
-            Object made = construct(declared, depth);
-            return declared.isRecord() ? Arrays.asList(made, null) : List.of(made);
-        } catch (ReflectiveOperationException e) {
-            return absent;
-        }
+        return Fields.isOfTheJdk(declared) || declared.isRecord()
+                ? Arrays.asList(blank(declared), null)
+                : List.of(blank(declared));
     }
 
-    /** An object from the first constructor that takes made-up arguments, in an order that every JVM agrees on. */
-    private static Object construct(Class<?> type, int depth) throws ReflectiveOperationException {
-        for (Constructor<?> constructor : Stream.of(type.getDeclaredConstructors())
-                .sorted(Comparator.<Constructor<?>>comparingInt(Constructor::getParameterCount)
-                        .thenComparing(Constructor::toString))
-                .toList()) {
-            try {
-                constructor.setAccessible(true);
-                return constructor.newInstance(Stream.of(constructor.getParameterTypes())
-                        .map(parameter -> samples(parameter, depth + 1).get(0))
-                        .toArray());
-            } catch (InvocationTargetException refused) { // Another may take them.
-            }
-        }
-        throw new InstantiationException(type.getName());
+    private static Object blank(Class<?> type) {
+        return ServiceLoader.load(Instantiator.class, Instantiator.class.getClassLoader())
+                .findFirst()
+                .orElseThrow()
+                .blank(type);
     }
 }

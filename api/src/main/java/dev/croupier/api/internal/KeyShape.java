@@ -116,10 +116,9 @@ final class KeyShape {
     }
 
     private static IllegalArgumentException unhashable(Class<?> type) {
-        return new IllegalArgumentException(
-                type.getName()
-                        + " cannot be a key: a field can hold an enum, so its hashCode may differ between JVMs, and its equals"
-                        + " does not compare fields as they are, or no constructor takes trial values. Key by a record of the values that matter");
+        return new IllegalArgumentException(type.getName()
+                + " cannot be a key: a field can hold an enum, so its hashCode may differ between JVMs, and its equals"
+                + " does not compare fields as they are. Key by a record of the values that matter");
     }
 
     private static Kind kindOf(Class<?> type) {

@@ -11,9 +11,9 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import org.apache.commons.lang3.RandomStringUtils;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** One namespace of a cluster, found as kubectl finds it. */
@@ -58,11 +58,8 @@ public record Cluster(KubernetesClient client, String namespace) implements Auto
 
     /** A name of at most 63 characters. Unlike a server's, it is known even if the answer to a create is lost. */
     public static String freshName(String prefix) {
-        String start = prefix.substring(0, Math.min(prefix.length(), LONGEST_PREFIX));
-        return ThreadLocalRandom.current()
-                .ints(SUFFIX_LENGTH, 0, SUFFIX_LETTERS.length())
-                .mapToObj(index -> SUFFIX_LETTERS.substring(index, index + 1))
-                .collect(Collectors.joining("", start.replaceFirst("[-.]+$", "") + "-", ""));
+        return StringUtils.left(prefix, LONGEST_PREFIX).replaceFirst("[-.]+$", "") + "-"
+                + RandomStringUtils.insecure().next(SUFFIX_LENGTH, SUFFIX_LETTERS);
     }
 
     /** The address of a pod's subresource, such as {@code log?follow=true}. */

@@ -21,7 +21,7 @@ import org.slf4j.LoggerFactory;
  * A run's folder among the temporary files. It holds a file that the run keeps locked, and the system drops that lock
  * however the run ends. So a later run can tell the folders of killed runs, whatever their process ids were.
  */
-public final class RunFolder implements AutoCloseable {
+public record RunFolder(Path root, FileChannel lock) implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RunFolder.class);
     private static final String PREFIX = "croupier-";
     private static final String LOCK = "run.lock";
@@ -29,14 +29,6 @@ public final class RunFolder implements AutoCloseable {
 
     /** Never opened again, since closing a file drops every lock that this process has on it. */
     private static final Set<Path> OURS = ConcurrentHashMap.newKeySet();
-
-    private final Path root;
-    private final FileChannel lock;
-
-    private RunFolder(Path root, FileChannel lock) {
-        this.root = root;
-        this.lock = lock;
-    }
 
     /** Makes a folder, and removes those that this user's killed runs have left beside it. */
     public static synchronized RunFolder create() throws IOException {

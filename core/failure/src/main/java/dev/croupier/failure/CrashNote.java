@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /**
  * Keeps the steps that are in native code in a file. A crash there ends the JVM with no chance to speak, so whoever
@@ -73,7 +72,7 @@ public final class CrashNote implements AutoCloseable {
             file.write(text);
             file.setLength(text.length);
         } catch (IOException e) {
-            LoggerFactory.getLogger(CrashNote.class).debug("Cannot write {}", FILE, e);
+            System.getLogger(CrashNote.class.getName()).log(System.Logger.Level.DEBUG, "Cannot write " + FILE, e);
         }
     }
 }

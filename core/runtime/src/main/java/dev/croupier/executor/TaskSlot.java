@@ -36,7 +36,7 @@ public final class TaskSlot implements AutoCloseable {
     public <T> T run(TaskAttempt attempt, ShuffleReader shuffles, Work<T> work) throws IOException {
         boolean succeeded = false;
         try (Scratch scratch = Scratch.create(folder.resolve(attempt.id()))) {
-            T result = work.run(new Context(attempt, shuffles, scratch.folder()));
+            T result = work.run(new Context(this, attempt, shuffles, scratch.folder(), storages, engineMemory, folder));
             succeeded = true;
             return result;
         } finally {
@@ -67,17 +67,15 @@ public final class TaskSlot implements AutoCloseable {
         resources.clear();
     }
 
-    private final class Context implements TaskContext {
-        private final TaskAttempt attempt;
-        private final ShuffleReader shuffles;
-        private final Path scratch;
-
-        Context(TaskAttempt attempt, ShuffleReader shuffles, Path scratch) {
-            this.attempt = attempt;
-            this.shuffles = shuffles;
-            this.scratch = scratch;
-        }
-
+    private record Context(
+            TaskSlot slot,
+            TaskAttempt attempt,
+            ShuffleReader shuffles,
+            Path scratch,
+            Storages storages,
+            long engineMemory,
+            Path slotFolder)
+            implements TaskContext {
         @Override
         public int partition() {
             return attempt.partition();
@@ -89,38 +87,13 @@ public final class TaskSlot implements AutoCloseable {
         }
 
         @Override
-        public ShuffleReader shuffles() {
-            return shuffles;
-        }
-
-        @Override
-        public Storages storages() {
-            return storages;
-        }
-
-        @Override
         public TaskCounters metrics() {
             return attempt.metrics();
         }
 
         @Override
-        public long engineMemory() {
-            return engineMemory;
-        }
-
-        @Override
-        public Path scratch() {
-            return scratch;
-        }
-
-        @Override
-        public Path slotFolder() {
-            return folder;
-        }
-
-        @Override
         public <T extends AutoCloseable> T slotResource(Class<T> type, Supplier<T> factory) {
-            return type.cast(resources.computeIfAbsent(type, unused -> factory.get()));
+            return type.cast(slot.resources.computeIfAbsent(type, unused -> factory.get()));
         }
 
         @Override

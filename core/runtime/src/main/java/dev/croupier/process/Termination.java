@@ -42,8 +42,10 @@ public final class Termination {
     private void drainAndHalt() {
         ExitCall.find().ifPresent(message -> {
             System.out.flush();
-            process.thenAccept(running -> running.abort(message)).join();
             System.err.println(message);
+            var unused = process.thenAccept(running -> running.abort(message))
+                    .handle((done, fault) -> done)
+                    .join();
             Runtime.getRuntime().halt(1);
         });
 

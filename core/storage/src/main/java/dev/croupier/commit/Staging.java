@@ -13,16 +13,12 @@ import java.util.regex.Pattern;
  * Where the attempts of one run of a driver leave the files of one output. Names there have no extension and no {@code =}, so that
  * no reader's glob takes them for data.
  */
-public final class Staging implements Serializable {
+public record Staging(Location output, Location folder) implements Serializable {
     private static final String PREFIX = "staging-";
     private static final Pattern LEASED = Pattern.compile(PREFIX + "[0-9a-f]{16}-[0-9a-f]{8}");
 
-    private final Location output;
-    private final Location folder;
-
     Staging(Location output, String name) {
-        this.output = output;
-        this.folder = output.child(CommitLog.FOLDER + "/" + name);
+        this(output, output.child(CommitLog.FOLDER + "/" + name));
     }
 
     /** A folder that no other run will ever use, so that a late removal cannot hit live files. */
@@ -51,14 +47,6 @@ public final class Staging implements Serializable {
 
     public StagingAttempt attempt(String attemptId, Storages storages) {
         return new StagingAttempt(this, storages.of(output), attemptId);
-    }
-
-    Location output() {
-        return output;
-    }
-
-    Location folder() {
-        return folder;
     }
 
     void open(Storage storage) {

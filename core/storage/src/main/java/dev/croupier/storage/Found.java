@@ -1,9 +1,11 @@
 package dev.croupier.storage;
 
+import dev.croupier.failure.JobFailure;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /**
  * What a file, folder or glob stands for. Hidden names below the given path are skipped. A path that exists is taken as
@@ -14,11 +16,16 @@ import java.util.function.Predicate;
  * @param logs the paths below the base of the files directly in the log folders that the search came by
  */
 public record Found(Location base, List<StoredFile> files, List<String> logs) {
+    private static final Pattern SLASH_IN_BRACES = Pattern.compile("\\{[^}]*/.*}");
+
     /** Takes a test for the name of a log folder. */
     public static Found at(Location path, Storage storage, Predicate<String> isLog) {
         Found literal = of(Glob.literal(path), storage, isLog);
         if (!literal.files.isEmpty()) {
             return literal;
+        }
+        if (SLASH_IN_BRACES.matcher(path.key()).find()) {
+            throw JobFailure.invalidJob("the path " + path + " has a / between { and }. List such folders in paths");
         }
         Glob glob = Glob.parse(path);
         return glob.isLiteral() ? literal : of(glob, storage, isLog);

@@ -78,7 +78,7 @@ final class Glob {
                         enter(next, state);
                     }
                 } else if ((!hidden || names.get(state).charAt(0) == name.charAt(0))
-                        && patterns.get(state).matches(Path.of(name))) {
+                        && patterns.get(state).matches(VolumeMounts.resolve(Path.of(""), name, name))) {
                     enter(next, state + 1);
                 }
             });

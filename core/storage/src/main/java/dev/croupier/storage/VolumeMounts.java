@@ -45,10 +45,14 @@ record VolumeMounts(Map<String, Path> folders, boolean wholeMachine) {
     }
 
     Path path(Location location) {
+        return resolve(folder(location), location.key(), location);
+    }
+
+    static Path resolve(Path folder, String names, Object shown) {
         try {
-            return folder(location).resolve(location.key());
+            return folder.resolve(names);
         } catch (InvalidPathException e) {
-            throw JobFailure.invalidJob("the path " + location
+            throw JobFailure.invalidJob("the path " + shown
                     + " has characters that file names cannot hold in this locale. Set LC_ALL=C.UTF-8");
         }
     }

@@ -9,14 +9,8 @@ import java.util.List;
 import java.util.Objects;
 
 /** A user's function, comparator or partitioner as it was when the program passed it. */
-final class Closure<F> implements Serializable {
-    private final byte[] bytes;
-    private final List<Capture> captures;
-
-    private Closure(byte[] bytes, List<Capture> captures) {
-        this.bytes = bytes;
-        this.captures = captures;
-    }
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+record Closure<F>(byte[] bytes, List<Capture> captures) implements Serializable {
 
     static <F> Closure<F> of(F function, Call call) {
         List<Object> setAside = new ArrayList<>();

@@ -1,7 +1,6 @@
 package dev.croupier.rdd;
 
 import dev.croupier.api.Function;
-import dev.croupier.rdd.records.Pull;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
@@ -51,29 +50,11 @@ final class Iterators {
     }
 
     static <T> Iterator<T> filter(Iterator<T> records, Function<T, Boolean> condition) {
-        return new Pull<>() {
-            @Override
-            protected boolean pull() {
-                while (records.hasNext()) {
-                    T record = records.next();
-                    if (Calls.apply(condition, record)) {
-                        return give(record);
-                    }
-                }
-                return false;
-            }
-        };
+        return com.google.common.collect.Iterators.filter(records, record -> Calls.apply(condition, record));
     }
 
     static <T> Iterator<T> limit(Iterator<T> records, int most) {
-        return new Pull<>() {
-            private int given;
-
-            @Override
-            protected boolean pull() {
-                return given++ < most && records.hasNext() && give(records.next());
-            }
-        };
+        return com.google.common.collect.Iterators.limit(records, Math.max(0, most));
     }
 
     /** Also runs a function that is mapped over the records. */

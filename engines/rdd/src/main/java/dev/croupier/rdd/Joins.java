@@ -3,7 +3,7 @@ package dev.croupier.rdd;
 import dev.croupier.api.Pair;
 import dev.croupier.api.Partitioner;
 import dev.croupier.lineage.Dependency;
-import dev.croupier.rdd.records.Pull;
+import dev.croupier.rdd.records.Cursor;
 import dev.croupier.rdd.spill.Grouping;
 import java.io.Serializable;
 import java.util.Collections;
@@ -69,7 +69,7 @@ final class Joins {
 
     private static <A, B> Iterator<Pair<A, B>> product(Iterable<A> left, Iterable<B> right) {
         return Iterators.flatMap(left.iterator(), first -> {
-            Pull.checkNotCancelled();
+            Cursor.checkNotCancelled();
             return Iterators.map(right.iterator(), second -> Pair.of(first, second));
         });
     }

@@ -1,16 +1,17 @@
 package dev.croupier.rdd;
 
+import com.google.common.collect.AbstractIterator;
 import dev.croupier.api.Function;
 import dev.croupier.api.Function2;
 import dev.croupier.api.Pair;
 import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
-import dev.croupier.rdd.records.Pull;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** The transformations that work on one partition at a time. */
 final class Mapping {
@@ -92,16 +93,16 @@ final class Mapping {
     }
 
     private static <T> Iterator<Pair<T, Long>> numbered(Iterator<T> records, long first, LongConsumer atEnd) {
-        return new Pull<>() {
+        return new AbstractIterator<>() {
             private long index = first;
 
             @Override
-            protected boolean pull() {
+            protected @Nullable Pair<T, Long> computeNext() {
                 if (records.hasNext()) {
-                    return give(Pair.of(records.next(), index++));
+                    return Pair.of(records.next(), index++);
                 }
                 atEnd.accept(index);
-                return false;
+                return endOfData();
             }
         };
     }

@@ -1,7 +1,7 @@
 package dev.croupier.rdd;
 
+import com.google.common.collect.AbstractIterator;
 import dev.croupier.failure.JobFailure;
-import dev.croupier.rdd.records.Pull;
 import java.io.BufferedReader;
 import java.io.Closeable;
 import java.io.IOException;
@@ -50,7 +50,7 @@ final class Pipe {
                 }));
     }
 
-    private static final class Lines extends Pull<String> implements Closeable {
+    private static final class Lines extends AbstractIterator<String> implements Closeable {
         private final Process process;
         private final BufferedReader output;
         private final Path errors;
@@ -69,20 +69,18 @@ final class Pipe {
         }
 
         @Override
-        protected boolean pull() {
-            return Calls.unchecked(() -> {
-                String line = readLine();
-                if (line != null) {
-                    return give(line);
-                }
-                int status = process.waitFor();
-                task.close(this);
-                if (status != 0) {
-                    String message = name + " exited with status " + status + lastErrors();
-                    throw task.invalidate(Calls.carry(new IOException(message)));
-                }
-                return false;
-            });
+        protected @Nullable String computeNext() {
+            String line = readLine();
+            if (line != null) {
+                return line;
+            }
+            int status = Calls.unchecked(process::waitFor);
+            task.close(this);
+            if (status != 0) {
+                String message = name + " exited with status " + status + Calls.unchecked(this::lastErrors);
+                throw task.invalidate(Calls.carry(new IOException(message)));
+            }
+            return endOfData();
         }
 
         @Override
@@ -91,11 +89,13 @@ final class Pipe {
             output.close();
         }
 
-        private @Nullable String readLine() throws IOException {
+        private @Nullable String readLine() {
             try {
                 return output.readLine();
             } catch (CharacterCodingException e) {
                 throw task.invalidate(JobFailure.badData(name + " printed bytes that are not UTF-8"));
+            } catch (IOException e) {
+                throw Calls.carry(e);
             }
         }
 

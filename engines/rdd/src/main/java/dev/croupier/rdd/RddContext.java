@@ -9,8 +9,10 @@ import dev.croupier.api.Rdd;
 import dev.croupier.lineage.Actions;
 import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.rdd.records.DriverOnly;
+import dev.croupier.storage.Footprint;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** The context of one run of a program. Any thread may use it. */
 public class RddContext implements JobContext, DriverOnly {
@@ -26,7 +28,15 @@ public class RddContext implements JobContext, DriverOnly {
             ClassLoader userClasses,
             String jars,
             MapSideCombining combining) {
-        job = new ProgramRun(environment, actions, userClasses, jars, combining);
+        job = new ProgramRun(
+                environment,
+                actions,
+                userClasses,
+                jars,
+                combining,
+                new AtomicInteger(),
+                new Accumulators(),
+                new Footprint());
     }
 
     @Override

@@ -3,8 +3,8 @@ package dev.croupier.rdd;
 import dev.croupier.api.Pair;
 import dev.croupier.api.Partitioner;
 import dev.croupier.rdd.records.Codec;
+import dev.croupier.rdd.records.Cursor;
 import dev.croupier.rdd.records.Encoded;
-import dev.croupier.rdd.records.Pull;
 import dev.croupier.rdd.spill.KeyOrder;
 import dev.croupier.rdd.spill.Sorter;
 import java.io.Serializable;
@@ -86,7 +86,7 @@ final class Sorts {
         try {
             return reservoir(pairs, size, task);
         } catch (RuntimeException e) {
-            Pull.checkNotCancelled();
+            Cursor.checkNotCancelled();
             return new Sample(Encoded.of(Collections.emptyIterator(), task.codec()), -1);
         }
     }

@@ -98,7 +98,7 @@ final class TextInput {
                         FailureReason.INPUT_NOT_FOUND,
                         "there is no file at " + each.get(missing) + " (names that start with _ or . are skipped)");
             }
-            each.forEach(path -> call.job().noteInput(new Location(path)));
+            each.forEach(path -> call.job().footprint().read(new Location(path)));
             return found.stream().flatMap(List::stream).toList();
         } catch (JobFailure e) {
             throw call.failed(e);

@@ -41,7 +41,7 @@ final class TextOutput {
                 if (!publishedBefore) {
                     committer.checkContents();
                 }
-                call.job().claimOutput(output);
+                call.job().footprint().write(output, call.job().environment().storages());
                 if (!publishedBefore) {
                     Staging staging = committer.begin();
                     List<Staged> results =

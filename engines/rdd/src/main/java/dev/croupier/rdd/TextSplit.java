@@ -1,17 +1,20 @@
 package dev.croupier.rdd;
 
+import com.google.common.collect.AbstractIterator;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.lines.Compression;
 import dev.croupier.lines.FileBytes;
 import dev.croupier.lines.LineReader;
 import dev.croupier.lines.TextFile;
-import dev.croupier.rdd.records.Pull;
+import dev.croupier.rdd.records.Cursor;
 import dev.croupier.storage.StoredFile;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.charset.StandardCharsets;
 import java.util.Iterator;
 import java.util.function.Function;
+import org.apache.commons.io.function.IOSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** A range of a text file. As in Hadoop, it has the lines that start after its first byte and up to the byte at its end. */
 record TextSplit(StoredFile file, long start, long end) implements Serializable {
@@ -39,29 +42,19 @@ record TextSplit(StoredFile file, long start, long end) implements Serializable 
                 FileBytes.of(file, task.context().storages()),
                 Compression.of(file.location().name()),
                 StandardCharsets.UTF_8);
-        try {
-            LineReader reader = task.own(text.lines(start == 0 ? 0 : start + 1, end + 1));
-            return new Pull<>() {
-                @Override
-                protected boolean pull() {
-                    try {
-                        return advance(reader, text, task) && give(decoder.apply(reader));
-                    } catch (IOException e) {
-                        throw task.invalidate(failure(text, e));
-                    } catch (RuntimeException e) {
-                        throw task.invalidate(e);
-                    }
-                }
-            };
-        } catch (IOException e) {
-            throw task.invalidate(failure(text, e));
-        } catch (RuntimeException e) {
-            throw task.invalidate(e);
-        }
+        LineReader reader = orInvalidate(task, text, () -> task.own(text.lines(start == 0 ? 0 : start + 1, end + 1)));
+        return new AbstractIterator<>() {
+            @Override
+            protected @Nullable String computeNext() {
+                return orInvalidate(task, text, () -> advance(reader, text, task))
+                        ? decoder.apply(reader)
+                        : endOfData();
+            }
+        };
     }
 
     private boolean advance(LineReader reader, TextFile text, Task task) throws IOException {
-        Pull.checkNotCancelled();
+        Cursor.checkNotCancelled();
         if (!reader.next()) {
             // The reader stops short of the end of its stream, which is where a change would be noticed.
             task.context().storages().checkUnchanged(file);
@@ -77,7 +70,13 @@ record TextSplit(StoredFile file, long start, long end) implements Serializable 
         return true;
     }
 
-    private static RuntimeException failure(TextFile text, IOException fault) {
-        return text.failure(fault, "Replace the file, or give it the extension of what it really is.");
+    private static <T> T orInvalidate(Task task, TextFile text, IOSupplier<T> reading) {
+        try {
+            return reading.get();
+        } catch (IOException e) {
+            throw task.invalidate(text.failure(e, "Replace the file, or give it the extension of what it really is."));
+        } catch (RuntimeException e) {
+            throw task.invalidate(e);
+        }
     }
 }

@@ -74,6 +74,26 @@ class KeysTest extends ProgramTestBase {
         }
     }
 
+    static final class Season {
+        final DayOfWeek start;
+        final int year;
+
+        Season(DayOfWeek start, int year) {
+            this.start = start;
+            this.year = 1900 + Objects.checkIndex(year - 1900, 200);
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Season that && start == that.start && year == that.year;
+        }
+
+        @Override
+        public int hashCode() {
+            return Objects.hash(start, year);
+        }
+    }
+
     record ByRemainder(DayOfWeek day, long number) {
         @Override
         public boolean equals(Object other) {
@@ -139,6 +159,12 @@ class KeysTest extends ProgramTestBase {
                     list.tag = number % 10;
                     return list;
                 }))
+                .isEqualTo(10);
+    }
+
+    @Test
+    void theConstructorOfAKeyMayCheckItsArguments() {
+        assertThat(distinct(number -> new Season(DayOfWeek.MONDAY, 2000 + number % 10)))
                 .isEqualTo(10);
     }
 

@@ -21,6 +21,7 @@ import dev.croupier.files.write.Output;
 import dev.croupier.files.write.Value;
 import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.sql.verbs.Write;
+import dev.croupier.storage.Footprint;
 import dev.croupier.storage.Location;
 import dev.croupier.storage.Parameters;
 import java.util.ArrayList;
@@ -32,8 +33,7 @@ final class JobFiles {
     private final Parameters parameters;
     private final JobEnvironment environment;
     private final Session session;
-    private final List<Location> inputs = new ArrayList<>();
-    private final List<Location> outputs = new ArrayList<>();
+    private final Footprint footprint = new Footprint();
 
     JobFiles(Parameters parameters, JobEnvironment environment, Session session) {
         this.parameters = parameters;
@@ -45,10 +45,11 @@ final class JobFiles {
         ReadSpec read = Specs.of(step, parameters);
         // Before it is listed, or reading the job's own output would pass for a missing input.
         read.paths()
-                .forEach(path ->
-                        outputs.forEach(output -> environment.storages().checkNotRead(output, new Location(path))));
+                .forEach(path -> footprint
+                        .outputs()
+                        .forEach(output -> environment.storages().checkNotRead(output, new Location(path))));
         Source source = Source.open(read, environment, session);
-        inputs.addAll(source.locations());
+        source.locations().forEach(footprint::read);
         return source;
     }
 
@@ -102,10 +103,7 @@ final class JobFiles {
     }
 
     private Output open(WriteSpec write, Schema schema, List<Value> constants) {
-        Location location = new Location(write.path());
-        inputs.forEach(input -> environment.storages().checkNotRead(location, input));
-        outputs.forEach(other -> environment.storages().checkApart(location, other));
-        outputs.add(location);
-        return Output.open(write, outputs.size() - 1, schema, constants, environment, session);
+        footprint.write(new Location(write.path()), environment.storages());
+        return Output.open(write, footprint.outputs().size() - 1, schema, constants, environment, session);
     }
 }

@@ -13,11 +13,11 @@ import dev.croupier.crd.JobCondition;
 import dev.croupier.crd.ShuffleJob;
 import dev.croupier.crd.ShuffleJobStatus;
 import dev.croupier.failure.FailureReason;
+import dev.croupier.failure.JobFailure;
 import dev.croupier.operator.metrics.JobObserver;
 import dev.croupier.operator.metrics.Metrics;
 import dev.croupier.operator.pods.Children;
 import dev.croupier.operator.pods.Image;
-import dev.croupier.operator.pods.InvalidJobException;
 import dev.croupier.operator.pods.PodStates;
 import dev.croupier.operator.pods.Survivors;
 import dev.croupier.operator.queue.GateTurns;
@@ -195,7 +195,7 @@ final class ActiveJob implements AutoCloseable {
         }
         try {
             return emptier.empty(pods, claims, launcher::startLastServer);
-        } catch (InvalidJobException noServer) {
+        } catch (JobFailure noServer) {
             return Set.of();
         }
     }
@@ -247,8 +247,8 @@ final class ActiveJob implements AutoCloseable {
                 driverPlaced = true;
                 job.driverPlaced();
             }
-        } catch (InvalidJobException invalid) {
-            job.fail(FailureReason.INVALID_JOB, Objects.requireNonNull(invalid.getMessage()));
+        } catch (JobFailure invalid) {
+            job.fail(invalid.reason(), Objects.requireNonNull(invalid.getMessage()));
         }
     }
 

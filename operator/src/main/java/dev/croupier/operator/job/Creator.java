@@ -3,8 +3,8 @@ package dev.croupier.operator.job;
 import dev.croupier.coordinator.pods.PodState.Blocked;
 import dev.croupier.coordinator.pods.PodState.Shortage;
 import dev.croupier.coordinator.status.WaitReason;
+import dev.croupier.failure.JobFailure;
 import dev.croupier.operator.pods.Children;
-import dev.croupier.operator.pods.InvalidJobException;
 import dev.croupier.operator.pods.JobPods;
 import dev.croupier.operator.pods.Labels;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -50,7 +50,7 @@ final class Creator {
      * Creates the child, unless that was done before.
      *
      * @return what stands in the way, if anything
-     * @throws InvalidJobException if the API server will never take it
+     * @throws JobFailure if the API server will never take it
      */
     Optional<Blocked> create(HasMetadata child, Instant now) {
         if (hasCreated(Children.idOf(child))) {
@@ -100,7 +100,7 @@ final class Creator {
             return new Blocked(WaitReason.POD_REJECTED, message);
         }
         return switch (refusal.getCode()) {
-            case HTTP_INVALID -> throw new InvalidJobException(message);
+            case HTTP_INVALID -> throw JobFailure.invalidJob(message);
             case HttpURLConnection.HTTP_FORBIDDEN, HttpURLConnection.HTTP_BAD_REQUEST ->
                 message.contains("exceeded quota")
                         ? new Blocked(

@@ -6,9 +6,9 @@ import dev.croupier.coordinator.pods.PodState.Blocked;
 import dev.croupier.coordinator.pods.Wanted;
 import dev.croupier.coordinator.status.WaitReason;
 import dev.croupier.crd.JobVolume;
+import dev.croupier.failure.JobFailure;
 import dev.croupier.operator.pods.Children;
 import dev.croupier.operator.pods.Image;
-import dev.croupier.operator.pods.InvalidJobException;
 import dev.croupier.operator.pods.JobPods;
 import dev.croupier.operator.pods.Labels;
 import dev.croupier.operator.pods.Placement;
@@ -206,7 +206,7 @@ final class PodLauncher {
             }
             List<String> modes = claim.get().getSpec().getAccessModes();
             if (modes.contains("ReadWriteOncePod")) {
-                throw new InvalidJobException(
+                throw JobFailure.invalidJob(
                         "the claim " + name + " is ReadWriteOncePod, but the driver and the executors all mount it");
             }
             if (modes.contains("ReadWriteOnce") && !modes.contains("ReadWriteMany")) {

@@ -3,6 +3,7 @@ package dev.croupier.operator.job;
 import dev.croupier.coordinator.Coordinator;
 import dev.croupier.crd.ShuffleJob;
 import dev.croupier.crd.ShuffleJobStatus;
+import dev.croupier.operator.leader.Chores;
 import dev.croupier.operator.metrics.Metrics;
 import dev.croupier.operator.pods.Children;
 import dev.croupier.operator.pods.Labels;
@@ -31,8 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /**
  * Opens each ShuffleJob in the coordinator, advances it whenever it or a child changes, and cleans up after it. A pass
@@ -60,14 +60,12 @@ public final class ShuffleJobReconciler implements Reconciler<ShuffleJob> {
     public List<EventSource<?, ShuffleJob>> prepareEventSources(EventSourceContext<ShuffleJob> context) {
         InformerEventSource<Pod, ShuffleJob> pods = informer(Pod.class, context);
         UntakenJobs untaken = new UntakenJobs();
-        Runnable chores = () -> {
-            if (pods.isRunning() && untaken.isRunning()) {
-                Reaper.removeOverdue(client, pods.list());
-                untaken.announce(context.getPrimaryCache().list());
-            }
-        };
-        var unused =
-                Executors.newSingleThreadScheduledExecutor().scheduleWithFixedDelay(chores, 2, 2, TimeUnit.SECONDS);
+        Chores.repeat("reaper", 2, () -> Reaper.removeOverdue(client, pods.isRunning() ? pods.list() : Stream.empty()));
+        Chores.repeat(
+                "untaken-jobs",
+                2,
+                () -> untaken.announce(
+                        untaken.isRunning() ? context.getPrimaryCache().list() : Stream.empty()));
         return List.of(coordinatorEvents, untaken, pods, informer(PersistentVolumeClaim.class, context));
     }
 

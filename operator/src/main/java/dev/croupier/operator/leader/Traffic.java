@@ -5,23 +5,19 @@ import static java.util.Objects.requireNonNull;
 import dev.croupier.operator.pods.Labels;
 import dev.croupier.operator.settings.OperatorSettings;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
-import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Timer;
-import java.util.TimerTask;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Keeps the label by which the chart's Service selects the leader on this replica's pod, and off all others. */
-public final class Traffic extends TimerTask {
+public final class Traffic {
     private static final Logger LOG = LoggerFactory.getLogger(Traffic.class);
     private static final String RELEASE_LABEL = "app.kubernetes.io/instance";
-    private static final long INTERVAL_MILLIS = 5_000;
 
     private final KubernetesClient client;
     private final OperatorSettings.Replica replica;
@@ -47,7 +43,7 @@ public final class Traffic extends TimerTask {
      * @param client behind the {@link Fence}
      */
     public static void take(KubernetesClient client, OperatorSettings.Replica replica) {
-        new Timer("traffic", true).schedule(new Traffic(client, replica), 0, INTERVAL_MILLIS);
+        Chores.repeat("traffic", 5, new Traffic(client, replica)::relabel);
     }
 
     /** Takes the label off this replica's own pod, which needs no Lease. */
@@ -55,19 +51,13 @@ public final class Traffic extends TimerTask {
         patch(client, replica, replica.pod(), Map.of("labels", Map.of(Labels.LEADER, "false")));
     }
 
-    @Override
-    public void run() {
-        try {
-            for (Pod pod : client.pods()
-                    .inNamespace(replica.namespace())
-                    .withLabel(RELEASE_LABEL, release)
-                    .list()
-                    .getItems()) {
-                correct(pod.getMetadata());
-            }
-        } catch (KubernetesClientException refusal) {
-            LOG.warn("Could not label the leader: {}", refusal.getMessage());
-        }
+    private void relabel() {
+        client.pods()
+                .inNamespace(replica.namespace())
+                .withLabel(RELEASE_LABEL, release)
+                .list()
+                .getItems()
+                .forEach(pod -> correct(pod.getMetadata()));
     }
 
     /** The version keeps a write that was long on its way from taking the label off a later leader. */

@@ -4,6 +4,7 @@ import dev.croupier.coordinator.job.Workload;
 import dev.croupier.coordinator.pods.Wanted;
 import dev.croupier.crd.Quantities;
 import dev.croupier.crd.ShuffleJobSpec;
+import dev.croupier.failure.JobFailure;
 import dev.croupier.protocol.Address;
 import dev.croupier.protocol.JobIdentity;
 import dev.croupier.protocol.MemoryBudget;
@@ -38,7 +39,7 @@ public final class JobPods {
     /**
      * Prepares to build a job's pods.
      *
-     * @throws InvalidJobException if the job gives a pod too little memory
+     * @throws JobFailure if the job gives a pod too little memory
      */
     public JobPods(Children children, Image image, Address coordinator, Placement placement) {
         this.children = children;
@@ -135,7 +136,7 @@ public final class JobPods {
         try {
             return division.get();
         } catch (IllegalArgumentException tooSmall) {
-            throw new InvalidJobException(field + ": " + tooSmall.getMessage());
+            throw JobFailure.invalidJob(field + ": " + tooSmall.getMessage());
         }
     }
 }

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.croupier.coordinator.pods.PodState.Blocked;
 import dev.croupier.coordinator.pods.PodState.Shortage;
 import dev.croupier.coordinator.status.WaitReason;
+import dev.croupier.failure.JobFailure;
 import dev.croupier.operator.pods.Children;
-import dev.croupier.operator.pods.InvalidJobException;
 import dev.croupier.operator.pods.Jobs;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
@@ -51,7 +51,7 @@ class CreatorTest {
         assertThat(create("a", 10).orElseThrow().reason()).isEqualTo(WaitReason.STARTING);
         refuse(422, "metadata.labels: Invalid value");
         assertThatThrownBy(() -> create("a", 20))
-                .isInstanceOf(InvalidJobException.class)
+                .isInstanceOf(JobFailure.class)
                 .hasMessage("metadata.labels: Invalid value");
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.croupier.coordinator.pods.Wanted;
+import dev.croupier.failure.JobFailure;
 import dev.croupier.operator.security.JobCredentials;
 import dev.croupier.protocol.Address;
 import dev.croupier.protocol.ProcessSettings;
@@ -221,7 +222,7 @@ class JobPodsTest {
     @Test
     void tooLittleMemoryNamesTheField() {
         assertThatThrownBy(() -> pods("executors: {memory: 100Mi}"))
-                .isInstanceOf(InvalidJobException.class)
+                .isInstanceOf(JobFailure.class)
                 .hasMessageStartingWith("executors.memory: 100Mi");
         assertThatThrownBy(() -> pods("driver: {memory: 100Mi}")).hasMessageStartingWith("driver.memory: 100Mi");
     }

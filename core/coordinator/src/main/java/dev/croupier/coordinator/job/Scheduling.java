@@ -108,7 +108,7 @@ final class Scheduling {
 
     /** Gives an executor a task for each free slot, as far as there are any. */
     void fill(ExecutorPod executor, Dispatcher dispatcher) {
-        while (executor.hasFreeSlot()) {
+        while (!stopped && executor.hasFreeSlot()) {
             Optional<Event> offer = dispatcher.offer(executor, stages());
             if (offer.isEmpty()) {
                 return;

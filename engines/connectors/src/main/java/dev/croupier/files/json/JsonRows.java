@@ -111,12 +111,10 @@ final class JsonRows extends LineRows {
     }
 
     private void read() throws IOException {
-        isKnown = known != null
-                && known.matches(lines.bytes(), lines.from(), lines.to())
-                && lines.isValid()
-                && !mayEscapeANullValue();
+        boolean matches = known != null && known.matches(lines.bytes(), lines.from(), lines.to());
+        isKnown = matches && lines.isValid() && !mayEscapeANullValue();
         problem = isKnown ? null : JsonLine.parse(lines, this::readRow);
-        if (known != null && !isKnown && problem == null) {
+        if (known != null && !matches && problem == null) {
             known.learn(lines.bytes(), lines.from(), lines.to(), memberPositions);
         }
     }

@@ -14,8 +14,6 @@ import dev.croupier.files.parquet.Values;
 import dev.croupier.files.parquet.Widening;
 import dev.croupier.files.read.SplitPlanner.Piece;
 import dev.croupier.lineage.JobEnvironment;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import org.apache.commons.io.function.Uncheck;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -166,12 +165,10 @@ final class ParquetContents implements FileContents {
         try {
             Footer footer = copy.footer();
             Schema schema = describe(new Values(footer, copy.path()), session);
-            Files.delete(copy.path());
+            Uncheck.run(() -> Files.delete(copy.path()));
             return new Summary(schema, Extent.of(footer), Objection.to(footer, schema));
         } catch (SqlFailure e) {
             throw ParquetScan.blame(file, copy.path(), e).orElseThrow(() -> e);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
     }
 

@@ -66,16 +66,6 @@ record ParquetScan(ScanColumns projection, Schema declared, List<List<Slice<Inpu
     }
 
     @Override
-    public long pieces() {
-        return slices.stream().mapToLong(List::size).sum();
-    }
-
-    @Override
-    public int partitions() {
-        return slices.size();
-    }
-
-    @Override
     public OpenScan open(int partition, TaskContext task, Session session, Path folder) {
         List<Branch> branches = new ArrayList<>();
         for (Slice<Input> slice : slices.get(partition)) {

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  * The rows that a {@link RowScan} of the same fields skips. A task takes a run of that scan's partitions, one at a time,
  * so that it counts lines as it goes.
  */
-record RejectScan(RowFields read, List<List<Slice<RowInput>>> batches, int taskSlots) implements Scan {
+record RejectScan(RowFields read, List<List<Slice<RowInput>>> slices, int taskSlots) implements Scan {
     static final Schema SCHEMA = new Schema(List.of(
             new Column("file", "VARCHAR"),
             new Column("line", "BIGINT"),
@@ -33,13 +33,8 @@ record RejectScan(RowFields read, List<List<Slice<RowInput>>> batches, int taskS
     private static final int MAX_TASKS = 16;
 
     @Override
-    public long pieces() {
-        return batches.stream().mapToLong(List::size).sum();
-    }
-
-    @Override
     public int partitions() {
-        return Math.min(batches.size(), Math.min(taskSlots, MAX_TASKS));
+        return Math.min(slices.size(), Math.min(taskSlots, MAX_TASKS));
     }
 
     /** Bad rows are taken to be few. */
@@ -53,21 +48,21 @@ record RejectScan(RowFields read, List<List<Slice<RowInput>>> batches, int taskS
         List<String> queries = new ArrayList<>(List.of(SCHEMA.emptyQuery()));
         LineCounter counter = new LineCounter(task.storages());
         for (int batch = firstBatch(partition); batch < firstBatch(partition + 1); batch++) {
-            List<Slice<RowInput>> slices = batches.get(batch);
+            List<Slice<RowInput>> group = slices.get(batch);
             List<Long> offsets = new ArrayList<>();
-            if (slices.isEmpty()) {
+            if (group.isEmpty()) {
                 continue;
             }
             String kept = Sql.literal(folder.resolve(batch + ".parquet").toString());
             long count = session.execute(
-                    "COPY (" + copy(slices, task.storages(), folder.resolve("rows"), offsets) + ") TO " + kept);
+                    "COPY (" + copy(group, task.storages(), folder.resolve("rows"), offsets) + ") TO " + kept);
             if (count > 0) {
-                checkNotOutgrown(kept, slices, session);
+                checkNotOutgrown(kept, group, session);
                 // Only the first slice of a batch can start in the middle of a file.
-                long before = counter.linesBefore(slices.get(0).file(), offsets.get(0));
+                long before = counter.linesBefore(group.get(0).file(), offsets.get(0));
                 queries.add("SELECT ["
                         + Sql.list(
-                                slices, slice -> Sql.literal(slice.file().file().path()))
+                                group, slice -> Sql.literal(slice.file().file().path()))
                         + "][slice + 1], line + if(slice = 0, " + before + ", 0), text, error FROM read_parquet("
                         + kept + ", hive_partitioning = false)");
             }
@@ -86,7 +81,7 @@ record RejectScan(RowFields read, List<List<Slice<RowInput>>> batches, int taskS
     }
 
     private int firstBatch(int partition) {
-        return (int) ((long) batches.size() * partition / partitions());
+        return (int) ((long) slices.size() * partition / partitions());
     }
 
     /** Spools the rows that may be bad, with their text and their problem after their fields. Returns the query of those that are. */

@@ -26,15 +26,6 @@ import java.util.stream.IntStream;
 record RowScan(
         ScanColumns projection, RowFields wanted, boolean skipBadRows, List<List<Slice<RowInput>>> slices, long bytes)
         implements Scan {
-    @Override
-    public long pieces() {
-        return slices.stream().mapToLong(List::size).sum();
-    }
-
-    @Override
-    public int partitions() {
-        return slices.size();
-    }
 
     @Override
     public OpenScan open(int partition, TaskContext task, Session session, Path folder) {

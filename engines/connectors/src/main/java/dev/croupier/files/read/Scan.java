@@ -4,14 +4,23 @@ import dev.croupier.duckdb.Session;
 import dev.croupier.lineage.TaskContext;
 import java.io.Serializable;
 import java.nio.file.Path;
+import java.util.List;
 
 /** Rows of files, in partitions. The same files and needs give the same serialized form. */
 public interface Scan extends Serializable {
+
+    /** The files, or parts of files, in the groups that are read together. */
+    List<? extends List<?>> slices();
+
     /** At least one. */
-    int partitions();
+    default int partitions() {
+        return slices().size();
+    }
 
     /** How many files, or parts of files, all partitions have. */
-    long pieces();
+    default long pieces() {
+        return slices().stream().mapToLong(List::size).sum();
+    }
 
     /** Roughly the size of the needed columns, once decoded. */
     long bytes();

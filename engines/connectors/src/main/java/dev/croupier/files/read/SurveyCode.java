@@ -9,16 +9,7 @@ import java.util.List;
 import org.apache.commons.lang3.SerializationUtils;
 
 /** Has each task survey a partition of a step's files. An executor's tasks share their code, so each fills a copy. */
-public final class SurveyCode implements ResultCode<Survey> {
-
-    private final Survey empty;
-
-    private final List<List<Slice<RowInput>>> slices;
-
-    SurveyCode(Survey empty, List<List<Slice<RowInput>>> slices) {
-        this.empty = empty;
-        this.slices = slices;
-    }
+public record SurveyCode(Survey empty, List<List<Slice<RowInput>>> slices) implements ResultCode<Survey> {
 
     public int partitions() {
         return slices.size();

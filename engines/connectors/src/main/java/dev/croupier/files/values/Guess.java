@@ -2,6 +2,7 @@ package dev.croupier.files.values;
 
 import dev.croupier.files.values.Inference.Commas;
 import java.io.Serializable;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -192,6 +193,23 @@ public final class Guess implements Serializable {
         return sortsAsText
                 ? Scalar.text()
                 : doubt("it holds dates or times, but also blank strings. List '' in options.nullValues");
+    }
+
+    /** The type of a column of several authors' files, unless those of one settle what another's leave open. */
+    public static Scalar across(Scalar together, List<Scalar> apart, Spellings spellings) {
+        if (apart.size() < 2 || !(together instanceof NumberType || together instanceof TimeType)) {
+            return together;
+        }
+        if (together instanceof NumberType number
+                && !spellings.namesSeparators()
+                && number.spelling().thousands().matches("[.,]")) {
+            return Scalar.doubtful(
+                    "the files have different delimiters, and so may not mean the same by points and commas. Read them in separate steps, or set options.decimalSeparator and thousandsSeparator");
+        }
+        return apart.stream()
+                .filter(type -> type.doubt().isPresent())
+                .findFirst()
+                .orElse(together);
     }
 
     /** A declared type, unless it is a number and the sample leaves open what a point means. */

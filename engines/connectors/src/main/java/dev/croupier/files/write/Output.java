@@ -14,11 +14,11 @@ import dev.croupier.files.WriteSpec;
 import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.storage.Location;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import org.apache.commons.io.function.Uncheck;
 
 /** The driver's side of a {@code write} step. Its failures do not name the step. */
 public final class Output {
@@ -101,7 +101,7 @@ public final class Output {
     public void accept(List<Staged> results) {
         boolean nothingToRead = existing.isEmpty() && results.stream().allMatch(result -> result.rows() == 0);
         committer.accept(new Parts(
-                nothingToRead ? List.of(stageEmptyPart()) : results,
+                nothingToRead ? List.of(Uncheck.get(this::stageEmptyPart)) : results,
                 layout.format().extension(),
                 layout.types(),
                 layout.format().spelling(),
@@ -130,21 +130,17 @@ public final class Output {
     /** Writes no rows to scratch, so that DuckDB refuses an option or a type before any task starts. */
     private void rehearse() {
         try {
-            writer((file, folder) -> Files.delete(file)).writeEmpty(schema);
+            Uncheck.run(() -> writer((file, folder) -> Files.delete(file)).writeEmpty(schema));
         } catch (SqlFailure e) {
             throw JobFailure.invalidJob(String.valueOf(e.getMessage()));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
     }
 
-    private Staged stageEmptyPart() {
+    private Staged stageEmptyPart() throws IOException {
         try (StagingAttempt attempt =
                 committer.begin().attempt(UUID.randomUUID().toString(), environment.storages())) {
             writer(attempt::add).writeEmpty(schema);
             return attempt.finish(0);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
     }
 

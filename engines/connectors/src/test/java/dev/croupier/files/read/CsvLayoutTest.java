@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CsvLayoutTest extends Inputs {
@@ -246,5 +247,44 @@ class CsvLayoutTest extends Inputs {
                 {"version": 1, "job": "j", "output": 0, "rows": 0, "add": [], "delete": [], "abandoned": [], "shuffles": {}}
                 """);
         write(output + "/_croupier/done-1-0123456789abcdef", "");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "12,50 3,75 | 2.500 1.125 | decimalSeparator",
+                "1.234 2.500 | 2.5 1.12 | decimalSeparator",
+                "1,234 2,500 | \"1,234.5\" 7 | decimalSeparator",
+                "31/01/2024 30/01/2024 | 01/02/2024 03/02/2024 | dateFormat"
+            })
+    void filesWithOneDelimiterDoNotSettleTheValuesOfThoseWithAnother(String german, String american, String option) {
+        write("de.csv", "id;v\n1;" + german.replace(" ", "\n2;") + "\n");
+        write("us.csv", "id,v\n3," + american.replace(" ", "\n4,") + "\n");
+
+        assertThat(failure("path: data")).contains("column 'v'", option);
+    }
+
+    @Test
+    void filesWithDifferentDelimitersAgreeOnPlainNumbers() {
+        write("de.csv", "id;v\n1;7\n");
+        write("us.csv", "id,v\n2,2.25\n");
+
+        assertThat(read("path: data")).containsExactly("1|7.0", "2|2.25");
+    }
+
+    @Test
+    void oneColumnMayHaveDecimalCommas() {
+        write("a.csv", "price\n12,50\n3,05\n");
+
+        assertThat(read("path: data, options: {decimalSeparator: ','}")).containsExactly("12.5", "3.05");
+    }
+
+    @Test
+    void aSlashBetweenBracesIsRefusedEvenIfTheInputMayBeEmpty() {
+        write("2025/12/a.csv", "a\n1\n");
+
+        assertThat(failure("path: 'data/{2025/12,2026/01}/*.csv', allowEmpty: true"))
+                .contains("List such folders in paths");
     }
 }

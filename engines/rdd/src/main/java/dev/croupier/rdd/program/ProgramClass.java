@@ -12,15 +12,7 @@ import java.lang.reflect.Modifier;
 import java.util.List;
 
 /** The class that {@code program.className} names, found fit to run. */
-public final class ProgramClass {
-
-    private final Constructor<? extends Program> constructor;
-    private final ProgramLoader loader;
-
-    private ProgramClass(Constructor<? extends Program> constructor, ProgramLoader loader) {
-        this.constructor = constructor;
-        this.loader = loader;
-    }
+public record ProgramClass(Constructor<? extends Program> constructor, ProgramLoader loader) {
 
     /** Runs none of the program's code. A class that cannot be run fails as {@code InvalidJob}. */
     public static ProgramClass find(String name, ProgramLoader loader) {

@@ -42,7 +42,7 @@ public final class BlockReader implements Cursor {
     }
 
     private boolean load() throws IOException {
-        Pull.checkNotCancelled();
+        Cursor.checkNotCancelled();
         int read = blocks.readNBytes(header.array(), 0, header.capacity());
         if (read == 0) {
             return false;

@@ -1,6 +1,8 @@
 package dev.croupier.rdd.records;
 
+import com.google.common.collect.AbstractIterator;
 import java.util.Iterator;
+import java.util.concurrent.CancellationException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -11,12 +13,19 @@ public interface Cursor {
     Entry next();
 
     default <T> Iterator<T> decode(Function<Entry, T> decoder) {
-        return new Pull<>() {
+        return new AbstractIterator<>() {
             @Override
-            protected boolean pull() {
+            protected @Nullable T computeNext() {
                 Entry entry = Cursor.this.next();
-                return entry != null && give(decoder.apply(entry));
+                return entry == null ? endOfData() : decoder.apply(entry);
             }
         };
+    }
+
+    /** For loops that may run long with no call that would notice an interrupt. */
+    static void checkNotCancelled() {
+        if (Thread.currentThread().isInterrupted()) {
+            throw new CancellationException("the task was cancelled");
+        }
     }
 }

@@ -11,16 +11,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Values that travel inside task code or as a task's result. Each reader gets copies of its own. */
-public final class Encoded implements Serializable {
-    private final byte[] classes;
-    private final byte[] blocks;
-    private final long plainBytes;
-
-    private Encoded(byte[] classes, byte[] blocks, long plainBytes) {
-        this.classes = classes;
-        this.blocks = blocks;
-        this.plainBytes = plainBytes;
-    }
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+public record Encoded(byte[] classes, byte[] blocks, long plainBytes) implements Serializable {
 
     public static Encoded ofOne(@Nullable Object value, Codec codec) {
         return of(Collections.singleton(value).iterator(), codec);
@@ -47,10 +39,6 @@ public final class Encoded implements Serializable {
             blocks.writeBytes(block.take());
         }
         return new Encoded(codec.classes().toBytes(), blocks.toByteArray(), plainBytes);
-    }
-
-    public long plainBytes() {
-        return plainBytes;
     }
 
     public int compressedBytes() {

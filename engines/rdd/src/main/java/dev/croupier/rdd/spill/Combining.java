@@ -1,14 +1,14 @@
 package dev.croupier.rdd.spill;
 
+import com.google.common.collect.AbstractIterator;
 import dev.croupier.api.Pair;
 import dev.croupier.api.internal.Keys;
 import dev.croupier.rdd.records.Codec;
-import dev.croupier.rdd.records.Pull;
 import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
 /** Combines in a hash table while that fits. Combiners that were spilled are sorted by hash, and merged as they meet. */
-public final class Combining<K, V, C> extends Pull<Pair<K, C>> {
+public final class Combining<K, V, C> extends AbstractIterator<Pair<K, C>> {
     private final Combiner<V, C> combiner;
     private final Codec codec;
     private final Sorter sorter;
@@ -27,10 +27,10 @@ public final class Combining<K, V, C> extends Pull<Pair<K, C>> {
     }
 
     @Override
-    protected boolean pull() {
+    protected @Nullable Pair<K, C> computeNext() {
         if (!spilled) {
             Pair<K, C> next = table.take();
-            return next != null && give(next);
+            return next == null ? endOfData() : next;
         }
         if (merged == null) {
             table.spill();
@@ -40,7 +40,7 @@ public final class Combining<K, V, C> extends Pull<Pair<K, C>> {
                     codec::value,
                     (soFar, entry) -> combiner.merge().apply(soFar, codec.value(entry)));
         }
-        return merged.hasNext() && give(merged.next());
+        return merged.hasNext() ? merged.next() : endOfData();
     }
 
     private void overflow(K key, C combined) {

@@ -1,11 +1,11 @@
 package dev.croupier.rdd.spill;
 
+import com.google.common.collect.AbstractIterator;
 import dev.croupier.api.Pair;
 import dev.croupier.api.internal.Keys;
 import dev.croupier.rdd.records.Codec;
 import dev.croupier.rdd.records.Cursor;
 import dev.croupier.rdd.records.Entry;
-import dev.croupier.rdd.records.Pull;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.BiFunction;
@@ -13,7 +13,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Folds the entries of each key, given entries that are sorted by {@link #prefix}. */
-final class KeyGroups<K, A> extends Pull<Pair<K, A>> {
+final class KeyGroups<K, A> extends AbstractIterator<Pair<K, A>> {
     private final Cursor entries;
     private final Codec codec;
     private final Function<Entry, A> start;
@@ -42,7 +42,7 @@ final class KeyGroups<K, A> extends Pull<Pair<K, A>> {
     }
 
     @Override
-    protected boolean pull() {
+    protected @Nullable Pair<K, A> computeNext() {
         if (groups.isEmpty() && entry != null) {
             int hash = hash(entry);
             do {
@@ -51,7 +51,7 @@ final class KeyGroups<K, A> extends Pull<Pair<K, A>> {
             } while (entry != null && hash(entry) == hash);
         }
         Group<K, A> group = groups.poll();
-        return group != null && give(Pair.of(group.key, group.folded));
+        return group == null ? endOfData() : Pair.of(group.key, group.folded);
     }
 
     private void fold(Entry next) {

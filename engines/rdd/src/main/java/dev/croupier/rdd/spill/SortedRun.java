@@ -4,7 +4,6 @@ import dev.croupier.rdd.records.BlockBuilder;
 import dev.croupier.rdd.records.BlockReader;
 import dev.croupier.rdd.records.Cursor;
 import dev.croupier.rdd.records.Entry;
-import dev.croupier.rdd.records.Pull;
 import dev.croupier.storage.BlockStream;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -56,7 +55,7 @@ final class SortedRun {
     }
 
     private void write(byte[] bytes) {
-        Pull.checkNotCancelled();
+        Cursor.checkNotCancelled();
         long start = file.append(bytes);
         int last = extents.size() - 1;
         if (last >= 0 && extents.get(last).end() == start) {

@@ -1,5 +1,7 @@
 package dev.croupier.files.csv.dialect;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.croupier.duckdb.Session;
 import dev.croupier.duckdb.Sql;
 import dev.croupier.failure.JobFailure;
@@ -12,6 +14,7 @@ import dev.croupier.files.values.Example;
 import dev.croupier.files.values.Guess;
 import dev.croupier.files.values.Inference;
 import dev.croupier.files.values.Inference.Commas;
+import dev.croupier.files.values.Scalar;
 import dev.croupier.files.values.Spellings;
 import dev.croupier.files.values.ValueType;
 import dev.croupier.lines.Head;
@@ -37,12 +40,14 @@ public final class CsvSampler implements Sampler {
     private final List<CsvFormat> formats = new ArrayList<>();
     private final Map<CsvFormat, CsvFormat> distinctFormats = new HashMap<>();
     private final List<String> names = new ArrayList<>();
+    private final Set<String> folded = new HashSet<>();
     private final Map<String, Guess> guesses = new HashMap<>();
     private final Set<List<String>> sureHeaders = new HashSet<>();
     /** Each with the first file that has it. */
     private final Map<List<String>, String> unsureHeaders = new LinkedHashMap<>();
 
-    private boolean semicolons;
+    /** By delimiter, then as {@link #guesses}, which merges them: other delimiters mean other authors. */
+    private final Map<String, Map<String, Guess>> byDelimiter = new LinkedHashMap<>();
 
     /**
      * Starts with no file.
@@ -70,21 +75,25 @@ public final class CsvSampler implements Sampler {
         CsvSniffer sniffer = new CsvSniffer(head, options, spellings, author);
         CsvFormat format = sniffer.format(declared, more);
         formats.add(distinctFormats.computeIfAbsent(format, first -> first));
-        semicolons |= format.dialect().delimiter().equals(";");
+
         List<String> header = format.names().stream().map(Sql::fold).toList();
         if (sniffer.headerIsPlain() || declared.stream().map(Sql::fold).anyMatch(header::contains)) {
             sureHeaders.add(format.names());
         } else if (author == Author.ENGINE && options.header().isEmpty() && !header.isEmpty()) {
             unsureHeaders.putIfAbsent(format.names(), head.path());
         }
-        if (!names.isEmpty() && !header.isEmpty() && header.stream().noneMatch(guesses::containsKey)) {
+        if (!names.isEmpty() && !header.isEmpty() && header.stream().noneMatch(folded::contains)) {
             checkHeaders();
             throw JobFailure.badData(head.path() + " has the columns " + format.names()
                     + ", and none in common with the files before it, which have " + names
                     + ". Read it in a step of its own, or narrow the path with a glob. If the files have no header,"
                     + " set options.header to false");
         }
-        List<Guess> columns = format.names().stream().map(this::guess).toList();
+        Map<String, Guess> own = byDelimiter.computeIfAbsent(format.dialect().delimiter(), unused -> new HashMap<>());
+        format.names().stream().filter(name -> folded.add(Sql.fold(name))).forEach(names::add);
+        List<Guess> columns = header.stream()
+                .map(name -> own.computeIfAbsent(name, unused -> new Guess(spellings)))
+                .toList();
         try (CsvRows rows = format.rows(head.file(), 0, head.size(), List.of())) {
             return rows.feed(columns, spellings.plainOnly(), true) > 0;
         }
@@ -93,12 +102,22 @@ public final class CsvSampler implements Sampler {
     @Override
     public List<String> names() {
         checkHeaders();
+        names.forEach(this::guess);
         return List.copyOf(names);
     }
 
     @Override
     public ValueType infer(String name, boolean provisional, Session session) {
-        return guess(name).type(new Inference(commas(), provisional, session));
+        Scalar type = guess(name).type(new Inference(commas(), provisional, session));
+        if (byDelimiter.size() == 1) {
+            return type;
+        }
+        List<Scalar> apart = byDelimiter.entrySet().stream()
+                .filter(files -> files.getValue().containsKey(Sql.fold(name)))
+                .map(files -> requireNonNull(files.getValue().get(Sql.fold(name)))
+                        .type(new Inference(commas(Set.of(files.getKey()), files.getValue()), provisional, session)))
+                .toList();
+        return Guess.across(type, apart, spellings);
     }
 
     @Override
@@ -141,17 +160,24 @@ public final class CsvSampler implements Sampler {
     }
 
     private Guess guess(String name) {
-        return guesses.computeIfAbsent(Sql.fold(name), folded -> {
-            names.add(name);
-            return new Guess(spellings);
+        return guesses.computeIfAbsent(Sql.fold(name), key -> {
+            Guess all = new Guess(spellings);
+            byDelimiter
+                    .values()
+                    .forEach(files -> Optional.ofNullable(files.get(key)).ifPresent(all::merge));
+            return all;
         });
     }
 
-    /** Spreadsheets save with semicolons where the comma is the decimal separator. */
     private Commas commas() {
-        return semicolons
+        return commas(byDelimiter.keySet(), guesses);
+    }
+
+    /** Spreadsheets save with semicolons where the comma is the decimal separator. */
+    private static Commas commas(Set<String> delimiters, Map<String, Guess> columns) {
+        return delimiters.contains(";")
                 ? Commas.DECIMAL
-                : guesses.values().stream()
+                : columns.values().stream()
                         .map(Guess::commas)
                         .max(Comparator.naturalOrder())
                         .orElse(Commas.UNSEEN);

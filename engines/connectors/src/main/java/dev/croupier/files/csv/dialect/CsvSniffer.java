@@ -138,7 +138,9 @@ final class CsvSniffer {
                     + Example.show(winners.get(0).dialect().delimiter()) + " or by "
                     + Example.show(winners.get(1).dialect().delimiter()) + ". Set options.delimiter");
         }
-        return winners.isEmpty() ? candidates.get(0) : winners.get(0);
+        // With one column, any delimiter will do that is no part of its numbers.
+        int fallback = given.isEmpty() && ",".equals(spellings.decimalSeparator()) ? 1 : 0;
+        return winners.isEmpty() ? candidates.get(fallback) : winners.get(0);
     }
 
     /** A title is passed over only if what follows is plainly a header: words, with numbers or dates below. */
