@@ -1,5 +1,3 @@
 /** The entry point of the executor image. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier;
-
-import org.jspecify.annotations.NullMarked;

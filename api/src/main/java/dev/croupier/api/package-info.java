@@ -4,7 +4,5 @@
  * <p>A program implements only {@code Program}, {@code Partitioner} and the functions. Croupier implements the other
  * interfaces, which may gain methods. The package {@code internal} is no part of the API.
  */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.api;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** Times Croupier beside Spark and DuckDB, and checks that all three give the right answer. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.benchmarks;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** The croupier command: its options, its progress display and its exit statuses. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.cli;
-
-import org.jspecify.annotations.NullMarked;

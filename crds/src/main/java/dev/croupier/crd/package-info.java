@@ -1,5 +1,3 @@
 /** The ShuffleJob resource. Its CRD is generated from these types, so each description here is user documentation. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.crd;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** What the API shares with the engine. No part of the API: it may change in any release. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.api.internal;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** Submits jobs to a cluster, and follows them there. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.cli.cluster;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** Copies files between this machine and a claim. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.cli.copy;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** Reads a job file as strictly as a cluster would, and says on which line it is wrong. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.cli.jobfile;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** Serves each job to its pods over gRPC. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.coordinator;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** The ways in which work fails, as types. Whoever meets a fault throws one of these, so nobody above reads messages. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.failure;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** Runs a job's program, submits its actions, and collects their results. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.driver;
-
-import org.jspecify.annotations.NullMarked;

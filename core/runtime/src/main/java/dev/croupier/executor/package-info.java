@@ -1,5 +1,3 @@
 /** Pulls tasks from the coordinator, runs them, and reports how each ended. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.executor;
-
-import org.jspecify.annotations.NullMarked;

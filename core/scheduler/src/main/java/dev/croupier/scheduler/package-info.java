@@ -1,5 +1,3 @@
 /** The DAGScheduler: ids and counts only, with no clock, thread or network, so that any run can be replayed. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.scheduler;
-
-import org.jspecify.annotations.NullMarked;

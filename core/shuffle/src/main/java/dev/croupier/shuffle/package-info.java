@@ -1,5 +1,3 @@
 /** The hash shuffle. It moves bytes and knows nothing of records. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.shuffle;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** Publishes the files that tasks staged, exactly once. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.commit;
-
-import org.jspecify.annotations.NullMarked;

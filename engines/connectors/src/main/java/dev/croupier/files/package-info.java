@@ -1,5 +1,3 @@
 /** What a read or a write of files is asked to do. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.files;
-
-import org.jspecify.annotations.NullMarked;

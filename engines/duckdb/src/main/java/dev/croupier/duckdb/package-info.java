@@ -1,5 +1,3 @@
 /** Embedded DuckDB, and the text of its SQL. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.duckdb;
-
-import org.jspecify.annotations.NullMarked;

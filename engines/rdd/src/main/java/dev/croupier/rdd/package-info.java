@@ -1,5 +1,3 @@
 /** The engine of Java programs: it turns calls on the API into a lineage and task code. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.rdd;
-
-import org.jspecify.annotations.NullMarked;

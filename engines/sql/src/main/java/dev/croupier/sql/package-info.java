@@ -1,5 +1,3 @@
 /** The steps engine: checks a job's steps, plans them, and runs their outputs. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.sql;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** Reconciles a ShuffleJob: opens it in the coordinator, creates its pods and claims, and stores its status. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.operator.job;
-
-import org.jspecify.annotations.NullMarked;

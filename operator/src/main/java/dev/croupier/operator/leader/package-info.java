@@ -1,5 +1,3 @@
 /** Elects the one replica that runs jobs, and keeps the others from changing any. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.operator.leader;
-
-import org.jspecify.annotations.NullMarked;

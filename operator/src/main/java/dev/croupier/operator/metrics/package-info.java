@@ -1,5 +1,3 @@
 /** What the operator tells those who run it: Prometheus metrics, and a log line at each turn of a job. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.operator.metrics;
-
-import org.jspecify.annotations.NullMarked;

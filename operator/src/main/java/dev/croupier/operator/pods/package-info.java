@@ -1,5 +1,3 @@
 /** Builds a job's pods, claims and Secret, and reads the state of its pods. Nothing here holds a client. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.operator.pods;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** Which job goes first when there is not room for all. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.operator.queue;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** Creates the jobs of each ScheduledShuffleJob: a pure planner, and the reconciler that carries out its plans. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.operator.schedule;
-
-import org.jspecify.annotations.NullMarked;

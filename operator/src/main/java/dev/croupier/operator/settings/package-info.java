@@ -1,5 +1,3 @@
 /** What the chart tells the operator. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.operator.settings;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** Draws a job's status as one HTML page. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.ui.report;
-
-import org.jspecify.annotations.NullMarked;

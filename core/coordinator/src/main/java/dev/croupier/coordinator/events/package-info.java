@@ -1,5 +1,3 @@
 /** What has happened to a job, for its events, its metrics and the log. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.coordinator.events;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** A job's executors: how many, how large, and which task goes where. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.coordinator.executors;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** What is known of any pod, and when a lost one is replaced. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.coordinator.pods;
-
-import org.jspecify.annotations.NullMarked;

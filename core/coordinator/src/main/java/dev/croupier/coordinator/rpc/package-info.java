@@ -1,5 +1,3 @@
 /** Calls that wait for an answer, and the messages on the wire. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.coordinator.rpc;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** Turns the scheduler's events into the status that users read. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.coordinator.status;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** A job's shuffle volumes and their servers. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.coordinator.volumes;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** Decides whether a task that did not succeed is tried again. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.scheduler.retry;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** Fetches buckets for a task, from their servers or from a mounted volume. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.shuffle.fetch;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** The file that holds one map task's buckets. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.shuffle.format;
-
-import org.jspecify.annotations.NullMarked;

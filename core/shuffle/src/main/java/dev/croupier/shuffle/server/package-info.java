@@ -1,5 +1,3 @@
 /** Serves the buckets on one volume. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.shuffle.server;
-
-import org.jspecify.annotations.NullMarked;

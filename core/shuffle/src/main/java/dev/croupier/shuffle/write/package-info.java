@@ -1,5 +1,3 @@
 /** Writes a map task's buckets. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.shuffle.write;
-
-import org.jspecify.annotations.NullMarked;

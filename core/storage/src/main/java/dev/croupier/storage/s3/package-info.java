@@ -1,5 +1,3 @@
 /** The file system of {@code s3://}. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.storage.s3;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** The records of a CSV file whose dialect is known. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.files.csv;
-
-import org.jspecify.annotations.NullMarked;

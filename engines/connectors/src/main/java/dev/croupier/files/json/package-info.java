@@ -1,5 +1,3 @@
 /** The objects of JSON Lines files. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.files.json;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** What Parquet files mean: their footers, types and checksums, and where DuckDB alone would misread them. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.files.parquet;
-
-import org.jspecify.annotations.NullMarked;

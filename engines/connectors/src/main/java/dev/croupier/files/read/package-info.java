@@ -1,5 +1,3 @@
 /** The read step: listing, one schema, splits, and bad rows. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.files.read;
-
-import org.jspecify.annotations.NullMarked;

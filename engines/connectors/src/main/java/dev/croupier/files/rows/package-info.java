@@ -1,5 +1,3 @@
 /** Rows of text files, on their way to DuckDB's readers. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.files.rows;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** The write step: the files that a task stages. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.files.write;
-
-import org.jspecify.annotations.NullMarked;

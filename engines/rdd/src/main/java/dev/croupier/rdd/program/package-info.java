@@ -1,5 +1,3 @@
 /** Finds a Java program's jars, and loads its classes apart from ours. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.rdd.program;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** Records as bytes: Kryo, in LZ4 blocks. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.rdd.records;
-
-import org.jspecify.annotations.NullMarked;

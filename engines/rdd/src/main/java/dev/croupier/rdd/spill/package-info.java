@@ -1,5 +1,3 @@
 /** Sorting, combining and grouping within a task's share of memory. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.rdd.spill;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** Users' SQL expressions as DuckDB's own syntax trees. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.sql.expression;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** The physical plan: which steps share a stage, and the shuffles between them. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.sql.plan;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** The task code of the steps: one DuckDB statement over scans and fetched buckets. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.croupier.sql.task;
-
-import org.jspecify.annotations.NullMarked;
