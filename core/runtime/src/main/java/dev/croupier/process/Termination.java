@@ -43,10 +43,10 @@ public final class Termination {
         ExitCall.find().ifPresent(message -> {
             System.out.flush();
             System.err.println(message);
-            var unused = process.thenAccept(running -> running.abort(message))
-                    .handle((done, fault) -> done)
+            int failed = process.thenAccept(running -> running.abort(message))
+                    .handle((done, fault) -> 1)
                     .join();
-            Runtime.getRuntime().halt(1);
+            Runtime.getRuntime().halt(failed);
         });
 
         if (process.isDone() && !status.isDone()) {
