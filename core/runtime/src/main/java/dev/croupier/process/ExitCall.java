@@ -15,7 +15,7 @@ public final class ExitCall {
     public static Optional<String> find() {
         return Thread.getAllStackTraces().values().stream()
                 .flatMap(stack -> Stream.of(stack)
-                        .dropWhile(frame -> !isExit(frame))
+                        .dropWhile(frame -> !frame.toString().contains("/java.lang.Runtime.exit("))
                         .filter(frame -> frame.getModuleName() == null && frame.getFileName() != null)
                         .limit(1))
                 .filter(caller -> !OUR_EXITS.matcher(caller.getClassName()).lookingAt())
@@ -23,10 +23,5 @@ public final class ExitCall {
                 .map(caller -> "the program called System.exit, at " + caller.getClassName() + "."
                         + caller.getMethodName() + "(" + caller.getFileName() + ":" + caller.getLineNumber()
                         + "). Return from run to complete the job, or throw to fail it");
-    }
-
-    private static boolean isExit(StackTraceElement frame) {
-        return frame.getClassName().equals(Runtime.class.getName())
-                && frame.getMethodName().equals("exit");
     }
 }

@@ -15,7 +15,6 @@ public final class Termination {
 
     private final CompletableFuture<JobProcess> process = new CompletableFuture<>();
     private final CompletableFuture<Integer> status = new CompletableFuture<>();
-
     private final Thread hook = new Thread(this::drainAndHalt, "termination");
 
     /** Takes effect at once: a pod may be deleted while it starts. */

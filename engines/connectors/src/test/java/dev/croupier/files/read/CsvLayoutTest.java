@@ -278,6 +278,10 @@ class CsvLayoutTest extends Inputs {
         write("a.csv", "price\n12,50\n3,05\n");
 
         assertThat(read("path: data, options: {decimalSeparator: ','}")).containsExactly("12.5", "3.05");
+
+        write("a.csv", "12,50\n3,05\n");
+        assertThat(read("path: data, options: {decimalSeparator: ',', header: false}"))
+                .containsExactly("12.5", "3.05");
     }
 
     @Test

@@ -75,7 +75,6 @@ public final class CsvSampler implements Sampler {
         CsvSniffer sniffer = new CsvSniffer(head, options, spellings, author);
         CsvFormat format = sniffer.format(declared, more);
         formats.add(distinctFormats.computeIfAbsent(format, first -> first));
-
         List<String> header = format.names().stream().map(Sql::fold).toList();
         if (sniffer.headerIsPlain() || declared.stream().map(Sql::fold).anyMatch(header::contains)) {
             sureHeaders.add(format.names());

@@ -127,6 +127,9 @@ final class CsvSniffer {
         for (String delimiter : given.map(List::of).orElse(DELIMITERS)) {
             candidates.add(FirstRows.read(head, top, options.dialect(delimiter, false)));
         }
+        if (given.isEmpty() && isOneColumnOfDecimalCommas(candidates.get(0), candidates.get(1))) {
+            return candidates.get(1);
+        }
         List<FirstRows> possible = candidates.stream()
                 .filter(candidate -> candidate.splitsFirstRow() || (foreign && candidate.score() > 0))
                 .toList();
@@ -138,9 +141,14 @@ final class CsvSniffer {
                     + Example.show(winners.get(0).dialect().delimiter()) + " or by "
                     + Example.show(winners.get(1).dialect().delimiter()) + ". Set options.delimiter");
         }
-        // With one column, any delimiter will do that is no part of its numbers.
-        int fallback = given.isEmpty() && ",".equals(spellings.decimalSeparator()) ? 1 : 0;
-        return winners.isEmpty() ? candidates.get(fallback) : winners.get(0);
+        return winners.isEmpty() ? candidates.get(0) : winners.get(0);
+    }
+
+    private boolean isOneColumnOfDecimalCommas(FirstRows byComma, FirstRows bySemicolon) {
+        return ",".equals(spellings.decimalSeparator())
+                && bySemicolon.rows().stream()
+                        .skip(byComma.splitsFirstRow() ? 0 : 1)
+                        .allMatch(row -> row.cells().size() == 1 && hasData(row));
     }
 
     /** A title is passed over only if what follows is plainly a header: words, with numbers or dates below. */
