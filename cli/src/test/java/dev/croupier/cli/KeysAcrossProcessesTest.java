@@ -10,10 +10,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Map tasks in different JVMs agree on where a key belongs, and a question about all rows is answered once. */
+@Tag("slow")
 class KeysAcrossProcessesTest {
     @TempDir
     Path folder;

@@ -27,6 +27,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The command as a process of its own, under its launcher, with few open files allowed. */
+@Tag("slow")
 class ProcessTest {
     private static final int OPEN_FILE_LIMIT = 256;
 
@@ -119,7 +120,6 @@ class ProcessTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"append", "error"})
-    @Tag("slow")
     void theSameCommandAfterAKillFinishesTheWrite(String mode) throws Exception {
         startUntilItPublishes(mode);
         List<ProcessHandle> all = croupier.descendants().toList();
@@ -166,7 +166,6 @@ class ProcessTest {
     }
 
     @Test
-    @Tag("slow")
     void aRunRemovesTheFolderOfOneThatWasKilledAndNotThatOfOneThatLives() throws Exception {
         endlessJob();
         start("--cores", "1");
@@ -198,7 +197,6 @@ class ProcessTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"--cores=1", "--processes"})
-    @Tag("slow")
     void aCrashInNativeCodeIsReportedWithItsSteps(String option) throws Exception {
         endlessJob();
         Files.writeString(folder.path().resolve("job.yaml"), "  maxTaskAttempts: 1\n", StandardOpenOption.APPEND);
@@ -233,13 +231,11 @@ class ProcessTest {
         "exit, --processes, ProgramFailed",
         "exit-in-task, --processes, TaskFailed"
     })
-    @Tag("slow")
     void aProgramThatCallsSystemExitFailsWithItsLine(String where, String option, String reason) throws Exception {
         Path classes = folder.path().resolve("classes");
         ProgramJar.compile(classes, Path.of("src/test/resources/programs/Programs.java"));
         Path jar = ProgramJar.pack(classes, folder.path().resolve("programs.jar"));
-        Path job = ProgramJar.job(folder.path(), "className: org.casino.Programs$Fails, args: [" + where + "]");
-        Files.writeString(job, "  maxTaskAttempts: 1\n", StandardOpenOption.APPEND);
+        ProgramJar.job(folder.path(), "className: org.casino.Programs$Fails, args: [" + where + "]");
 
         start(option, "--jar=" + jar);
 

@@ -28,6 +28,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -38,6 +39,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class DifferentialTest {
     private static final YAMLMapper YAML = new YAMLMapper();
+    private static final int QUICK_SEEDS = 50;
 
     @TempDir
     static Path shared;
@@ -61,7 +63,18 @@ class DifferentialTest {
 
     static LongStream seeds() {
         long first = Long.getLong("firstSeed", 1);
-        return LongStream.range(first, first + Long.getLong("jobs", 250));
+        return LongStream.range(first, first + Long.getLong("jobs", QUICK_SEEDS));
+    }
+
+    static LongStream moreSeeds() {
+        return LongStream.rangeClosed(QUICK_SEEDS + 1, 250);
+    }
+
+    @Tag("slow")
+    @ParameterizedTest(name = "seed {0}")
+    @MethodSource("moreSeeds")
+    void soDoManyMore(long seed) throws IOException {
+        aRandomJobAgreesWithOneProcess(seed);
     }
 
     @ParameterizedTest(name = "seed {0}")
