@@ -240,7 +240,9 @@ class ProcessTest {
         start(option, "--jar=" + jar);
 
         assertThat(exitStatus()).as(log()).isOne();
-        assertThat(log()).contains("Failed (" + reason + ")", "the program called System.exit", "(Programs.java:");
+        // A method reference has no line of its own, so there the stage tells it.
+        String line = where.equals("exit-as-function") ? "foreach at Programs.java:" : "(Programs.java:";
+        assertThat(log()).contains("Failed (" + reason + ")", "the program called System.exit", line);
         assertThat(runFolders()).isEmpty();
     }
 
