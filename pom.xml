@@ -29,6 +29,7 @@
     <module>core/runtime</module>
     <module>engines/duckdb</module>
     <module>engines/connectors</module>
+    <module>engines/planner</module>
     <module>engines/sql</module>
     <module>engines/rdd</module>
     <module>executor-image</module>
@@ -48,6 +49,7 @@
     <jspecify.version>1.0.1</jspecify.version>
     <protobuf.version>4.36.2</protobuf.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <spark.version>4.3.0</spark.version>
     <!-- The tests tagged extended do not fit in the time of CI. -DexcludedGroups=none adds them. -->
     <excludedGroups>s3,slow,extended</excludedGroups>
     <image.architecture>amd64</image.architecture>
@@ -152,8 +154,23 @@
       </dependency>
       <dependency>
         <groupId>dev.croupier</groupId>
+        <artifactId>croupier-planner</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.croupier</groupId>
         <artifactId>croupier-sql</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.trino.tpcds</groupId>
+        <artifactId>tpcds</artifactId>
+        <version>1.4</version>
+      </dependency>
+      <dependency>
+        <groupId>io.trino.tpch</groupId>
+        <artifactId>tpch</artifactId>
+        <version>1.2</version>
       </dependency>
       <dependency>
         <groupId>dev.croupier</groupId>

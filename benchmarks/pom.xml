@@ -21,7 +21,24 @@
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.13</artifactId>
-      <version>4.3.0</version>
+      <version>${spark.version}</version>
+    </dependency>
+    <!-- It has the texts of the TPC-DS queries. -->
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql_2.13</artifactId>
+      <version>${spark.version}</version>
+      <classifier>tests</classifier>
+    </dependency>
+    <dependency>
+      <groupId>io.trino.tpcds</groupId>
+      <artifactId>tpcds</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>com.google.guava</groupId>
+          <artifactId>guava</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.duckdb</groupId>
@@ -30,7 +47,6 @@
     <dependency>
       <groupId>io.trino.tpch</groupId>
       <artifactId>tpch</artifactId>
-      <version>1.2</version>
       <exclusions>
         <!-- It would replace the newer one that Spark brings. -->
         <exclusion>
@@ -86,7 +102,7 @@
         <dependency>
           <groupId>org.apache.spark</groupId>
           <artifactId>spark-kubernetes_2.13</artifactId>
-          <version>4.3.0</version>
+          <version>${spark.version}</version>
         </dependency>
       </dependencies>
       <build>

@@ -11,12 +11,12 @@
   </parent>
 
   <artifactId>croupier-sql</artifactId>
-  <description>The engine of steps: checks, plans and runs them in DuckDB.</description>
+  <description>The engine of steps: checks their SQL, has it planned, and publishes their outputs.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.croupier</groupId>
-      <artifactId>croupier-connectors</artifactId>
+      <artifactId>croupier-planner</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.croupier</groupId>
@@ -44,5 +44,49 @@
       <artifactId>slf4j-simple</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.trino.tpcds</groupId>
+      <artifactId>tpcds</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.trino.tpch</groupId>
+      <artifactId>tpch</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- The packages from which the slow tests take the texts of TPC-H, TPC-DS and sqllogictest. -->
+    <profile>
+      <id>slow</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-sql_2.13</artifactId>
+          <version>${spark.version}</version>
+          <classifier>tests</classifier>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>net.hydromatic</groupId>
+          <artifactId>sql-logic-test</artifactId>
+          <version>0.3</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -699,7 +699,8 @@ spec:
                         - "className"
                         type: "object"
                       shuffle:
-                        description: "The volumes that hold the data between stages."
+                        description: "The data between stages, and the volumes that\
+                          \ hold it."
                         properties:
                           accessMode:
                             description: "ReadWriteOnce (the default), which keeps\
@@ -708,6 +709,13 @@ spec:
                             - "ReadWriteMany"
                             - "ReadWriteOnce"
                             type: "string"
+                          partitions:
+                            description: "How many partitions each shuffle of a job\
+                              \ of steps has, unless its step says. Left out, each\
+                              \ count is chosen from the data."
+                            maximum: 10000.0
+                            minimum: 1.0
+                            type: "integer"
                           size:
                             description: "The size of each. 10Gi by default."
                             pattern: "^([0-9]{1,15}|[0-9]{1,6}(?:[.][0-9]{1,6})?(?:Ki|Mi|Gi|Ti|k|M|G|T))$"
@@ -766,6 +774,47 @@ spec:
                               required:
                               - "compute"
                               type: "object"
+                            assert:
+                              description: "Fails the job, with nothing published,\
+                                \ unless its rows are as it says."
+                              properties:
+                                message:
+                                  description: "What the failure says first."
+                                  maxLength: 4096
+                                  minLength: 1
+                                  type: "string"
+                                rows:
+                                  description: "How many rows there must be."
+                                  properties:
+                                    max:
+                                      description: "The most. No limit by default."
+                                      maximum: 1.0E15
+                                      minimum: 0.0
+                                      type: "integer"
+                                    min:
+                                      description: "The fewest. 0 by default."
+                                      maximum: 1.0E15
+                                      minimum: 0.0
+                                      type: "integer"
+                                  type: "object"
+                                that:
+                                  description: "A condition that must be true for\
+                                    \ every row. NULL is not true."
+                                  maxLength: 262144
+                                  minLength: 1
+                                  type: "string"
+                                unique:
+                                  description: "The columns in which no two rows may\
+                                    \ agree. NULL agrees with NULL."
+                                  items:
+                                    type: "string"
+                                  maxItems: 10000
+                                  minItems: 1
+                                  type: "array"
+                              type: "object"
+                              x-kubernetes-validations:
+                              - message: "an assert needs that, unique or rows"
+                                rule: "has(self.that) || has(self.unique) || has(self.rows)"
                             distinct:
                               description: "Keeps the first of the rows that are the\
                                 \ same, as DISTINCT ON does."
@@ -798,8 +847,8 @@ spec:
                               minLength: 1
                               type: "string"
                             from:
-                              description: "The name of the step whose rows this one\
-                                \ takes. The step above by default."
+                              description: "The name of the step or the table whose\
+                                \ rows this one takes. The step above by default."
                               maxLength: 128
                               minLength: 1
                               type: "string"
@@ -1103,6 +1152,13 @@ spec:
                               required:
                               - "by"
                               type: "object"
+                            sql:
+                              description: "One query, after any CREATE MACRO statements.\
+                                \ It can name tables, earlier steps, quoted paths,\
+                                \ and the step above as input."
+                              maxLength: 262144
+                              minLength: 1
+                              type: "string"
                             union:
                               description: "Adds other steps' rows, matching columns\
                                 \ by name."
@@ -1308,14 +1364,15 @@ spec:
                               type: "object"
                           type: "object"
                           x-kubernetes-validations:
-                          - message: "a step needs exactly one verb: read, filter,\
+                          - message: "a step needs exactly one verb: read, sql, filter,\
                               \ select, aggregate, distinct, join, window, sort, limit,\
-                              \ union, repartition, write or show"
+                              \ union, repartition, assert, write or show"
                             rule: "[has(self.read), has(self.filter), has(self.select),\
                               \ has(self.aggregate), has(self.distinct), has(self.join),\
                               \ has(self.window), has(self.sort), has(self.limit),\
                               \ has(self.union), has(self.repartition), has(self.write),\
-                              \ has(self.show)].exists_one(verb, verb)"
+                              \ has(self.show), has(self.sql), has(self.assert)].exists_one(verb,\
+                              \ verb)"
                         maxItems: 200
                         minItems: 1
                         type: "array"
@@ -1324,6 +1381,184 @@ spec:
                           \ has no pods, and keeps its finished stages on its shuffle\
                           \ volumes. False by default. Can change."
                         type: "boolean"
+                      tables:
+                        description: "Reads with names, for SQL and steps to use.\
+                          \ One that nothing uses is not opened."
+                        items:
+                          properties:
+                            allowEmpty:
+                              description: "Whether a path with no files gives no\
+                                \ rows instead of failing the job. False by default."
+                              type: "boolean"
+                            badRows:
+                              description: "Sets malformed rows aside instead of failing\
+                                \ the job."
+                              properties:
+                                max:
+                                  description: "How many bad rows there may be before\
+                                    \ the job fails. No limit by default."
+                                  maximum: 1.0E15
+                                  minimum: 0.0
+                                  type: "integer"
+                                path:
+                                  description: "The folder that gets each bad row,\
+                                    \ with its file, line, text and error."
+                                  maxLength: 4096
+                                  minLength: 1
+                                  type: "string"
+                              required:
+                              - "path"
+                              type: "object"
+                            columns:
+                              description: "The columns to read, each a name and a\
+                                \ type: zip VARCHAR. The item \"*\" stands for all\
+                                \ the others, with inferred types. By default, all."
+                              items:
+                                type: "string"
+                              maxItems: 10000
+                              type: "array"
+                            filenameColumn:
+                              description: "The name of an added column that holds\
+                                \ each row's file."
+                              maxLength: 128
+                              minLength: 1
+                              type: "string"
+                            format:
+                              description: "csv, json (JSON Lines), parquet, or text,\
+                                \ whose one column is line. By default, from the extension."
+                              enum:
+                              - "csv"
+                              - "json"
+                              - "parquet"
+                              - "text"
+                              type: "string"
+                            minPartitions:
+                              description: "The least number of partitions to cut\
+                                \ the input into, as far as its files can be cut."
+                              maximum: 10000.0
+                              minimum: 1.0
+                              type: "integer"
+                            name:
+                              description: "What SQL and steps call this table."
+                              maxLength: 128
+                              minLength: 1
+                              type: "string"
+                            options:
+                              description: "How the files are spelled."
+                              properties:
+                                allowShortRows:
+                                  description: "Whether a CSV row may leave out its\
+                                    \ last fields, which are then NULL. False by default."
+                                  type: "boolean"
+                                compression:
+                                  description: "How the files are compressed, such\
+                                    \ as none, gzip or zstd. By default a read goes\
+                                    \ by each file's extension."
+                                  maxLength: 128
+                                  minLength: 1
+                                  type: "string"
+                                dateFormat:
+                                  description: "How dates are spelled, as for strptime:\
+                                    \ %d/%m/%Y."
+                                  maxLength: 128
+                                  minLength: 1
+                                  type: "string"
+                                decimalSeparator:
+                                  description: "What precedes a number's fraction."
+                                  maxLength: 128
+                                  minLength: 1
+                                  type: "string"
+                                delimiter:
+                                  description: "What separates CSV fields. By default\
+                                    \ a read finds it, and a write uses a comma."
+                                  maxLength: 128
+                                  minLength: 1
+                                  type: "string"
+                                encoding:
+                                  description: "The character encoding. UTF-8 by default."
+                                  maxLength: 128
+                                  minLength: 1
+                                  type: "string"
+                                escape:
+                                  description: "What precedes a quote inside a quoted\
+                                    \ CSV field. The quote itself by default."
+                                  maxLength: 128
+                                  type: "string"
+                                footer:
+                                  description: "Whether the last row of each CSV file\
+                                    \ is a footer, such as totals, and is skipped.\
+                                    \ Left out, a last row that looks like one is\
+                                    \ a bad row."
+                                  type: "boolean"
+                                header:
+                                  description: "Whether a CSV file's first row names\
+                                    \ its columns. True by default."
+                                  type: "boolean"
+                                mergeSchema:
+                                  description: "Whether append and overwritePartitions\
+                                    \ may add columns or struct fields that the table\
+                                    \ lacks. False by default."
+                                  type: "boolean"
+                                nullValues:
+                                  description: "The texts that stand for NULL."
+                                  items:
+                                    type: "string"
+                                  maxItems: 10000
+                                  type: "array"
+                                quote:
+                                  description: "What encloses a CSV field. A double\
+                                    \ quote by default."
+                                  maxLength: 128
+                                  type: "string"
+                                skipEmptyRows:
+                                  description: "Whether CSV rows with no value in\
+                                    \ any field are skipped. True, but for files named\
+                                    \ part-*, where such a row is a row of NULLs."
+                                  type: "boolean"
+                                skipRows:
+                                  description: "How many rows to skip at the top of\
+                                    \ each CSV file, above its header."
+                                  maximum: 2.147483647E9
+                                  minimum: 0.0
+                                  type: "integer"
+                                spreadsheet:
+                                  description: "Whether CSV is written for people\
+                                    \ to open in a spreadsheet: no cell can run as\
+                                    \ a formula, and Excel sees UTF-8. False by default."
+                                  type: "boolean"
+                                thousandsSeparator:
+                                  description: "What groups a number's digits."
+                                  maxLength: 128
+                                  type: "string"
+                                timestampFormat:
+                                  description: "How timestamps are spelled, as for\
+                                    \ strptime: %d/%m/%Y %H:%M."
+                                  maxLength: 128
+                                  minLength: 1
+                                  type: "string"
+                              type: "object"
+                            path:
+                              description: "A file, folder or glob: VOLUME/PATH or\
+                                \ s3://BUCKET/KEY. Folders are read recursively, without\
+                                \ names that start with _ or a dot."
+                              maxLength: 4096
+                              minLength: 1
+                              type: "string"
+                            paths:
+                              description: "Several paths, in place of path."
+                              items:
+                                type: "string"
+                              maxItems: 10000
+                              minItems: 1
+                              type: "array"
+                          required:
+                          - "name"
+                          type: "object"
+                          x-kubernetes-validations:
+                          - message: "a table needs either path or paths"
+                            rule: "has(self.path) != has(self.paths)"
+                        maxItems: 1000
+                        type: "array"
                       ttlSecondsAfterFinished:
                         description: "How long after it has finished the job is deleted,\
                           \ with its driver's log. Its output stays. Never by default.\
@@ -1390,8 +1625,12 @@ spec:
                     - message: "two volumes have the same name"
                       rule: "!has(self.volumes) || self.volumes.all(a, self.volumes.exists_one(b,\
                         \ a.name == b.name))"
-                    - message: "a job starts with a read step"
-                      rule: "!has(self.steps) || size(self.steps) == 0 || has(self.steps[0].read)"
+                    - message: "a job starts with a read step, a sql step, or a from\
+                        \ that names a table"
+                      rule: "!has(self.steps) || size(self.steps) == 0 || has(self.steps[0].read)\
+                        \ || has(self.steps[0].sql) || has(self.steps[0].from)"
+                    - message: "tables are for a job with steps"
+                      rule: "!has(self.tables) || has(self.steps)"
                 required:
                 - "spec"
                 type: "object"

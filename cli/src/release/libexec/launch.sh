@@ -57,7 +57,8 @@ archive_classes() (
   local training=${BASH_SOURCE[0]%/*}/training
   local rehearsal=(dev.croupier.cli.CliRehearsal
     run "$training/files.yaml" --volume "examples=$1" --volume "work=$work" --status "$work/status.json" ';'
-    run "$training/tables.yaml" --volume "work=$work" ';')
+    run "$training/tables.yaml" --volume "work=$work" ';'
+    sql --tables "$work" --file "$training/query.sql" ';')
   mkdir "$work" || return
   trap 'rm -rf "$work"; exit 130' INT
   exec </dev/null >"$work/training.log" 2>&1
@@ -112,6 +113,7 @@ supervise() {
 
 launch() {
   [[ ! -t 2 || ${TERM:-dumb} == dumb ]] || flags+=(-Dcroupier.terminal=true)
+  [[ ! -t 1 ]] || flags+=(-Dcroupier.screen=true)
   [[ ${0##*/} != kubectl-croupier ]] || flags+=("-Dcroupier.name=kubectl croupier")
   if [ -e "$archives/classes.jsa" ]; then
     flags+=("-XX:SharedArchiveFile=$archives/classes.jsa")
@@ -122,6 +124,6 @@ launch() {
     flags+=("-XX:AOTCache=$archives/classes.aot" -Xlog:disable)
   fi
   local command=("${jdk}java" "${flags[@]}" "-Djava.library.path=$cache" -cp "$classpath" dev.croupier.cli.Croupier "$@")
-  [[ ${1:-} != run && ${1:-} != explain ]] || supervise "${command[@]}"
+  [[ ${1:-} != run && ${1:-} != sql && ${1:-} != explain ]] || supervise "${command[@]}"
   exec "${command[@]}"
 }

@@ -77,7 +77,10 @@ public final class Main {
             }
             if (!(settings instanceof ProcessSettings.ShuffleServer)) {
                 engine(settings.common().engine())
-                        .preload(settings instanceof ProcessSettings.Executor executor ? executor.cores() : 1);
+                        .preload(
+                                settings instanceof ProcessSettings.Executor executor
+                                        ? executor.cores()
+                                        : Engine.FOR_A_DRIVER);
             }
             process = process(settings, new PrintStream(System.out, true, UTF_8));
         } catch (IllegalArgumentException e) {

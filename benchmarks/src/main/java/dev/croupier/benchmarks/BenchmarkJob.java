@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.spark.api.java.JavaSparkContext;
 
-/** A job file in benchmarks/, and the same work for the other peers. */
+/** A job file in benchmarks/ or the text of a query, and the same work for the other peers. */
 sealed interface BenchmarkJob {
-    /** The job file's path in benchmarks/, less {@code .yaml}. */
+    /** The job file's path in benchmarks/, less {@code .yaml}. That of a TPC query is in a folder that starts with tpc. */
     String name();
 
     String title();
@@ -28,13 +28,19 @@ sealed interface BenchmarkJob {
             this(name, title, output, sql, sql);
         }
 
+        /** Whether Croupier runs the text that DuckDB does, and no job file. */
+        boolean isText() {
+            return name.startsWith("tpc");
+        }
+
         @Override
         public List<String> tables() {
-            return Datasets.TABLES.stream()
-                    .filter(table -> Pattern.compile("\\b" + table + "\\b")
-                            .matcher(sparkSql)
-                            .find())
-                    .toList();
+            return (name.startsWith("tpcds") ? TpcdsData.TABLES : Datasets.TABLES)
+                    .stream()
+                            .filter(table -> Pattern.compile("\\b" + table + "\\b")
+                                    .matcher(sparkSql)
+                                    .find())
+                            .toList();
         }
     }
 

@@ -22,6 +22,7 @@ public final class Benchmarks implements Callable<Integer> {
             new BasicsSection(),
             new LargeSection(),
             new TpchSection(),
+            new TpcdsSection(),
             new ScanSection(),
             new SkewSection(),
             new ProgramsSection(),

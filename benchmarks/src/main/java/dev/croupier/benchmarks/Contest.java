@@ -37,6 +37,7 @@ final class Contest {
     private final PeerCommands launcher;
     private final Referee referee = new Referee();
     private final Map<BenchmarkJob, Map<Peer, List<Double>>> seconds = new LinkedHashMap<>();
+    private int shortRounds = SHORT_ROUNDS;
 
     Contest(Settings settings, Path tables, List<BenchmarkJob> jobs) {
         this.settings = settings;
@@ -50,9 +51,17 @@ final class Contest {
     List<Timing> all() throws IOException, InterruptedException, SQLException {
         croupier();
         duckDb();
-        warmSpark();
+        warmSpark(PARTITION_TRIALS);
         coldSpark(bestPartitions());
         return timings();
+    }
+
+    /** For so many queries that their number evens out the noise: no extra rounds, and one trial less for Spark. */
+    void manyQueries(String... options) throws IOException, InterruptedException, SQLException {
+        shortRounds = 1;
+        croupier(options);
+        duckDb();
+        warmSpark(PARTITION_TRIALS.subList(1, PARTITION_TRIALS.size()));
     }
 
     void croupier(String... options) throws IOException, InterruptedException, SQLException {
@@ -98,7 +107,7 @@ final class Contest {
     /** The counts with which warm Spark was last fastest on these tables. Runs it if it has not run. */
     Map<BenchmarkJob, Integer> bestPartitions() throws IOException, InterruptedException, SQLException {
         if (!jobs.stream().map(this::partitionsFile).allMatch(Files::exists)) {
-            warmSpark();
+            warmSpark(PARTITION_TRIALS);
         }
         Map<BenchmarkJob, Integer> best = new LinkedHashMap<>();
         for (BenchmarkJob job : jobs) {
@@ -112,9 +121,9 @@ final class Contest {
     }
 
     /** A job's warm time is its best in a session that passes over all jobs once for each count of partitions. */
-    private void warmSpark() throws IOException, InterruptedException, SQLException {
+    private void warmSpark(List<Integer> trials) throws IOException, InterruptedException, SQLException {
         for (int round = 0; round < settings.rounds(); round++) {
-            List<Run> runs = spark(PARTITION_TRIALS, jobs).runs();
+            List<Run> runs = spark(trials, jobs).runs();
             for (BenchmarkJob job : jobs) {
                 Run best = runs.stream()
                         .filter(run -> run.job().equals(job))
@@ -140,7 +149,7 @@ final class Contest {
                 double taken = measurement.seconds(job, results.resolve("log"));
                 accept(job, peer, job.outputIn(results), taken);
                 if (taken < SHORT_SECONDS) {
-                    rounds = Math.max(rounds, SHORT_ROUNDS);
+                    rounds = Math.max(rounds, shortRounds);
                 }
             }
         }

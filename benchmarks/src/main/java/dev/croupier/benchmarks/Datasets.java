@@ -57,6 +57,15 @@ record Datasets(Settings settings) {
         return provide(folder(""), jobs, this::generate);
     }
 
+    /** As {@link #tables}, for TPC-DS, some of whose tables have the names of others. */
+    Path tpcds(List<BenchmarkJob> jobs) throws IOException, SQLException {
+        return provide(folder("-tpcds"), jobs, (duckDb, table, folder) -> {
+            Path text = folder.resolve("generated");
+            writePart(duckDb, TpcdsData.load(table, settings.scale(), text), folder, 0);
+            Files.delete(text);
+        });
+    }
+
     /** As {@link #tables}, with ten copies of each. Each copy of an order has a key of its own. */
     Path tenfold(List<BenchmarkJob> jobs) throws IOException, SQLException {
         Path originals = tables(jobs);

@@ -39,6 +39,12 @@ final class Jobs {
     static final List<BenchmarkJob> TPCH =
             IntStream.rangeClosed(1, 22).mapToObj(Jobs::tpch).toList();
 
+    static final List<BenchmarkJob> TPCDS = IntStream.rangeClosed(1, 99)
+            .boxed()
+            .flatMap(number -> (List.of(14, 23, 24, 39).contains(number) ? Stream.of("a", "b") : Stream.of(""))
+                    .map(part -> tpcds(number + part)))
+            .toList();
+
     static final List<BenchmarkJob> SCANS =
             Stream.concat(scans("csv", "CSV"), scans("json", "JSON Lines")).toList();
 
@@ -54,7 +60,7 @@ final class Jobs {
     private Jobs() {}
 
     static BenchmarkJob named(String name) {
-        return Stream.of(BASICS, TPCH, List.of(EVEN_JOIN, SKEWED_JOIN), PROGRAMS)
+        return Stream.of(BASICS, TPCH, TPCDS, List.of(EVEN_JOIN, SKEWED_JOIN), PROGRAMS)
                 .flatMap(List::stream)
                 .filter(job -> job.name().equals(name))
                 .findFirst()
@@ -84,15 +90,28 @@ final class Jobs {
                 FROM %s_sales JOIN buyers USING (buyer_id) GROUP BY country""".formatted(kind));
     }
 
-    /** The generator's SQL, with Trino's decimal constants and query 15's view put so that both peers take them. */
+    /** The generator's SQL, with Trino's decimal constants and query 15's view put so that all peers take them. */
     private static BenchmarkJob tpch(int number) {
-        try (InputStream in = requireNonNull(TpchTable.class.getResourceAsStream("queries/q" + number + ".sql"))) {
-            String sql = new String(in.readAllBytes(), UTF_8)
-                    .replaceAll("--.*\n", "")
-                    .replaceAll("decimal '([\\d.]+)'", "$1")
-                    .replaceFirst("CREATE OR REPLACE VIEW (\\w+) AS([^;]+);", "WITH $1 AS ($2)")
-                    .replace(";", "");
-            return new Query("tpch/q%02d".formatted(number), "Query " + number, OutputKind.FEW_ROWS, sql);
+        String sql = text(TpchTable.class, "queries/q" + number + ".sql")
+                .replaceAll("--.*\n", "")
+                .replaceAll("decimal '([\\d.]+)'", "$1")
+                .replaceFirst("CREATE OR REPLACE VIEW (\\w+) AS([^;]+);", "WITH $1 AS ($2)")
+                .replace(";", "");
+        return new Query("tpch/q%02d".formatted(number), "Query " + number, OutputKind.FEW_ROWS, sql);
+    }
+
+    /** Spark's text, with the generator's name for one column, and for DuckDB in its own quotes. */
+    private static BenchmarkJob tpcds(String number) {
+        String sql = text(Jobs.class, "/tpcds/q" + number + ".sql")
+                .replaceAll("--.*\n", "")
+                .replaceAll("\\bc_last_review_date\\b", "c_last_review_date_sk")
+                .replace(") at,", ") `at`,");
+        return new Query("tpcds/q" + number, "TPC-DS " + number, OutputKind.TOP_ROWS, sql, sql.replace('`', '"'));
+    }
+
+    private static String text(Class<?> beside, String resource) {
+        try (InputStream in = requireNonNull(beside.getResourceAsStream(resource))) {
+            return new String(in.readAllBytes(), UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -7,6 +7,11 @@ import java.sql.SQLException;
 enum OutputKind {
     /** Parquet in a set order, small enough to compare value by value. */
     FEW_ROWS,
+    /**
+     * As {@link #FEW_ROWS}, in an order that may have ties. Spark puts NULL first and so keeps other rows under a limit,
+     * which leaves only their number to compare.
+     */
+    TOP_ROWS,
     PARQUET,
     /** With no ties, so that each row has one right position. */
     SORTED_PARQUET,
@@ -24,6 +29,7 @@ enum OutputKind {
         String parts = DuckDb.literal(folder.resolve("part-*"));
         return switch (this) {
             case FEW_ROWS -> "FROM " + DuckDb.parquet(folder);
+            case TOP_ROWS -> "FROM " + DuckDb.parquet(folder) + " ORDER BY ALL";
             case PARQUET -> checksum(DuckDb.parquet(folder));
             case SORTED_PARQUET -> checksum("""
                     (SELECT (first_row + file_row_number)::BIGINT, parts.* EXCLUDE (filename, file_row_number)

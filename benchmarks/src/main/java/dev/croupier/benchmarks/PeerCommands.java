@@ -12,12 +12,21 @@ import java.util.spi.ToolProvider;
 /** The commands that run a job on Croupier and on DuckDB, from one folder of tables into one of results. */
 record PeerCommands(Path checkout, Path tables, Path results) {
     Command croupier(BenchmarkJob job, List<String> options) throws IOException {
-        List<String> words = new ArrayList<>(List.of(
-                checkout.resolve("croupier").toString(),
-                "run",
-                checkout.resolve("benchmarks/" + job.name() + ".yaml").toString(),
-                "--volume=tables=" + tables,
-                "--volume=results=" + results));
+        List<String> words =
+                new ArrayList<>(List.of(checkout.resolve("croupier").toString()));
+        if (job instanceof Query query && query.isText()) {
+            words.addAll(List.of(
+                    "sql",
+                    "--tables=" + tables,
+                    "--output=" + job.outputIn(results),
+                    query.duckDbSql().strip()));
+        } else {
+            words.addAll(List.of(
+                    "run",
+                    checkout.resolve("benchmarks/" + job.name() + ".yaml").toString(),
+                    "--volume=tables=" + tables,
+                    "--volume=results=" + results));
+        }
         if (job instanceof Program) {
             words.add("--jar=" + programJar());
         }

@@ -7,11 +7,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.launcher.JavaModuleOptions;
 import org.apache.spark.sql.DataFrameWriter;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
@@ -95,7 +97,11 @@ public final class SparkProcess {
     static void write(Query query, String partitions, Path output) {
         SparkSession spark = SparkSession.active();
         spark.conf().set("spark.sql.shuffle.partitions", partitions);
-        DataFrameWriter<Row> writer = spark.sql(query.sparkSql()).write();
+        Dataset<Row> rows = spark.sql(query.sparkSql());
+        // Spark writes no two columns of one name.
+        String[] numbered =
+                IntStream.range(0, rows.columns().length).mapToObj(i -> "c" + i).toArray(String[]::new);
+        DataFrameWriter<Row> writer = (query.output() == OutputKind.TOP_ROWS ? rows.toDF(numbered) : rows).write();
         if (query.output() == OutputKind.CSV) {
             writer.option("header", true).csv(output.toString());
         } else {

@@ -7,6 +7,7 @@ import dev.croupier.duckdb.Preload;
 import dev.croupier.failure.CrashNote;
 import dev.croupier.failure.Faults;
 import dev.croupier.failure.JobFailure;
+import dev.croupier.lineage.Engine;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -46,7 +47,7 @@ public final class Croupier {
 
     public static void main(String[] arguments) {
         if (plansAJob(arguments)) {
-            Preload.databases(1);
+            Preload.databases(Engine.FOR_A_DRIVER);
         }
         // Java can tell only whether standard input and output are a terminal, so the script says it of standard error.
         Terminal terminal = new Terminal(
@@ -63,11 +64,16 @@ public final class Croupier {
     /** Runs a command, and returns its exit status. */
     public static int execute(Terminal terminal, String... arguments) {
         Croupier croupier = new Croupier();
-        CommandLine commands = new CommandLine(croupier)
-                .setCommandName(System.getProperty("croupier.name", "croupier"))
-                .addSubcommand(new RunCommand(terminal));
+        CommandLine commands =
+                new CommandLine(croupier).setCommandName(System.getProperty("croupier.name", "croupier"));
         // Reading a command's annotations takes time, which a small local job would notice.
-        if (!isCommand("run", arguments)) {
+        if (isCommand("run", arguments) || !plansAJob(arguments)) {
+            commands.addSubcommand(new RunCommand(terminal));
+        }
+        if (isCommand("sql", arguments) || !plansAJob(arguments)) {
+            commands.addSubcommand(new SqlCommand(terminal));
+        }
+        if (isCommand("explain", arguments) || !plansAJob(arguments)) {
             commands.addSubcommand(new ExplainCommand(terminal.out()));
         }
         if (!plansAJob(arguments)) {
@@ -78,6 +84,7 @@ public final class Croupier {
                     .addSubcommand(new CompletionCommand(terminal.out()));
         }
         return commands.setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
                 .setOut(new PrintWriter(terminal.out(), true, UTF_8))
                 .setErr(new PrintWriter(terminal.err(), true, UTF_8))
                 .setExecutionStrategy(parsed -> {
@@ -89,7 +96,7 @@ public final class Croupier {
     }
 
     private static boolean plansAJob(String[] arguments) {
-        return isCommand("run", arguments) || isCommand("explain", arguments);
+        return isCommand("run", arguments) || isCommand("sql", arguments) || isCommand("explain", arguments);
     }
 
     private static boolean isCommand(String name, String[] arguments) {

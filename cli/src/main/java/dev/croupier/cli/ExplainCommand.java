@@ -12,7 +12,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 /** {@code croupier explain}. */
-@Command(name = "explain", description = "Shows each step's columns, the lineage and the stages. Runs nothing.")
+@Command(name = "explain", description = "Shows each step's columns, and the plan by stage. Runs nothing.")
 final class ExplainCommand implements Callable<Integer> {
     private final PrintStream out;
 
@@ -25,7 +25,12 @@ final class ExplainCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        try (LocalJob job = options.open()) {
+        return explain(options.open(), out);
+    }
+
+    /** Closes the job. */
+    static int explain(LocalJob job, PrintStream out) throws IOException {
+        try (job) {
             JobEnvironment environment = job.environment();
             try (Storages unused = environment.storages()) {
                 out.print(Main.engine(job.engine()).explain(DriverSpec.of(job.spec()), environment));

@@ -34,6 +34,7 @@ final class Progress {
 
     private final Terminal terminal;
     private final boolean onCluster;
+    private final boolean leavesLines;
     private final Set<Integer> ended = new HashSet<>();
     private final long startNanos = System.nanoTime();
     private long shownNanos = startNanos;
@@ -41,18 +42,24 @@ final class Progress {
     private boolean resultLineOpen;
     private String obstacle = "";
 
-    Progress(Terminal terminal) {
-        this(terminal, false);
-    }
-
-    private Progress(Terminal terminal, boolean onCluster) {
+    private Progress(Terminal terminal, boolean onCluster, boolean leavesLines) {
         this.terminal = terminal;
         this.onCluster = onCluster;
+        this.leavesLines = leavesLines;
+    }
+
+    static Progress ofAJob(Terminal terminal) {
+        return new Progress(terminal, false, true);
+    }
+
+    /** Leaves nothing behind but what was skipped, since the rows are what the user has asked to see. */
+    static Progress ofAQuery(Terminal terminal) {
+        return new Progress(terminal, false, false);
     }
 
     /** Also says why the job waits, and times it by the cluster's clock. */
     static Progress onCluster(Terminal terminal) {
-        return new Progress(terminal, true);
+        return new Progress(terminal, true, true);
     }
 
     /** Standard output, which moves the bars out of its way. */
@@ -109,6 +116,9 @@ final class Progress {
         eraseBars();
         showEnded(status);
         Skipped.phrase(status).ifPresent(rows -> terminal.err().println("Skipped " + rows));
+        if (!leavesLines) {
+            return;
+        }
         for (OutputStatus output : status.outputsOrEmpty()) {
             terminal.err()
                     .println(
@@ -154,7 +164,7 @@ final class Progress {
         for (StageStatus stage : status.stagesOrEmpty()) {
             if (stage.state().equals("Running") || stage.state().equals("Waiting")) {
                 ended.remove(stage.id());
-            } else if (ended.add(stage.id())) {
+            } else if (ended.add(stage.id()) && leavesLines) {
                 eraseBars();
                 terminal.err().println(line(stage));
                 requireNonNullElse(stage.choices(), List.<String>of())

@@ -5,6 +5,7 @@ import dev.croupier.cli.local.LocalJob;
 import dev.croupier.cli.local.LocalRun;
 import dev.croupier.crd.ShuffleJobStatus;
 import dev.croupier.failure.JobFailure;
+import dev.croupier.lineage.Engine;
 import dev.croupier.ui.report.Report;
 import dev.croupier.ui.report.StageHistory;
 import java.io.IOException;
@@ -49,14 +50,15 @@ final class RunCommand implements Callable<Integer> {
         ResultFile.check("--report", reportFile, options.file);
         StageHistory history = new StageHistory();
         String name = String.valueOf(options.file.getFileName());
-        Progress progress = new Progress(terminal);
+        Progress progress = Progress.ofAJob(terminal);
         LocalRun run = processes ? LocalRun.inChildJvms(progress.results()) : LocalRun.inThreads(progress.results());
         try (OnSignal unused = OnSignal.run(run::cancel)) {
             ShuffleJobStatus status;
             try (LocalJob job = options.open()) {
                 name = job.name();
                 if (!processes) {
-                    Main.engine(job.engine()).preload(1 + job.machine().cores());
+                    Main.engine(job.engine())
+                            .preload(Engine.FOR_A_DRIVER + job.machine().cores());
                 }
                 status = run.run(job, now -> {
                     progress.show(now);

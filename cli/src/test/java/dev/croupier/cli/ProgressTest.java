@@ -16,7 +16,7 @@ class ProgressTest {
 
     @Test
     void aBarMakesWayForResultsAndForItsStagesLastLine() {
-        Progress progress = new Progress(new Terminal(both, both, true));
+        Progress progress = Progress.ofAJob(new Terminal(both, both, true));
 
         progress.show(status("Running", 1));
         progress.results().print("half a ");

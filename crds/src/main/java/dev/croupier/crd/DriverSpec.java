@@ -1,5 +1,7 @@
 package dev.croupier.crd;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import java.io.IOException;
 import java.util.List;
@@ -8,10 +10,25 @@ import org.jspecify.annotations.Nullable;
 
 /** The part of a job's spec that its driver needs. That leaves out the pod settings, whose environment may hold secrets. */
 public record DriverSpec(
-        List<Step> steps, @Nullable ProgramSettings program, Map<String, String> parameters, List<JobVolume> volumes) {
-
+        List<Step> steps,
+        @Nullable ProgramSettings program,
+        Map<String, String> parameters,
+        List<JobVolume> volumes,
+        @Nullable List<TableSpec> tables,
+        @Nullable Integer partitions) {
+    /** What a job leaves out stays out, since its JSON tells which pending commit is of the same work. */
     public static DriverSpec of(ShuffleJobSpec spec) {
-        return new DriverSpec(spec.stepsOrEmpty(), spec.program(), spec.parametersOrEmpty(), spec.volumesOrEmpty());
+        return new DriverSpec(
+                spec.stepsOrEmpty(),
+                spec.program(),
+                spec.parametersOrEmpty(),
+                spec.volumesOrEmpty(),
+                spec.tables(),
+                spec.shuffle() == null ? null : spec.shuffle().partitions());
+    }
+
+    public List<TableSpec> tablesOrEmpty() {
+        return requireNonNullElse(tables, List.of());
     }
 
     public static DriverSpec fromJson(String json) throws IOException {

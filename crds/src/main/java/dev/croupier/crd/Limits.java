@@ -3,6 +3,7 @@ package dev.croupier.crd;
 /** The bounds on a job. The API server needs them to price the CRD's rules, and all lie above real use. */
 public final class Limits {
     public static final int MAX_STEPS = 200;
+    public static final int MAX_TABLES = 1_000;
     public static final int MAX_PARTITIONS = 10_000;
     public static final int MAX_VOLUMES = 32;
     public static final int MAX_EXECUTORS = 1_000;

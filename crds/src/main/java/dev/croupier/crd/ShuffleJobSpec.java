@@ -21,11 +21,14 @@ import org.jspecify.annotations.Nullable;
         value = "!has(self.volumes) || self.volumes.all(a, self.volumes.exists_one(b, a.name == b.name))",
         message = "two volumes have the same name")
 @ValidationRule(
-        value = "!has(self.steps) || size(self.steps) == 0 || has(self.steps[0].read)",
-        message = "a job starts with a read step")
+        value = "!has(self.steps) || size(self.steps) == 0 || has(self.steps[0].read)"
+                + " || has(self.steps[0].sql) || has(self.steps[0].from)",
+        message = "a job starts with a read step, a sql step, or a from that names a table")
+@ValidationRule(value = "!has(self.tables) || has(self.steps)", message = "tables are for a job with steps")
 // The API server cannot price a comparison of bare optionals, and refuses it. It can price one of lists.
 @ValidationRule(
         value = "[self.?steps] == [oldSelf.?steps]"
+                + " && [self.?tables] == [oldSelf.?tables]"
                 + " && [self.?program] == [oldSelf.?program]"
                 + " && [self.?parameters] == [oldSelf.?parameters]"
                 + " && [self.?volumes] == [oldSelf.?volumes]"
@@ -50,6 +53,11 @@ public record ShuffleJobSpec(
         @Nullable
         List<Step> steps,
 
+        @JsonPropertyDescription("Reads with names, for SQL and steps to use. One that nothing uses is not opened.")
+        @Size(max = Limits.MAX_TABLES)
+        @Nullable
+        List<TableSpec> tables,
+
         @JsonPropertyDescription("A Java class to run in place of steps.") @Nullable
         ProgramSettings program,
 
@@ -70,7 +78,7 @@ public record ShuffleJobSpec(
         @JsonPropertyDescription("The pod that plans the job and publishes its output.") @Nullable
         DriverSettings driver,
 
-        @JsonPropertyDescription("The volumes that hold the data between stages.") @Nullable
+        @JsonPropertyDescription("The data between stages, and the volumes that hold it.") @Nullable
         ShuffleSettings shuffle,
 
         @JsonPropertyDescription("The image of the job's pods. The chart's executor image by default.")

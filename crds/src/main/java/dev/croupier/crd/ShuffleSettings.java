@@ -7,7 +7,7 @@ import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Size;
 import org.jspecify.annotations.Nullable;
 
-/** The volumes that hold map output. {@link ShuffleJobSpec} supplies the defaults. */
+/** Map output, and the volumes that hold it. {@link ShuffleJobSpec} supplies the defaults. */
 public record ShuffleSettings(
         @JsonPropertyDescription("How many shuffle volumes to start with. By default, 1 for each 4 executors.")
         @Min(1)
@@ -26,4 +26,12 @@ public record ShuffleSettings(
         @JsonPropertyDescription(
                 "ReadWriteOnce (the default), which keeps a volume's writers on one node, or " + "ReadWriteMany.")
         @Nullable
-        AccessMode accessMode) {}
+        AccessMode accessMode,
+
+        @JsonPropertyDescription(
+                "How many partitions each shuffle of a job of steps has, unless its step says. Left out,"
+                        + " each count is chosen from the data.")
+        @Min(1)
+        @Max(Limits.MAX_PARTITIONS)
+        @Nullable
+        Integer partitions) {}

@@ -1,5 +1,6 @@
 package dev.croupier.crd;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
@@ -10,24 +11,32 @@ import org.jspecify.annotations.Nullable;
 
 /** One step of a job: a single verb, whose values are DuckDB SQL. */
 @ValidationRule(
-        value = "[has(self.read), has(self.filter), has(self.select), has(self.aggregate), "
+        value = "[has(self.read), has(self.sql), has(self.filter), has(self.select), has(self.aggregate), "
                 + "has(self.distinct), has(self.join), has(self.window), has(self.sort), "
-                + "has(self.limit), has(self.union), has(self.repartition), has(self.write), "
+                + "has(self.limit), has(self.union), has(self.repartition), has(self.assert), has(self.write), "
                 + "has(self.show)].exists_one(verb, verb)",
-        message = "a step needs exactly one verb: read, filter, select, aggregate, distinct, join, "
-                + "window, sort, limit, union, repartition, write or show")
+        message = "a step needs exactly one verb: read, sql, filter, select, aggregate, distinct, join, "
+                + "window, sort, limit, union, repartition, assert, write or show")
 public record Step(
         @JsonPropertyDescription("What later steps and messages call this step.")
         @Size(min = 1, max = Limits.MAX_NAME_LENGTH)
         @Nullable
         String name,
 
-        @JsonPropertyDescription("The name of the step whose rows this one takes. The step above by default.")
+        @JsonPropertyDescription(
+                "The name of the step or the table whose rows this one takes. The step above by default.")
         @Size(min = 1, max = Limits.MAX_NAME_LENGTH)
         @Nullable
         String from,
 
         @JsonPropertyDescription("Reads files.") @Nullable ReadStep read,
+
+        @JsonPropertyDescription(
+                "One query, after any CREATE MACRO statements. It can name tables, earlier steps, quoted"
+                        + " paths, and the step above as input.")
+        @Size(min = 1, max = Limits.MAX_SQL_LENGTH)
+        @Nullable
+        String sql,
 
         @JsonPropertyDescription("Keeps the rows that meet a condition, as WHERE does.")
         @Size(min = 1, max = Limits.MAX_SQL_LENGTH)
@@ -62,6 +71,11 @@ public record Step(
 
         @JsonPropertyDescription("Shuffles the same rows into new partitions.") @Nullable
         RepartitionStep repartition,
+
+        @JsonProperty("assert")
+        @JsonPropertyDescription("Fails the job, with nothing published, unless its rows are as it says.")
+        @Nullable
+        AssertStep assertion,
 
         @JsonPropertyDescription("Writes files, which appear together or not at all.") @Nullable
         WriteStep write,

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** The verbs of a {@link Step}. Whatever goes through them all goes by this list. */
 public enum StepKind {
     READ,
+    SQL,
     FILTER,
     SELECT,
     AGGREGATE,
@@ -18,6 +19,7 @@ public enum StepKind {
     LIMIT,
     UNION,
     REPARTITION,
+    ASSERT,
     WRITE,
     SHOW;
 
@@ -26,11 +28,11 @@ public enum StepKind {
         return Stream.of(values()).filter(kind -> kind.settingsIn(step) != null).toList();
     }
 
-    /** Whether it moves rows between partitions. */
+    /** Whether it is likely to move rows between partitions. */
     public boolean shuffles() {
         return switch (this) {
-            case AGGREGATE, DISTINCT, JOIN, WINDOW, SORT, REPARTITION -> true;
-            case READ, FILTER, SELECT, LIMIT, UNION, WRITE, SHOW -> false;
+            case SQL, AGGREGATE, DISTINCT, JOIN, WINDOW, SORT, REPARTITION -> true;
+            case READ, FILTER, SELECT, LIMIT, UNION, ASSERT, WRITE, SHOW -> false;
         };
     }
 
@@ -43,6 +45,8 @@ public enum StepKind {
     private @Nullable Object settingsIn(Step step) {
         return switch (this) {
             case READ -> step.read();
+            case SQL -> step.sql();
+            case ASSERT -> step.assertion();
             case FILTER -> step.filter();
             case SELECT -> step.select();
             case AGGREGATE -> step.aggregate();

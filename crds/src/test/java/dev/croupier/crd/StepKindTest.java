@@ -17,7 +17,7 @@ class StepKindTest {
         ValidationRule rule = Step.class.getAnnotation(ValidationRule.class);
 
         assertThat(Stream.of(Step.class.getRecordComponents())
-                        .map(RecordComponent::getName)
+                        .map(field -> field.getName().replace("assertion", "assert"))
                         .filter(name -> !Set.of("name", "from").contains(name)))
                 .isEqualTo(verbs);
         assertThat(rule.value()).startsWith("[has(self." + String.join("), has(self.", verbs) + ")]");

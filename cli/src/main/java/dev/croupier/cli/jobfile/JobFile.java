@@ -36,8 +36,8 @@ import org.snakeyaml.engine.v2.schema.CoreSchema;
  * @param configMaps the files of each ConfigMap in it, by its name and then theirs
  */
 public record JobFile(String name, ShuffleJobSpec spec, Map<String, Map<String, byte[]>> configMaps) {
-    private static final String API_VERSION = "croupier.dev/v1alpha1";
-    private static final String KIND = "ShuffleJob";
+    public static final String API_VERSION = "croupier.dev/v1alpha1";
+    public static final String KIND = "ShuffleJob";
     private static final Pattern CONFIG_MAP_KEY = Pattern.compile("(?![.]$|[.][.])[-._a-zA-Z0-9]+");
 
     /** Reads and checks a file. A wrong one fails as {@code InvalidJob}, with the line and the cause. */
@@ -86,9 +86,10 @@ public record JobFile(String name, ShuffleJobSpec spec, Map<String, Map<String, 
      */
     public void checkKnown(String what, String given, Collection<String> declared) {
         Pattern mention =
-                Pattern.compile("([$]\\{?|path=|(paths|jars|args)=\\[|, )" + Pattern.quote(given) + "(?!\\w)");
+                Pattern.compile("([$]\\{?|'|path=|(paths|jars|args)=\\[|, )" + Pattern.quote(given) + "(?!\\w)");
         if (!declared.contains(given)
-                && !mention.matcher(spec.stepsOrEmpty() + " " + spec.program()).find()) {
+                && !mention.matcher(spec.stepsOrEmpty() + " " + spec.tables() + " " + spec.program())
+                        .find()) {
             throw JobFailure.invalidJob("the job has no " + what + " " + given + ". " + Names.hint(given, declared));
         }
     }
@@ -106,6 +107,9 @@ public record JobFile(String name, ShuffleJobSpec spec, Map<String, Map<String, 
         }
         if ((job.spec().steps() != null) == (job.spec().program() != null)) {
             throw top.wrong(document, "a job needs exactly one of spec.steps and spec.program.");
+        }
+        if (job.spec().tables() != null && job.spec().steps() == null) {
+            throw top.wrong(document, "spec.tables is for a job with spec.steps.");
         }
         List<JobVolume> volumes = job.spec().volumesOrEmpty();
         if (volumes.stream().map(JobVolume::name).distinct().count() < volumes.size()) {

@@ -37,7 +37,18 @@ public record LocalJob(String name, ShuffleJobSpec spec, Map<String, Path> volum
     public static LocalJob open(
             Path path, Map<String, String> parameters, Map<String, Path> folders, List<Path> jars, Machine available)
             throws IOException {
-        JobFile file = JobFile.read(path);
+        return open(JobFile.read(path), path, parameters, folders, jars, available);
+    }
+
+    /** For a job as if it had been read from {@code path}. */
+    public static LocalJob open(
+            JobFile file,
+            Path path,
+            Map<String, String> parameters,
+            Map<String, Path> folders,
+            List<Path> jars,
+            Machine available)
+            throws IOException {
         ShuffleJobSpec spec = file.spec();
         Machine machine = Workload.of(spec).engine().worksOnHeap() ? available.withinHeap() : available;
         if (!jars.isEmpty() && spec.program() == null) {
@@ -115,6 +126,7 @@ public record LocalJob(String name, ShuffleJobSpec spec, Map<String, Path> volum
         }
         return new ShuffleJobSpec(
                 spec.steps(),
+                spec.tables(),
                 program,
                 parameters,
                 spec.volumes(),
@@ -126,7 +138,7 @@ public record LocalJob(String name, ShuffleJobSpec spec, Map<String, Path> volum
                         null,
                         true),
                 null,
-                new ShuffleSettings(1, null, null, null),
+                new ShuffleSettings(1, null, null, null, DriverSpec.of(spec).partitions()),
                 null,
                 null,
                 null,

@@ -15,6 +15,9 @@ public interface Engine {
     /** Checks the job and says what it would do, with no task run and nothing written. */
     String explain(DriverSpec spec, JobEnvironment environment) throws IOException;
 
+    /** What a driver passes to {@link #preload}: it checks its job in one instance, and looks into files in another. */
+    int FOR_A_DRIVER = 2;
+
     /** Starts, without waiting for it, whatever is slow to load and so many threads of this process will need. */
     default void preload(int threads) {}
 }

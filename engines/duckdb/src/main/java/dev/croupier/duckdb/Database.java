@@ -18,6 +18,11 @@ public final class Database implements AutoCloseable {
 
     /** Opens a database that spills inside {@code workFolder}, and may use it and {@code volumeFolders}. */
     public Database(long memoryLimit, Path workFolder, Collection<Path> volumeFolders) {
+        this(memoryLimit, workFolder, volumeFolders, "");
+    }
+
+    /** Also runs {@code settings}, statements that each end in a semicolon, before it locks the configuration. */
+    public Database(long memoryLimit, Path workFolder, Collection<Path> volumeFolders, String settings) {
         spillFolder = workFolder.resolve("spill");
         List<Path> folders = new ArrayList<>(volumeFolders);
         folders.add(workFolder);
@@ -25,7 +30,7 @@ public final class Database implements AutoCloseable {
             root = Instances.take();
             Instances.configure(
                     root,
-                    "SET memory_limit = '" + memoryLimit + "B'; SET temp_directory = "
+                    settings + "SET memory_limit = '" + memoryLimit + "B'; SET temp_directory = "
                             + Sql.literal(spillFolder.toString())
                             + "; SET allowed_directories = ["
                             + Sql.list(folders, folder -> Sql.literal(folder.toAbsolutePath() + "/"))

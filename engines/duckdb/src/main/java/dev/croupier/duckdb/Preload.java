@@ -18,7 +18,7 @@ public final class Preload {
 
     private Preload() {}
 
-    /** Starts {@code count} instances of DuckDB: a driver needs one, and an executor one for each core. */
+    /** Starts {@code count} instances of DuckDB: a driver needs two, and an executor one for each core. */
     public static void databases(int count) {
         LOADER.execute(() -> Instances.prepare(count));
     }

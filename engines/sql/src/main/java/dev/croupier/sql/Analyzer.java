@@ -1,50 +1,47 @@
 package dev.croupier.sql;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import dev.croupier.crd.JoinStep;
+import dev.croupier.crd.DriverSpec;
 import dev.croupier.crd.Limits;
 import dev.croupier.crd.ReadStep;
 import dev.croupier.crd.Step;
 import dev.croupier.crd.StepKind;
-import dev.croupier.crd.UnionStep;
+import dev.croupier.crd.TableSpec;
 import dev.croupier.crd.WriteStep;
-import dev.croupier.duckdb.Column;
 import dev.croupier.duckdb.Schema;
 import dev.croupier.duckdb.Session;
 import dev.croupier.duckdb.Sql;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.files.read.Source;
+import dev.croupier.files.write.Output;
 import dev.croupier.lineage.JobEnvironment;
-import dev.croupier.sql.expression.ExpressionParser;
-import dev.croupier.sql.expression.Scope;
-import dev.croupier.sql.task.StepLabel;
-import dev.croupier.sql.verbs.Aggregate;
-import dev.croupier.sql.verbs.Distinct;
-import dev.croupier.sql.verbs.Filter;
-import dev.croupier.sql.verbs.JoinChecker;
-import dev.croupier.sql.verbs.Limit;
-import dev.croupier.sql.verbs.Read;
-import dev.croupier.sql.verbs.ReadRejects;
-import dev.croupier.sql.verbs.Repartition;
-import dev.croupier.sql.verbs.Select;
-import dev.croupier.sql.verbs.Show;
-import dev.croupier.sql.verbs.Sort;
-import dev.croupier.sql.verbs.StepChecker;
-import dev.croupier.sql.verbs.Union;
-import dev.croupier.sql.verbs.Verb;
-import dev.croupier.sql.verbs.Window;
-import dev.croupier.sql.verbs.Write;
+import dev.croupier.planner.algebra.Origin;
+import dev.croupier.planner.algebra.PlanBuilder;
+import dev.croupier.planner.algebra.Relation;
+import dev.croupier.planner.algebra.Table;
+import dev.croupier.planner.bind.QueryBinder;
+import dev.croupier.planner.task.StepLabel;
+import dev.croupier.sql.query.Catalog;
+import dev.croupier.sql.query.ExpressionParser;
+import dev.croupier.sql.query.SqlStep;
+import dev.croupier.sql.verbs.AssertVerb;
+import dev.croupier.sql.verbs.End;
+import dev.croupier.sql.verbs.JoinVerb;
+import dev.croupier.sql.verbs.StepQueries;
+import dev.croupier.sql.verbs.Transforms;
+import dev.croupier.sql.verbs.UnionVerb;
 import dev.croupier.storage.Parameters;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a job's steps one after another, and links them. It reads inputs to learn their columns, and writes nothing. */
@@ -52,61 +49,75 @@ final class Analyzer {
     /**
      * A job that is fit to run.
      *
-     * @param steps the rows of each step, in the job's order
-     * @param ends the nodes that write or show, in the order in which they run
+     * @param steps the columns of each step, in the job's order
+     * @param ends in the order in which they run
      */
-    record Analysis(Map<StepLabel, StepNode> steps, List<StepNode> ends) {}
+    record Analysis(Map<StepLabel, Schema> steps, Map<StepLabel, Source> reads, List<End> ends) {}
 
-    private final Session session;
-    private final ExpressionParser parser;
-    private final JobFiles files;
-    private final BiConsumer<StepLabel, Source> onRead;
-    private final Map<StepLabel, StepNode> rows = new LinkedHashMap<>();
-    private final Map<String, StepNode> named = new LinkedHashMap<>();
-    private final List<StepNode> ends = new ArrayList<>();
-    private @Nullable StepLabel above;
+    /** What the analysis needs of whoever runs or explains the job. */
+    interface Host {
+        /** Sees each read's source before its columns are asked for. */
+        void opened(StepLabel read, Source source);
 
-    private Analyzer(
-            Map<String, String> parameters,
-            JobEnvironment environment,
-            Session session,
-            BiConsumer<StepLabel, Source> onRead) {
-        this.session = session;
-        this.onRead = onRead;
-        this.parser = new ExpressionParser(session, parameters, environment.startTime());
-        this.files = new JobFiles(new Parameters(parameters), environment, session);
+        /** The values of a query of one column of text, with no NULL. */
+        List<String> collect(Relation rows, PlanBuilder builder);
     }
 
-    /** Shows each read's source to {@code onRead} before it asks for its columns. */
-    static Analysis analyze(
-            List<Step> steps,
-            Map<String, String> parameters,
+    private final DriverSpec spec;
+    private final Session session;
+    private final Host host;
+    private final PlanBuilder builder;
+    private final JobFiles files;
+    private final Catalog catalog;
+    private final ExpressionParser parser;
+    private final Map<StepLabel, Relation> rows = new LinkedHashMap<>();
+    private final Map<StepLabel, Source> reads = new LinkedHashMap<>();
+    private final List<End> ends = new ArrayList<>();
+
+    /** The steps whose rows a later one takes, and those that end in something. */
+    private final Set<StepLabel> used = new HashSet<>();
+
+    private @Nullable StepLabel above;
+
+    Analyzer(
+            DriverSpec spec,
             JobEnvironment environment,
             Session session,
-            BiConsumer<StepLabel, Source> onRead) {
+            QueryBinder binder,
+            PlanBuilder builder,
+            Host host) {
+        this.spec = spec;
+        this.session = session;
+        this.host = host;
+        this.builder = builder;
+        this.files = new JobFiles(new Parameters(spec.parameters()), environment, session);
+        this.catalog = new Catalog(binder, this::table);
+        this.parser = new ExpressionParser(binder.trees(), spec.parameters());
+    }
+
+    Analysis analyze() {
+        List<Step> steps = spec.steps();
         if (steps.isEmpty() || steps.size() > Limits.MAX_STEPS) {
             throw JobFailure.invalidJob(
                     "a job has from 1 to " + Limits.MAX_STEPS + " steps, and this has " + steps.size() + ".");
         }
-        Analyzer analyzer = new Analyzer(parameters, environment, session, onRead);
+        spec.tablesOrEmpty().forEach(catalog::addTable);
         for (int i = 0; i < steps.size(); i++) {
             Step step = steps.get(i);
             StepLabel label = label(i + 1, step);
             try {
-                analyzer.rows.put(label, StepFailures.at(label, () -> analyzer.add(label, step)));
+                rows.put(label, StepFailures.at(label, () -> add(label, step)));
             } catch (JobFailure failure) {
-                throw step.read() != null
-                        ? failure
-                        : Doubts.explain(
-                                failure,
-                                StepNode.uses(List.copyOf(analyzer.rows.values()))
-                                        .keySet(),
-                                steps);
+                throw step.read() != null ? failure : Doubts.explain(failure, reads, steps);
             }
-            analyzer.above = label;
+            above = label;
         }
-        analyzer.refuseUnused();
-        return new Analysis(analyzer.rows, analyzer.ends);
+        refuseUnused();
+        Map<StepLabel, Schema> schemas = new LinkedHashMap<>();
+        reads.forEach((label, source) ->
+                schemas.compute(label, (same, none) -> label.number() == 0 ? source.schema() : null));
+        rows.forEach((label, relation) -> schemas.put(label, relation.schema()));
+        return new Analysis(schemas, reads, ends);
     }
 
     private static StepLabel label(int number, @Nullable Step step) {
@@ -122,121 +133,131 @@ final class Analyzer {
         return label;
     }
 
-    /** Returns the node whose rows later steps get. A write or a show hands on its input. */
-    private StepNode add(StepLabel label, Step step) {
-        StepNode node = step.read() != null ? read(label, step, step.read()) : transform(label, step);
-        checkColumns(node.schema());
-        if (step.name() != null && named.putIfAbsent(step.name(), node) != null) {
-            throw JobFailure.invalidJob("an earlier step has that name.");
+    /** Returns the CTE whose rows later steps get. */
+    private Relation add(StepLabel label, Step step) {
+        String from = step.from();
+        Optional<Supplier<Relation>> input = from != null
+                ? Optional.of(() -> catalog.named(from))
+                : Optional.ofNullable(above).map(previous -> () -> use(previous));
+        catalog.begin(input);
+        Relation result;
+        if (step.read() != null) {
+            if (from != null) {
+                throw JobFailure.invalidJob("a read has no input, so it takes no `from`.");
+            }
+            result = read(label, step.read(), OptionalInt.empty());
+        } else if (step.sql() != null) {
+            if (from != null) {
+                catalog.named(from);
+            }
+            result = define(
+                    new SqlStep(catalog, spec.parameters(), Origin.of(label), query -> host.collect(query, builder))
+                            .bind(step.sql()));
+        } else {
+            result = apply(
+                    label,
+                    step,
+                    input.orElseThrow(
+                                    () -> JobFailure.invalidJob(
+                                            "it has no input. A job starts with a read step, a sql step, or a `from` that names a table."))
+                            .get());
         }
-        return node;
+        if (step.name() != null) {
+            catalog.addStep(step.name(), () -> use(label));
+        }
+        return result;
     }
 
-    private StepNode read(StepLabel label, Step step, ReadStep read) {
-        if (step.from() != null) {
-            throw JobFailure.invalidJob("a read has no input, so it takes no `from`.");
-        }
-        Source source = files.source(read);
-        onRead.accept(label, source);
-        Read verb = new Read(source, session, List.of());
-        source.rejects().ifPresent(rejects -> {
-            StepNode rejected = new StepNode(label, new ReadRejects(verb), List.of());
-            ends.add(new StepNode(label, files.writeRejects(rejects), List.of(rejected)));
-        });
-        return new StepNode(label, verb, List.of());
+    private Relation use(StepLabel step) {
+        used.add(step);
+        return requireNonNull(rows.get(step));
     }
 
-    private StepNode transform(StepLabel label, Step step) {
-        if (above == null) {
-            throw JobFailure.invalidJob("it has no input. A job starts with a read step.");
-        }
-        StepNode input = step.from() != null ? named(step.from()) : requireNonNull(rows.get(above));
-        String inputName = step.from() != null ? step.from() : above.name();
-        StepChecker checker = new StepChecker(session, parser, input.schema(), input.isSorted());
-        Function<Verb, StepNode> over = verb -> new StepNode(label, verb, List.of(input));
-        Function<Verb, StepNode> end = verb -> {
-            ends.add(over.apply(verb));
+    /** A write, a show or an assert hands on its input. */
+    private Relation apply(StepLabel label, Step step, Relation input) {
+        StepQueries queries = new StepQueries(catalog, parser, builder, label, input);
+        Transforms verbs = new Transforms(queries);
+        Function<List<End>, Relation> ending = more -> {
+            ends.addAll(more);
+            used.add(label);
             return input;
         };
         return switch (StepKind.of(step).get(0)) {
-            case READ -> throw new IllegalStateException("a read has no input");
-            case FILTER -> over.apply(Filter.check(requireNonNull(step.filter()), checker));
-            case SELECT -> over.apply(Select.check(requireNonNull(step.select()), checker));
-            case AGGREGATE -> over.apply(Aggregate.check(requireNonNull(step.aggregate()), checker));
-            case DISTINCT -> over.apply(Distinct.check(requireNonNull(step.distinct()), checker));
-            case WINDOW -> over.apply(Window.check(requireNonNull(step.window()), checker));
-            case SORT -> over.apply(Sort.check(requireNonNull(step.sort()), checker));
-            case LIMIT -> over.apply(Limit.check(requireNonNull(step.limit()), checker));
-            case REPARTITION -> over.apply(Repartition.check(requireNonNull(step.repartition()), checker));
+            case READ, SQL -> throw new IllegalStateException(label + " needs no input");
+            case FILTER -> define(verbs.filter(requireNonNull(step.filter())));
+            case SELECT -> define(verbs.select(requireNonNull(step.select())));
+            case AGGREGATE -> define(verbs.aggregate(requireNonNull(step.aggregate())));
+            case DISTINCT -> define(verbs.distinct(requireNonNull(step.distinct())));
+            case WINDOW -> define(verbs.window(requireNonNull(step.window())));
+            case SORT -> define(verbs.sort(requireNonNull(step.sort())));
+            case LIMIT -> define(verbs.limit(requireNonNull(step.limit())));
+            case REPARTITION -> define(verbs.repartition(requireNonNull(step.repartition())));
             case JOIN ->
-                join(label, requireNonNull(step.join()), input, requireNonNullElse(inputName, Scope.UNNAMED), checker);
-            case UNION -> union(label, requireNonNull(step.union()), input, checker);
-            case SHOW -> end.apply(Show.check(requireNonNull(step.show()), checker));
+                define(new JoinVerb(queries, requireNonNull(step.join()))
+                        .bind(
+                                step.from() != null
+                                        ? step.from()
+                                        : requireNonNull(above).name()));
+            case UNION -> define(new UnionVerb(queries, requireNonNull(step.union())).bind());
+            case ASSERT -> ending.apply(new AssertVerb(queries, requireNonNull(step.assertion())).checks());
+            case SHOW ->
+                ending.apply(List.of(End.Show.of(label, builder.use(input), requireNonNull(step.show()), builder)));
             case WRITE -> {
                 WriteStep write = requireNonNull(step.write());
-                yield end.apply(files.write(write, Write.checkSortBy(write, checker), input.schema()));
+                Output output = files.write(write, verbs.sortBy(write.sortBy()), input.schema());
+                yield ending.apply(List.of(new End.Write(label, builder.use(input), output)));
             }
         };
     }
 
-    private StepNode join(StepLabel label, JoinStep join, StepNode input, String inputName, StepChecker checker) {
-        String with = join.with();
-        if (with == null) {
-            throw JobFailure.invalidJob("`with` is missing: name the step to join with.");
-        }
-        StepNode other = named(with);
-        List<Scope.Side> sides = List.of(
-                new Scope.Side(inputName, input.schema()),
-                new Scope.Side(requireNonNullElse(join.as(), with), other.schema()));
-        return new StepNode(label, JoinChecker.check(join, sides, checker), List.of(input, other));
+    private Relation table(TableSpec table) {
+        StepLabel label = StepLabel.table(requireNonNull(table.name()));
+        return StepFailures.at(
+                label,
+                () -> read(
+                        label,
+                        table.toRead(),
+                        OptionalInt.of(spec.tablesOrEmpty().indexOf(table))));
     }
 
-    private StepNode union(StepLabel label, UnionStep union, StepNode input, StepChecker checker) {
-        if (union.with() == null || union.with().isEmpty()) {
-            throw JobFailure.invalidJob("`with` is missing: list the steps whose rows to add.");
-        }
-        List<StepNode> inputs = new ArrayList<>(List.of(input));
-        List<Scope.Side> sides = new ArrayList<>(List.of(new Scope.Side("the input", input.schema())));
-        for (String name : union.with()) {
-            inputs.add(named(name));
-            sides.add(new Scope.Side(name, named(name).schema()));
-        }
-        return new StepNode(label, Union.check(union, sides, checker), inputs);
+    private Relation read(StepLabel label, ReadStep read, OptionalInt table) {
+        Source source = files.source(read);
+        host.opened(label, source);
+        reads.put(label, source);
+        source.rejects().ifPresent(rejects -> {
+            Table bad = new RejectsTable(source, session, List.of());
+            Relation first =
+                    End.Show.of(label, builder.scan(label, bad), 1, builder).rows();
+            ends.add(new End.SetAside(
+                    label, builder.scan(label, bad), files.writeRejects(rejects, table), rejects.max(), first));
+            used.add(label);
+        });
+        return define(builder.scan(label, new SourceTable(source, session)));
     }
 
-    private StepNode named(String name) {
-        StepNode node = named.get(name);
-        if (node == null) {
-            throw JobFailure.invalidJob("no step above it has the name " + name + "."
-                    + (named.isEmpty() ? "" : " There are: " + String.join(", ", named.keySet()) + "."));
-        }
-        return node;
-    }
-
-    private static void checkColumns(Schema schema) {
+    private Relation define(Relation result) {
         Set<String> seen = new HashSet<>();
-        for (Column column : schema.columns()) {
-            String name = Sql.fold(column.name());
-            if (!seen.add(name)) {
-                throw JobFailure.invalidJob("it gives two columns named " + column.identifier()
+        for (String name : result.names()) {
+            if (!seen.add(Sql.fold(name))) {
+                throw JobFailure.invalidJob("it gives two columns named " + Sql.identifier(name)
                         + ". Choose and rename them in `select`, where * EXCLUDE (x) and * REPLACE (... AS x) help.");
             }
-            if (name.startsWith(Schema.RESERVED_PREFIX)) {
-                throw JobFailure.invalidJob("the name of the column " + column.identifier() + " is reserved.");
+            if (Sql.fold(name).startsWith(Schema.RESERVED_PREFIX)) {
+                throw JobFailure.invalidJob("the name of the column " + Sql.identifier(name) + " is reserved.");
             }
         }
+        return builder.define(result);
     }
 
-    /** Names the last unused step, since those before it may be unused only for its sake. */
+    /** Names the last unused step. */
     private void refuseUnused() {
-        Set<StepNode> used = StepNode.uses(ends).keySet();
-        rows.values().stream()
-                .filter(node -> !used.contains(node))
+        rows.keySet().stream()
+                .filter(step -> !used.contains(step))
                 .reduce((earlier, later) -> later)
-                .ifPresent(node -> {
-                    throw JobFailure.invalidJob("nothing uses its result. Follow it with a write or a show step,"
-                                    + " or name it in a `from` or a `with`.")
-                            .atStep(node.step().toString());
+                .ifPresent(step -> {
+                    throw JobFailure.invalidJob(
+                                    "nothing uses its result. Follow it with a write or a show step, or name it in a later one.")
+                            .atStep(step.toString());
                 });
     }
 }

@@ -4,28 +4,25 @@ import dev.croupier.crd.Step;
 import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.files.read.Source;
-import dev.croupier.sql.task.StepLabel;
-import dev.croupier.sql.verbs.Read;
-import java.util.Comparator;
-import java.util.HashSet;
+import dev.croupier.planner.algebra.QueryPlan;
+import dev.croupier.planner.task.StepLabel;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Refuses a job for all the columns that it uses and that its files leave unclear, in one failure. */
 final class Doubts {
-    private record Use(Source source, Set<String> columns) {}
-
     private Doubts() {}
 
-    /** Takes the columns that the job needs of each node. */
-    static void refuse(Iterable<StepNode> nodes, Function<StepNode, Set<String>> needed) {
-        describe(nodes, needed).ifPresent(doubts -> {
+    static void refuse(Map<StepLabel, Source> reads, QueryPlan plan) {
+        Function<Source, Set<String>> needed = source -> SourceTable.uses(source, plan).stream()
+                .flatMap(scan -> scan.columns().values().stream())
+                .collect(Collectors.toSet());
+        describe(reads, needed).ifPresent(doubts -> {
             throw JobFailure.badData(doubts);
         });
     }
@@ -33,9 +30,9 @@ final class Doubts {
     /**
      * An unclear column is VARCHAR while the steps are checked, which may be why one of them was refused.
      *
-     * @param nodes those of the steps that passed
+     * @param reads those that have been opened
      */
-    static JobFailure explain(JobFailure failure, Iterable<StepNode> nodes, List<Step> steps) {
+    static JobFailure explain(JobFailure failure, Map<StepLabel, Source> reads, List<Step> steps) {
         String message = String.valueOf(failure.getMessage());
         if (failure.reason() != FailureReason.INVALID_JOB) {
             return failure;
@@ -44,10 +41,10 @@ final class Doubts {
                 .filter(step -> step != null && step.read() == null)
                 .map(Step::toString)
                 .collect(Collectors.joining(" "));
-        Function<StepNode, Set<String>> named = node -> node.schema().names().stream()
+        Function<Source, Set<String>> named = source -> source.schema().names().stream()
                 .filter(name -> name.equals(Source.NO_COLUMN) || (message.contains("VARCHAR") && mentions(text, name)))
                 .collect(Collectors.toSet());
-        return describe(nodes, named)
+        return describe(reads, named)
                 .map(doubts -> JobFailure.badData(
                         doubts + "\nAs it is, " + message.lines().findFirst().orElse("")))
                 .orElse(failure);
@@ -59,17 +56,9 @@ final class Doubts {
                 .find();
     }
 
-    private static Optional<String> describe(Iterable<StepNode> nodes, Function<StepNode, Set<String>> needed) {
-        Map<StepLabel, Use> reads = new TreeMap<>(Comparator.comparingInt(StepLabel::number));
-        for (StepNode node : nodes) {
-            if (node.verb() instanceof Read read) {
-                reads.computeIfAbsent(node.step(), step -> new Use(read.source(), new HashSet<>()))
-                        .columns()
-                        .addAll(needed.apply(node));
-            }
-        }
+    private static Optional<String> describe(Map<StepLabel, Source> reads, Function<Source, Set<String>> needed) {
         return reads.entrySet().stream()
-                .flatMap(read -> read.getValue().source().doubts(read.getValue().columns()).stream()
+                .flatMap(read -> read.getValue().doubts(needed.apply(read.getValue())).stream()
                         .map(doubts -> read.getKey() + ": " + doubts))
                 .reduce((some, more) -> some + "\n" + more);
     }

@@ -1,43 +1,47 @@
 package dev.croupier.sql;
 
 import dev.croupier.commit.JobOutputs;
-import dev.croupier.commit.OutputCommitter;
 import dev.croupier.commit.PublishedOutput;
 import dev.croupier.commit.Staged;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.files.write.Output;
-import dev.croupier.sql.plan.Planner;
-import dev.croupier.sql.plan.Relation;
-import dev.croupier.sql.task.WriteCode;
-import dev.croupier.sql.verbs.Show;
-import dev.croupier.sql.verbs.Write;
+import dev.croupier.lineage.Actions;
+import dev.croupier.planner.algebra.Relation;
+import dev.croupier.planner.exchange.AdaptivePlanner;
+import dev.croupier.planner.task.WriteCode;
+import dev.croupier.sql.verbs.End;
 import java.io.PrintStream;
 import java.util.List;
-import java.util.Set;
 
-/** Runs a job's writes and shows in order. No output is published until all are staged. */
+/** Runs a job's ends in order. No output is published until all are staged and every assert holds. */
 final class Execution {
-    private final List<StepNode> ends;
-    private final Planner planner;
+    private final List<End> ends;
+    private final JobPlan plan;
+    private final Actions actions;
     private final PrintStream out;
     private final JobOutputs outputs;
     private final Publication publication;
 
-    Execution(List<StepNode> ends, Planner planner, JobOutputs outputs, PrintStream out) {
+    Execution(List<End> ends, JobPlan plan, Actions actions, JobOutputs outputs, PrintStream out) {
         this.ends = ends;
-        this.planner = planner;
+        this.plan = plan;
+        this.actions = actions;
         this.outputs = outputs;
         this.publication = new Publication(ends, outputs);
         this.out = out;
     }
 
-    List<PublishedOutput> run() {
+    /** Calls {@code check} before anything runs, unless all has been published already. */
+    List<PublishedOutput> run(Runnable check) {
         try {
             if (!publication.resume()) {
                 publication.check();
-                PhysicalPlan plan = new PhysicalPlan(ends, planner);
+                check.run();
                 publication.begin();
-                ends.forEach(end -> stage(end, plan));
+                for (int i = 0; i < ends.size(); i++) {
+                    prepareWrites(ends.subList(i, ends.size()));
+                    run(ends.get(i));
+                }
                 publication.publish();
             }
             return outputs.published();
@@ -46,41 +50,70 @@ final class Execution {
         }
     }
 
-    private void stage(StepNode end, PhysicalPlan plan) {
-        if (end.verb() instanceof Show show) {
-            List<List<String>> rows = planner.take(plan.relation(end));
-            out.print(TextTable.format(show.schema(), rows.subList(0, Math.min(rows.size(), show.rows()))));
+    /** Writes that follow one another have their stages run side by side. Any other end may stop the job first. */
+    private void prepareWrites(List<End> rest) {
+        List<Relation> writes = rest.stream()
+                .takeWhile(end -> end instanceof End.Write write
+                        && !write.output().committer().isPublished())
+                .map(End::rows)
+                .toList();
+        if (writes.size() > 1) {
+            plan.prepare(writes);
+        }
+    }
+
+    private void run(End end) {
+        if (end instanceof End.Show show) {
+            out.print(TextTable.format(show.schema(), firstRows(show)));
             out.flush();
-        } else if (end.verb() instanceof Write write) {
-            OutputCommitter committer = write.output().committer();
-            long rows =
-                    committer.isPublished() ? committer.published().rows() : stage(plan.relation(end), write.output());
-            if (rows > write.mostRows()) {
-                JobFailure failure = tooManyBadRows(end, plan.relation(end), rows, write);
+        } else if (end instanceof End.Check check) {
+            List<List<String>> offenders = firstRows(check.offenders());
+            if (!offenders.isEmpty()) {
+                throw JobFailure.badData(check.complaint() + "\n"
+                                + TextTable.format(check.offenders().schema(), offenders)
+                                        .strip())
+                        .atStep(end.step().toString());
+            }
+        } else if (end instanceof End.Write write) {
+            stage(write, write.output());
+        } else if (end instanceof End.SetAside bad) {
+            long rows = stage(bad, bad.output());
+            if (rows > bad.mostRows()) {
+                JobFailure failure = tooManyBadRows(bad, rows);
                 publication.publishBadRows(end.step());
                 throw failure;
             }
         }
     }
 
-    private long stage(Relation relation, Output output) {
-        List<Staged> results = planner.run(relation, new WriteCode(relation.pipeline(), output.sink()));
+    private List<List<String>> firstRows(End.Show show) {
+        List<List<String>> rows = plan.collect(show.rows(), show.step(), actions);
+        return rows.subList(0, Math.min(rows.size(), show.count()));
+    }
+
+    /** Returns how many rows the output has. */
+    private long stage(End end, Output output) {
+        if (output.committer().isPublished()) {
+            return output.committer().published().rows();
+        }
+        AdaptivePlanner.ResultStage stage = plan.last(end.rows(), end.step());
+        List<Staged> results =
+                actions.run(stage.dataset(), stage.partitions(), new WriteCode(stage.pipeline(), output.sink()));
         output.accept(results);
         return results.stream().mapToLong(Staged::rows).sum();
     }
 
-    private JobFailure tooManyBadRows(StepNode end, Relation rejects, long rows, Write write) {
-        Relation firstOfEach = new Show(rejects.schema(), 1).plan(planner, end.step(), List.of(rejects), Set.of());
-        List<String> first = planner.collect(firstOfEach).get(0);
+    private JobFailure tooManyBadRows(End.SetAside bad, long rows) {
+        List<String> first = plan.collect(bad.first(), bad.step(), actions).get(0);
         return JobFailure.badData(
                         "%d rows are bad, and badRows.max is %d. They are set aside in %s. The first is in %s, line %s: %s"
                                 .formatted(
                                         rows,
-                                        write.mostRows(),
-                                        write.output().location(),
+                                        bad.mostRows(),
+                                        bad.output().location(),
                                         first.get(0),
                                         first.get(1),
                                         first.get(3)))
-                .atStep(end.step().toString());
+                .atStep(bad.step().toString());
     }
 }

@@ -3,6 +3,7 @@ package dev.croupier.sql;
 import dev.croupier.commit.JobOutputs;
 import dev.croupier.commit.OutputCommitter;
 import dev.croupier.commit.SaveMode;
+import dev.croupier.crd.Limits;
 import dev.croupier.crd.ReadStep;
 import dev.croupier.crd.Step;
 import dev.croupier.crd.WriteStep;
@@ -20,13 +21,13 @@ import dev.croupier.files.read.Source;
 import dev.croupier.files.write.Output;
 import dev.croupier.files.write.Value;
 import dev.croupier.lineage.JobEnvironment;
-import dev.croupier.sql.verbs.Write;
 import dev.croupier.storage.Footprint;
 import dev.croupier.storage.Location;
 import dev.croupier.storage.Parameters;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 
 /** Opens what a job reads and writes, and keeps each output apart from every input and every other output. */
 final class JobFiles {
@@ -34,6 +35,7 @@ final class JobFiles {
     private final JobEnvironment environment;
     private final Session session;
     private final Footprint footprint = new Footprint();
+    private int outputs;
 
     JobFiles(Parameters parameters, JobEnvironment environment, Session session) {
         this.parameters = parameters;
@@ -53,12 +55,12 @@ final class JobFiles {
         return source;
     }
 
-    Write write(WriteStep step, List<String> sortBy, Schema schema) {
-        return new Write(schema, open(Specs.of(step, sortBy, parameters), schema, List.of()), Long.MAX_VALUE);
+    Output write(WriteStep step, List<String> sortBy, Schema schema) {
+        return open(Specs.of(step, sortBy, parameters), outputs++, schema, List.of());
     }
 
     /** Appends, so that a job can run again and no earlier run's rows are lost. Each row says which run it is from. */
-    Write writeRejects(ReadSpec.Rejects rejects) {
+    Output writeRejects(ReadSpec.Rejects rejects, OptionalInt table) {
         WriteSpec write = new WriteSpec(
                 rejects.path(),
                 Format.CSV,
@@ -72,7 +74,8 @@ final class JobFiles {
                 new Value(
                         new Column("job_start", "TIMESTAMP WITH TIME ZONE"),
                         "TIMESTAMPTZ " + Sql.literal(environment.startTime().toString())));
-        return new Write(Source.REJECTS, open(write, Source.REJECTS, run), rejects.max());
+        // Whether a table is opened is not known from the spec, so its number is apart from those of the steps.
+        return open(write, table.isPresent() ? Limits.MAX_STEPS + table.getAsInt() : outputs++, Source.REJECTS, run);
     }
 
     /**
@@ -102,8 +105,8 @@ final class JobFiles {
         return !writes.isEmpty() && writes.stream().allMatch(OutputCommitter::isPublished);
     }
 
-    private Output open(WriteSpec write, Schema schema, List<Value> constants) {
+    private Output open(WriteSpec write, int number, Schema schema, List<Value> constants) {
         footprint.write(new Location(write.path()), environment.storages());
-        return Output.open(write, footprint.outputs().size() - 1, schema, constants, environment, session);
+        return Output.open(write, number, schema, constants, environment, session);
     }
 }

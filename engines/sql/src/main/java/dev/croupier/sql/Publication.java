@@ -5,9 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.croupier.commit.Commit;
 import dev.croupier.commit.JobOutputs;
 import dev.croupier.files.write.Output;
-import dev.croupier.sql.task.StepLabel;
-import dev.croupier.sql.verbs.ReadRejects;
-import dev.croupier.sql.verbs.Write;
+import dev.croupier.planner.task.StepLabel;
+import dev.croupier.sql.verbs.End;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,11 +22,13 @@ final class Publication {
     private final Map<StepLabel, Output> results = new LinkedHashMap<>();
     private final Map<StepLabel, Output> badRows = new LinkedHashMap<>();
 
-    Publication(List<StepNode> ends, JobOutputs job) {
+    Publication(List<End> ends, JobOutputs job) {
         this.job = job;
-        for (StepNode end : ends) {
-            if (end.verb() instanceof Write write) {
-                (end.inputs().get(0).verb() instanceof ReadRejects ? badRows : results).put(end.step(), write.output());
+        for (End end : ends) {
+            if (end instanceof End.Write write) {
+                results.put(end.step(), write.output());
+            } else if (end instanceof End.SetAside bad) {
+                badRows.put(end.step(), bad.output());
             }
         }
     }

@@ -2,12 +2,11 @@ package dev.croupier.sql;
 
 import dev.croupier.crd.DriverSpec;
 import dev.croupier.duckdb.Preload;
-import dev.croupier.lineage.Dataset;
 import dev.croupier.lineage.DriverActions;
 import dev.croupier.lineage.Engine;
 import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.local.DryRun;
-import dev.croupier.sql.plan.Policy;
+import dev.croupier.planner.exchange.Policy;
 import java.io.PrintStream;
 import java.util.stream.Collectors;
 
@@ -17,7 +16,7 @@ public final class SqlEngine implements Engine {
     public void run(DriverSpec spec, JobEnvironment environment, DriverActions actions, PrintStream out) {
 
         try {
-            StepsProgram.run(spec.steps(), spec.parameters(), environment, actions, out, Policy.STANDARD);
+            StepsProgram.run(spec, environment, actions, out, Policy.STANDARD);
         } finally {
             out.flush();
         }
@@ -25,14 +24,11 @@ public final class SqlEngine implements Engine {
 
     @Override
     public String explain(DriverSpec spec, JobEnvironment environment) {
-        StepsProgram.Explanation explanation = StepsProgram.explain(spec.steps(), spec.parameters(), environment);
-        String lineage =
-                explanation.actions().stream().map(Dataset::toDebugString).collect(Collectors.joining("\n"));
+        StepsProgram.Explanation explanation = StepsProgram.explain(spec, environment);
         String stages = DryRun.stages(explanation.actions()).stream()
                 .map(DryRun.PlannedStage::toString)
                 .collect(Collectors.joining("\n"));
-        return "Columns\n" + explanation.columns().indent(2) + "\nLineage\n" + lineage.indent(2) + "\nStages\n"
-                + stages.indent(2);
+        return "Columns\n" + explanation.columns().indent(2) + "\nStages\n" + stages.indent(2);
     }
 
     @Override

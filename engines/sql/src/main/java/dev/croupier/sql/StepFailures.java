@@ -3,7 +3,8 @@ package dev.croupier.sql;
 import dev.croupier.duckdb.SqlFailure;
 import dev.croupier.failure.CrashNote;
 import dev.croupier.failure.JobFailure;
-import dev.croupier.sql.task.StepLabel;
+import dev.croupier.planner.bind.QueryError;
+import dev.croupier.planner.task.StepLabel;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
@@ -21,7 +22,7 @@ final class StepFailures {
             return work.run();
         } catch (JobFailure failure) {
             throw failure.atStep(step.toString());
-        } catch (SqlFailure failure) {
+        } catch (SqlFailure | QueryError failure) {
             throw JobFailure.invalidJob(withAdvice(String.valueOf(failure.getMessage())))
                     .atStep(step.toString());
         } catch (IOException e) {

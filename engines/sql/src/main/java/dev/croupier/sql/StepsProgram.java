@@ -3,29 +3,37 @@ package dev.croupier.sql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.croupier.commit.PublishedOutput;
-import dev.croupier.crd.Step;
+import dev.croupier.crd.DriverSpec;
 import dev.croupier.duckdb.Database;
 import dev.croupier.duckdb.Session;
 import dev.croupier.duckdb.Sql;
 import dev.croupier.failure.JobFailure;
+import dev.croupier.files.read.Condition;
+import dev.croupier.files.read.Source;
 import dev.croupier.lineage.Actions;
 import dev.croupier.lineage.Dataset;
 import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.lineage.ResultCode;
 import dev.croupier.lineage.ShuffleDependency;
 import dev.croupier.lineage.ShuffleSizes;
-import dev.croupier.sql.plan.Planner;
-import dev.croupier.sql.plan.Policy;
+import dev.croupier.planner.algebra.PlanBuilder;
+import dev.croupier.planner.algebra.QueryPlan;
+import dev.croupier.planner.algebra.Relation;
+import dev.croupier.planner.bind.QueryBinder;
+import dev.croupier.planner.exchange.Policy;
+import dev.croupier.planner.exchange.Sizing;
+import dev.croupier.planner.task.StepLabel;
+import dev.croupier.sql.verbs.End;
 import dev.croupier.storage.Parameters;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 
 /** The driver's program for a job of steps. */
-public final class StepsProgram {
+public final class StepsProgram implements Analyzer.Host {
     /**
      * What a job would do.
      *
@@ -34,55 +42,52 @@ public final class StepsProgram {
      */
     public record Explanation(String columns, List<Dataset> actions) {}
 
-    private StepsProgram() {}
+    private static final String STAND_IN = "(one for each value)";
+
+    private final DriverSpec spec;
+    private final JobEnvironment environment;
+    private final Actions actions;
+    private final Sizing sizing;
+    private final Session session;
+    private final Surveys surveys;
+    private final boolean explains;
+
+    private StepsProgram(
+            DriverSpec spec,
+            JobEnvironment environment,
+            Actions actions,
+            Policy policy,
+            Session session,
+            boolean explains) {
+        this.spec = spec;
+        this.environment = environment;
+        this.actions = actions;
+        this.sizing = new Sizing(environment.taskSlots(), environment.taskMemory(), spec.partitions(), policy);
+        this.session = session;
+        this.surveys = new Surveys(actions, session);
+        this.explains = explains;
+    }
 
     /**
      * Checks every step, stages every output, and only then publishes them. If the first rows of a read prove too few to
      * infer its columns from, it surveys them all and starts again.
      */
     public static List<PublishedOutput> run(
-            List<Step> steps,
-            Map<String, String> parameters,
-            JobEnvironment environment,
-            Actions actions,
-            PrintStream out,
-            Policy policy) {
+            DriverSpec spec, JobEnvironment environment, Actions actions, PrintStream out, Policy policy) {
         try (Database database = database(environment);
                 Session session = database.connect()) {
-            Surveys surveys = new Surveys(actions, session);
+            StepsProgram program = new StepsProgram(spec, environment, actions, policy, session, false);
             while (true) {
-                List<StepNode> ends;
-                try {
-                    ends = Optimizer.optimize(Analyzer.analyze(steps, parameters, environment, session, surveys::inform)
-                            .ends());
-                } catch (JobFailure failure) {
-                    if (JobFiles.resumeOwnCommit(steps, new Parameters(parameters), environment.outputs())) {
-                        return environment.outputs().published();
-                    } else if (surveys.mayMendCheck(failure)) {
-                        continue;
-                    }
-                    throw failure;
-                }
-                // What a plan that may be given up shows is held back, since the next could show other rows.
-                ByteArrayOutputStream held = new ByteArrayOutputStream();
-                PrintStream shown = surveys.mayBeNeeded() ? new PrintStream(held, true, UTF_8) : out;
-                try {
-                    return new Execution(ends, new Planner(environment, actions, policy), environment.outputs(), shown)
-                            .run();
-                } catch (RuntimeException failure) {
-                    if (!surveys.mayMendRun(failure, ends)) {
-                        throw failure;
-                    }
-                    held.reset();
-                } finally {
-                    out.print(held.toString(UTF_8));
+                Optional<List<PublishedOutput>> published = program.attempt(out);
+                if (published.isPresent()) {
+                    return published.get();
                 }
             }
         }
     }
 
     /** Checks and plans, with no task run and nothing written. */
-    public static Explanation explain(List<Step> steps, Map<String, String> parameters, JobEnvironment environment) {
+    public static Explanation explain(DriverSpec spec, JobEnvironment environment) {
         List<Dataset> datasets = new ArrayList<>();
         Actions noting = new Actions() {
             @Override
@@ -98,23 +103,90 @@ public final class StepsProgram {
         };
         try (Database database = database(environment);
                 Session session = database.connect()) {
-            Analyzer.Analysis analysis =
-                    Analyzer.analyze(steps, parameters, environment, session, (step, source) -> {});
-            List<StepNode> ends = Optimizer.optimize(analysis.ends());
-            new Publication(ends, environment.outputs()).check();
-            PhysicalPlan plan = new PhysicalPlan(ends, new Planner(environment, noting, Policy.STANDARD));
-            for (StepNode end : ends) {
-                Dataset last = plan.relation(end).dataset();
+            StepsProgram program = new StepsProgram(spec, environment, noting, Policy.STANDARD, session, true);
+            PlanBuilder builder = new PlanBuilder();
+            Analyzer.Analysis analysis = program.analyze(builder);
+            JobPlan plan = program.plan(JobPlan.resultsOf(analysis.ends()), builder);
+            new Publication(analysis.ends(), environment.outputs()).check();
+            Doubts.refuse(analysis.reads(), plan.optimized());
+            for (End end : analysis.ends()) {
+                Dataset last = plan.last(end.rows(), end.step()).dataset();
                 datasets.add(last);
             }
             StringBuilder columns = new StringBuilder();
             analysis.steps()
-                    .forEach((label, node) -> columns.append(label)
-                            .append(": ")
-                            .append(Sql.list(node.schema().columns(), column -> column.name() + " " + column.type()))
-                            .append('\n'));
+                    .forEach((label, schema) -> columns.append(label + ": "
+                            + Sql.list(schema.columns(), column -> column.name() + " " + column.type()) + "\n"));
             return new Explanation(columns.toString(), datasets);
         }
+    }
+
+    @Override
+    public void opened(StepLabel read, Source source) {
+        surveys.inform(read, source);
+    }
+
+    @Override
+    public List<String> collect(Relation rows, PlanBuilder builder) {
+        List<List<String>> values =
+                plan(List.of(rows), builder).collect(rows, rows.node().origin().step(), actions);
+        return explains
+                ? List.of(STAND_IN)
+                : values.stream().map(row -> row.get(0)).toList();
+    }
+
+    /** Nothing if a survey has shown more of a read's columns, and the job is to be planned again. */
+    private Optional<List<PublishedOutput>> attempt(PrintStream out) {
+        PlanBuilder builder = new PlanBuilder();
+        Analyzer.Analysis analysis;
+        try {
+            analysis = analyze(builder);
+        } catch (RuntimeException failure) {
+            if (failure instanceof JobFailure
+                    && JobFiles.resumeOwnCommit(
+                            spec.steps(), new Parameters(spec.parameters()), environment.outputs())) {
+                return Optional.of(environment.outputs().published());
+            } else if (surveys.mayMend(failure, source -> List.of(List.of()))) {
+                return Optional.empty();
+            }
+            throw failure;
+        }
+        JobPlan plan = plan(JobPlan.resultsOf(analysis.ends()), builder);
+        // What a plan that may be given up shows is held back, since the next could show other rows.
+        ByteArrayOutputStream held = new ByteArrayOutputStream();
+        PrintStream shown = surveys.mayBeNeeded() ? new PrintStream(held, true, UTF_8) : out;
+        try {
+            return Optional.of(new Execution(analysis.ends(), plan, actions, environment.outputs(), shown)
+                    .run(() -> Doubts.refuse(analysis.reads(), plan.optimized())));
+        } catch (RuntimeException failure) {
+            if (!surveys.mayMend(failure, source -> conditions(source, plan.optimized()))) {
+                throw failure;
+            }
+            held.reset();
+            return Optional.empty();
+        } finally {
+            out.print(held.toString(UTF_8));
+        }
+    }
+
+    /** The conditions by which each use of a source leaves files out. */
+    private static List<List<Condition>> conditions(Source source, QueryPlan plan) {
+        List<List<Condition>> uses = new ArrayList<>();
+        SourceTable.uses(source, plan).forEach(scan -> uses.add(scan.tableConditions()));
+        if (source.rejects().isPresent()) {
+            uses.add(RejectsTable.common(source, plan));
+        }
+        return uses;
+    }
+
+    private Analyzer.Analysis analyze(PlanBuilder builder) {
+        try (QueryBinder binder = new QueryBinder(builder, environment.startTime(), environment.scratch())) {
+            return new Analyzer(spec, environment, session, binder, builder, this).analyze();
+        }
+    }
+
+    private JobPlan plan(List<Relation> results, PlanBuilder builder) {
+        return new JobPlan(results, builder, sizing, actions, explains);
     }
 
     private static Database database(JobEnvironment environment) {

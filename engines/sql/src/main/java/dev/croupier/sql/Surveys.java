@@ -13,14 +13,12 @@ import dev.croupier.files.rows.Survey;
 import dev.croupier.lineage.Actions;
 import dev.croupier.lineage.Dataset;
 import dev.croupier.lineage.Dependency;
-import dev.croupier.sql.task.StepLabel;
-import dev.croupier.sql.verbs.Read;
-import dev.croupier.sql.verbs.ReadRejects;
-import dev.croupier.sql.verbs.Verb;
+import dev.croupier.planner.task.StepLabel;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -58,7 +56,7 @@ final class Surveys {
     }
 
     /** Surveys the reads whose later rows may hold the key, or show the type, that a step was refused for lack of. */
-    boolean mayMendCheck(JobFailure failure) {
+    private boolean mayMendCheck(JobFailure failure) {
         String message = String.valueOf(failure.getMessage());
         boolean invalid = failure.reason() == FailureReason.INVALID_JOB;
         boolean name = invalid && UNKNOWN_NAME.matcher(message).find();
@@ -72,17 +70,20 @@ final class Surveys {
         return !suspects.isEmpty();
     }
 
-    /** Surveys the read that has outgrown its first rows, if that is what the failure says. */
-    boolean mayMendRun(RuntimeException failure, List<StepNode> ends) {
+    /**
+     * Surveys the reads whose first rows may be why the job failed, and says whether there were any.
+     *
+     * @param uses the conditions by which each use of a source leaves files out
+     */
+    boolean mayMend(RuntimeException failure, Function<Source, List<List<Condition>>> uses) {
         if (failure instanceof JobFailure refusal && mayMendCheck(refusal)) {
-            // The columns of an output are compared with those of its table only when the job runs.
             return true;
         }
         List<Map.Entry<StepLabel, Source>> outgrown = pending()
                 .filter(read -> Outgrown.isReportedBy(failure))
                 .filter(read -> String.valueOf(failure.getMessage()).contains(read.getKey() + ": "))
                 .toList();
-        outgrown.forEach(read -> survey(read.getKey(), uses(read.getValue(), ends)));
+        outgrown.forEach(read -> survey(read.getKey(), uses.apply(read.getValue())));
         return !outgrown.isEmpty();
     }
 
@@ -95,17 +96,6 @@ final class Surveys {
         SurveyCode code = requireNonNull(sources.get(step)).survey(session, uses);
         List<Integer> all = IntStream.range(0, code.partitions()).boxed().toList();
         findings.put(step, actions.run(new AllRows(step.place(), code.partitions()), all, code));
-    }
-
-    /** The conditions by which each use of a source leaves files out. */
-    private static List<List<Condition>> uses(Source source, List<StepNode> ends) {
-        return StepNode.uses(ends).keySet().stream()
-                .map(StepNode::verb)
-                .<Verb>map(verb -> verb instanceof ReadRejects rejects ? rejects.read() : verb)
-                .flatMap(verb -> verb instanceof Read read && read.source().equals(source)
-                        ? Stream.of(read.conditions())
-                        : Stream.empty())
-                .toList();
     }
 
     private record AllRows(String callSite, int partitions) implements Dataset {

@@ -10,8 +10,8 @@ import dev.croupier.duckdb.Database;
 import dev.croupier.duckdb.Session;
 import dev.croupier.lineage.InlineRuntime;
 import dev.croupier.lineage.JobEnvironment;
+import dev.croupier.planner.exchange.Policy;
 import dev.croupier.sql.StepsProgram;
-import dev.croupier.sql.plan.Policy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -162,7 +162,11 @@ class StepsRetryTest {
                     base.scratch(),
                     outputs);
             return Optional.of(StepsProgram.run(
-                    spec.stepsOrEmpty(), parameters, environment, runtime, System.out, Policy.STANDARD));
+                    new DriverSpec(spec.stepsOrEmpty(), null, parameters, List.of(), null, null),
+                    environment,
+                    runtime,
+                    System.out,
+                    Policy.STANDARD));
         } catch (SteppedStorage.Killed e) {
             return Optional.empty();
         }

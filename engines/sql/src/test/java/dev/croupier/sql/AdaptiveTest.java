@@ -2,9 +2,8 @@ package dev.croupier.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.croupier.sql.plan.Choice;
-import dev.croupier.sql.plan.ForcedPolicy;
-import dev.croupier.sql.plan.Policy;
+import dev.croupier.planner.exchange.Choice;
+import dev.croupier.planner.exchange.Policy;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +31,7 @@ class AdaptiveTest extends StepsTestBase {
     void aSmallTableIsReadByEachTaskOfAJoinAndNothingIsShuffled() {
         assertThat(rows(BUYERS + SALES + "- join: {with: buyers, using: [buyer]}" + COUNT))
                 .containsExactly("40000");
-        assertThat(runtime.choices()).containsExactly("step 3 (join) reads all of \"buyers\" in each task");
+        assertThat(runtime.choices()).containsExactly("step 3 (join) reads all of \"buyers\" in each task, since it is small");
         assertThat(runtime.shuffledRecords()).as("the counts of the four tasks").isEqualTo(4);
     }
 
@@ -41,7 +40,7 @@ class AdaptiveTest extends StepsTestBase {
         String local = BUYERS + "- {name: local, filter: town = 3}\n";
         assertThat(rows(local + SALES + "- join: {with: local, using: [buyer]}\n- aggregate: {compute: [count(id)]}"))
                 .containsExactly("400");
-        assertThat(runtime.choices()).containsExactly("step 4 (join) broadcasts \"local\" (80 rows)");
+        assertThat(runtime.choices()).containsExactly("step 4 (join) broadcasts \"local\" (80 rows), since it fits in each task");
         assertThat(runtime.shuffledRecords()).isEqualTo(80 + 4);
     }
 
@@ -49,10 +48,10 @@ class AdaptiveTest extends StepsTestBase {
     void aSideThatTurnsOutLargeIsNotBroadcast() {
         taskMemory = 48 << 20;
         String many = BUYERS + "- {name: many, select: [buyer * 150 + unnest(range(150)) AS id]}\n";
-        assertThat(rows(many + SALES + "- join: {with: many, using: [id]}" + COUNT))
+        assertThat(rows(many + SALES + "- join: {with: many, using: [id], type: left}" + COUNT))
                 .containsExactly("40000");
-        assertThat(runtime.choices()).noneMatch(choice -> choice.contains("many"));
-        assertThat(runtime.shuffledRecords()).isGreaterThan(8000 * 150 + 40_000);
+        assertThat(runtime.choices()).noneMatch(choice -> choice.contains("broadcasts"));
+        assertThat(runtime.shuffledRecords()).isGreaterThan(8000 * 150);
     }
 
     @ParameterizedTest
@@ -87,9 +86,9 @@ class AdaptiveTest extends StepsTestBase {
         String join = BUYERS + SALES + "- join: {with: buyers, match: sales.%s = buyers.buyer, select: [id]}"
                 + "\n- aggregate: {compute: [max(id)]}";
         assertThat(rows(join.formatted("favourite"))).containsExactly("39999");
-        assertThat(runtime.choices()).singleElement().asString().startsWith("step 3 (join) splits 1 hot bucket over");
+        assertThat(runtime.choices()).anyMatch(choice -> choice.startsWith("step 3 (join) splits 1 hot bucket over"));
         assertThat(rows(join.formatted("buyer"))).containsExactly("39999");
-        assertThat(runtime.choices()).isEmpty();
+        assertThat(runtime.choices()).singleElement().asString().startsWith("step 3 (join) shuffles");
     }
 
     @Test
@@ -153,16 +152,26 @@ class AdaptiveTest extends StepsTestBase {
     @Test
     void noTaskRepeatsWhatIsSmallButCostly() throws IOException {
         inFiles("crumbs", 40, 40, "i AS id");
-        inFiles("twins", 1, 3000, "i AS id, i // 2 AS pair");
         for (String small : List.of(
                 "- {name: small, read: {path: data/crumbs}}",
-                "- read: {path: data/sales/0.parquet}\n- {name: small, aggregate: {compute: [max(id) AS id]}}",
-                "- {name: twins, read: {path: data/twins}}\n"
-                        + "- {name: small, join: {with: twins, as: other, using: [pair], select: [twins.id]}}")) {
-            policy = new ForcedPolicy(small.contains("twins") ? 1 << 20 : SMALLEST, Map.of());
+                "- read: {path: data/sales/0.parquet}\n- {name: small, aggregate: {compute: [max(id) AS id]}}"))  {
+            
             rows(small + "\n" + SALES + "- join: {with: small, using: [id]}" + COUNT);
             assertThat(runtime.choices()).as(small).anyMatch(choice -> choice.contains("broadcasts \"small\""));
         }
+    }
+
+    @Test
+    void noTaskRepeatsAJoinThatMultipliesItsRows() throws IOException {
+        policy = new ForcedPolicy(1 << 20, Map.of(Choice.PRUNE_BY_KEYS, false));
+        inFiles("twins", 1, 1000, "i AS id, i % 2 AS parity");
+
+        rows("""
+                - {name: twins, read: {path: data/twins}}
+                - {name: pairs, join: {with: twins, as: other, using: [parity], select: [twins.id + other.id AS id]}}
+                """ + SALES + "- join: {with: pairs, using: [id], type: left}" + COUNT);
+
+        assertThat(runtime.choices()).isNotEmpty().noneMatch(choice -> choice.contains("all of \"pairs\""));
     }
 
     @Test

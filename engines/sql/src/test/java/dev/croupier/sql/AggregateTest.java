@@ -27,7 +27,7 @@ class AggregateTest extends StepsTestBase {
                 "min(label); max([n]); bool_and(n > 0); bool_or(n = 9); bit_and(n); bit_or(n); bit_xor(n); any_value(k)",
                 "arg_max(label, n); arg_min(n, abs(weight - 0.9)); max_by(label, n) FILTER (n < 100)",
                 "stddev(n)::FLOAT; var_pop(price)::FLOAT; corr(n, weight * weight)::FLOAT; covar_samp(n, price)::FLOAT",
-                "sum(n) AS total; total / count(*) + k"
+                "sum(n) AS total; total / count(*) + k; weighted_avg(n, k + 1)"
             })
     void mapTasksCombineTheseAndAgreeWithOneProcess(String computes) {
         assertAgreesWithOneProcess("k", computes);
@@ -37,10 +37,9 @@ class AggregateTest extends StepsTestBase {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "count(DISTINCT n % 7)",
+                "count(DISTINCT n % 7) FILTER (n > 3)",
                 "median(n); sum(n)",
-                "list(n ORDER BY n DESC)[2]",
-                "weighted_avg(n, k + 1)"
+                "list(n ORDER BY n DESC)[2]"
             })
     void otherFunctionsGetTheRowsThemselves(String computes) {
         assertAgreesWithOneProcess("k", computes);

@@ -2,16 +2,21 @@ package dev.croupier.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import dev.croupier.crd.Step;
 import dev.croupier.duckdb.Database;
 import dev.croupier.duckdb.Session;
+import dev.croupier.files.read.Source;
 import dev.croupier.lineage.Dataset;
 import dev.croupier.lineage.InlineRuntime;
 import dev.croupier.lineage.ShuffleDependency;
-import dev.croupier.sql.plan.Planner;
+import dev.croupier.planner.algebra.PlanBuilder;
+import dev.croupier.planner.algebra.Relation;
+import dev.croupier.planner.bind.QueryBinder;
+import dev.croupier.planner.exchange.Sizing;
+import dev.croupier.planner.task.StepLabel;
+import dev.croupier.sql.verbs.End;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -22,10 +27,11 @@ import org.junit.jupiter.api.io.TempDir;
 class FingerprintTest extends StepsTestBase {
     private static final String STEPS = """
             - read: {path: data/other}
+            - aggregate: {by: [id], compute: [avg(id)], partitions: 2}
             - show: 1
             - read: {path: data/t}
             - select: [id, random() AS r]
-            - repartition: {partitions: 2}
+            - aggregate: {by: [id], compute: [sum(r)], partitions: 2}
             - show: 1
             """;
 
@@ -38,16 +44,30 @@ class FingerprintTest extends StepsTestBase {
     }
 
     /** Those of the last end, when planning starts at the given one. */
-    private List<String> shuffles(Path work, int firstEnd) throws IOException {
+    private List<String> shuffles(Path work, int firstEnd) {
+        PlanBuilder builder = new PlanBuilder();
+        Analyzer.Host host = new Analyzer.Host() {
+            @Override
+            public void opened(StepLabel read, Source source) {}
+
+            @Override
+            public List<String> collect(Relation rows, PlanBuilder same) {
+                throw new AssertionError("there is no PIVOT");
+            }
+        };
         try (InlineRuntime driver = new InlineRuntime(work, Map.of("data", data));
                 Database database = new Database(64 << 20, work, List.of(data));
-                Session session = database.connect()) {
-            List<Step> steps = List.of(new YAMLMapper().readValue(STEPS, Step[].class));
-            List<StepNode> ends = Analyzer.analyze(steps, Map.of(), driver.environment(), session, (step, source) -> {})
+                Session session = database.connect();
+                QueryBinder binder = new QueryBinder(builder, Instant.EPOCH, work)) {
+            List<End> ends = new Analyzer(
+                            JobSpecs.of(STEPS, Map.of()), driver.environment(), session, binder, builder, host)
+                    .analyze()
                     .ends();
-            PhysicalPlan plan = new PhysicalPlan(ends, new Planner(driver.environment(), driver, policy));
-            plan.relation(ends.get(firstEnd));
-            return shuffles(plan.relation(ends.get(1)).dataset()).toList();
+            JobPlan plan = new JobPlan(
+                    JobPlan.resultsOf(ends), builder, new Sizing(2, taskMemory, null, policy), driver, false);
+            plan.prepare(List.of(ends.get(firstEnd).rows()));
+            return shuffles(plan.last(ends.get(1).rows(), ends.get(1).step()).dataset())
+                    .toList();
         }
     }
 

@@ -1,5 +1,9 @@
 package dev.croupier.sql;
 
+import dev.croupier.planner.exchange.Choice;
+import org.junit.jupiter.params.provider.CsvSource;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.croupier.duckdb.Sql;
@@ -38,6 +42,8 @@ class PlanningTest extends StepsTestBase {
 
     @Test
     void aJoinShufflesOnlyTheSideThatIsNotInPlace() {
+        policy = new ForcedPolicy(1 << 20, Map.of(Choice.BROADCAST, false));
+
         assertThat(rows(READ + """
                 - {name: totals, aggregate: {by: [visitor], compute: [count(*) AS total], partitions: 3}}
                 - {from: events, join: {with: totals, using: [visitor]}}
@@ -186,5 +192,19 @@ class PlanningTest extends StepsTestBase {
 
         assertThat(rows("- read: {path: data/events}\n- {name: s0, filter: id = 1}\n" + steps + "- select: [id]"))
                 .containsExactly("1");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            aggregate: {compute: [first(id)]}                                                  | 3999
+            distinct: {by: [visitor % 1]}; select: [id]                                        | 3999
+            window: {compute: [row_number() OVER w AS place]}; filter: place = 2; select: [id] | 3998
+            select: [sum(id)]                                                                  | 7998000
+            filter: id > (SELECT max(id) - 1 FROM events); select: [id]                        | 3999
+            join: {with: events, as: e, type: anti, match: sorted.id < e.id, select: [id]}     | 3999
+            """)
+    void verbsTakeWhatNeedsAllTheRowsOrTheirOrder(String steps, String value) {
+        assertThat(rows(READ + "- {name: sorted, sort: {by: [id DESC], partitions: 3}}\n- " + steps.replace("; ", "\n- ")))
+                .containsExactly(value);
     }
 }

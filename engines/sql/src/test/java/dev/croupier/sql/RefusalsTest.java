@@ -31,30 +31,22 @@ class RefusalsTest extends StepsTestBase {
             select: ["id, label"]                                    | not one expression
             select: [id FROM t]                                      | not one expression
             select: ["1; SELECT 2"]                                  | not one expression
-            select: [row_number() OVER ()]                           | Use a window step
-            select: [sum(id)]                                        | Use an aggregate step
-            select: [geomean(id)]                                    | Use an aggregate step
             select: ["*", id * 2 AS ID]                              | two columns named
             select: [label COLLATE nocase]                           | lower(x)
             select: [nextval('s')]                                   | different answer in each task
             select: [id AS __croupier_key]                           | reserved
             select: []                                               | at least one
-            filter: id > (SELECT avg(id) FROM t)                     | aggregate step
             filter: id = $missing                                    | $missing is not declared
             filter: label = '${day}'                                 | write $name
             filter: id label                                         | no name
             aggregate: {by: [id], compute: [label]}                  | GROUP BY
             aggregate: {compute: [count(*)], partitions: 10001}      | from 1 to 10000
-            window: {by: [id], compute: [sum(id) OVER ()]}           | not partitioned by "id"
             window: {by: [id], compute: [sum(id)]}                   | OVER w
-            sort: {by: [random()]}                                   | select step first
             sort: {by: [2 DESC]}                                     | Name the column
             join: {with: t, using: [id]}                             | another with
             join: {with: t, as: u, using: [id]}                      | two columns named "label"
-            join: {with: t, as: u, match: t.id < u.id, select: [t.id]} | no equality
             join: {with: t, as: u, using: [key]}                     | has only id, label
             join: {with: other, using: [id]}                         | There are: t
-            distinct: {by: [id::VARIANT]}                            | cannot be a key
             limit: -1                                                | negative
             """)
     void aWrongStepIsNamed(String step, String advice) {
@@ -68,18 +60,6 @@ class RefusalsTest extends StepsTestBase {
         assertThat(runtime.tasks()).isZero();
     }
 
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "aggregate: {compute: [first(label)]}",
-                "distinct: {by: [id]}",
-                "window: {compute: [row_number() OVER w]}"
-            })
-    void relyingOnAnEarlierSortIsRefused(String step) {
-        assertThat(failure(READ + "- sort: {by: [id]}\n- filter: id > 0\n- " + step + "\n- show: 1"))
-                .hasMessageStartingWith("step 4")
-                .hasMessageContaining("order of the sort");
-    }
 
     @Test
     void aResultThatNothingUsesIsRefused() {

@@ -3,22 +3,18 @@ package dev.croupier.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import dev.croupier.crd.Step;
 import dev.croupier.duckdb.Database;
 import dev.croupier.duckdb.Session;
 import dev.croupier.duckdb.Sql;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.lineage.InlineRuntime;
-import dev.croupier.sql.plan.Policy;
+import dev.croupier.planner.exchange.Policy;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -66,16 +62,12 @@ abstract class StepsTestBase {
         ByteArrayOutputStream printed = new ByteArrayOutputStream();
         try (InlineRuntime fresh = new InlineRuntime(folder.resolve("run" + runs++), Map.of("data", data))) {
             runtime = fresh.withTaskMemory(taskMemory);
-            List<Step> parsed = Arrays.asList(new YAMLMapper().readValue(steps, Step[].class));
             StepsProgram.run(
-                    parsed,
-                    parameters,
+                    JobSpecs.of(steps, parameters),
                     fresh.environment(),
                     fresh,
                     new PrintStream(printed, true, StandardCharsets.UTF_8),
                     policy);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
         return printed.toString(StandardCharsets.UTF_8);
     }

@@ -1,6 +1,7 @@
 package dev.croupier.coordinator.job;
 
 import dev.croupier.crd.BadRows;
+import dev.croupier.crd.DriverSpec;
 import dev.croupier.crd.ReadStep;
 import dev.croupier.crd.ShuffleJobSpec;
 import dev.croupier.crd.StepKind;
@@ -29,11 +30,13 @@ public record Workload(
         boolean shuffles = spec.stepsOrEmpty().stream()
                 .flatMap(step -> StepKind.of(step).stream())
                 .anyMatch(StepKind::shuffles);
-        List<String> paths = spec.stepsOrEmpty().stream()
+        Stream<String> ofSteps = spec.stepsOrEmpty().stream()
                 .flatMap(step -> Stream.concat(
                         Optional.ofNullable(step.write()).map(WriteStep::path).stream(),
-                        Optional.ofNullable(step.read()).map(ReadStep::badRows).map(BadRows::path).stream()))
-                .toList();
+                        Optional.ofNullable(step.read()).map(ReadStep::badRows).map(BadRows::path).stream()));
+        Stream<String> ofTables = DriverSpec.of(spec).tablesOrEmpty().stream()
+                .flatMap(table -> Optional.ofNullable(table.badRows()).map(BadRows::path).stream());
+        List<String> paths = Stream.concat(ofSteps, ofTables).toList();
         return new Workload(EngineKind.SQL, shuffles, shuffles, false, Optional.of(paths));
     }
 }

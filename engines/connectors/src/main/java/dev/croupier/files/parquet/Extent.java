@@ -14,8 +14,14 @@ import java.util.stream.IntStream;
 public record Extent(List<Long> groupEnds, List<Size> columns) {
     public static final Extent EMPTY = new Extent(List.of(), List.of());
 
-    /** What a column takes in the file, and roughly in memory. */
-    public record Size(long storedBytes, long decodedBytes) {}
+    /** What a column takes in the file and roughly in memory, and how its values are spread. */
+    public record Size(long storedBytes, long decodedBytes, Spread spread) {
+        /** Of the column in two files. */
+        public Size and(Size other) {
+            return new Size(
+                    storedBytes + other.storedBytes, decodedBytes + other.decodedBytes, spread.and(other.spread));
+        }
+    }
 
     public static Extent of(Footer footer) {
         List<Footer.RowGroup> groups = footer.rowGroups();
@@ -30,7 +36,7 @@ public record Extent(List<Long> groupEnds, List<Size> columns) {
         return new Extent(
                 groups.stream().map(Footer.RowGroup::end).toList(),
                 IntStream.range(0, stored.length)
-                        .mapToObj(column -> new Size(stored[column], decoded[column]))
+                        .mapToObj(column -> new Size(stored[column], decoded[column], Spread.of(footer, column)))
                         .toList());
     }
 

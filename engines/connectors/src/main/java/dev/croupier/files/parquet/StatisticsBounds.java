@@ -44,7 +44,7 @@ final class StatisticsBounds {
                         && ByteBuffer.wrap(bound).order(ByteOrder.LITTLE_ENDIAN).getLong() % 1000 != 0);
     }
 
-    private static Stream<Statistics> of(List<ColumnChunk> chunks) {
+    static Stream<Statistics> of(List<ColumnChunk> chunks) {
         return chunks.stream()
                 .map(chunk -> chunk.isSetMeta_data() && chunk.getMeta_data().isSetStatistics()
                         ? chunk.getMeta_data().getStatistics()

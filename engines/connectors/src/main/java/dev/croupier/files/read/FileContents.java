@@ -15,7 +15,10 @@ interface FileContents {
 
     boolean hasRows(int file);
 
-    Scan scan(ScanColumns projection, List<Integer> files);
+    TableStatistics statistics();
+
+    /** It may leave out rows that are beyond the bounds. */
+    Scan scan(ScanColumns projection, List<Integer> files, List<Condition.Bounds> bounds);
 
     /** Why those of these columns that the files leave unclear cannot be read, and what to set. */
     default Optional<String> doubts(Set<String> needed) {

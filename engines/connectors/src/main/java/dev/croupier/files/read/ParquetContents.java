@@ -10,6 +10,7 @@ import dev.croupier.files.parquet.Extent;
 import dev.croupier.files.parquet.Footer;
 import dev.croupier.files.parquet.Objection;
 import dev.croupier.files.parquet.SparseCopy;
+import dev.croupier.files.parquet.Spread;
 import dev.croupier.files.parquet.Values;
 import dev.croupier.files.parquet.Widening;
 import dev.croupier.files.read.SplitPlanner.Piece;
@@ -17,6 +18,7 @@ import dev.croupier.lineage.JobEnvironment;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +48,9 @@ final class ParquetContents implements FileContents {
     private final Map<String, Found> found = new LinkedHashMap<>();
     private final Schema schema;
 
+    /** DuckDB skips the row groups of such a file by itself, and there is no task to be saved. */
+    private final boolean isOneLocalFile;
+
     ParquetContents(
             List<InputFile> files,
             Declared declared,
@@ -56,6 +61,8 @@ final class ParquetContents implements FileContents {
         this.splits = splits;
         this.declared = declared;
         inputs = files;
+        isOneLocalFile =
+                files.size() == 1 && files.get(0).local(environment.storages()).isPresent();
         Map<Schema, Schema> distinctSchemas = new HashMap<>();
         String prefix = "footer-" + UUID.randomUUID() + "-";
         Prefetch.<Optional<SparseCopy>>inOrder(
@@ -101,13 +108,55 @@ final class ParquetContents implements FileContents {
     }
 
     @Override
-    public Scan scan(ScanColumns projection, List<Integer> files) {
+    public TableStatistics statistics() {
+        Map<String, Extent.Size> totals = new HashMap<>();
+        double rows = 0;
+        for (Summary summary : summaries) {
+            rows += (double) summary.extent().rows();
+            for (int i = 0;
+                    summary.extent().rows() > 0
+                            && i < summary.schema().columns().size();
+                    i++) {
+                totals.merge(
+                        Sql.fold(summary.schema().columns().get(i).name()),
+                        summary.extent().columns().get(i),
+                        Extent.Size::and);
+            }
+        }
+        Map<String, ColumnStatistics> columns = new HashMap<>();
+        Set<String> pruning = new HashSet<>();
+        for (String name : schema.names()) {
+            Extent.Size size = totals.get(Sql.fold(name));
+            if (size != null) {
+                Spread spread = size.spread();
+                columns.put(
+                        name,
+                        new ColumnStatistics(
+                                size.decodedBytes() / rows, spread.values(rows), spread.least(), spread.greatest()));
+                if (spread.isClustered() && !isOneLocalFile) {
+                    pruning.add(name);
+                }
+            }
+        }
+        return new TableStatistics(rows, columns, pruning);
+    }
+
+    @Override
+    public Scan scan(ScanColumns projection, List<Integer> files, List<Condition.Bounds> bounds) {
         List<Piece<ParquetScan.Input>> pieces = new ArrayList<>();
         for (int file : files) {
             Summary summary = summaries.get(file);
             Extent extent = summary.extent();
             Set<Integer> needed = ParquetScan.needed(projection, summary.schema());
             checkObjections(inputs.get(file), summary, needed);
+            if (extent.rows() > 0
+                    && ParquetScan.excludes(
+                            bounds,
+                            projection,
+                            summary.schema(),
+                            column -> extent.columns().get(column).spread())) {
+                continue;
+            }
             ParquetScan.Input input = new ParquetScan.Input(
                     inputs.get(file), summary.schema(), extent.rows(), extent.storedBytes(needed));
             long bytesInARow = extent.bytesInARow(needed);
@@ -119,7 +168,7 @@ final class ParquetContents implements FileContents {
         }
         long bytes = pieces.stream().mapToLong(Piece::bytes).sum();
         return new ParquetScan(
-                projection, declared.schema(), splits.assign(pieces, splits.count(bytes, files.size())), bytes);
+                projection, declared.schema(), bounds, splits.assign(pieces, splits.count(bytes, files.size())), bytes);
     }
 
     private void checkObjections(InputFile file, Summary summary, Set<Integer> needed) {

@@ -10,6 +10,7 @@ import dev.croupier.failure.JobFailure;
 import dev.croupier.files.parquet.Checksums;
 import dev.croupier.files.parquet.Footer;
 import dev.croupier.files.parquet.SparseCopy;
+import dev.croupier.files.parquet.Spread;
 import dev.croupier.files.parquet.Unreadable;
 import dev.croupier.files.parquet.Values;
 import dev.croupier.files.parquet.Widening;
@@ -21,16 +22,24 @@ import dev.croupier.storage.Storages;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Has DuckDB read runs of row groups, each file with its own columns, which are then matched by name and cast. */
-record ParquetScan(ScanColumns projection, Schema declared, List<List<Slice<Input>>> slices, long bytes)
+record ParquetScan(
+        ScanColumns projection,
+        Schema declared,
+        List<Condition.Bounds> bounds,
+        List<List<Slice<Input>>> slices,
+        long bytes)
         implements Scan {
     private static final Pattern GLOB_CHARACTER = Pattern.compile("[*?\\[]");
     private static final Set<SqlFailure.Kind> NOT_THE_FILES_FAULT =
@@ -65,18 +74,34 @@ record ParquetScan(ScanColumns projection, Schema declared, List<List<Slice<Inpu
                 .collect(Collectors.toSet());
     }
 
+    /** Whether some bounds rule out all rows whose columns, by their index in the file, are spread so. */
+    static boolean excludes(
+            List<Condition.Bounds> bounds, ScanColumns projection, Schema inFile, IntFunction<Spread> spreads) {
+        return bounds.stream()
+                .anyMatch(wanted -> inFile.find(wanted.column())
+                        .filter(stored -> projection
+                                .inFiles()
+                                .find(wanted.column())
+                                .filter(own -> own.type().equals(stored.type()))
+                                .isPresent())
+                        .filter(stored ->
+                                wanted.exclude(spreads.apply(inFile.columns().indexOf(stored))))
+                        .isPresent());
+    }
+
     @Override
     public OpenScan open(int partition, TaskContext task, Session session, Path folder) {
         List<Branch> branches = new ArrayList<>();
+        int opened = 0;
         for (Slice<Input> slice : slices.get(partition)) {
             slice.file().file().checkUnchanged(task.storages());
-            branches.add(open(slice, folder.resolve(branches.size() + ".parquet"), task, session));
+            branches.addAll(open(slice, folder.resolve(opened++ + ".parquet"), task, session));
         }
         return new Open(projection.schema(), branches, task.storages(), session);
     }
 
     /** Reads the file itself if DuckDB can, where and as it is, and otherwise a copy of the chunks that are needed. */
-    private Branch open(Slice<Input> slice, Path copyPath, TaskContext task, Session session) {
+    private List<Branch> open(Slice<Input> slice, Path copyPath, TaskContext task, Session session) {
         InputFile file = slice.file().file();
         long rows = slice.end() - slice.start();
         Optional<Path> local = file.local(task.storages())
@@ -86,22 +111,57 @@ record ParquetScan(ScanColumns projection, Schema declared, List<List<Slice<Inpu
             if (!footer.misleads()) {
                 double share = (double) rows / slice.file().rows();
                 task.metrics().addRead(rows, Math.round(share * slice.file().neededBytes()));
-                return branch(slice, footer, local.get(), session);
+                return List.of(branch(slice, footer, local.get(), session));
             }
         }
         SparseCopy copy = new SparseCopy(file.bytes(task.storages()), copyPath);
         Footer footer = copy.footer();
-        copy.fetchAllBut(chunks(slice, footer, false));
-        task.metrics().addRead(rows, copy.fetchedBytes());
-        return branch(slice, footer, copyPath, session);
+        List<Slice<Input>> wanted = withinBounds(slice, footer);
+        if (!wanted.isEmpty()) {
+            copy.fetchAllBut(chunks(slice.file(), wanted, footer, false));
+        }
+        task.metrics()
+                .addRead(
+                        wanted.stream()
+                                .mapToLong(run -> run.end() - run.start())
+                                .sum(),
+                        copy.fetchedBytes());
+        return wanted.stream()
+                .map(run -> branch(run, footer, copyPath, session))
+                .toList();
     }
 
-    /** The chunks that the slice reads, or all the others. */
-    private List<Footer.Chunk> chunks(Slice<Input> slice, Footer footer, boolean read) {
-        Set<Integer> needed = needed(projection, slice.file().schema());
+    /** The runs of a slice's row groups that may hold a wanted row. */
+    private List<Slice<Input>> withinBounds(Slice<Input> slice, Footer footer) {
+        Map<Integer, List<Spread>> spreads = new HashMap<>();
+        List<Footer.RowGroup> groups = footer.rowGroups();
+        List<Slice<Input>> runs = new ArrayList<>();
+        for (int i = 0; i < groups.size(); i++) {
+            Footer.RowGroup group = groups.get(i);
+            int index = i;
+            IntFunction<Spread> spread =
+                    column -> spreads.computeIfAbsent(column, same -> Spread.ofRowGroups(footer, column))
+                            .get(index);
+            if (holds(slice, group)
+                    && !excludes(bounds, projection, slice.file().schema(), spread)) {
+                boolean follows = !runs.isEmpty() && runs.get(runs.size() - 1).end() == group.start();
+                runs.add(new Slice<>(
+                        slice.file(), follows ? runs.remove(runs.size() - 1).start() : group.start(), group.end()));
+            }
+        }
+        return runs;
+    }
+
+    private static boolean holds(Slice<Input> slice, Footer.RowGroup group) {
+        return group.start() >= slice.start() && group.start() < slice.end();
+    }
+
+    /** The chunks that some slices of a file read, or all the others. */
+    private List<Footer.Chunk> chunks(Input file, List<Slice<Input>> runs, Footer footer, boolean read) {
+        Set<Integer> needed = needed(projection, file.schema());
         List<Footer.Chunk> chunks = new ArrayList<>();
         for (Footer.RowGroup group : footer.rowGroups()) {
-            boolean own = group.start() >= slice.start() && group.start() < slice.end();
+            boolean own = runs.stream().anyMatch(run -> holds(run, group));
             group.chunks().stream()
                     .filter(chunk -> (own && needed.contains(chunk.column())) == read)
                     .forEach(chunks::add);
@@ -110,7 +170,7 @@ record ParquetScan(ScanColumns projection, Schema declared, List<List<Slice<Inpu
     }
 
     private Branch branch(Slice<Input> slice, Footer footer, Path path, Session session) {
-        Checksums.verify(path, footer, chunks(slice, footer, true));
+        Checksums.verify(path, footer, chunks(slice.file(), List.of(slice), footer, true));
         Input input = slice.file();
         Values values = new Values(footer, path);
         String items = projection.selectList(
@@ -124,14 +184,14 @@ record ParquetScan(ScanColumns projection, Schema declared, List<List<Slice<Inpu
 
     /** A bound costs a comparison for each row, and makes DuckDB guess at how many there are. */
     private static String rowRange(Slice<Input> slice) {
-        StringJoiner bounds = new StringJoiner(" AND ", " WHERE ", "").setEmptyValue("");
+        StringJoiner tests = new StringJoiner(" AND ", " WHERE ", "").setEmptyValue("");
         if (slice.start() > 0) {
-            bounds.add("file.file_row_number >= " + slice.start());
+            tests.add("file.file_row_number >= " + slice.start());
         }
         if (slice.end() < slice.file().rows()) {
-            bounds.add("file.file_row_number < " + slice.end());
+            tests.add("file.file_row_number < " + slice.end());
         }
-        return bounds.toString();
+        return tests.toString();
     }
 
     /** The SQL of a stored column in the job's type. */

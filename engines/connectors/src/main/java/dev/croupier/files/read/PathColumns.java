@@ -11,6 +11,7 @@ import dev.croupier.files.values.ValueType;
 import dev.croupier.storage.Hive;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,6 +59,17 @@ final class PathColumns {
     /** The SQL literal of each column for one file. Each has still to be cast to its column's type. */
     List<String> literalsOf(int file) {
         return literals.stream().map(column -> column.get(file)).toList();
+    }
+
+    Map<String, ColumnStatistics> statistics() {
+        Map<String, ColumnStatistics> statistics = new HashMap<>();
+        for (int i = 0; i < columns.size(); i++) {
+            statistics.put(
+                    columns.get(i).name(),
+                    ColumnStatistics.unknown(columns.get(i).type())
+                            .withDistinct(new HashSet<>(literals.get(i)).size()));
+        }
+        return statistics;
     }
 
     boolean hasFolder(int file, String key) {

@@ -35,6 +35,7 @@ final class RowContents implements FileContents {
     private static final int LEAST_LINES_OF_A_FILE = 3;
     private static final int LIKELY_COMPRESSION = 4;
     private static final int KEYS_SHOWN = 30;
+    private static final int USUAL_FIELD_BYTES = 24;
 
     /** A partition is made of about this many pieces, which keeps the sizes of all within a few percent. */
     private static final int PIECES_IN_A_PARTITION = 16;
@@ -114,8 +115,18 @@ final class RowContents implements FileContents {
         return !withoutRows.get(file);
     }
 
+    /** The sample counts no rows, so each field is taken to be of a usual length. */
     @Override
-    public Scan scan(ScanColumns projection, List<Integer> files) {
+    public TableStatistics statistics() {
+        double width = options.format() == Format.CSV ? Long.BYTES : USUAL_FIELD_BYTES;
+        return new TableStatistics(
+                bytes(inputs) / width / Math.max(1, fields.size()),
+                fields.stream().collect(Collectors.toMap(Field::name, field -> ColumnStatistics.ofWidth(width))),
+                Set.of());
+    }
+
+    @Override
+    public Scan scan(ScanColumns projection, List<Integer> files, List<Condition.Bounds> bounds) {
         checkSomeKeyWasSeen();
         List<Field> needed = fields.stream()
                 .filter(field -> projection.needed().contains(field.name()))

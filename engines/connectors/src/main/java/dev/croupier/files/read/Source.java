@@ -12,7 +12,10 @@ import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.lines.Compression;
 import dev.croupier.storage.Location;
 import dev.croupier.storage.StoredFile;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -91,18 +94,36 @@ public final class Source {
         return projection(Set.of()).schema();
     }
 
+    public TableStatistics statistics() {
+        TableStatistics ofFiles = contents.statistics();
+        Map<String, ColumnStatistics> columns = new HashMap<>(ofFiles.columns());
+        columns.putAll(pathColumns.statistics());
+        Set<String> pruning = new HashSet<>(ofFiles.pruning());
+        pathColumns.statistics().forEach((name, known) -> {
+            if (known.distinct() > 1) {
+                pruning.add(name);
+            }
+        });
+        return new TableStatistics(ofFiles.rows(), columns, pruning);
+    }
+
     /** The files and folders that the step reads. */
     public List<Location> locations() {
         return listing.locations();
     }
 
     /**
-     * Reads the files that the conditions do not rule out by their paths.
+     * Reads the files and the row groups that the conditions do not rule out.
      *
      * @throws JobFailure if the files leave it unclear how a needed column is to be read
      */
     public Scan scan(Session session, Set<String> neededColumns, List<Condition> conditions) {
-        return contents.scan(projection(neededColumns), pathColumns.prune(conditions, session));
+        return contents.scan(
+                projection(neededColumns),
+                pathColumns.prune(conditions, session),
+                conditions.stream()
+                        .flatMap(condition -> condition.bounds().stream())
+                        .toList());
     }
 
     /** Why some of these columns cannot be read as the step stands, and what to set. */

@@ -10,6 +10,7 @@ import dev.croupier.storage.Minio;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
@@ -95,5 +96,22 @@ class S3ReadTest extends Inputs {
             }
         }
         return count;
+    }
+
+    @Test
+    void rowGroupsBeyondAFiltersBoundsAreNotFetched() throws IOException {
+        byte[] file = Files.readAllBytes(copy(
+                "a.parquet",
+                "SELECT md5(range::TEXT) AS hash, TIMESTAMP '1970-01-01' + to_minutes(range) AS t FROM range(204800)",
+                "FORMAT parquet, ROW_GROUP_SIZE 51200"));
+        Minio.put(bucket + "/a.parquet", file);
+        Source source = open("path: " + bucket);
+        Condition day40 =
+                new Condition("t::DATE = '1970-02-10'", Set.of("t"), Optional.of(new Condition.Bounds("t", 40, 40)));
+
+        assertThat(rows(source.scan(session, Set.of("hash", "t"), List.of(day40)), source.schema()))
+                .hasSize(51_200)
+                .anyMatch(row -> row.endsWith("1970-02-10 23:59:00"));
+        assertThat(runtime.metrics().total().getBytesRead()).isLessThan(file.length / 3);
     }
 }

@@ -1,3 +1,3 @@
-/** One class for each verb: how it is checked, what it needs of its inputs, and how it is spread over tasks. */
+/** The verbs of steps. Each is checked, and written as the query that it means. */
 @org.jspecify.annotations.NullMarked
 package dev.croupier.sql.verbs;

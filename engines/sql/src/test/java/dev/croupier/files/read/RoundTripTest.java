@@ -3,11 +3,10 @@ package dev.croupier.files.read;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import dev.croupier.crd.Step;
 import dev.croupier.failure.JobFailure;
+import dev.croupier.planner.exchange.Policy;
+import dev.croupier.sql.JobSpecs;
 import dev.croupier.sql.StepsProgram;
-import dev.croupier.sql.plan.Policy;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -120,8 +119,7 @@ class RoundTripTest extends Inputs {
         assertThat(read("path: data/bad, columns: [line BIGINT, text VARCHAR]")).containsExactly("3|x,b", "4|3");
     }
 
-    private void run(String steps) throws IOException {
-        List<Step> parsed = List.of(new YAMLMapper().readValue(steps, Step[].class));
-        StepsProgram.run(parsed, Map.of(), runtime.environment(), runtime, System.out, Policy.STANDARD);
+    private void run(String steps) {
+        StepsProgram.run(JobSpecs.of(steps, Map.of()), runtime.environment(), runtime, System.out, Policy.STANDARD);
     }
 }

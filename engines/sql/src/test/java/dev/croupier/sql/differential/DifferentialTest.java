@@ -3,27 +3,22 @@ package dev.croupier.sql.differential;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import dev.croupier.crd.Step;
 import dev.croupier.duckdb.Database;
 import dev.croupier.duckdb.Session;
 import dev.croupier.duckdb.Sql;
 import dev.croupier.lineage.InlineRuntime;
+import dev.croupier.planner.exchange.Policy;
+import dev.croupier.sql.JobSpecs;
 import dev.croupier.sql.StepsProgram;
-import dev.croupier.sql.plan.Choice;
-import dev.croupier.sql.plan.ForcedPolicy;
-import dev.croupier.sql.plan.Policy;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Comparator;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SplittableRandom;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -80,7 +75,7 @@ class DifferentialTest {
     @ParameterizedTest(name = "seed {0}")
     @MethodSource("seeds")
     void aRandomJobAgreesWithOneProcess(long seed) throws IOException {
-        Policy policy = policy(seed);
+        Policy policy = Oracle.policy(seed);
         Path folder = Files.createDirectory(shared.resolve("job"));
         Path out = Files.createDirectory(folder.resolve("out"));
         try (Session session = database.connect();
@@ -89,11 +84,11 @@ class DifferentialTest {
             RandomJob job = new RandomJob(seed, session, data);
             String yaml = YAML.writeValueAsString(job.steps);
             String description = "seed " + seed + ", " + policy + "\n" + yaml;
-            List<Step> steps = Arrays.asList(YAML.readValue(yaml, Step[].class));
             PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8);
 
             try {
-                StepsProgram.run(steps, RandomJob.PARAMETERS, runtime.environment(), runtime, nowhere, policy);
+                StepsProgram.run(
+                        JobSpecs.of(yaml, RandomJob.PARAMETERS), runtime.environment(), runtime, nowhere, policy);
             } catch (RuntimeException e) {
                 throw new AssertionError(e + "\n" + description, e);
             }
@@ -112,19 +107,6 @@ class DifferentialTest {
                 }
             }
         }
-    }
-
-    /** In turn: as jobs run, every choice forced on, every choice forced off, and twice a random mix. */
-    private static Policy policy(long seed) {
-        if (seed % 5 == 0) {
-            return Policy.STANDARD;
-        }
-        SplittableRandom random = new SplittableRandom(seed);
-        Map<Choice, Boolean> forced = new EnumMap<>(Choice.class);
-        for (Choice choice : Choice.values()) {
-            forced.put(choice, seed % 5 == 1 || (seed % 5 > 2 && random.nextBoolean()));
-        }
-        return new ForcedPolicy(1, forced);
     }
 
     private static List<String> sorted(List<String> rows) {

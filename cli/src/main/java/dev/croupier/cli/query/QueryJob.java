@@ -1,0 +1,163 @@
+package dev.croupier.cli.query;
+
+import dev.croupier.cli.jobfile.JobFile;
+import dev.croupier.crd.FileFormat;
+import dev.croupier.crd.ResourceJson;
+import dev.croupier.crd.ShuffleJobSpec;
+import dev.croupier.crd.TableSpec;
+import dev.croupier.duckdb.Sql;
+import dev.croupier.failure.JobFailure;
+import dev.croupier.sql.query.Token;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the job that runs one query over folders of this machine. */
+public final class QueryJob {
+    private static final Pattern VOLUME_NAME = Pattern.compile("[a-z0-9]([-a-z0-9]{0,38}[a-z0-9])?");
+    private static final Pattern PATTERN_OR_PARAMETER = Pattern.compile(".*[*?\\[{$].*");
+
+    private final Map<String, Path> volumes = new LinkedHashMap<>();
+    private final Map<String, TableSpec> tables = new LinkedHashMap<>();
+    private final List<Map<String, Object>> steps = new ArrayList<>();
+
+    /** A path in the query is one of this machine. Any quoted text may be one, and a table that is none costs nothing. */
+    public QueryJob(String query) {
+        steps.add(Map.of("sql", query));
+        Token.of(query).forEach(token -> token.string().ifPresent(this::addPath));
+    }
+
+    /** The folder of each volume. */
+    public Map<String, Path> volumes() {
+        return volumes;
+    }
+
+    /** Each folder in it is a table, and so is each file, by its name up to the first dot. */
+    public void addTables(Path folder) throws IOException {
+        if (folder.toString().isEmpty() || !Files.isDirectory(folder)) {
+            throw JobFailure.invalidJob(
+                    "--tables: there is no folder " + folder + ". For a bucket, put quoted paths in the query.");
+        }
+        String volume = volume("tables", folder);
+        Map<String, List<String>> byName = new TreeMap<>();
+        try (Stream<Path> entries = Files.list(folder)) {
+            entries.sorted().forEach(entry -> {
+                String file = String.valueOf(entry.getFileName());
+                String name = Files.isDirectory(entry) ? file : file.replaceFirst("(?s)\\..*", "");
+                if (!file.startsWith(".") && !file.startsWith("_")) {
+                    byName.computeIfAbsent(Sql.fold(name), unused -> new ArrayList<>())
+                            .add(file);
+                }
+            });
+        }
+        // Where two would have one name, each keeps its whole own.
+        byName.forEach((name, files) -> files.forEach(file ->
+                addTable(files.size() == 1 ? file.substring(0, name.length()) : file, volume + "/" + literal(file))));
+    }
+
+    public void show(int rows) {
+        steps.add(Map.of("show", rows));
+    }
+
+    /** Takes a folder of this machine, or one in a bucket. */
+    public void write(String path, FileFormat format, @Nullable String mode) {
+        Map<String, Object> write = new LinkedHashMap<>();
+        if (path.contains("://")) {
+            write.put("path", path);
+        } else {
+            Path folder = Path.of(path).toAbsolutePath().normalize();
+            Path parent = folder.getParent();
+            while (parent != null && !Files.isDirectory(parent)) {
+                parent = parent.getParent();
+            }
+            if (path.isEmpty() || parent == null) {
+                throw JobFailure.invalidJob("--output must name a folder of its own");
+            }
+            write.put(
+                    "path",
+                    volume("output", parent) + "/"
+                            + literal(parent.relativize(folder).toString()));
+        }
+        write.put("format", format);
+        Optional.ofNullable(mode).ifPresent(given -> write.put("mode", given));
+        steps.add(Map.of("write", write));
+    }
+
+    /** The resource. Each volume is the claim of its name. */
+    public Map<String, Object> resource(Map<String, String> parameters) {
+        Map<String, Object> spec = new LinkedHashMap<>();
+        spec.put("parameters", parameters);
+        spec.put(
+                "volumes",
+                volumes.keySet().stream()
+                        .map(name -> new TreeMap<>(Map.of("name", name, "claimName", name)).descendingMap())
+                        .toList());
+        spec.put("tables", List.copyOf(tables.values()));
+        spec.values().removeIf(value -> value.equals(List.of()) || value.equals(Map.of()));
+        spec.put("steps", steps);
+        Map<String, Object> resource = new LinkedHashMap<>();
+        resource.put("apiVersion", JobFile.API_VERSION);
+        resource.put("kind", JobFile.KIND);
+        resource.put("metadata", Map.of("name", "query"));
+        resource.put("spec", spec);
+        return resource;
+    }
+
+    public JobFile file(Map<String, String> parameters) {
+        return new JobFile(
+                "query",
+                ResourceJson.MAPPER.convertValue(resource(parameters).get("spec"), ShuffleJobSpec.class),
+                Map.of());
+    }
+
+    /** A path that starts with a folder here is a path on the volume of that name. Any other becomes a table's name. */
+    private void addPath(String text) {
+        if (!text.matches("[^\\p{Cc}]*[/.][^\\p{Cc}]*") || text.contains("://")) {
+            return;
+        }
+        Path path = Path.of(text);
+        Path folder = Path.of(path.isAbsolute() ? "/" : "");
+        int fixed = 0;
+        while (fixed < path.getNameCount() - 1
+                && !PATTERN_OR_PARAMETER.matcher(path.getName(fixed).toString()).matches()
+                && Files.isDirectory(folder.resolve(path.getName(fixed)))) {
+            folder = folder.resolve(path.getName(fixed++));
+        }
+        String first = fixed > 0 && !path.isAbsolute() ? path.getName(0).toString() : "";
+        if (VOLUME_NAME.matcher(first).matches()
+                && !text.contains("..")
+                && volume(first, Path.of(first)).equals(first)) {
+            return;
+        }
+        if (path.getNameCount() > 0 && (fixed > 0 || Files.exists(path) || text.matches(".*[*?].*\\.\\w+"))) {
+            addTable(text, volume("files", folder) + "/" + path.subpath(fixed, path.getNameCount()));
+        }
+    }
+
+    private void addTable(String name, String path) {
+        tables.putIfAbsent(name, TableSpec.of(name, path, null));
+    }
+
+    /** The volume for a folder: the one of this name, with a number if that is taken. */
+    private String volume(String name, Path folder) {
+        Path absolute = folder.toAbsolutePath().normalize();
+        String free = name;
+        for (int number = 2; !volumes.computeIfAbsent(free, unused -> absolute).equals(absolute); number++) {
+            free = name + "-" + number;
+        }
+        return free;
+    }
+
+    private static String literal(String name) {
+        return name.replace("${", "$${");
+    }
+}

@@ -1,0 +1,109 @@
+package dev.croupier.planner.algebra;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.croupier.duckdb.Sql;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/** Prints operators as a tree, each above its inputs. */
+public final class PlanPrinter {
+    private static final Pattern NOISE = Pattern.compile("\"?system\"?\\.main\\.");
+    private static final int WIDEST = 160;
+
+    private PlanPrinter() {}
+
+    /** Ends each line with what {@code remark} gives for its node. */
+    public static String print(PlanNode root, Function<PlanNode, String> remark) {
+        StringBuilder text = new StringBuilder();
+        print(root, "", remark, text);
+        return text.toString();
+    }
+
+    private static void print(PlanNode node, String margin, Function<PlanNode, String> remark, StringBuilder text) {
+        String line = NOISE.matcher(describe(node))
+                .replaceAll("")
+                .replaceAll("\\s+", " ")
+                .strip();
+        text.append(margin)
+                .append(line.length() > WIDEST ? line.substring(0, WIDEST) + "..." : line)
+                .append(remark.apply(node))
+                .append('\n');
+        node.inputs().forEach(input -> print(input, margin + "  ", remark, text));
+    }
+
+    private static String describe(PlanNode node) {
+        String kind = node.getClass().getSimpleName().replace("Node", "") + " ";
+        if (node instanceof JoinNode join) {
+            return kind
+                    + join.kind().name().toLowerCase(Locale.ROOT).replace('_', ' ')
+                    + (join.conjuncts().isEmpty() ? "" : " on " + all(join.conjuncts()));
+        } else if (node instanceof FilterNode filter) {
+            return kind + all(filter.conjuncts());
+        } else if (node instanceof AggregateNode aggregate) {
+            return describe(aggregate);
+        } else if (node instanceof WindowNode window) {
+            return kind
+                    + Sql.list(
+                            window.functions().values(), call -> call.function().sql(Attribute::name))
+                    + (window.partitionBy().isEmpty() ? "" : " by " + list(window.partitionBy()))
+                    + Ordering.clause(window.orderBy(), Attribute::name);
+        } else if (node instanceof SortNode sort) {
+            return kind + Sql.list(sort.orderings(), each -> plain(each.key()) + (each.descending() ? " DESC" : ""));
+        } else if (node instanceof LimitNode limit) {
+            return kind
+                    + (limit.count() == LimitNode.ALL ? "all" : limit.count())
+                    + (limit.offset() == 0 ? "" : " after " + limit.offset());
+        } else if (node instanceof OpaqueNode opaque) {
+            return opaque.query()
+                    .obstacle()
+                    .map(obstacle -> "Query in one task")
+                    .orElse("Values");
+        } else if (node instanceof ScanNode || node instanceof StageNode || node instanceof CteNode) {
+            return (node instanceof StageNode ? "Shuffle " : kind)
+                    + node.origin().step().place() + ": " + list(node.produced());
+        }
+        return kind + (node instanceof UnionNode ? "" : list(node.expressions()));
+    }
+
+    private static String describe(AggregateNode node) {
+        String phase = node.phase() == AggregateNode.Phase.SINGLE
+                ? ""
+                : node.phase().name().toLowerCase(Locale.ROOT);
+        String keys = node.groupingSets().size() == 1
+                ? list(node.keys())
+                : Sql.list(node.groupingSets(), set -> "(" + list(set) + ")");
+        return "Aggregate " + phase + " " + Sql.list(node.aggregates().values(), call -> call.sql(Attribute::name))
+                + (keys.isEmpty() ? "" : " by " + keys);
+    }
+
+    private static String all(List<Expression> conjuncts) {
+        return conjuncts.stream().map(PlanPrinter::plain).collect(joining(" AND "));
+    }
+
+    private static String list(Collection<? extends Expression> expressions) {
+        return Sql.list(expressions, PlanPrinter::plain);
+    }
+
+    /** With operators between their operands, and numbers and texts without their casts. */
+    private static String plain(Expression expression) {
+        return simplify(expression).sql(Attribute::name);
+    }
+
+    private static Expression simplify(Expression expression) {
+        if (!(expression instanceof Operation operation)) {
+            return expression;
+        }
+        if (operation.is(Operation.CONSTANT)) {
+            return Operation.constant(operation.text().get(0).replaceFirst("(?s)^CAST\\((.*) AS [^']*\\)$", "$1"));
+        }
+        List<Expression> arguments =
+                operation.arguments().stream().map(PlanPrinter::simplify).toList();
+        boolean infix = arguments.size() == 2 && operation.operator().matches("\\W+");
+        List<String> text = infix ? List.of("(", " " + operation.operator() + " ", ")") : operation.text();
+        return new Operation(operation.operator(), text, arguments);
+    }
+}

@@ -1,0 +1,214 @@
+package dev.croupier.planner.exchange;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.croupier.duckdb.Sql;
+import dev.croupier.planner.algebra.AggregateNode;
+import dev.croupier.planner.algebra.Attribute;
+import dev.croupier.planner.algebra.Expression;
+import dev.croupier.planner.algebra.FilterNode;
+import dev.croupier.planner.algebra.Functions;
+import dev.croupier.planner.algebra.InputNode;
+import dev.croupier.planner.algebra.JoinKind;
+import dev.croupier.planner.algebra.JoinNode;
+import dev.croupier.planner.algebra.LateralNode;
+import dev.croupier.planner.algebra.LimitNode;
+import dev.croupier.planner.algebra.OpaqueNode;
+import dev.croupier.planner.algebra.Ordering;
+import dev.croupier.planner.algebra.PlanNode;
+import dev.croupier.planner.algebra.ProjectNode;
+import dev.croupier.planner.algebra.SortNode;
+import dev.croupier.planner.algebra.UnionNode;
+import dev.croupier.planner.algebra.UnnestNode;
+import dev.croupier.planner.algebra.WindowNode;
+import dev.croupier.planner.task.Input;
+import dev.croupier.planner.task.Pipeline;
+import dev.croupier.planner.task.StepLabel;
+import dev.croupier.planner.task.Subquery;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes the SQL of a fragment: a subquery for each operator. Attributes are numbered as they appear, so that equal
+ * fragments have equal text, and so share a shuffle, whatever was planned before them.
+ */
+final class FragmentSql {
+    /** SQL has no row without a column. */
+    static final String PRESENT = "present";
+
+    private final StringBuilder sql = new StringBuilder();
+    private final Map<Attribute, String> names = new HashMap<>();
+    private final List<Input> inputs = new ArrayList<>();
+    private final Set<StepLabel> steps = new LinkedHashSet<>();
+    private final List<Subquery> subqueries = new ArrayList<>();
+
+    private FragmentSql() {}
+
+    /** The pipeline that gives these columns, by name, to the step that takes the rows. */
+    static Pipeline of(Fragment fragment, Map<String, Expression> columns, StepLabel taker) {
+        return new Pipeline(fragment.branches().stream()
+                .map(branch -> new FragmentSql().branch(branch, columns, taker))
+                .toList());
+    }
+
+    private Pipeline.Branch branch(Fragment.Branch branch, Map<String, Expression> columns, StepLabel taker) {
+        sql.append("SELECT ")
+                .append(Sql.list(
+                        columns.entrySet(),
+                        column -> print(column.getValue()) + " AS " + Sql.identifier(column.getKey())))
+                .append(" FROM ");
+        subquery(branch.root(), Expression.references(columns.values()), null);
+        if (branch.root().nodes().stream()
+                .flatMap(node -> node.expressions().stream())
+                .anyMatch(Functions::isVolatile)) {
+            // Two parts of a query that draw random values alike must still each draw their own.
+            sql.append(" AS drawn_")
+                    .append(names.keySet().stream()
+                            .mapToInt(Attribute::id)
+                            .min()
+                            .orElse(0));
+        }
+        steps.remove(taker);
+        steps.add(taker);
+        return new Pipeline.Branch(
+                sql.toString(), List.copyOf(inputs), branch.partitions(), List.copyOf(steps), List.copyOf(subqueries));
+    }
+
+    private void subquery(PlanNode node, Set<Attribute> needed, @Nullable PlanNode parent) {
+        int start = sql.append('(').length();
+        Set<Attribute> output = node.output();
+        output.retainAll(needed);
+        select(node, output);
+        StepLabel step = node.origin().step();
+        steps.add(step);
+        if (!node.inputs().isEmpty()
+                && (parent == null || !parent.origin().step().equals(step))) {
+            subqueries.add(new Subquery(step, start, sql.length()));
+        }
+        sql.append(')');
+    }
+
+    private void select(PlanNode node, Set<Attribute> output) {
+        // DuckDB unnests only what the select list has.
+        Collection<Attribute> items = node instanceof UnnestNode
+                ? Stream.concat(output.stream(), node.produced().stream())
+                        .distinct()
+                        .toList()
+                : output;
+        sql.append("SELECT ")
+                .append(items.isEmpty() ? "true AS " + PRESENT : Sql.list(items, item -> item(node, item)))
+                .append(" FROM ");
+        Set<Attribute> required = node.required(output);
+        if (node instanceof InputNode leaf) {
+            sql.append(Input.name(inputs.size()));
+            inputs.add(leaf.input());
+        } else if (node instanceof OpaqueNode opaque) {
+            opaque(opaque);
+        } else if (node instanceof JoinNode join) {
+            subquery(join.left(), required, node);
+            boolean cross = join.kind() == JoinKind.INNER && join.conjuncts().isEmpty();
+            sql.append(' ').append(cross ? "CROSS JOIN" : join.kind().sql()).append(' ');
+            subquery(join.right(), required, node);
+            sql.append(cross ? "" : " ON " + all(join.conjuncts()));
+        } else if (node instanceof UnionNode union) {
+            union(union);
+        } else {
+            subquery(node.inputs().get(0), required, node);
+            sql.append(clause(node));
+        }
+    }
+
+    private String item(PlanNode node, Attribute attribute) {
+        String value = null;
+        if (node instanceof InputNode leaf) {
+            value = Sql.identifier(requireNonNull(leaf.columns().get(attribute)));
+        } else if (node instanceof ProjectNode project && project.assignments().containsKey(attribute)) {
+            value = print(project.assignments().get(attribute));
+        } else if (node instanceof UnnestNode unnest && unnest.lists().containsKey(attribute)) {
+            value = "unnest(" + print(unnest.lists().get(attribute)) + ")";
+        } else if (node instanceof AggregateNode aggregate
+                && aggregate.aggregates().containsKey(attribute)) {
+            value = aggregate.aggregates().get(attribute).sql(this::name);
+        } else if (node instanceof WindowNode window && window.functions().containsKey(attribute)) {
+            value = window.functions().get(attribute).sql(window.partitionBy(), window.orderBy(), this::name);
+        } else if (node instanceof JoinNode && node.produced().contains(attribute)) {
+            value = "__mark_join_marker";
+        }
+        return value == null ? name(attribute) : value + " AS " + name(attribute);
+    }
+
+    /** What follows the input of a node that has one. */
+    private String clause(PlanNode node) {
+        if (node instanceof FilterNode filter) {
+            return " WHERE " + all(filter.conjuncts());
+        } else if (node instanceof AggregateNode aggregate) {
+            String sets = Sql.list(aggregate.groupingSets(), set -> "(" + Sql.list(set, this::name) + ")");
+            return " GROUP BY GROUPING SETS (" + sets + ")";
+        } else if (node instanceof SortNode sort) {
+            return Ordering.clause(sort.orderings(), this::name);
+        } else if (node instanceof LimitNode limit) {
+            return (limit.count() == LimitNode.ALL ? "" : " LIMIT " + limit.count()) + " OFFSET " + limit.offset();
+        } else if (node instanceof LateralNode lateral) {
+            return " CROSS JOIN " + print(lateral.function()) + alias(lateral.columns());
+        }
+        return "";
+    }
+
+    private void opaque(OpaqueNode opaque) {
+        sql.append('(').append(opaque.query().text().get(0));
+        for (int i = 0; i < opaque.inputs().size(); i++) {
+            positional(opaque.inputs().get(i), opaque.inputColumns().get(i), opaque);
+            sql.append(opaque.query().text().get(i + 1));
+        }
+        sql.append(')').append(alias(opaque.columns()));
+    }
+
+    private void union(UnionNode union) {
+        sql.append('(');
+        for (int i = 0; i < union.inputs().size(); i++) {
+            sql.append(i == 0 ? "" : " UNION ALL ");
+            positional(union.inputs().get(i), List.copyOf(union.from(i).values()), union);
+        }
+        sql.append(')').append(alias(union.produced()));
+    }
+
+    private void positional(PlanNode input, List<Expression> columns, PlanNode parent) {
+        sql.append("(SELECT ")
+                .append(columns.isEmpty() ? "true" : Sql.list(columns, this::print))
+                .append(" FROM ");
+        subquery(input, Expression.references(columns), parent);
+        sql.append(')');
+    }
+
+    private String alias(Collection<Attribute> columns) {
+        return columns.isEmpty() ? "" : " AS made(" + Sql.list(columns, this::name) + ")";
+    }
+
+    private String all(List<Expression> conjuncts) {
+        return conjuncts.isEmpty()
+                ? "true"
+                : conjuncts.stream().map(each -> "(" + print(each) + ")").collect(joining(" AND "));
+    }
+
+    private String print(Expression expression) {
+        return expression.sql(this::name);
+    }
+
+    /** With its own name in front, since DuckDB's messages quote it. */
+    private String name(Attribute attribute) {
+        String name = names.get(attribute);
+        if (name == null) {
+            name = Sql.identifier(attribute.name() + "#" + names.size());
+            names.put(attribute, name);
+        }
+        return name;
+    }
+}

@@ -1,0 +1,77 @@
+package dev.croupier.planner.exchange;
+
+import dev.croupier.lineage.Dataset;
+import dev.croupier.lineage.Dependency;
+import dev.croupier.lineage.NarrowDependency;
+import dev.croupier.planner.task.StepLabel;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A step's rows, or one half of them on either side of its shuffle, as a node of the lineage. */
+final class TableDataset implements Dataset {
+    private final StepLabel step;
+    private final int partitions;
+    private final List<Dependency> dependencies;
+    private final List<String> choices;
+
+    TableDataset(StepLabel step, int partitions, List<? extends Dependency> dependencies) {
+        this(step, partitions, dependencies, List.of());
+    }
+
+    private TableDataset(
+            StepLabel step, int partitions, List<? extends Dependency> dependencies, List<String> choices) {
+        this.choices = choices;
+        this.step = step;
+        this.partitions = partitions;
+        this.dependencies = List.copyOf(dependencies);
+    }
+
+    static TableDataset narrow(StepLabel step, int partitions, List<TableDataset> parents) {
+        return new TableDataset(
+                step, partitions, parents.stream().map(NarrowDependency::new).toList());
+    }
+
+    /** The rows after an operator of a step, which is no new node if it is this one's step. */
+    TableDataset then(StepLabel next) {
+        return next.equals(step) ? this : narrow(next, partitions, List.of(this));
+    }
+
+    /** A node to take this one's place, which tells of more choices. Each is a phrase with the step as its subject. */
+    TableDataset noting(List<String> more) {
+        return telling(more.stream().map(choice -> step + " " + choice).toList());
+    }
+
+    /** As {@link #noting}, with texts as they are. */
+    TableDataset telling(List<String> texts) {
+        return new TableDataset(
+                step,
+                partitions,
+                dependencies,
+                Stream.concat(choices.stream(), texts.stream()).toList());
+    }
+
+    @Override
+    public List<String> choices() {
+        return choices;
+    }
+
+    @Override
+    public String name() {
+        return step.verb();
+    }
+
+    @Override
+    public String callSite() {
+        return step.place();
+    }
+
+    @Override
+    public int partitions() {
+        return partitions;
+    }
+
+    @Override
+    public List<Dependency> dependencies() {
+        return dependencies;
+    }
+}

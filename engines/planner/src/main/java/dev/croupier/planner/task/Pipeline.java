@@ -1,0 +1,35 @@
+package dev.croupier.planner.task;
+
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * The steps of one stage, fused. Its partitions are those of each branch in turn; only a union makes more than one
+ * branch.
+ */
+public record Pipeline(List<Branch> branches) implements Serializable {
+    /**
+     * One query, run for each of its partitions.
+     *
+     * @param sql a SELECT that refers to each input by its name
+     * @param steps the steps that are part of it, for messages. The last is the one that takes its rows
+     * @param subqueries those of its steps, each after the ones that it reads
+     */
+    public record Branch(
+            String sql, List<Input> inputs, int partitions, List<StepLabel> steps, List<Subquery> subqueries)
+            implements Serializable {}
+
+    /** A partition of a branch. */
+    record Slice(Branch branch, int partition) {}
+
+    Slice slice(int partition) {
+        int rest = partition;
+        for (Branch branch : branches) {
+            if (rest < branch.partitions()) {
+                return new Slice(branch, rest);
+            }
+            rest -= branch.partitions();
+        }
+        throw new IndexOutOfBoundsException(partition);
+    }
+}

@@ -1,3 +1,0 @@
-/** Users' SQL expressions as DuckDB's own syntax trees. */
-@org.jspecify.annotations.NullMarked
-package dev.croupier.sql.expression;

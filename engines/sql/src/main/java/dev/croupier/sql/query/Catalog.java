@@ -1,0 +1,134 @@
+package dev.croupier.sql.query;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.croupier.crd.FileFormat;
+import dev.croupier.crd.TableSpec;
+import dev.croupier.duckdb.Schema;
+import dev.croupier.duckdb.Sql;
+import dev.croupier.failure.JobFailure;
+import dev.croupier.planner.algebra.Relation;
+import dev.croupier.planner.bind.QueryBinder;
+import dev.croupier.planner.bind.QueryError;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The names that a step's SQL may use: earlier steps, the job's tables, quoted paths, and {@code input}. */
+public final class Catalog {
+    private static final String INPUT = "input";
+    private static final int NAMES_SHOWN = 40;
+
+    private final QueryBinder binder;
+    private final Function<TableSpec, Relation> opener;
+
+    /** Each gives a CTE. A table is opened when it is first asked for. */
+    private final Map<String, Supplier<Relation>> names = new LinkedHashMap<>();
+
+    private final Map<TableSpec, Relation> opened = new HashMap<>();
+    private final Set<String> declared = new HashSet<>();
+    private Optional<Supplier<Relation>> input = Optional.empty();
+
+    public Catalog(QueryBinder binder, Function<TableSpec, Relation> opener) {
+        this.binder = binder;
+        this.opener = opener;
+    }
+
+    public QueryBinder binder() {
+        return binder;
+    }
+
+    public void addTable(TableSpec table) {
+        String name = requireNonNullElse(table.name(), "");
+        if (names.putIfAbsent(name, () -> open(table)) != null) {
+            throw JobFailure.invalidJob("two of spec.tables have the name " + name + ".");
+        }
+    }
+
+    /** {@code rows} is called each time that a later step uses it. */
+    public void addStep(String name, Supplier<Relation> rows) {
+        if (names.putIfAbsent(name, rows) != null) {
+            throw JobFailure.invalidJob("an earlier step or a table has that name.");
+        }
+    }
+
+    /** Starts a step, which has the given input, and has used no name yet. */
+    public void begin(Optional<Supplier<Relation>> stepsInput) {
+        declared.forEach(binder::forget);
+        declared.clear();
+        input = stepsInput;
+    }
+
+    /** The step or the table of exactly this name, as {@code from} and {@code with} give it. */
+    public Relation named(String name) {
+        Supplier<Relation> rows = names.get(name);
+        if (rows == null) {
+            throw JobFailure.invalidJob("no step above it has the name " + name + "." + known());
+        }
+        return rows.get();
+    }
+
+    /** Runs something on the binder, and declares each table that it turns out to need. */
+    public <T> T resolving(Supplier<T> work) {
+        while (true) {
+            try {
+                return work.get();
+            } catch (QueryError error) {
+                String name = error.missingTable().orElseThrow(() -> error);
+                if (!declare(name)) {
+                    throw error.saying("there is no table or earlier step named " + name + "." + known()
+                            + " A path is written in single quotes.");
+                }
+            }
+        }
+    }
+
+    /** The name to put in the place of a quoted path. A table that has the path as its name stands for it. */
+    String nameOfPath(String path, @Nullable FileFormat format) {
+        String name = Schema.RESERVED_PREFIX + "path_" + names.size();
+        Supplier<Relation> table = names.get(path);
+        names.put(name, table != null ? table : () -> open(TableSpec.of(path, path, format)));
+        return name;
+    }
+
+    /** Says whether the name, in any letter case, is known and had not been declared. */
+    boolean declare(String name) {
+        List<String> alike = names.keySet().stream()
+                .filter(known -> Sql.fold(known).equals(Sql.fold(name)))
+                .toList();
+        if (alike.size() > 1) {
+            throw JobFailure.invalidJob(name + " may be any of " + String.join(", ", alike)
+                    + ", since SQL ignores the case of letters. Rename one.");
+        }
+        Optional<Supplier<Relation>> rows = alike.isEmpty()
+                ? input.filter(unused -> Sql.fold(name).equals(INPUT))
+                : Optional.ofNullable(names.get(alike.get(0)));
+        if (rows.isEmpty() || !declared.add(Sql.fold(name))) {
+            return false;
+        }
+        binder.declare(name, rows.get().get());
+        return true;
+    }
+
+    private Relation open(TableSpec table) {
+        return opened.computeIfAbsent(table, opener);
+    }
+
+    private String known() {
+        List<String> known = names.keySet().stream()
+                .filter(name -> !name.startsWith(Schema.RESERVED_PREFIX))
+                .toList();
+        return known.isEmpty()
+                ? ""
+                : " There are: "
+                        + String.join(", ", known.stream().limit(NAMES_SHOWN).toList())
+                        + (known.size() > NAMES_SHOWN ? " and more." : ".");
+    }
+}
