@@ -1298,10 +1298,10 @@ spec:
                   - message: "a step needs exactly one verb: read, sql, filter, select,\
                       \ aggregate, distinct, join, window, sort, limit, union, repartition,\
                       \ assert, write or show"
-                    rule: "[has(self.read), has(self.filter), has(self.select), has(self.aggregate),\
-                      \ has(self.distinct), has(self.join), has(self.window), has(self.sort),\
-                      \ has(self.limit), has(self.union), has(self.repartition), has(self.write),\
-                      \ has(self.show), has(self.sql), has(self.assert)].exists_one(verb,\
+                    rule: "[has(self.read), has(self.sql), has(self.filter), has(self.select),\
+                      \ has(self.aggregate), has(self.distinct), has(self.join), has(self.window),\
+                      \ has(self.sort), has(self.limit), has(self.union), has(self.repartition),\
+                      \ has(self.assert), has(self.write), has(self.show)].exists_one(verb,\
                       \ verb)"
                 maxItems: 200
                 minItems: 1

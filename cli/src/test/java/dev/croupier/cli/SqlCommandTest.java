@@ -55,8 +55,10 @@ class SqlCommandTest {
 
     @Test
     void theJobThatItPrintsRuns() throws IOException {
-        Outcome printed = Outcome.of("sql", tables, "--yaml", "SELECT count(*) AS total\nFROM orders");
+        Outcome printed =
+                Outcome.of("sql", tables, "--yaml", "SELECT count(*) AS total\nFROM orders WHERE '/etc/x' <> '.'");
 
+        assertThat(printed.out()).containsOnlyOnce("claimName");
         assertThat(Outcome.run(Files.writeString(folder.resolve("job.yaml"), printed.out()))
                         .out())
                 .contains("|     2 |");

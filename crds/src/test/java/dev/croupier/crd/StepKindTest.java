@@ -3,7 +3,6 @@ package dev.croupier.crd;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.generator.annotation.ValidationRule;
-import java.lang.reflect.RecordComponent;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;

@@ -99,7 +99,8 @@ public record LocalJob(String name, ShuffleJobSpec spec, Map<String, Path> volum
         Map<String, Path> volumes = new LinkedHashMap<>();
         for (JobVolume volume : file.spec().volumesOrEmpty()) {
             String name = requireNonNull(volume.name());
-            Map<String, byte[]> files = file.configMaps().get(volume.configMap());
+            Map<String, byte[]> files =
+                    volume.configMap() == null ? null : file.configMaps().get(volume.configMap());
             if (files == null) {
                 volumes.put(name, path.resolveSibling(name).normalize());
                 continue;

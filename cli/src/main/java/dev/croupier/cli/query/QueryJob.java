@@ -7,7 +7,7 @@ import dev.croupier.crd.ShuffleJobSpec;
 import dev.croupier.crd.TableSpec;
 import dev.croupier.duckdb.Sql;
 import dev.croupier.failure.JobFailure;
-import dev.croupier.sql.query.Token;
+import dev.croupier.sql.query.SqlStep;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,10 +30,10 @@ public final class QueryJob {
     private final Map<String, TableSpec> tables = new LinkedHashMap<>();
     private final List<Map<String, Object>> steps = new ArrayList<>();
 
-    /** A path in the query is one of this machine. Any quoted text may be one, and a table that is none costs nothing. */
+    /** A path in the query is one of this machine. */
     public QueryJob(String query) {
         steps.add(Map.of("sql", query));
-        Token.of(query).forEach(token -> token.string().ifPresent(this::addPath));
+        SqlStep.paths(query).forEach(this::addPath);
     }
 
     /** The folder of each volume. */
@@ -121,7 +121,7 @@ public final class QueryJob {
 
     /** A path that starts with a folder here is a path on the volume of that name. Any other becomes a table's name. */
     private void addPath(String text) {
-        if (!text.matches("[^\\p{Cc}]*[/.][^\\p{Cc}]*") || text.contains("://")) {
+        if (!text.matches("[^\\p{Cc}]+") || text.contains("://")) {
             return;
         }
         Path path = Path.of(text);
@@ -138,7 +138,7 @@ public final class QueryJob {
                 && volume(first, Path.of(first)).equals(first)) {
             return;
         }
-        if (path.getNameCount() > 0 && (fixed > 0 || Files.exists(path) || text.matches(".*[*?].*\\.\\w+"))) {
+        if (path.getNameCount() > 0) {
             addTable(text, volume("files", folder) + "/" + path.subpath(fixed, path.getNameCount()));
         }
     }

@@ -16,7 +16,9 @@ import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.lineage.ResultCode;
 import dev.croupier.lineage.ShuffleDependency;
 import dev.croupier.lineage.ShuffleSizes;
+import dev.croupier.planner.algebra.Functions;
 import dev.croupier.planner.algebra.PlanBuilder;
+import dev.croupier.planner.algebra.PlanNode;
 import dev.croupier.planner.algebra.QueryPlan;
 import dev.croupier.planner.algebra.Relation;
 import dev.croupier.planner.bind.QueryBinder;
@@ -128,8 +130,13 @@ public final class StepsProgram implements Analyzer.Host {
 
     @Override
     public List<String> collect(Relation rows, PlanBuilder builder) {
-        List<List<String>> values =
-                plan(List.of(rows), builder).collect(rows, rows.node().origin().step(), actions);
+        JobPlan plan = plan(List.of(rows), builder);
+        if (plan.optimized().all(PlanNode.class).stream().anyMatch(Functions::drawsRandomValues)) {
+            throw JobFailure.invalidJob(
+                    "the values of its PIVOT depend on a sample or on random values, and so cannot be"
+                            + " found beforehand. List them after IN.");
+        }
+        List<List<String>> values = plan.collect(rows, rows.node().origin().step(), actions);
         return explains
                 ? List.of(STAND_IN)
                 : values.stream().map(row -> row.get(0)).toList();

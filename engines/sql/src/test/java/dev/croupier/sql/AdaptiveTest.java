@@ -31,7 +31,8 @@ class AdaptiveTest extends StepsTestBase {
     void aSmallTableIsReadByEachTaskOfAJoinAndNothingIsShuffled() {
         assertThat(rows(BUYERS + SALES + "- join: {with: buyers, using: [buyer]}" + COUNT))
                 .containsExactly("40000");
-        assertThat(runtime.choices()).containsExactly("step 3 (join) reads all of \"buyers\" in each task, since it is small");
+        assertThat(runtime.choices())
+                .containsExactly("step 3 (join) reads all of \"buyers\" in each task, since it is small");
         assertThat(runtime.shuffledRecords()).as("the counts of the four tasks").isEqualTo(4);
     }
 
@@ -40,7 +41,8 @@ class AdaptiveTest extends StepsTestBase {
         String local = BUYERS + "- {name: local, filter: town = 3}\n";
         assertThat(rows(local + SALES + "- join: {with: local, using: [buyer]}\n- aggregate: {compute: [count(id)]}"))
                 .containsExactly("400");
-        assertThat(runtime.choices()).containsExactly("step 4 (join) broadcasts \"local\" (80 rows), since it fits in each task");
+        assertThat(runtime.choices())
+                .containsExactly("step 4 (join) broadcasts \"local\" (80 rows), since it fits in each task");
         assertThat(runtime.shuffledRecords()).isEqualTo(80 + 4);
     }
 
@@ -154,8 +156,8 @@ class AdaptiveTest extends StepsTestBase {
         inFiles("crumbs", 40, 40, "i AS id");
         for (String small : List.of(
                 "- {name: small, read: {path: data/crumbs}}",
-                "- read: {path: data/sales/0.parquet}\n- {name: small, aggregate: {compute: [max(id) AS id]}}"))  {
-            
+                "- read: {path: data/sales/0.parquet}\n- {name: small, aggregate: {compute: [max(id) AS id]}}")) {
+
             rows(small + "\n" + SALES + "- join: {with: small, using: [id]}" + COUNT);
             assertThat(runtime.choices()).as(small).anyMatch(choice -> choice.contains("broadcasts \"small\""));
         }

@@ -35,12 +35,7 @@ class AggregateTest extends StepsTestBase {
     }
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "count(DISTINCT n % 7) FILTER (n > 3)",
-                "median(n); sum(n)",
-                "list(n ORDER BY n DESC)[2]"
-            })
+    @ValueSource(strings = {"count(DISTINCT n % 7) FILTER (n > 3)", "median(n); sum(n)", "list(n ORDER BY n DESC)[2]"})
     void otherFunctionsGetTheRowsThemselves(String computes) {
         assertAgreesWithOneProcess("k", computes);
         assertThat(runtime.shuffledRecords()).isEqualTo(2000);

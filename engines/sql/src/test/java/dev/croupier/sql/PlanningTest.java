@@ -1,19 +1,19 @@
 package dev.croupier.sql;
 
-import dev.croupier.planner.exchange.Choice;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.croupier.duckdb.Sql;
+import dev.croupier.planner.exchange.Choice;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What is shuffled, and how often. */
 class PlanningTest extends StepsTestBase {
@@ -204,7 +204,8 @@ class PlanningTest extends StepsTestBase {
             join: {with: events, as: e, type: anti, match: sorted.id < e.id, select: [id]}     | 3999
             """)
     void verbsTakeWhatNeedsAllTheRowsOrTheirOrder(String steps, String value) {
-        assertThat(rows(READ + "- {name: sorted, sort: {by: [id DESC], partitions: 3}}\n- " + steps.replace("; ", "\n- ")))
+        assertThat(rows(READ + "- {name: sorted, sort: {by: [id DESC], partitions: 3}}\n- "
+                        + steps.replace("; ", "\n- ")))
                 .containsExactly(value);
     }
 }

@@ -12,7 +12,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** A wrong job fails before any task runs, with a message that names the step and the way out. */
 class RefusalsTest extends StepsTestBase {
@@ -59,7 +58,6 @@ class RefusalsTest extends StepsTestBase {
                 .hasMessageNotContaining("LINE 1");
         assertThat(runtime.tasks()).isZero();
     }
-
 
     @Test
     void aResultThatNothingUsesIsRefused() {

@@ -135,4 +135,29 @@ class RelationalPlanningTest extends StepsTestBase {
     private List<String> sql(String query) {
         return rows(TABLES + "- sql: |\n    " + query);
     }
+
+    @Test
+    void numberingTheRowsKeepsTheirOrder() {
+        assertThat(sql("SELECT row_number() OVER (), id FROM sales LIMIT 2")).containsExactly("1,0", "2,1");
+    }
+
+    @Test
+    void twoSamplesThatAreWrittenAlikeAreEachDrawn() {
+        policy = new ForcedPolicy(16 << 10, Map.of(Choice.BROADCAST, false, Choice.FILTER_BY_KEYS, false));
+        String sample = "(SELECT id FROM sales USING SAMPLE reservoir(10%))";
+
+        assertThat(sql("SELECT count(*) < 2000 FROM " + sample + " a JOIN " + sample + " b USING (id)"))
+                .containsExactly("true");
+    }
+
+    @Test
+    void theKeysThatOneJoinPrunesByAreNotTakenForThoseOfAnother() {
+        policy = new ForcedPolicy(1 << 20, Map.of(Choice.PRUNE_BY_KEYS, true));
+        execute(
+                "COPY (SELECT i AS town, i AS id FROM range(4) r(i)) TO 'data/visits' (FORMAT parquet, PARTITION_BY (town))");
+
+        assertThat(sql("SELECT count(*) FROM (SELECT t.town FROM towns t LEFT JOIN 'data/visits' v ON v.town = t.town"
+                        + " GROUP BY t.town HAVING count(v.id) = 0) unseen LEFT JOIN sales ON sales.id = unseen.town"))
+                .containsExactly("96");
+    }
 }

@@ -48,7 +48,8 @@ class SqlStepTest extends StepsTestBase {
                 - sql: |
                     CREATE MACRO started() AS epoch_ms(now());  -- a comment; with a semicolon
                     CREATE OR REPLACE MACRO over(least) AS TABLE FROM orders WHERE amount > least;
-                    CREATE FUNCTION said() AS $text || ';';
+                    CREATE MACRO age(x) AS x IS DISTINCT FROM 'n/a';
+                    CREATE FUNCTION said() AS if(age('x'), $text || ';', '');
                     FROM over(6)
                 - select: [id, started(), said()]"""))
                 .containsExactly(
@@ -80,6 +81,7 @@ class SqlStepTest extends StepsTestBase {
             SELECT rowid FROM orders                           | no rowid
             SELECT $nothing                                    | $nothing is not declared
             SELECT ${day}                                      | is for paths
+            PIVOT (FROM orders USING SAMPLE 1) ON id           | List them after IN
             FROM input                                         | no table or earlier step named input
             FROM order_lines                                   | There are: orders, missing.
             FROM missing                                       | table "missing" (read)

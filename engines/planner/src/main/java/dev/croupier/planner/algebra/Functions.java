@@ -1,11 +1,15 @@
 package dev.croupier.planner.algebra;
 
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** What planning must know of DuckDB's functions. A test holds these lists to its catalog, which is slow to ask. */
 public final class Functions {
-    /** Give another value on each call, or exist for their effect. */
-    public static final Set<String> VOLATILE = names("random uuid uuidv4 uuidv7 gen_random_uuid error sleep_ms");
+    /** Give another value on each call. */
+    public static final Set<String> RANDOM = names("random uuid uuidv4 uuidv7 gen_random_uuid");
+
+    /** Those, and the functions that exist for their effect. */
+    public static final Set<String> VOLATILE = names(String.join(" ", RANDOM) + " error sleep_ms");
 
     /** Answer for one connection, so that each task would have an answer of its own. */
     public static final Set<String> PER_CONNECTION = names("""
@@ -40,6 +44,12 @@ public final class Functions {
 
     public static boolean isVolatile(Expression expression) {
         return expression.contains(node -> node instanceof Operation call && VOLATILE.contains(call.operator()));
+    }
+
+    public static boolean drawsRandomValues(PlanNode node) {
+        Predicate<Expression> draws = part -> part instanceof Operation call && RANDOM.contains(call.operator());
+        return (node instanceof OpaqueNode opaque && opaque.query().random())
+                || node.expressions().stream().anyMatch(expression -> expression.contains(draws));
     }
 
     /** Whether it depends on the order of its rows and gives no ORDER BY of its own. */

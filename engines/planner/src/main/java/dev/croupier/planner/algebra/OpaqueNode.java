@@ -18,15 +18,16 @@ public record OpaqueNode(
      *
      * @param obstacle why it cannot be distributed, or nothing if it always makes the same rows of no input
      * @param rows a guess at how many it makes beside those of its inputs
+     * @param random whether it draws random values
      */
-    public record Query(List<String> text, Optional<String> obstacle, double rows) {}
+    public record Query(List<String> text, Optional<String> obstacle, double rows, boolean random) {}
 
     /** A query of the planner's own over one value of each row, with one gap. */
     public static OpaqueNode over(
             Origin origin, PlanNode input, Expression value, List<String> text, List<Attribute> columns) {
         return new OpaqueNode(
                 origin,
-                new Query(text, Optional.of("it is a sample"), 0),
+                new Query(text, Optional.of("it is a sample"), 0, false),
                 List.of(input),
                 List.of(List.of(value)),
                 columns);

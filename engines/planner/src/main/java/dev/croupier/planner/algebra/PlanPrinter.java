@@ -57,6 +57,8 @@ public final class PlanPrinter {
             return kind
                     + (limit.count() == LimitNode.ALL ? "all" : limit.count())
                     + (limit.offset() == 0 ? "" : " after " + limit.offset());
+        } else if (node instanceof ProjectNode && list(node.expressions()).length() > WIDEST) {
+            return kind + list(node.produced());
         } else if (node instanceof OpaqueNode opaque) {
             return opaque.query()
                     .obstacle()

@@ -35,6 +35,7 @@ final class JobClock {
         StringBuilder statements = new StringBuilder();
         FUNCTIONS.forEach(
                 (name, value) -> statements.append("CREATE MACRO " + name + "() AS " + value.formatted(instant) + ";"));
-        return statements + "CREATE MACRO age(t) AS system.main.age(today(), t), (a, b) AS system.main.age(a, b)";
+        return statements + "CREATE MACRO age(t) AS system.main.age(" + instant
+                + "::DATE, t), (a, b) AS system.main.age(a, b)";
     }
 }

@@ -46,7 +46,7 @@ final class OpaqueQueries {
     /** A FROM item that reads no table: none at all, or a table function. */
     ExportedQuery.Rows constants(JsonNode item) {
         if (SyntaxTrees.is(item, "EMPTY")) {
-            OpaqueNode.Query oneRow = new OpaqueNode.Query(List.of("SELECT NULL"), Optional.empty(), 1);
+            OpaqueNode.Query oneRow = new OpaqueNode.Query(List.of("SELECT NULL"), Optional.empty(), 1, false);
             return new ExportedQuery.Rows(
                     new OpaqueNode(binding.origin(), oneRow, List.of(), List.of(), List.of()), List.of());
         }
@@ -134,16 +134,16 @@ final class OpaqueQueries {
                     + template.text().get(i + 1));
         }
         List<Attribute> produced = binding.describe(overNoRows.toString(), index -> "column" + index);
-        boolean varies = !inputs.isEmpty()
-                || !SyntaxTrees.all(
-                                query,
-                                node -> Functions.VOLATILE.contains(
-                                        node.path("function_name").asText()))
-                        .isEmpty();
-        OpaqueNode.Query sql = new OpaqueNode.Query(
-                template.text(),
-                obstacle.or(() -> Optional.of("its values are not constants").filter(unused -> varies)),
-                rows(query));
+        boolean random = !SyntaxTrees.all(
+                        query,
+                        node -> Functions.RANDOM.contains(
+                                        node.path("function_name").asText())
+                                || (node.has("sample_size")
+                                        && !node.path("repeatable").asBoolean()))
+                .isEmpty();
+        Optional<String> reason = obstacle.or(
+                () -> Optional.of("its values are not constants").filter(unused -> random || !inputs.isEmpty()));
+        OpaqueNode.Query sql = new OpaqueNode.Query(template.text(), reason, rows(query), random);
         List<PlanNode> nodes =
                 template.inOrder(inputs).stream().map(ExportedQuery.Rows::node).toList();
         return new ExportedQuery.Rows(new OpaqueNode(binding.origin(), sql, nodes, inOrder, produced), produced);

@@ -1,5 +1,7 @@
 package dev.croupier.planner.exchange;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.croupier.lineage.Actions;
 import dev.croupier.lineage.Dataset;
 import dev.croupier.planner.algebra.Expression;
@@ -10,6 +12,7 @@ import dev.croupier.planner.algebra.StageNode;
 import dev.croupier.planner.task.Pipeline;
 import dev.croupier.planner.task.StepLabel;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +37,7 @@ public final class AdaptivePlanner {
 
     private final Planning planning;
     private final List<Relation> results;
+    private final Map<Integer, Planned> ready = new HashMap<>();
 
     /** With {@code explains}, each stage tells of its operators beside its choices. */
     public AdaptivePlanner(QueryPlan plan, PlanBuilder builder, Sizing sizing, Actions actions, boolean explains) {
@@ -47,9 +51,13 @@ public final class AdaptivePlanner {
             AddExchanges round = new AddExchanges(planning);
             boolean waits = false;
             for (int index : wanted) {
-                Planned planned = plan(round, index);
-                waits |= planned.waits();
-                results.set(index, results.get(index).of(planned.node()));
+                Relation result = results.get(index);
+                if (!ready.containsKey(index)) {
+                    Planned planned = round.plan(result.node(), Set.copyOf(result.attributes()), Set.of());
+                    results.set(index, result.of(planned.node()));
+                    planned.ready().ifPresent(fragment -> ready.put(index, planned));
+                    waits |= planned.waits();
+                }
             }
             if (!waits) {
                 return;
@@ -64,7 +72,7 @@ public final class AdaptivePlanner {
     public ResultStage last(int index, StepLabel taker) {
         prepare(List.of(index));
         Relation result = results.get(index);
-        Planned planned = plan(new AddExchanges(planning), index);
+        Planned planned = requireNonNull(ready.get(index));
         Fragment fragment = planning.explained(planned);
         Map<String, Expression> columns = new LinkedHashMap<>();
         result.names().forEach(name -> columns.put(name, result.attributes().get(columns.size())));
@@ -73,10 +81,5 @@ public final class AdaptivePlanner {
                 && planned.node().nodes().stream().noneMatch(node -> node instanceof StageNode)
                 && planning.inputBytes(planned.node()) < most;
         return new ResultStage(fragment.dataset().then(taker), FragmentSql.of(fragment, columns, taker), tiny);
-    }
-
-    private Planned plan(AddExchanges round, int index) {
-        Relation result = results.get(index);
-        return round.plan(result.node(), Set.copyOf(result.attributes()), Set.of());
     }
 }

@@ -64,7 +64,8 @@ final class DistinctAggregates {
     /** A DISTINCT call must have attributes for arguments and nothing else, or its set would hold a value twice. */
     private static boolean seesOnlyValues(FunctionCall call) {
         return call.mode() != FunctionCall.Mode.DISTINCT
-                || (call.arguments().containsAll(Expression.references(call.expressions()))
+                || (!Expression.references(call.arguments()).isEmpty()
+                        && call.arguments().containsAll(Expression.references(call.expressions()))
                         && call.arguments().stream()
                                 .allMatch(each -> each instanceof Attribute || each.is(Operation.CONSTANT)));
     }

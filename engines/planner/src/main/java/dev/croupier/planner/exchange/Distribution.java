@@ -31,17 +31,14 @@ record Distribution(List<Set<Expression>> keys, Layout layout, boolean fixed) {
 
     /** After a node that needs no shuffle. Only the keys of all grouping sets survive an aggregate. */
     Distribution through(PlanNode node) {
+        Distribution result = node instanceof AggregateNode aggregate ? only(aggregate.commonKeys()) : this;
         if (node instanceof ProjectNode project) {
-            Distribution result = this;
             for (Map.Entry<Attribute, Expression> assignment :
                     project.assignments().entrySet()) {
                 result = result.equating(assignment.getKey(), assignment.getValue());
             }
-            return result;
         }
-        return node instanceof AggregateNode aggregate && !keepsTogether(aggregate.commonKeys())
-                ? new Distribution(List.of(), layout, fixed)
-                : node instanceof AggregateNode aggregate ? only(aggregate.commonKeys()) : this;
+        return result;
     }
 
     /** Knowing that two values are equal in every row. */

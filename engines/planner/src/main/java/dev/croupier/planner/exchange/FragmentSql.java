@@ -66,9 +66,7 @@ final class FragmentSql {
                         column -> print(column.getValue()) + " AS " + Sql.identifier(column.getKey())))
                 .append(" FROM ");
         subquery(branch.root(), Expression.references(columns.values()), null);
-        if (branch.root().nodes().stream()
-                .flatMap(node -> node.expressions().stream())
-                .anyMatch(Functions::isVolatile)) {
+        if (branch.root().nodes().stream().anyMatch(Functions::drawsRandomValues)) {
             // Two parts of a query that draw random values alike must still each draw their own.
             sql.append(" AS drawn_")
                     .append(names.keySet().stream()

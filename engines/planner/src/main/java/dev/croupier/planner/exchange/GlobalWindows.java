@@ -1,7 +1,5 @@
 package dev.croupier.planner.exchange;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.croupier.planner.algebra.AggregateNode;
 import dev.croupier.planner.algebra.Attribute;
 import dev.croupier.planner.algebra.Expression;
@@ -16,7 +14,6 @@ import dev.croupier.planner.algebra.Origin;
 import dev.croupier.planner.algebra.PlanBuilder;
 import dev.croupier.planner.algebra.PlanNode;
 import dev.croupier.planner.algebra.ProjectNode;
-import dev.croupier.planner.algebra.StageNode;
 import dev.croupier.planner.algebra.WindowCall;
 import dev.croupier.planner.algebra.WindowNode;
 import dev.croupier.planner.task.PipelineRunner;
@@ -27,17 +24,11 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Lets all tasks share a window over everything. The rows are stored and cut into ranges of the window's order. Each
- * range is then a window partition, whose rows also get the total of the ranges before it.
+ * Lets all tasks share a window over everything. The rows are shuffled into ranges of the window's order. A task computes the functions within its range, and adds the total of the ranges before it.
  */
-record GlobalWindows(AddExchanges round, Planning planning, WindowNode node, Set<Attribute> needed) {
+record GlobalWindows(Planning planning, WindowNode node, Set<Attribute> needed) {
     private static final Set<String> COUNTING_ROWS = Set.of("row_number", "rank");
     private static final Set<String> TOTALS = Set.of("count", "count_star", "sum", "min", "max");
-
-    /** Ranges are hashed into buckets, which they fill evenly only if there are several for each. */
-    private static final int RANGES_IN_A_BUCKET = 8;
-
-    private static final int MOST_RANGES = 10_000;
 
     static boolean canSpread(WindowNode node) {
         return node.functions().values().stream().allMatch(call -> isTotal(node, call) || runs(call))
@@ -70,22 +61,23 @@ record GlobalWindows(AddExchanges round, Planning planning, WindowNode node, Set
         if (node.orderBy().isEmpty() && !running.isEmpty()) {
             return inTheOrderOfTheRows(input, running.keySet());
         }
-        if (!(input.node() instanceof StageNode stored)) {
-            return store(input).then(node);
-        }
         if (running.isEmpty()) {
-            return round.plan(withTotals(stored, stored, running.keySet()), needed, Set.of());
+            PlanNode stored = store(input).node();
+            return Planned.waiting(withTotals(stored, stored, Set.of()));
         }
         Expression key = RangeSampler.sortKey(node.orderBy()).orElseThrow();
-        Origin many = new Origin(node.origin().step(), Math.min(MOST_RANGES, count * RANGES_IN_A_BUCKET));
-        return RangeSampler.ranges(planning, many, input, key, requireNonNull(many.partitions()))
-                .map(ranges -> Operation.of(
-                        "CASE",
-                        ranges.bucket("?", 0),
-                        Collections.nCopies(ranges.bounds().size(), key)))
-                .map(range -> round.plan(
-                        withTotals(byRanges(stored, range, running), stored, running.keySet()), needed, Set.of()))
-                .orElse(Planned.waiting(node));
+        return Planned.waiting(RangeSampler.ranges(planning, node.origin(), input, key, count)
+                .map(ranges -> {
+                    PlanNode ranged = planning.shuffle(
+                                    node.origin(), input, node.required(needed), new Partitioning.Ranged(key, ranges))
+                            .node();
+                    Expression range = Operation.of(
+                            "CASE",
+                            ranges.bucket("?", 0),
+                            Collections.nCopies(ranges.bounds().size(), key));
+                    return withTotals(byRanges(ranged, range, running), ranged, running.keySet());
+                })
+                .orElse(node));
     }
 
     private Planned store(Planned input) {
@@ -119,13 +111,13 @@ record GlobalWindows(AddExchanges round, Planning planning, WindowNode node, Set
                 List.of(),
                 List.of(Ordering.ascending(partition), Ordering.ascending(position)),
                 functions);
-        Planned stored = new GlobalWindows(round, planning, ordered, needed).store(placed);
+        Planned stored = new GlobalWindows(planning, ordered, needed).store(placed);
         return Planned.waiting(
                 ProjectNode.of(origin, functions.isEmpty() ? stored.node() : ordered.withInput(stored.node()), ranks));
     }
 
     /** Puts the aggregates of all rows beside each. */
-    private PlanNode withTotals(PlanNode rows, StageNode stored, Set<Attribute> running) {
+    private PlanNode withTotals(PlanNode rows, PlanNode stored, Set<Attribute> running) {
         Map<Attribute, FunctionCall> totals = new LinkedHashMap<>();
         node.functions().forEach((result, call) -> totals.put(result, call.function()));
         totals.keySet().removeAll(running);
@@ -139,7 +131,7 @@ record GlobalWindows(AddExchanges round, Planning planning, WindowNode node, Set
                         List.of());
     }
 
-    private PlanNode byRanges(StageNode stored, Expression rangeOfRow, Map<Attribute, WindowCall> running) {
+    private PlanNode byRanges(PlanNode stored, Expression rangeOfRow, Map<Attribute, WindowCall> running) {
         PlanBuilder builder = planning.builder();
         Attribute range = builder.attribute("range", "INTEGER");
         PlanNode ranged = new ProjectNode(open(), stored, Map.of(range, rangeOfRow));
@@ -182,7 +174,7 @@ record GlobalWindows(AddExchanges round, Planning planning, WindowNode node, Set
                 new JoinNode(
                         open(),
                         JoinKind.LEFT,
-                        new WindowNode(node.origin(), ranged, List.of(range), node.orderBy(), within),
+                        ranged.withInput(new WindowNode(node.origin(), stored, List.of(), node.orderBy(), within)),
                         offsets.renamed(builder.fresh(kept)),
                         List.of(Operation.notDistinct(range, sameRange))),
                 results);

@@ -117,7 +117,7 @@ final class HashJoins {
         Placement placement = Stream.of(1 - small, small)
                 .sorted(Comparator.comparing(this::isFlexible))
                 .flatMap(side -> present(side).stream())
-                .filter(this::suits)
+                .filter(present -> suits(present) && (present.layout().buckets() > 1 || count() == 1))
                 .findFirst()
                 .orElseGet(this::fresh);
         boolean muchSmaller = bytes(small) < bytes(1 - small) / ALIKE;
@@ -145,12 +145,18 @@ final class HashJoins {
         Distribution left = sides.get(0).fragment().distribution();
         Distribution right = sides.get(1).fragment().distribution();
         int width = left.keys().size();
-        if (right.keys().size() != width || left.layout().buckets() != right.layout().buckets() || present(0).isEmpty() || present(1).isEmpty()) {
+        if (right.keys().size() != width
+                || left.layout().buckets() != right.layout().buckets()
+                || present(0).isEmpty()
+                || present(1).isEmpty()) {
             return Optional.empty();
         }
         List<JoinNode.Equality> found = IntStream.range(0, width)
                 .boxed()
-                .flatMap(i -> keys.stream().filter(key -> left.keys().get(i).contains(key.left()) && right.keys().get(i).contains(key.right())).limit(1))
+                .flatMap(i -> keys.stream()
+                        .filter(key -> left.keys().get(i).contains(key.left())
+                                && right.keys().get(i).contains(key.right()))
+                        .limit(1))
                 .toList();
         return present(isFlexible(0) ? 1 : 0)
                 .map(rigid -> new Placement(found, rigid.layout()))
@@ -160,9 +166,11 @@ final class HashJoins {
     /** Whether a side that was brought to the other's one task has turned out to be far too much for it. */
     private boolean hasOutgrownOneTask() {
         return count() > 2
-                && sides.stream().anyMatch(side -> planning.writtenAs(side.node(), Partitioning.Hashed.class)
-                        .filter(hashed -> sizing.repartitions(side.fragment().inputBytes(), hashed))
-                        .isPresent());
+                && sides.stream()
+                        .anyMatch(side -> planning.writtenAs(side.node(), Partitioning.Hashed.class)
+                                .filter(hashed ->
+                                        sizing.repartitions(side.fragment().inputBytes(), hashed))
+                                .isPresent());
     }
 
     private int count() {
@@ -233,11 +241,11 @@ final class HashJoins {
     private Planned move(int side, Planned rows, Placement placement) {
         int buckets = placement.layout().buckets();
         Partitioning partitioning = new Partitioning.Hashed(
-                        placement.keys().stream().map(key -> key.side(side)).toList(),
-                        buckets,
-                        sizing.asked(join.origin()).isPresent(),
-                        false,
-                        replicating && side == 1);
+                placement.keys().stream().map(key -> key.side(side)).toList(),
+                buckets,
+                sizing.asked(join.origin()).isPresent(),
+                false,
+                replicating && side == 1);
         return planning.shuffle(join.origin(), rows, required, partitioning);
     }
 

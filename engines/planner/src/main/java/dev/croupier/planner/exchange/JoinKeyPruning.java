@@ -109,7 +109,7 @@ final class JoinKeyPruning {
                 .noting("reads the keys of " + planning.nameOf(small) + ", to leave out what cannot match in "
                         + planning.nameOf(scan.get()));
         planning.stages()
-                .sample(List.of(Choice.PRUNE_BY_KEYS, known), keys, columns, 1, origin.step())
+                .sample(List.of(Choice.PRUNE_BY_KEYS, known, scanned), keys, columns, 1, origin.step())
                 .ifPresentOrElse(
                         rows -> conditions
                                 .computeIfAbsent(scanned, unused -> new ArrayList<>())

@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Joins that follow one another. None is planned until all their inputs can run and the small ones have been counted.
+ * Joins that follow one another. None is planned until all their inputs but the cheap ones can run, and the small ones have been counted.
  * They are then put in order by those sizes, and each is distributed.
  */
 final class JoinTree {

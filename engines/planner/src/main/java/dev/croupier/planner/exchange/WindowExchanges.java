@@ -14,17 +14,19 @@ record WindowExchanges(AddExchanges round, Planning planning) {
     Planned plan(WindowNode node, Set<Attribute> needed, Set<Attribute> preferred) {
         Set<Attribute> required = node.required(needed);
         Planned input = round.plan(node.input(), required, Set.copyOf(node.partitionBy()));
-        if (input.waits()) {
+        if (input.waits()
+                || planning.writtenAs(input.node(), Partitioning.Ranged.class).isPresent()) {
             return input.then(node);
         }
         KeyGrouping grouping = new KeyGrouping(planning, node.origin(), node.partitionBy(), required, preferred);
         boolean global = node.partitionBy().isEmpty() && node.top().isEmpty();
         if (global
+                && !isOwn(node)
                 && GlobalWindows.canSpread(node)
                 && planning.writtenAs(input.node(), Partitioning.Gathered.class).isEmpty()) {
             int count = planning.partitions(node.origin(), List.of(input), required);
             if (count > 1) {
-                return new GlobalWindows(round, planning, (WindowNode) node.withInput(input.node()), needed)
+                return new GlobalWindows(planning, (WindowNode) node.withInput(input.node()), needed)
                         .plan(input, count);
             }
         }

@@ -43,7 +43,8 @@ final class CarryOrder {
         return aggregate.with(calls);
     }
 
-    /** With no order all rows are peers, which a function that does not count rows must go on seeing. */
+    /** With no order all rows are peers, which a function that does not count rows must go on seeing. The sort is repeated above, for the next window.
+     */
     private static PlanNode carry(SortNode sort, WindowNode window) {
         Map<Attribute, WindowCall> ordered = new LinkedHashMap<>();
         Map<Attribute, WindowCall> others = new LinkedHashMap<>();
@@ -61,6 +62,6 @@ final class CarryOrder {
         if (!ordered.isEmpty()) {
             result = new WindowNode(window.origin(), result, window.partitionBy(), sort.orderings(), ordered);
         }
-        return window.partitionBy().isEmpty() ? sort.withInput(result) : result;
+        return sort.withInput(result);
     }
 }

@@ -23,6 +23,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Binds the text of a {@code sql} step: any number of macros, and then one query. */
 public final class SqlStep {
@@ -90,6 +92,17 @@ public final class SqlStep {
         }
     }
 
+    /** The paths that a text reads, in quotes or through one of DuckDB's readers. */
+    public static List<String> paths(String sql) {
+        List<Token> tokens = Token.of(sql);
+        Stream<Token> read = IntStream.range(0, tokens.size())
+                .filter(i -> READERS.containsKey(Sql.fold(tokens.get(i).text())))
+                .mapToObj(i -> Token.at(tokens, i + 2));
+        return Stream.concat(Token.quotedTables(tokens).stream(), read)
+                .flatMap(token -> token.string().stream())
+                .toList();
+    }
+
     private static boolean isMacro(List<Token> statement) {
         return statement.get(0).is("create")
                 && statement.stream()
@@ -99,17 +112,14 @@ public final class SqlStep {
                         .anyMatch(word -> word.is("macro", "function"));
     }
 
-    /** DuckDB gives no tree of a macro, so there a quoted path goes by the word before it. */
+    /** DuckDB gives no tree of a macro, so its quoted paths go by the words around them. It may hide any function. */
     private void define(EditedText text, List<Token> macro) {
-        for (int i = 1; i < macro.size(); i++) {
-            Token token = macro.get(i);
-            if (macro.get(i - 1).is("from", "join")
-                    && token.string().filter(path -> path.contains("/")).isPresent()) {
-                text.replace(
-                        token.start(),
-                        token.end(),
-                        catalog.nameOfPath(token.string().orElseThrow(), null));
-            }
+        if (!macro.get(1).is("or")) {
+            text.insert(macro.get(0).end(), " OR REPLACE");
+        }
+        for (Token path : Token.quotedTables(macro)) {
+            text.replace(
+                    path.start(), path.end(), catalog.nameOfPath(path.string().orElseThrow(), null));
         }
         try {
             catalog.resolving(() -> {

@@ -1,14 +1,17 @@
 package dev.croupier.sql.query;
 
 import dev.croupier.duckdb.Sql;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A word, a quoted text or a sign of SQL, and where it stands. DuckDB parses: this only finds what to do beforehand. */
-public record Token(String text, int start, int end) {
+record Token(String text, int start, int end) {
     private static final Pattern TOKEN = Pattern.compile(
             "(?<comment>--[^\\n\\r]*+|/\\*.*?\\*/)"
                     + "|[eE]'(?:[^'\\\\]++|\\\\.|'')*+'|'(?:[^']++|'')*+'|\"(?:[^\"]++|\"\")*+\""
@@ -16,8 +19,14 @@ public record Token(String text, int start, int end) {
                     + "|\\$?\\w[\\w$]*+|\\S",
             Pattern.DOTALL | Pattern.UNICODE_CHARACTER_CLASS);
 
+    private static final String[] TABLE_CLAUSES = {"from", "join", "pivot", "unpivot", "describe", "summarize"};
+    private static final String[] CLAUSES = Stream.concat(
+                    Stream.of(TABLE_CLAUSES),
+                    Stream.of("select", "where", "group", "order", "window", "having", "qualify"))
+            .toArray(String[]::new);
+
     /** All but the comments. */
-    public static List<Token> of(String sql) {
+    static List<Token> of(String sql) {
         List<Token> tokens = new ArrayList<>();
         for (Matcher next = TOKEN.matcher(sql); next.find(); ) {
             if (next.group("comment") == null) {
@@ -42,6 +51,33 @@ public record Token(String text, int start, int end) {
         return statements;
     }
 
+    /** The texts in single quotes that stand where a table does. */
+    static List<Token> quotedTables(List<Token> tokens) {
+        List<Token> tables = new ArrayList<>();
+        // For each open bracket, the keyword of the clause that it has come to, or the word before it.
+        Deque<Token> clauses = new ArrayDeque<>(List.of(at(tokens, -1)));
+        for (int i = 0; i < tokens.size(); i++) {
+            Token token = tokens.get(i);
+            Token before = at(tokens, i - 1);
+            if (token.nesting() > 0) {
+                clauses.push(before.is("extract", "trim", "substring", "overlay") ? before : token);
+            } else if (token.nesting() < 0 && clauses.size() > 1) {
+                clauses.pop();
+            } else if (token.is(CLAUSES)
+                    && !before.is("distinct")
+                    && !clauses.element().is("extract", "trim", "substring", "overlay")) {
+                clauses.pop();
+                clauses.push(token);
+            } else if (token.string().isPresent()
+                    && clauses.element().is(TABLE_CLAUSES)
+                    && (before.equals(clauses.element())
+                            || (before.is(",") && clauses.element().is("from", "join")))) {
+                tables.add(token);
+            }
+        }
+        return tables;
+    }
+
     /** The token at an index, or one that is no text at all. */
     static Token at(List<Token> tokens, int index) {
         return index >= 0 && index < tokens.size() ? tokens.get(index) : new Token("", 0, 0);
@@ -58,7 +94,7 @@ public record Token(String text, int start, int end) {
     }
 
     /** The text that it stands for, if it is in single quotes. */
-    public Optional<String> string() {
+    Optional<String> string() {
         return text.length() > 1 && text.startsWith("'")
                 ? Optional.of(text.substring(1, text.length() - 1).replace("''", "'"))
                 : Optional.empty();

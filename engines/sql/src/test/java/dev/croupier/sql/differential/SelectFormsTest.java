@@ -34,6 +34,8 @@ class SelectFormsTest {
             SELECT a, list(b ORDER BY b), string_agg(DISTINCT s, '' ORDER BY s), median(c), histogram(b), entropy(b) FROM t4 GROUP BY a
             SELECT count(DISTINCT a), count(DISTINCT s), sum(DISTINCT b), avg(c), count(*), count(DISTINCT a + b) FILTER (c > 0) FROM t3
             SELECT count(DISTINCT a), count(*) FROM t0
+            SELECT count(DISTINCT 1) FROM t3 WHERE a + b > 99
+            SELECT count(*) OVER (PARTITION BY a), row_number() OVER (), * FROM (FROM t3 ORDER BY ALL)
             SELECT a, count(*), median(b) FROM t3 GROUP BY GROUPING SETS ((a), (a), ())
             SELECT a AS x, a AS y, sum(a), grouping(a) FROM t3 GROUP BY ROLLUP (a, a + 0, s)
             SELECT list(b), first(s), last(c) FROM (FROM t3 ORDER BY a, b, c, s)
