@@ -12,6 +12,7 @@ import dev.croupier.cli.local.RunFolder;
 import dev.croupier.cli.query.PartPrinter;
 import dev.croupier.cli.query.QueryJob;
 import dev.croupier.crd.FileFormat;
+import dev.croupier.crd.OutputMode;
 import dev.croupier.crd.ResourceJson;
 import dev.croupier.crd.ShuffleJobStatus;
 import dev.croupier.failure.JobFailure;
@@ -102,7 +103,7 @@ final class SqlCommand implements Callable<Integer> {
         }
         RowFormat chosen = chooseFormat();
         if (output != null) {
-            job.write(output, FileFormat.valueOf(chosen.name()), overwrite ? "overwrite" : null);
+            job.write(output, FileFormat.valueOf(chosen.name()), overwrite ? OutputMode.OVERWRITE : null);
         } else if (chosen == RowFormat.TABLE || yaml || explain) {
             job.show(TABLE_ROWS);
         } else {
@@ -195,6 +196,6 @@ final class SqlCommand implements Callable<Integer> {
 
     private LocalJob open(QueryJob job) throws IOException {
         return LocalJob.open(
-                job.file(Map.of()), Path.of("query"), machine.parameters, job.volumes(), List.of(), machine.machine());
+                job.file(machine.parameters), Path.of("query"), Map.of(), job.volumes(), List.of(), machine.machine());
     }
 }

@@ -169,8 +169,8 @@ class RunTest {
 
         assertThat(outcome.exit()).isZero();
         assertThat(outcome.out())
-                .contains("word VARCHAR, total BIGINT", "(3) write at step 4", "+-(4) aggregate at step 3")
-                .contains("Stage 0 (4 tasks): aggregate", "Stage 1 (3 tasks, after 0): write");
+                .contains("step 4 (write): word VARCHAR, total BIGINT", "Aggregate partial count_star() by word")
+                .contains("Stage 0 (4 tasks): aggregate", "Stage 2 (3 tasks, after 1): write");
         assertThat(output).doesNotExist();
     }
 

@@ -129,6 +129,28 @@ public record ShuffleJobSpec(
 
     private static final int EXECUTORS_PER_VOLUME = 4;
 
+    /** With every setting at its default. */
+    public static ShuffleJobSpec of(
+            List<Step> steps, List<TableSpec> tables, Map<String, String> parameters, List<JobVolume> volumes) {
+        return new ShuffleJobSpec(
+                steps,
+                tables,
+                null,
+                parameters,
+                volumes,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null);
+    }
+
     public List<Step> stepsOrEmpty() {
         return requireNonNullElse(steps, List.of());
     }

@@ -87,4 +87,21 @@ public record Step(
         Integer show) {
     static final String PARTITIONS =
             "How many partitions the rows are shuffled into. Left out, it is chosen from the data.";
+
+    public static Step ofSql(String query) {
+        return only(query, null, null);
+    }
+
+    public static Step ofWrite(WriteStep write) {
+        return only(null, write, null);
+    }
+
+    public static Step ofShow(int rows) {
+        return only(null, null, rows);
+    }
+
+    private static Step only(@Nullable String sql, @Nullable WriteStep write, @Nullable Integer show) {
+        return new Step(
+                null, null, null, sql, null, null, null, null, null, null, null, null, null, null, null, write, show);
+    }
 }

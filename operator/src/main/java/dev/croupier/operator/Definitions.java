@@ -2,6 +2,7 @@ package dev.croupier.operator;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.croupier.crd.FieldNames;
 import dev.croupier.crd.ScheduleSpec;
 import dev.croupier.crd.ScheduleStatus;
 import dev.croupier.crd.ShuffleJobSpec;
@@ -85,9 +86,9 @@ final class Definitions {
         if (type instanceof Class<?> record && record.isRecord()) {
             return Arrays.stream(record.getRecordComponents())
                     .flatMap(field -> inField(
-                            path + "." + field.getName(),
+                            path + "." + FieldNames.of(field),
                             field.getGenericType(),
-                            schema.path("properties").path(field.getName())));
+                            schema.path("properties").path(FieldNames.of(field))));
         }
         return Stream.empty();
     }

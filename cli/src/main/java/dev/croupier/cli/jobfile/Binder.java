@@ -1,6 +1,6 @@
 package dev.croupier.cli.jobfile;
 
-import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.croupier.crd.FieldNames;
 import dev.croupier.crd.Step;
 import io.fabric8.generator.annotation.Required;
 import java.lang.reflect.Constructor;
@@ -27,7 +27,7 @@ final class Binder {
 
     static <T> T record(Node node, Class<T> type, Place place) {
         RecordComponent[] components = type.getRecordComponents();
-        List<String> names = Arrays.stream(components).map(Binder::name).toList();
+        List<String> names = Arrays.stream(components).map(FieldNames::of).toList();
         Map<String, NodeTuple> entries = entries(node, place);
         entries.forEach((name, entry) -> {
             if (!names.contains(name)) {
@@ -51,12 +51,6 @@ final class Binder {
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException(e);
         }
-    }
-
-    /** A field whose name Java reserves has another. */
-    private static String name(RecordComponent component) {
-        JsonProperty renamed = component.getAccessor().getAnnotation(JsonProperty.class);
-        return renamed == null ? component.getName() : renamed.value();
     }
 
     /** The text under a key, if there is any. It checks nothing. */

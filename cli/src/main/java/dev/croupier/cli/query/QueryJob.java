@@ -2,9 +2,12 @@ package dev.croupier.cli.query;
 
 import dev.croupier.cli.jobfile.JobFile;
 import dev.croupier.crd.FileFormat;
-import dev.croupier.crd.ResourceJson;
+import dev.croupier.crd.JobVolume;
+import dev.croupier.crd.OutputMode;
 import dev.croupier.crd.ShuffleJobSpec;
+import dev.croupier.crd.Step;
 import dev.croupier.crd.TableSpec;
+import dev.croupier.crd.WriteStep;
 import dev.croupier.duckdb.Sql;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.sql.query.SqlStep;
@@ -15,7 +18,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -23,16 +25,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds the job that runs one query over folders of this machine. */
 public final class QueryJob {
+    private static final String NAME = "query";
     private static final Pattern VOLUME_NAME = Pattern.compile("[a-z0-9]([-a-z0-9]{0,38}[a-z0-9])?");
     private static final Pattern PATTERN_OR_PARAMETER = Pattern.compile(".*[*?\\[{$].*");
 
     private final Map<String, Path> volumes = new LinkedHashMap<>();
     private final Map<String, TableSpec> tables = new LinkedHashMap<>();
-    private final List<Map<String, Object>> steps = new ArrayList<>();
+    private final List<Step> steps = new ArrayList<>();
 
     /** A path in the query is one of this machine. */
     public QueryJob(String query) {
-        steps.add(Map.of("sql", query));
+        steps.add(Step.ofSql(query));
         SqlStep.paths(query).forEach(this::addPath);
     }
 
@@ -65,58 +68,53 @@ public final class QueryJob {
     }
 
     public void show(int rows) {
-        steps.add(Map.of("show", rows));
+        steps.add(Step.ofShow(rows));
     }
 
     /** Takes a folder of this machine, or one in a bucket. */
-    public void write(String path, FileFormat format, @Nullable String mode) {
-        Map<String, Object> write = new LinkedHashMap<>();
-        if (path.contains("://")) {
-            write.put("path", path);
-        } else {
-            Path folder = Path.of(path).toAbsolutePath().normalize();
-            Path parent = folder.getParent();
-            while (parent != null && !Files.isDirectory(parent)) {
-                parent = parent.getParent();
-            }
-            if (path.isEmpty() || parent == null) {
-                throw JobFailure.invalidJob("--output must name a folder of its own");
-            }
-            write.put(
-                    "path",
-                    volume("output", parent) + "/"
-                            + literal(parent.relativize(folder).toString()));
-        }
-        write.put("format", format);
-        Optional.ofNullable(mode).ifPresent(given -> write.put("mode", given));
-        steps.add(Map.of("write", write));
+    public void write(String path, FileFormat format, @Nullable OutputMode mode) {
+        String target = path.contains("://") ? path : onAVolume(path);
+        steps.add(Step.ofWrite(new WriteStep(target, format, mode, null, null, null, null)));
     }
 
     /** The resource. Each volume is the claim of its name. */
     public Map<String, Object> resource(Map<String, String> parameters) {
         Map<String, Object> spec = new LinkedHashMap<>();
         spec.put("parameters", parameters);
-        spec.put(
-                "volumes",
-                volumes.keySet().stream()
-                        .map(name -> new TreeMap<>(Map.of("name", name, "claimName", name)).descendingMap())
-                        .toList());
+        spec.put("volumes", claims());
         spec.put("tables", List.copyOf(tables.values()));
         spec.values().removeIf(value -> value.equals(List.of()) || value.equals(Map.of()));
         spec.put("steps", steps);
         Map<String, Object> resource = new LinkedHashMap<>();
         resource.put("apiVersion", JobFile.API_VERSION);
         resource.put("kind", JobFile.KIND);
-        resource.put("metadata", Map.of("name", "query"));
+        resource.put("metadata", Map.of("name", NAME));
         resource.put("spec", spec);
         return resource;
     }
 
     public JobFile file(Map<String, String> parameters) {
         return new JobFile(
-                "query",
-                ResourceJson.MAPPER.convertValue(resource(parameters).get("spec"), ShuffleJobSpec.class),
-                Map.of());
+                NAME, ShuffleJobSpec.of(steps, List.copyOf(tables.values()), parameters, claims()), Map.of());
+    }
+
+    private List<JobVolume> claims() {
+        return volumes.keySet().stream()
+                .map(name -> new JobVolume(name, name, null, null, null, null))
+                .toList();
+    }
+
+    private String onAVolume(String output) {
+        Path folder = Path.of(output).toAbsolutePath().normalize();
+        Path parent = folder.getParent();
+        while (parent != null && !Files.isDirectory(parent)) {
+            parent = parent.getParent();
+        }
+        if (output.isEmpty() || parent == null) {
+            throw JobFailure.invalidJob("--output must name a folder of its own");
+        }
+        return volume("output", parent) + "/"
+                + literal(parent.relativize(folder).toString());
     }
 
     /** A path that starts with a folder here is a path on the volume of that name. Any other becomes a table's name. */

@@ -10,8 +10,8 @@ import dev.croupier.lineage.ResultCode;
 import dev.croupier.lineage.ShuffleDependency;
 import dev.croupier.lineage.ShuffleSizes;
 import dev.croupier.lineage.UserClasses;
+import dev.croupier.planner.task.WriteCode;
 import dev.croupier.sql.SqlEngine;
-import dev.croupier.sql.task.WriteCode;
 import java.io.Serializable;
 import java.util.List;
 

@@ -135,15 +135,16 @@ public final class JoinOrder {
     private Candidate filtering(JoinNode filter, int component) {
         PlanNode joined = filter.withInputs(List.of(components.get(component).node(), filter.right()));
         return new Candidate(estimator.of(joined).rows(), () -> {
-            filters.removeIf(other -> other == filter);
+            filters.remove(filter);
             components.set(component, new Component(joined));
         });
     }
 
     /** The side with more rows is on the left, where it probes. Conjuncts that are no keys make no join cheaper. */
     private Candidate joining(Component one, Component other) {
-        Component left = rows(one) >= rows(other) ? one : other;
-        Component right = left == one ? other : one;
+        boolean inOrder = rows(one) >= rows(other);
+        Component left = inOrder ? one : other;
+        Component right = inOrder ? other : one;
         List<Open> own = new ArrayList<>();
         List<JoinNode.Equality> keys = new ArrayList<>();
         for (Open open : conjuncts) {
@@ -157,7 +158,8 @@ public final class JoinOrder {
         }
         return new Candidate(JoinEstimates.pairs(keys, estimator.of(left.node()), estimator.of(right.node())), () -> {
             conjuncts.removeAll(own);
-            components.removeIf(component -> component == one || component == other);
+            components.remove(one);
+            components.remove(other);
             components.add(new Component(new JoinNode(
                     own.isEmpty() ? top : own.get(own.size() - 1).origin(),
                     JoinKind.INNER,

@@ -29,8 +29,8 @@ class SqlLogicTest {
         try (Oracle oracle = new Oracle(folder);
                 InputStream in = getClass().getResourceAsStream("/test/select" + file + ".test")) {
             int seen = 0;
-            for (String entry : new String(in.readAllBytes(), UTF_8).split("\n\n")) {
-                String[] parts = entry.strip().split("\n----")[0].split("\n", 2);
+            for (String entry : new String(in.readAllBytes(), UTF_8).split("\n\n", -1)) {
+                String[] parts = entry.strip().split("\n----", 2)[0].split("\n", 2);
                 if (parts[0].equals("statement ok") && !parts[1].startsWith("CREATE INDEX")) {
                     oracle.session().execute(parts[1]);
                 } else if (parts[0].startsWith("query") && seen++ % every == 0) {

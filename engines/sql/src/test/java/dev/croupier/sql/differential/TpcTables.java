@@ -94,7 +94,7 @@ public final class TpcTables {
 
     private static void create(String name, String columns, Stream<String> lines, Session session, Path folder)
             throws IOException {
-        Path file = Files.write(folder.resolve("lines"), (Iterable<String>) lines::iterator);
+        Path file = Files.write(folder.resolve("lines"), lines.toList());
         session.execute(
                 "CREATE TABLE %s AS FROM read_csv(%s, delim = '|', quote = '', header = false, auto_detect = false, columns = {%s})"
                         .formatted(name, Sql.literal(file.toString()), columns));
