@@ -1725,6 +1725,19 @@ spec:
                         \ if its outputs were there already, and Cancelled if its\
                         \ action ended first, as it does when the driver is replaced."
                       type: "string"
+                    steps:
+                      description: "The rows that each of its steps has given so far,\
+                        \ in order."
+                      items:
+                        properties:
+                          rows:
+                            description: "The rows that it gave."
+                            type: "integer"
+                          step:
+                            description: "The step or the table."
+                            type: "string"
+                        type: "object"
+                      type: "array"
                     tasks:
                       description: "Counts of its tasks."
                       properties:

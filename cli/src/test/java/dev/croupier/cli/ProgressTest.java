@@ -53,7 +53,8 @@ class ProgressTest {
                 null,
                 null,
                 null,
-                List.of("Merges 8 buckets into 4 tasks"));
+                List.of("Merges 8 buckets into 4 tasks"),
+                null);
         return new ShuffleJobStatus(null, null, null, null, null, null, List.of(stage), null, null, null, null);
     }
 }

@@ -54,7 +54,18 @@ public record StageStatus(
         String key,
 
         @JsonPropertyDescription("What the planner chose for it, in a sentence each.") @Nullable
-        List<String> choices) {
+        List<String> choices,
+
+        @JsonPropertyDescription("The rows that each of its steps has given so far, in order.") @Nullable
+        List<StepRows> steps) {
+
+    /** The rows that have left a step within a stage. */
+    public record StepRows(
+            @JsonPropertyDescription("The step or the table.")
+            String step,
+
+            @JsonPropertyDescription("The rows that it gave.")
+            long rows) {}
 
     /** Counts of a stage's tasks. */
     public record Tasks(

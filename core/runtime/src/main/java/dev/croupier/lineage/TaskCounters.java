@@ -2,6 +2,7 @@ package dev.croupier.lineage;
 
 import dev.croupier.proto.AttemptMetrics;
 import dev.croupier.proto.SkippedRange;
+import dev.croupier.proto.StepRows;
 
 /**
  * What an attempt moved, counted on its own thread. Task code counts what it reads from and writes to storage; the
@@ -12,6 +13,15 @@ public final class TaskCounters {
 
     public void addRead(long records, long bytes) {
         counts.setRecordsRead(counts.getRecordsRead() + records).setBytesRead(counts.getBytesRead() + bytes);
+    }
+
+    public long recordsRead() {
+        return counts.getRecordsRead();
+    }
+
+    /** Counts rows that have left a step of the job, which may be named more than once. */
+    public void addStepRows(String step, long rows) {
+        counts.addSteps(StepRows.newBuilder().setStep(step).setRows(rows));
     }
 
     public void addWritten(long records, long bytes) {

@@ -10,11 +10,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
 
 /** An in-memory DuckDB with one thread, which spills past its memory limit and sees only the folders it is given. */
 public final class Database implements AutoCloseable {
     private final DuckDBConnection root;
     private final Path spillFolder;
+    private @Nullable RowCounters counters;
 
     /** Opens a database that spills inside {@code workFolder}, and may use it and {@code volumeFolders}. */
     public Database(long memoryLimit, Path workFolder, Collection<Path> volumeFolders) {
@@ -43,6 +45,18 @@ public final class Database implements AutoCloseable {
 
     public Path spillFolder() {
         return spillFolder;
+    }
+
+    /** Statements may use the counters once this has been called. */
+    public RowCounters counters() {
+        try {
+            if (counters == null) {
+                counters = new RowCounters(root);
+            }
+            return counters;
+        } catch (SQLException e) {
+            throw new SqlFailure(e);
+        }
     }
 
     /** A session of its own: its temporary tables and macros go when it is closed. */

@@ -44,6 +44,15 @@ record TimedStage(StageStatus status, long from, long millis) {
         return requireNonNullElse(status.choices(), List.of());
     }
 
+    /** A step, and the rows that it gave as text. */
+    record Step(String name, String count) {}
+
+    List<Step> steps() {
+        return requireNonNullElse(status.steps(), List.<StageStatus.StepRows>of()).stream()
+                .map(step -> new Step(step.step(), Units.number(step.rows())))
+                .toList();
+    }
+
     long medianTask() {
         return requireNonNullElse(status.medianTaskMillis(), 0L);
     }

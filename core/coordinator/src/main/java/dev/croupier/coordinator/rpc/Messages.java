@@ -31,7 +31,9 @@ import dev.croupier.scheduler.ShuffleVersion;
 import dev.croupier.scheduler.StageKey;
 import dev.croupier.scheduler.TaskMetrics;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Translates between the wire's messages and the scheduler's records. */
@@ -69,12 +71,15 @@ public final class Messages {
 
     public static TaskMetrics metrics(TaskReport report) {
         AttemptMetrics metrics = report.getMetrics();
+        Map<String, Long> stepRows = new LinkedHashMap<>();
+        metrics.getStepsList().forEach(step -> stepRows.merge(step.getStep(), step.getRows(), Long::sum));
         return new TaskMetrics(
                 metrics.getRecordsRead(),
                 metrics.getBytesRead(),
                 metrics.getRecordsWritten(),
                 metrics.getBytesWritten(),
-                metrics.getBytesSpilled());
+                metrics.getBytesSpilled(),
+                stepRows);
     }
 
     public static List<MapOutputId> lostOutputs(FetchFailure failure) {

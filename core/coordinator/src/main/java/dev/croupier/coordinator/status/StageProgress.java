@@ -32,6 +32,7 @@ final class StageProgress {
     /** The times of those in {@link #done} that have one, in ascending order. */
     private final List<Long> millis = new ArrayList<>();
 
+    private final StepRowTotals stepRows = new StepRowTotals();
     private TaskMetrics total = TaskMetrics.NONE;
     private long shuffleBytes;
     private int running;
@@ -100,6 +101,7 @@ final class StageProgress {
 
     void adopted(Decision.TaskAdopted task) {
         inherited++;
+        stepRows.adopt(task.task());
         long bytes = task.output().map(MapStatus::bytes).orElse(0L);
         long records = task.output().map(MapStatus::records).orElse(average(StageStatus::recordsOut));
         TaskMetrics metrics = new TaskMetrics(
@@ -115,9 +117,13 @@ final class StageProgress {
         built = null;
         running--;
         if (closed instanceof AttemptAccepted accepted) {
+            stepRows.add(accepted.attempt().task(), accepted.metrics().stepRows());
             count(
                     accepted.attempt().task(),
-                    new Done(Optional.of(accepted.duration()), accepted.metrics(), accepted.shuffleBytes()));
+                    new Done(
+                            Optional.of(accepted.duration()),
+                            accepted.metrics().withoutSteps(),
+                            accepted.shuffleBytes()));
         } else if (closed instanceof Decision.AttemptFailed) {
             failed++;
         }
@@ -180,6 +186,7 @@ final class StageProgress {
         // A stored status may be a moment behind the attempts that are found.
         int before =
                 Math.max(inherited, earlier.map(old -> old.tasks().attempts()).orElse(0));
+        List<StageStatus.StepRows> steps = stepRows.list();
         return new StageStatus(
                 stage.stageId(),
                 name,
@@ -202,6 +209,7 @@ final class StageProgress {
                 start == null ? null : Texts.preciseTime(start),
                 end == null ? null : Texts.preciseTime(end),
                 stage.key().text(),
-                choices.isEmpty() ? null : choices);
+                choices.isEmpty() ? null : choices,
+                steps.isEmpty() ? null : steps);
     }
 }

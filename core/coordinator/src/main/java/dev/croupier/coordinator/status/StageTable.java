@@ -1,6 +1,7 @@
 package dev.croupier.coordinator.status;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.croupier.crd.StageStatus;
 import dev.croupier.scheduler.Decision;
@@ -118,26 +119,31 @@ final class StageTable {
         List<StageStatus> stages =
                 new ArrayList<>(shown.stream().sorted().map(this::status).toList());
         int room = StatusLimits.STAGES * StatusLimits.STAGE_BYTES
-                - stages.stream().mapToInt(StageTable::bytesWithoutChoices).sum();
+                - stages.stream().mapToInt(StageTable::bytesWithoutDetails).sum();
         for (int i = stages.size() - 1; i >= 0; i--) {
             StageStatus stage = stages.get(i);
-            List<String> choices = stage.choices();
-            if (choices != null) {
-                room -= ",'choices':[]".length()
-                        + choices.stream()
-                                .mapToInt(choice -> Texts.jsonBytes(choice) + "'',".length())
-                                .sum();
-                stages.set(
-                        i, room >= 0 ? stage : copy(stage, stage.state(), stage.tasks(), stage.completionTime(), null));
+            room -= bytesOfDetails(stage);
+            if (room < 0) {
+                stages.set(i, copy(stage, stage.state(), stage.tasks(), stage.completionTime(), false));
             }
         }
         return List.copyOf(stages);
     }
 
-    private static int bytesWithoutChoices(StageStatus stage) {
+    private static int bytesWithoutDetails(StageStatus stage) {
         return StatusLimits.STAGE_FIXED_BYTES
                 + Texts.jsonBytes(stage.name())
                 + stage.parents().size() * StatusLimits.STAGE_PARENT_BYTES;
+    }
+
+    private static int bytesOfDetails(StageStatus stage) {
+        return ",'choices':[],'steps':[]".length()
+                + requireNonNullElse(stage.choices(), List.<String>of()).stream()
+                        .mapToInt(choice -> Texts.jsonBytes(choice) + "'',".length())
+                        .sum()
+                + requireNonNullElse(stage.steps(), List.<StageStatus.StepRows>of()).stream()
+                        .mapToInt(step -> Texts.jsonBytes(step.step()) + StatusLimits.STEP_FIXED_BYTES)
+                        .sum();
     }
 
     private View buildView() {
@@ -214,6 +220,7 @@ final class StageTable {
                 null,
                 Texts.preciseTime(now),
                 null,
+                null,
                 null);
     }
 
@@ -224,15 +231,11 @@ final class StageTable {
                 Texts.camelCase(state),
                 new StageStatus.Tasks(tasks.total(), tasks.succeeded(), 0, tasks.failed(), tasks.attempts()),
                 end,
-                stage.choices());
+                true);
     }
 
     private static StageStatus copy(
-            StageStatus stage,
-            String state,
-            StageStatus.Tasks tasks,
-            @Nullable String end,
-            @Nullable List<String> choices) {
+            StageStatus stage, String state, StageStatus.Tasks tasks, @Nullable String end, boolean withDetails) {
         return new StageStatus(
                 stage.id(),
                 stage.name(),
@@ -249,6 +252,7 @@ final class StageTable {
                 stage.startTime(),
                 end,
                 stage.key(),
-                choices);
+                withDetails ? stage.choices() : null,
+                withDetails ? stage.steps() : null);
     }
 }

@@ -8,7 +8,7 @@ final class StatusLimits {
     static final int STAGES = 60;
     static final int STAGE_NAME_BYTES = 128;
     static final int STAGE_PARENTS = 20;
-    /** What a stage may take. Choices get the room that the rest leaves unused. */
+    /** What a stage may take. Its choices and its steps get the room that the rest leaves unused. */
     static final int STAGE_BYTES = 768;
     /** A stage's field names, numbers and times. */
     static final int STAGE_FIXED_BYTES = 500;
@@ -16,6 +16,10 @@ final class StatusLimits {
     static final int STAGE_PARENT_BYTES = 7;
     static final int STAGE_CHOICES = 16;
     static final int CHOICE_BYTES = 256;
+    static final int STAGE_STEPS = 32;
+    /** A step's field names and its rows. */
+    static final int STEP_FIXED_BYTES = 40;
+
     static final int OUTPUTS_BYTES = 10 * 1024;
     static final int OUTPUT_PATH_BYTES = 1024;
     /** An output's field names and numbers. */

@@ -22,6 +22,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -65,7 +67,7 @@ class StatusTrackerTest {
         record(new Decision.StageChanged(0, StageState.RUNNING));
         record(new Decision.AttemptFailed(launch(0, 0), new Ending.Disrupted("evicted")));
         for (int task = 0; task < 4; task++) {
-            TaskMetrics metrics = new TaskMetrics(1, 2, 3, 4, 5);
+            TaskMetrics metrics = new TaskMetrics(1, 2, 3, 4, 5, Map.of("step 2 (filter)", 7L));
             record(new Decision.AttemptAccepted(launch(0, task), Duration.ofSeconds(task + 1), metrics, 1 << 20));
         }
         record(new Decision.TaskReopened(0, 3));
@@ -91,7 +93,8 @@ class StatusTrackerTest {
                         START.toString(),
                         null,
                         StageKey.ofShuffle("a").text(),
-                        List.of("Combines")));
+                        List.of("Combines"),
+                        List.of(new StageStatus.StepRows("step 2 (filter)", 28))));
         assertThat(status.summary()).isEqualTo(new JobSummary("Running", "0/1", "3/5", "3.0Mi", "12s"));
     }
 
@@ -112,7 +115,15 @@ class StatusTrackerTest {
                     StageKey.ofShuffle("a"),
                     Collections.nCopies(id < 4_900 ? 0 : 20, awkward)));
             record(new Decision.StageChanged(100_000 + id, StageState.RUNNING));
-            TaskMetrics metrics = new TaskMetrics(large, large, large, large, large);
+            TaskMetrics metrics = new TaskMetrics(
+                    large,
+                    large,
+                    large,
+                    large,
+                    large,
+                    IntStream.range(0, id < 4_900 ? 0 : 40)
+                            .boxed()
+                            .collect(Collectors.toMap(step -> step + awkward.substring(0, 500), step -> large)));
             record(new Decision.AttemptAccepted(launch(100_000 + id, 0), Duration.ofDays(99), metrics, large));
             record(new Decision.StageChanged(100_000 + id, id == 7 ? StageState.FAILED : StageState.SUCCEEDED));
         }

@@ -66,12 +66,13 @@ final class ExportedQuery {
         Optional<Rows> whole = opaque.ifUndistributable(query, names);
         if (whole.isPresent()) {
             return whole.get();
-        } else if (SyntaxTrees.is(query, "SET_OPERATION_NODE")
-                && query.path("modifiers").isEmpty()) {
+        } else if (SyntaxTrees.is(query, "SET_OPERATION_NODE")) {
             List<Rows> inputs = new ArrayList<>();
             query.path("children").forEach(child -> inputs.add(query(child, names)));
-            return SetOperations.of(
+            Rows combined = SetOperations.of(
                     query.path("setop_type").asText(), query.path("setop_all").asBoolean(), inputs, binding);
+            return new ExportedSelect(binding, new ExportedExpressions(templates, Map.of()), combined.node())
+                    .limited(query, combined.columns());
         } else if (!SyntaxTrees.is(query, "SELECT_NODE")
                 || query.path("having").isObject()
                 || query.path("qualify").isObject()) {

@@ -66,6 +66,18 @@ final class ExportedSelect {
         return new ExportedQuery.Rows(node, columns);
     }
 
+    /** For a set operation, which the export gives no modifier but a limit. */
+    ExportedQuery.Rows limited(JsonNode operation, List<Attribute> columns) {
+        for (JsonNode modifier : operation.path("modifiers")) {
+            if (!SyntaxTrees.is(modifier, "LIMIT_MODIFIER")) {
+                throw Binding.unknown(
+                        "a set operation that has a " + modifier.path("type").asText());
+            }
+            limit(modifier);
+        }
+        return new ExportedQuery.Rows(node, columns);
+    }
+
     private static Optional<JsonNode> modifier(JsonNode select, String kind) {
         return StreamSupport.stream(select.path("modifiers").spliterator(), false)
                 .filter(modifier -> SyntaxTrees.is(modifier, kind + "_MODIFIER"))

@@ -3,6 +3,7 @@ package dev.croupier.planner.exchange;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.croupier.duckdb.RowCounters;
 import dev.croupier.duckdb.Sql;
 import dev.croupier.planner.algebra.AggregateNode;
 import dev.croupier.planner.algebra.Attribute;
@@ -19,11 +20,14 @@ import dev.croupier.planner.algebra.Ordering;
 import dev.croupier.planner.algebra.PlanNode;
 import dev.croupier.planner.algebra.ProjectNode;
 import dev.croupier.planner.algebra.SortNode;
+import dev.croupier.planner.algebra.SqlTypes;
 import dev.croupier.planner.algebra.UnionNode;
 import dev.croupier.planner.algebra.UnnestNode;
 import dev.croupier.planner.algebra.WindowNode;
 import dev.croupier.planner.task.Input;
 import dev.croupier.planner.task.Pipeline;
+import dev.croupier.planner.task.RowCount;
+import dev.croupier.planner.task.SegmentFormat;
 import dev.croupier.planner.task.StepLabel;
 import dev.croupier.planner.task.Subquery;
 import java.util.ArrayList;
@@ -32,6 +36,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -50,12 +55,19 @@ final class FragmentSql {
     private final Set<StepLabel> steps = new LinkedHashSet<>();
     private final List<Subquery> subqueries = new ArrayList<>();
 
-    private FragmentSql() {}
+    private final List<RowCount> counts = new ArrayList<>();
+    private final StepExits exits;
+    private int counters;
+
+    private FragmentSql(StepExits exits) {
+        this.exits = exits;
+    }
 
     /** The pipeline that gives these columns, by name, to the step that takes the rows. */
     static Pipeline of(Fragment fragment, Map<String, Expression> columns, StepLabel taker) {
+        StepExits exits = new StepExits(fragment);
         return new Pipeline(fragment.branches().stream()
-                .map(branch -> new FragmentSql().branch(branch, columns, taker))
+                .map(branch -> new FragmentSql(exits).branch(branch, columns, taker))
                 .toList());
     }
 
@@ -77,21 +89,56 @@ final class FragmentSql {
         steps.remove(taker);
         steps.add(taker);
         return new Pipeline.Branch(
-                sql.toString(), List.copyOf(inputs), branch.partitions(), List.copyOf(steps), List.copyOf(subqueries));
+                sql.toString(),
+                List.copyOf(inputs),
+                branch.partitions(),
+                List.copyOf(steps),
+                List.copyOf(subqueries),
+                List.copyOf(counts));
     }
 
     private void subquery(PlanNode node, Set<Attribute> needed, @Nullable PlanNode parent) {
         int start = sql.append('(').length();
         Set<Attribute> output = node.output();
         output.retainAll(needed);
-        select(node, output);
         StepLabel step = node.origin().step();
+        if (!exits.take(node)) {
+            select(node, output);
+        } else if (node instanceof InputNode) {
+            counts.add(new RowCount(step, RowCount.Source.INPUT, inputs.size(), StepExits.isInEveryTask(node)));
+            select(node, output);
+        } else {
+            counted(node, output);
+        }
         steps.add(step);
         if (!node.inputs().isEmpty()
                 && (parent == null || !parent.origin().step().equals(step))) {
             subqueries.add(new Subquery(step, start, sql.length()));
         }
         sql.append(')');
+    }
+
+    /**
+     * The counter rides on a column if a plain one is needed. A filter would do for all, but DuckDB would then expect a
+     * fifth of the rows, and might build the hash table of a join on its larger side.
+     */
+    private void counted(PlanNode node, Set<Attribute> output) {
+        int counter = counters++;
+        String passing = RowCounters.passing(counter);
+        Optional<Attribute> carrier = output.stream()
+                .filter(each -> !SqlTypes.isNested(each.type()) && !each.type().equals(SegmentFormat.AGGREGATE_STATE))
+                .reduce((earlier, later) -> later);
+        if (carrier.isPresent()) {
+            sql.append("SELECT * REPLACE (CASE WHEN %s THEN %2$s ELSE %2$s END AS %2$s) FROM ("
+                    .formatted(passing, name(carrier.get())));
+            select(node, output);
+            sql.append(')');
+        } else {
+            sql.append("SELECT * EXCLUDE (passing) FROM (SELECT *, " + passing + " AS passing FROM (");
+            select(node, output);
+            sql.append(")) WHERE passing OR NOT passing");
+        }
+        counts.add(new RowCount(node.origin().step(), RowCount.Source.COUNTER, counter, StepExits.isInEveryTask(node)));
     }
 
     private void select(PlanNode node, Set<Attribute> output) {

@@ -17,6 +17,9 @@ public sealed interface Input extends Serializable permits ScanInput, ShuffleInp
         return Schema.RESERVED_PREFIX + "input_" + index;
     }
 
+    /** Whether every task reads all of it. */
+    boolean isWhole();
+
     /** Makes one partition readable, using the empty {@code folder}. */
     OpenScan open(int partition, TaskContext task, Session session, Path folder) throws IOException;
 

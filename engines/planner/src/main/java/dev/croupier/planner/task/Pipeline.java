@@ -14,9 +14,15 @@ public record Pipeline(List<Branch> branches) implements Serializable {
      * @param sql a SELECT that refers to each input by its name
      * @param steps the steps that are part of it, for messages. The last is the one that takes its rows
      * @param subqueries those of its steps, each after the ones that it reads
+     * @param counts in the same order
      */
     public record Branch(
-            String sql, List<Input> inputs, int partitions, List<StepLabel> steps, List<Subquery> subqueries)
+            String sql,
+            List<Input> inputs,
+            int partitions,
+            List<StepLabel> steps,
+            List<Subquery> subqueries,
+            List<RowCount> counts)
             implements Serializable {}
 
     /** A partition of a branch. */

@@ -1,6 +1,7 @@
 package dev.croupier.planner.task;
 
 import dev.croupier.duckdb.Database;
+import dev.croupier.duckdb.RowCounters;
 import dev.croupier.duckdb.Session;
 import dev.croupier.duckdb.SqlFailure;
 import dev.croupier.failure.CrashNote;
@@ -11,6 +12,7 @@ import dev.croupier.lineage.TaskContext;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +33,9 @@ public final class PipelineRunner {
     private final Session session;
     private final Map<String, OpenScan> opened = new LinkedHashMap<>();
 
+    /** What each opened input has read of its table. */
+    private final List<Long> rowsRead = new ArrayList<>();
+
     private PipelineRunner(Pipeline.Slice slice, TaskContext task, Session session) {
         this.slice = slice;
         this.task = task;
@@ -48,7 +53,9 @@ public final class PipelineRunner {
             session.execute("SET VARIABLE partition = " + task.partition());
             PipelineRunner runner = new PipelineRunner(pipeline.slice(task.partition()), task, session);
             try (CrashNote unused = CrashNote.during(runner.steps())) {
+                database.counters().reset();
                 T result = runner.openRestAndRun(consumer);
+                runner.reportRows(database.counters());
                 task.metrics().addSpilled(spill.peakBytes());
                 return result;
             }
@@ -64,12 +71,25 @@ public final class PipelineRunner {
             Input input = inputs.get(opened.size());
             String name = Input.name(opened.size());
             Path folder = Files.createDirectory(task.scratch().resolve(name));
+            long before = task.metrics().recordsRead();
             try (OpenScan open = input.open(slice.partition(), task, session, folder)) {
+                rowsRead.add(task.metrics().recordsRead() - before);
                 opened.put(name, open);
                 return openRestAndRun(consumer);
             }
         } catch (SqlFailure failure) {
             throw classify(failure);
+        }
+    }
+
+    private void reportRows(RowCounters counters) {
+        for (RowCount count : slice.branch().counts()) {
+            long rows = switch (count.source()) {
+                case INPUT -> rowsRead.get(count.index());
+                case COUNTER -> counters.get(count.index());
+            };
+            task.metrics()
+                    .addStepRows(count.step().toString(), count.isInEveryTask() && slice.partition() > 0 ? 0 : rows);
         }
     }
 

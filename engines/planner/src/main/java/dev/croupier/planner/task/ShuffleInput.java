@@ -21,8 +21,13 @@ public record ShuffleInput(ShuffleHandle shuffle, SegmentFormat format, List<Shu
         implements Input {
 
     @Override
+    public boolean isWhole() {
+        return specs.size() == 1;
+    }
+
+    @Override
     public OpenScan open(int partition, TaskContext task, Session session, Path folder) throws IOException {
-        ShufflePartitionSpec spec = specs.get(specs.size() == 1 ? 0 : partition);
+        ShufflePartitionSpec spec = specs.get(isWhole() ? 0 : partition);
         List<Path> files = new ArrayList<>();
         try (ShuffleReader.Segments segments = task.shuffles()
                 .read(shuffle, spec.from(), spec.to(), spec.fromMap(shuffle.maps()), spec.toMap(shuffle.maps()))) {

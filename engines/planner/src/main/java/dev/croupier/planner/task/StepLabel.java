@@ -22,6 +22,11 @@ public record StepLabel(int number, @Nullable String name, String verb) implemen
         return names.size() <= 4 ? String.join(" or ", names) : names.get(0) + " to " + names.get(names.size() - 1);
     }
 
+    /** Whether its operators make the rows that it hands on. Those of the others scan, check or format. */
+    public boolean computesRows() {
+        return !List.of("read", "assert", "show").contains(verb);
+    }
+
     public String place() {
         return (number == 0 ? "table" : "step " + number) + (name == null ? "" : " \"" + name + "\"");
     }

@@ -62,6 +62,7 @@ class SelectFormsTest {
             SELECT lower(s), count(*) FROM (SELECT s COLLATE nocase AS s FROM t3) GROUP BY s
             SELECT t1.a, t3.b FROM t1 JOIN t3 ON t1.s COLLATE nocase = t3.s
             SELECT a::VARIANT AS v, count(*) FROM t3 GROUP BY v
+            SELECT a, EXISTS (SELECT a FROM t2 UNION ALL SELECT lag(b) OVER (ORDER BY c) FROM t3) FROM t1
             SELECT a, NULL AS n FROM t1 UNION ALL BY NAME SELECT s AS n, c FROM t2
             SELECT count(*) FROM t3 WHERE EXISTS (FROM t1) AND NOT EXISTS (FROM t0)
             SELECT count(DISTINCT u), count(*) FROM (SELECT uuid() AS u FROM t3 UNION ALL SELECT uuid() FROM t3)
