@@ -92,7 +92,7 @@ public final class Croupier {
                     return new CommandLine.RunLast().execute(parsed);
                 })
                 .setExecutionExceptionHandler((thrown, command, parsed) -> report(thrown, terminal.err()))
-                .execute(arguments);
+                .execute(isCommand("sql", arguments) ? SqlCommand.withoutFalseOptions(arguments) : arguments);
     }
 
     private static boolean plansAJob(String[] arguments) {

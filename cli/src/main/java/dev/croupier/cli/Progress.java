@@ -17,6 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Shows a line for each stage as it ends. Running stages are bars that a screen redraws below those lines, and
@@ -41,6 +42,7 @@ final class Progress {
     private int bars;
     private boolean resultLineOpen;
     private String obstacle = "";
+    private @Nullable String typedOutput;
 
     private Progress(Terminal terminal, boolean onCluster, boolean leavesLines) {
         this.terminal = terminal;
@@ -55,6 +57,13 @@ final class Progress {
     /** Leaves nothing behind but what was skipped, since the rows are what the user has asked to see. */
     static Progress ofAQuery(Terminal terminal) {
         return new Progress(terminal, false, false);
+    }
+
+    /** Of a query that writes to the path that the user has typed. */
+    static Progress ofAQuery(Terminal terminal, String output) {
+        Progress progress = ofAJob(terminal);
+        progress.typedOutput = output;
+        return progress;
     }
 
     /** Also says why the job waits, and times it by the cluster's clock. */
@@ -122,7 +131,8 @@ final class Progress {
         for (OutputStatus output : status.outputsOrEmpty()) {
             terminal.err()
                     .println(
-                            "Wrote " + output.path() + ": " + Units.count(output.rows(), "row") + " in "
+                            "Wrote " + requireNonNullElse(typedOutput, output.path()) + ": "
+                                    + Units.count(output.rows(), "row") + " in "
                                     + Units.count(output.files(), "file") + ", " + Units.count(output.bytes(), "byte")
                                     + (output.committedBy() == null
                                             ? ""

@@ -12,6 +12,7 @@ import dev.croupier.cli.local.RunFolder;
 import dev.croupier.cli.query.PartPrinter;
 import dev.croupier.cli.query.QueryJob;
 import dev.croupier.crd.FileFormat;
+import dev.croupier.crd.JobCondition;
 import dev.croupier.crd.OutputMode;
 import dev.croupier.crd.ResourceJson;
 import dev.croupier.crd.ShuffleJobStatus;
@@ -28,6 +29,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -94,10 +96,17 @@ final class SqlCommand implements Callable<Integer> {
         this.terminal = terminal;
     }
 
+    /** A query that starts with a comment looks like an option, unless a space comes first. */
+    static String[] withoutFalseOptions(String[] arguments) {
+        return Stream.of(arguments)
+                .map(argument -> argument.matches("(?s)--[^=\\s]*\\s.*") ? " " + argument : argument)
+                .toArray(String[]::new);
+    }
+
     @Override
     public Integer call() throws IOException, InterruptedException {
         MachineOptions.reportCrash();
-        QueryJob job = new QueryJob(text());
+        QueryJob job = new QueryJob(text(), machine.parameters);
         if (tables != null) {
             job.addTables(tables);
         }
@@ -110,17 +119,24 @@ final class SqlCommand implements Callable<Integer> {
             return runAndPrint(job, FileFormat.valueOf(chosen.name()));
         }
         if (yaml) {
-            terminal.out()
-                    .print(YAMLMapper.builder()
-                            .enable(YAMLGenerator.Feature.LITERAL_BLOCK_STYLE)
-                            .disable(YAMLGenerator.Feature.WRITE_DOC_START_MARKER, YAMLGenerator.Feature.SPLIT_LINES)
-                            .build()
-                            .writeValueAsString(ResourceJson.MAPPER.valueToTree(job.resource(machine.parameters))));
+            printYaml(job);
             return JobEnding.COMPLETE;
         } else if (explain) {
             return ExplainCommand.explain(open(job), terminal.out());
         }
-        return output != null ? run(job, Progress.ofAJob(terminal)) : runAndShow(job);
+        return output != null ? run(job, Progress.ofAQuery(terminal, output)) : runAndShow(job);
+    }
+
+    private void printYaml(QueryJob job) throws IOException {
+        String resource = YAMLMapper.builder()
+                .enable(YAMLGenerator.Feature.LITERAL_BLOCK_STYLE)
+                .disable(YAMLGenerator.Feature.WRITE_DOC_START_MARKER, YAMLGenerator.Feature.SPLIT_LINES)
+                .build()
+                .writeValueAsString(ResourceJson.MAPPER.valueToTree(job.resource()));
+        job.volumesIn(resource)
+                .forEach(volume ->
+                        terminal.out().println("# " + volume + ". Set its claimName, or give run a --volume."));
+        terminal.out().print(resource);
     }
 
     private String text() throws IOException {
@@ -148,6 +164,9 @@ final class SqlCommand implements Callable<Integer> {
             return format;
         } else if (output == null) {
             return Boolean.getBoolean("croupier.screen") ? RowFormat.TABLE : RowFormat.CSV;
+        }
+        if (output.matches("(?i).*\\.(tsv|txt|gz|zst|xlsx?)/?")) {
+            throw JobFailure.invalidJob("--output " + output + " needs a --format: csv, json or parquet");
         }
         return output.matches("(?i).*\\.csv/?")
                 ? RowFormat.CSV
@@ -190,12 +209,19 @@ final class SqlCommand implements Callable<Integer> {
                     .preload(Engine.FOR_A_DRIVER + local.machine().cores());
             ShuffleJobStatus status = run.run(local, progress::show);
             progress.finish(status);
-            return JobEnding.report(status, terminal.err());
+            int exit = JobEnding.report(status, terminal.err());
+            status.holding(JobCondition.FAILED).ifPresent(failed -> {
+                job.volumesIn(String.valueOf(failed.message()))
+                        .forEach(volume -> terminal.err().println("Here " + volume));
+                if (failed.reason().equals("OutputExists")) {
+                    terminal.err().println("--overwrite replaces it.");
+                }
+            });
+            return exit;
         }
     }
 
     private LocalJob open(QueryJob job) throws IOException {
-        return LocalJob.open(
-                job.file(machine.parameters), Path.of("query"), Map.of(), job.volumes(), List.of(), machine.machine());
+        return LocalJob.open(job.file(), Path.of("query"), Map.of(), job.volumes(), List.of(), machine.machine());
     }
 }

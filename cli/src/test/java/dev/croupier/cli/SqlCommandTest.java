@@ -48,8 +48,11 @@ class SqlCommandTest {
         Path output = folder.resolve("new/ids");
         String[] write = {"sql", tables, "-f", query.toString(), "--param", "least=1", "--output", output.toString()};
 
-        assertThat(Outcome.of(write).exit()).isZero();
-        assertThat(Outcome.of(write).err()).contains("OutputExists");
+        assertThat(Outcome.of(write).err()).contains("Wrote " + output);
+        assertThat(Outcome.of(write).err()).contains("OutputExists", "--overwrite", "Here output/ is " + folder);
+        assertThat(Outcome.of("sql", "-- a model\nFROM '${place}/ids'", "--param", "place=" + output.getParent())
+                        .out())
+                .isEqualTo("id\n2\n");
         assertThat(Outcome.of("sql", "FROM '" + output + "'").out()).isEqualTo("id\n2\n");
     }
 
@@ -58,7 +61,7 @@ class SqlCommandTest {
         Outcome printed =
                 Outcome.of("sql", tables, "--yaml", "SELECT count(*) AS total\nFROM orders WHERE '/etc/x' <> '.'");
 
-        assertThat(printed.out()).containsOnlyOnce("claimName");
+        assertThat(printed.out()).containsOnlyOnce("claimName:").startsWith("# tables/ is " + folder);
         assertThat(Outcome.run(Files.writeString(folder.resolve("job.yaml"), printed.out()))
                         .out())
                 .contains("|     2 |");

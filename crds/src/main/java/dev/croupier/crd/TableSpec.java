@@ -48,6 +48,21 @@ public record TableSpec(
         return new TableSpec(name, path, null, format, null, null, null, null, null, null);
     }
 
+    /** Under another name, and in another format if one is given. */
+    public TableSpec as(String other, @Nullable FileFormat given) {
+        return new TableSpec(
+                other,
+                path,
+                paths,
+                given == null ? format : given,
+                columns,
+                minPartitions,
+                filenameColumn,
+                allowEmpty,
+                badRows,
+                options);
+    }
+
     public ReadStep toRead() {
         return new ReadStep(path, paths, format, columns, minPartitions, filenameColumn, allowEmpty, badRows, options);
     }

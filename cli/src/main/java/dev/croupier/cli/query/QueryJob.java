@@ -11,6 +11,7 @@ import dev.croupier.crd.WriteStep;
 import dev.croupier.duckdb.Sql;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.sql.query.SqlStep;
+import dev.croupier.storage.Parameters;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,14 +28,16 @@ import org.jspecify.annotations.Nullable;
 public final class QueryJob {
     private static final String NAME = "query";
     private static final Pattern VOLUME_NAME = Pattern.compile("[a-z0-9]([-a-z0-9]{0,38}[a-z0-9])?");
-    private static final Pattern PATTERN_OR_PARAMETER = Pattern.compile(".*[*?\\[{$].*");
+    private static final Pattern GLOB = Pattern.compile(".*[*?\\[{].*");
 
+    private final Map<String, String> parameters;
     private final Map<String, Path> volumes = new LinkedHashMap<>();
     private final Map<String, TableSpec> tables = new LinkedHashMap<>();
     private final List<Step> steps = new ArrayList<>();
 
     /** A path in the query is one of this machine. */
-    public QueryJob(String query) {
+    public QueryJob(String query, Map<String, String> parameters) {
+        this.parameters = parameters;
         steps.add(Step.ofSql(query));
         SqlStep.paths(query).forEach(this::addPath);
     }
@@ -42,6 +45,15 @@ public final class QueryJob {
     /** The folder of each volume. */
     public Map<String, Path> volumes() {
         return volumes;
+    }
+
+    /** Says which folder each volume is that a text has a path on. */
+    public List<String> volumesIn(String text) {
+        return volumes.entrySet().stream()
+                .filter(volume -> text.contains(volume.getKey() + "/"))
+                .map(volume ->
+                        volume.getKey() + "/ is " + volume.getValue().toString().replaceAll("\\p{Cc}|\\R", "?"))
+                .toList();
     }
 
     /** Each folder in it is a table, and so is each file, by its name up to the first dot. */
@@ -78,7 +90,7 @@ public final class QueryJob {
     }
 
     /** The resource. Each volume is the claim of its name. */
-    public Map<String, Object> resource(Map<String, String> parameters) {
+    public Map<String, Object> resource() {
         Map<String, Object> spec = new LinkedHashMap<>();
         spec.put("parameters", parameters);
         spec.put("volumes", claims());
@@ -93,7 +105,7 @@ public final class QueryJob {
         return resource;
     }
 
-    public JobFile file(Map<String, String> parameters) {
+    public JobFile file() {
         return new JobFile(
                 NAME, ShuffleJobSpec.of(steps, List.copyOf(tables.values()), parameters, claims()), Map.of());
     }
@@ -117,16 +129,21 @@ public final class QueryJob {
                 + literal(parent.relativize(folder).toString());
     }
 
-    /** A path that starts with a folder here is a path on the volume of that name. Any other becomes a table's name. */
-    private void addPath(String text) {
+    /** A path that starts with a folder here is a path on the volume of that name. Any other gets a table to stand for it. */
+    private void addPath(String written) {
+        String text = new Parameters(parameters).inReadPath(written);
         if (!text.matches("[^\\p{Cc}]+") || text.contains("://")) {
             return;
         }
         Path path = Path.of(text);
+        if (Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path)) {
+            throw JobFailure.invalidJob(
+                    text + " is a pipe or a device, and tasks read files. Save its rows to one first.");
+        }
         Path folder = Path.of(path.isAbsolute() ? "/" : "");
         int fixed = 0;
         while (fixed < path.getNameCount() - 1
-                && !PATTERN_OR_PARAMETER.matcher(path.getName(fixed).toString()).matches()
+                && !GLOB.matcher(path.getName(fixed).toString()).matches()
                 && Files.isDirectory(folder.resolve(path.getName(fixed)))) {
             folder = folder.resolve(path.getName(fixed++));
         }
@@ -137,7 +154,10 @@ public final class QueryJob {
             return;
         }
         if (path.getNameCount() > 0) {
-            addTable(text, volume("files", folder) + "/" + path.subpath(fixed, path.getNameCount()));
+            addTable(
+                    Sql.literal(written),
+                    volume("files", folder) + "/"
+                            + literal(path.subpath(fixed, path.getNameCount()).toString()));
         }
     }
 

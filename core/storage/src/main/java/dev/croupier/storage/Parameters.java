@@ -34,8 +34,8 @@ public record Parameters(Map<String, String> values) {
             }
             String value = values.get(name);
             if (value == null) {
-                throw JobFailure.invalidJob(
-                        "in " + path + ": the parameter " + name + " is not declared. Add it to spec.parameters.");
+                throw JobFailure.invalidJob("in " + path + ": the parameter " + name
+                        + " is not declared. Add it to spec.parameters, or give it with --param.");
             }
             if (written && (value.contains("..") || value.matches("[./\\s]*"))) {
                 throw JobFailure.invalidJob("in " + path + ": the parameter " + name + " is \"" + value

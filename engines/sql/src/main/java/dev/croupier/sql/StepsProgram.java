@@ -107,7 +107,7 @@ public final class StepsProgram implements Analyzer.Host {
                 Session session = database.connect()) {
             StepsProgram program = new StepsProgram(spec, environment, noting, Policy.STANDARD, session, true);
             PlanBuilder builder = new PlanBuilder();
-            Analyzer.Analysis analysis = program.analyze(builder);
+            Analyzer.Analysis analysis = program.analyzeWithoutValues(builder);
             JobPlan plan = program.plan(JobPlan.resultsOf(analysis.ends()), builder);
             new Publication(analysis.ends(), environment.outputs()).check();
             Doubts.refuse(analysis.reads(), plan.optimized());
@@ -189,6 +189,18 @@ public final class StepsProgram implements Analyzer.Host {
     private Analyzer.Analysis analyze(PlanBuilder builder) {
         try (QueryBinder binder = new QueryBinder(builder, environment.startTime(), environment.scratch())) {
             return new Analyzer(spec, environment, session, binder, builder, this).analyze();
+        }
+    }
+
+    private Analyzer.Analysis analyzeWithoutValues(PlanBuilder builder) {
+        try {
+            return analyze(builder);
+        } catch (JobFailure failure) {
+            throw String.valueOf(failure.getMessage()).contains(STAND_IN)
+                    ? JobFailure.invalidJob(
+                            failure.getMessage()
+                                    + "\nThe columns of a PIVOT are found only when the job runs. To explain it, list its values after IN.")
+                    : failure;
         }
     }
 

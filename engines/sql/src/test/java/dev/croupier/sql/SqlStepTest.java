@@ -57,6 +57,26 @@ class SqlStepTest extends StepsTestBase {
     }
 
     @Test
+    void aCteMayHaveTheNameOfTheTableThatItReads() {
+        assertThat(rows(TABLES + """
+                - sql: WITH orders AS (FROM orders WHERE id = 2) FROM orders
+                - sql: WITH RECURSIVE input AS (SELECT id FROM input UNION SELECT id + 1 FROM input WHERE id < 3) FROM input""")).containsExactly("2", "3");
+    }
+
+    @Test
+    void aReaderMeansThePathAndAQuotedNameTheTable() throws IOException {
+        Files.writeString(data.resolve("CUSTOMERS.csv"), "customer\n30\n");
+
+        assertThat(run("""
+                tables: [{name: data/customers.csv, path: data/orders}]
+                steps:
+                - sql: |
+                    SELECT (SELECT max(id) FROM 'data/customers.csv') AS id, (SELECT max(customer) FROM read_csv('data/customers.csv')) AS a,
+                      (SELECT max(customer) FROM read_csv('data/CUSTOMERS.csv')) AS b, (SELECT max(id) FROM 'data/orders')
+                - show: 1""")).contains("|  2 | 20 | 30 |", "FROM \"data/orders\"");
+    }
+
+    @Test
     void aSecondColumnOfOneNameGetsANumber() {
         assertThat(run(TABLES + "- sql: SELECT * FROM orders a, orders b\n- show: 0"))
                 .contains("| amount | id_1 |");
@@ -116,8 +136,8 @@ class SqlStepTest extends StepsTestBase {
             that: amount > 5, message: too small | too small: `amount > 5` is not true of every row
             that: nullif(amount, 7) > 0          | is not true of every row
             unique: [amount > 0]                 | several rows have the same amount > 0
-            rows: {min: 3}                       | there must be at least 3 rows
-            rows: {min: 0, max: 1}               | there must be from 0 to 1 rows
+            rows: {min: 3}                       | rows must be at least 3
+            rows: {min: 0, max: 1}               | rows must be from 0 to 1
             """)
     void aFailedAssertShowsRowsAndPublishesNothing(String fields, String complaint) {
         JobFailure failure = failure(TABLES + "- {from: orders, write: {path: data/out}}\n- assert: {"

@@ -66,6 +66,23 @@ class StepRowsTest extends StepsTestBase {
         assertThat(counts()).contains(entry("step 2 (select)", 12L));
     }
 
+    @Test
+    void aStepThatIsComputedTwiceIsListedTwice() {
+        run("""
+                - {name: odd, sql: "FROM 'data/small' WHERE k % 2 = 1"}
+                - sql: SELECT k FROM odd UNION ALL SELECT k + 1 FROM odd
+                - select: [k * 2 AS twice]
+                - write: {path: data/out}
+                """);
+
+        assertThat(counts())
+                .contains(
+                        entry("step 1 \"odd\" (sql)", 6L),
+                        entry("step 1 \"odd\" (sql) #2", 6L),
+                        entry("step 2 (sql)", 12L),
+                        entry("step 3 (select)", 12L));
+    }
+
     private Map<String, Long> counts() {
         Map<String, Long> counts = new LinkedHashMap<>();
         runtime.metrics()

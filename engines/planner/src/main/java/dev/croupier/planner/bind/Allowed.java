@@ -9,7 +9,7 @@ import java.util.TreeSet;
 /** Refuses an exported plan that holds what tasks could not run, or could not agree on. Its macros are expanded by now. */
 final class Allowed {
     static final String INSTEAD =
-            "Files are read as a quoted path or as one of spec.tables, and the table functions are "
+            "Files are read as a path in single quotes or as one of spec.tables, and the table functions are "
                     + String.join(", ", new TreeSet<>(Functions.GENERATORS)) + ".";
 
     private Allowed() {}

@@ -105,7 +105,8 @@ final class FragmentSql {
         if (!exits.take(node)) {
             select(node, output);
         } else if (node instanceof InputNode) {
-            counts.add(new RowCount(step, RowCount.Source.INPUT, inputs.size(), StepExits.isInEveryTask(node)));
+            counts.add(new RowCount(
+                    exits.name(node), RowCount.Source.INPUT, inputs.size(), StepExits.isInEveryTask(node)));
             select(node, output);
         } else {
             counted(node, output);
@@ -138,7 +139,7 @@ final class FragmentSql {
             select(node, output);
             sql.append(")) WHERE passing OR NOT passing");
         }
-        counts.add(new RowCount(node.origin().step(), RowCount.Source.COUNTER, counter, StepExits.isInEveryTask(node)));
+        counts.add(new RowCount(exits.name(node), RowCount.Source.COUNTER, counter, StepExits.isInEveryTask(node)));
     }
 
     private void select(PlanNode node, Set<Attribute> output) {

@@ -7,14 +7,21 @@ import dev.croupier.planner.algebra.ProjectNode;
 import dev.croupier.planner.algebra.SortNode;
 import dev.croupier.planner.task.ScanInput;
 import dev.croupier.planner.task.StepLabel;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** The operators of a fragment whose rows are counted: the reads of tables, and the last of each other step. */
 final class StepExits {
     private final Set<PlanNode> exits = Collections.newSetFromMap(new IdentityHashMap<>());
+
+    /** What tells apart the places in which each step has been named. */
+    private final Map<StepLabel, List<Object>> places = new HashMap<>();
 
     StepExits(Fragment fragment) {
         fragment.branches().forEach(branch -> find(branch.root(), Set.of(), false));
@@ -23,6 +30,19 @@ final class StepExits {
     /** Whether a node is one. That is said once, since the branches of a union share what is broadcast to them. */
     boolean take(PlanNode node) {
         return exits.remove(node);
+    }
+
+    /** The name of an exit. Each branch of a union has a copy of the operators above it, and those count as one. */
+    String name(PlanNode exit) {
+        Object place = exit instanceof InputNode
+                ? new Object()
+                : exit.produced().isEmpty() ? exit.expressions() : Set.copyOf(exit.produced());
+        List<Object> known = places.computeIfAbsent(exit.origin().step(), step -> new ArrayList<>());
+        if (!known.contains(place)) {
+            known.add(place);
+        }
+        int number = known.indexOf(place) + 1;
+        return exit.origin().step() + (number == 1 ? "" : " #" + number);
     }
 
     static boolean isInEveryTask(PlanNode tree) {

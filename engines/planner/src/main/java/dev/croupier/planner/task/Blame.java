@@ -42,9 +42,14 @@ record Blame(Pipeline.Branch branch, Map<String, OpenScan> inputs, Session sessi
     }
 
     private static JobFailure at(List<StepLabel> suspects, String fault, Optional<String> file) {
-        return JobFailure.badData(
-                        fault + file.map(path -> " (reading " + path + ")").orElse(""))
+        return JobFailure.badData(inUsersWords(fault)
+                        + file.map(path -> " (reading " + path + ")").orElse(""))
                 .atStep(StepLabel.oneOf(suspects));
+    }
+
+    /** Without the numbers that the plan gives to columns, and without advice that no job can take. */
+    private static String inUsersWords(String fault) {
+        return fault.replaceAll("(source column .*?)#\\d+", "$1").replaceFirst("\\s*Use \"SET .*", "");
     }
 
     private static String kind(String fault) {

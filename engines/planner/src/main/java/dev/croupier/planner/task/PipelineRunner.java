@@ -88,8 +88,7 @@ public final class PipelineRunner {
                 case INPUT -> rowsRead.get(count.index());
                 case COUNTER -> counters.get(count.index());
             };
-            task.metrics()
-                    .addStepRows(count.step().toString(), count.isInEveryTask() && slice.partition() > 0 ? 0 : rows);
+            task.metrics().addStepRows(count.step(), count.isInEveryTask() && slice.partition() > 0 ? 0 : rows);
         }
     }
 

@@ -9,7 +9,7 @@ import java.io.Serializable;
  * @param index of that input or counter
  * @param isInEveryTask whether all tasks compute these same rows, so that only the first reports them
  */
-public record RowCount(StepLabel step, Source source, int index, boolean isInEveryTask) implements Serializable {
+public record RowCount(String step, Source source, int index, boolean isInEveryTask) implements Serializable {
     public enum Source {
         INPUT,
         COUNTER

@@ -1,15 +1,16 @@
 package dev.croupier.sql.query;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croupier.crd.FileFormat;
 import dev.croupier.crd.TableSpec;
-import dev.croupier.duckdb.Schema;
 import dev.croupier.duckdb.Sql;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.planner.algebra.Relation;
 import dev.croupier.planner.bind.QueryBinder;
 import dev.croupier.planner.bind.QueryError;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -19,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The names that a step's SQL may use: earlier steps, the job's tables, quoted paths, and {@code input}. */
@@ -31,6 +33,12 @@ public final class Catalog {
 
     /** Each gives a CTE. A table is opened when it is first asked for. */
     private final Map<String, Supplier<Relation>> names = new LinkedHashMap<>();
+
+    /** The quoted paths that have been met, by the name that the binder knows them by. */
+    private final Map<String, TableSpec> paths = new LinkedHashMap<>();
+
+    /** The tables whose name is a path in its single quotes. */
+    private final Map<String, TableSpec> standIns = new HashMap<>();
 
     private final Map<TableSpec, Relation> opened = new HashMap<>();
     private final Set<String> declared = new HashSet<>();
@@ -47,7 +55,9 @@ public final class Catalog {
 
     public void addTable(TableSpec table) {
         String name = requireNonNullElse(table.name(), "");
-        if (names.putIfAbsent(name, () -> open(table)) != null) {
+        if (name.startsWith("'")
+                ? standIns.putIfAbsent(name, table) != null
+                : names.putIfAbsent(name, () -> open(table)) != null) {
             throw JobFailure.invalidJob("two of spec.tables have the name " + name + ".");
         }
     }
@@ -90,26 +100,36 @@ public final class Catalog {
         }
     }
 
-    /** The name to put in the place of a quoted path. A table that has the path as its name stands for it. */
+    /**
+     * The name to put in the place of a quoted path, or of a reader of it in a format. As in DuckDB, a table goes before
+     * a path of the same spelling, but a reader always means the path.
+     */
     String nameOfPath(String path, @Nullable FileFormat format) {
-        String name = Schema.RESERVED_PREFIX + "path_" + names.size();
-        Supplier<Relation> table = names.get(path);
-        names.put(name, table != null ? table : () -> open(TableSpec.of(path, path, format)));
+        if (format == null && !alike(path, names.keySet()).isEmpty()) {
+            return path;
+        }
+        TableSpec table = standIns.getOrDefault(Sql.literal(path), TableSpec.of(path, path, null))
+                .as(path, format);
+        // DuckDB puts the name in those of unnamed columns, and ignores its case.
+        String name = format == null ? path : Sql.literal(path);
+        while (!table.equals(paths.get(name))
+                && (Sql.fold(name).equals(INPUT) || !alike(name, all()).isEmpty())) {
+            name += " ";
+        }
+        paths.put(name, table);
         return name;
     }
 
     /** Says whether the name, in any letter case, is known and had not been declared. */
     boolean declare(String name) {
-        List<String> alike = names.keySet().stream()
-                .filter(known -> Sql.fold(known).equals(Sql.fold(name)))
-                .toList();
+        List<String> alike = alike(name, all());
         if (alike.size() > 1) {
             throw JobFailure.invalidJob(name + " may be any of " + String.join(", ", alike)
                     + ", since SQL ignores the case of letters. Rename one.");
         }
         Optional<Supplier<Relation>> rows = alike.isEmpty()
                 ? input.filter(unused -> Sql.fold(name).equals(INPUT))
-                : Optional.ofNullable(names.get(alike.get(0)));
+                : Optional.of(names.getOrDefault(alike.get(0), () -> open(requireNonNull(paths.get(alike.get(0))))));
         if (rows.isEmpty() || !declared.add(Sql.fold(name))) {
             return false;
         }
@@ -117,14 +137,22 @@ public final class Catalog {
         return true;
     }
 
+    private List<String> all() {
+        return Stream.concat(names.keySet().stream(), paths.keySet().stream()).toList();
+    }
+
+    private static List<String> alike(String name, Collection<String> known) {
+        return known.stream()
+                .filter(each -> Sql.fold(each).equals(Sql.fold(name)))
+                .toList();
+    }
+
     private Relation open(TableSpec table) {
         return opened.computeIfAbsent(table, opener);
     }
 
     private String known() {
-        List<String> known = names.keySet().stream()
-                .filter(name -> !name.startsWith(Schema.RESERVED_PREFIX))
-                .toList();
+        List<String> known = List.copyOf(names.keySet());
         return known.isEmpty()
                 ? ""
                 : " There are: "

@@ -153,7 +153,10 @@ public final class ExpressionParser {
             String name = use.path("identifier").asText();
             String value = parameters.get(name);
             if (value == null) {
-                throw refusal(text, "the parameter $" + name + " is not declared. Add it to spec.parameters.");
+                throw refusal(
+                        text,
+                        "the parameter $" + name
+                                + " is not declared. Add it to spec.parameters, or give it with --param.");
             }
             ObjectNode constant = (ObjectNode)
                     trees.parse("SELECT " + Sql.literal(value)).get(0).at("/select_list/0");

@@ -1,7 +1,5 @@
 package dev.croupier.sql.query;
 
-import static java.util.stream.Collectors.toSet;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.croupier.crd.FileFormat;
@@ -87,7 +85,12 @@ public final class SqlStep {
         } catch (QueryError error) {
             throw error.position().isEmpty()
                             && String.valueOf(error.getMessage()).startsWith("Only SELECT")
-                    ? text.failure(query.get(0).start(), ONE_QUERY + " To store its rows, follow it with a write step.")
+                    ? text.failure(
+                            query.get(0).start(),
+                            ONE_QUERY
+                                    + (query.get(0).is("explain") || isMacro(query)
+                                            ? ""
+                                            : " To store its rows, follow it with a write step."))
                     : text.failure(error);
         }
     }
@@ -119,7 +122,9 @@ public final class SqlStep {
         }
         for (Token path : Token.quotedTables(macro)) {
             text.replace(
-                    path.start(), path.end(), catalog.nameOfPath(path.string().orElseThrow(), null));
+                    path.start(),
+                    path.end(),
+                    Sql.identifier(catalog.nameOfPath(path.string().orElseThrow(), null)));
         }
         try {
             catalog.resolving(() -> {
@@ -149,10 +154,12 @@ public final class SqlStep {
                     throw text.failure(
                             token.start(),
                             called
-                                    + " takes just one quoted path here. For options or several paths, add a table to spec.tables.");
+                                    + " takes just one quoted path here. For options or several paths, add a table to spec.tables of a job file.");
                 }
                 text.replace(
-                        token.start(), tokens.get(i + 3).end(), catalog.nameOfPath(path.get(), READERS.get(called)));
+                        token.start(),
+                        tokens.get(i + 3).end(),
+                        Sql.identifier(catalog.nameOfPath(path.get(), READERS.get(called))));
             }
         }
         return text;
@@ -174,7 +181,8 @@ public final class SqlStep {
         if (value == null) {
             throw text.failure(
                     parameter.start(),
-                    "the parameter " + parameter.text() + " is not declared. Add it to spec.parameters.");
+                    "the parameter " + parameter.text()
+                            + " is not declared. Add it to spec.parameters, or give it with --param.");
         }
         return value;
     }
@@ -200,9 +208,18 @@ public final class SqlStep {
 
     /** Opens what the query names. Whatever this misses is opened when DuckDB asks for it. */
     private void declareTables(JsonNode tree, String parsed, EditedText text, List<Token> tokens) {
-        Set<String> ctes = SyntaxTrees.all(tree, node -> node.path("value").has("query_node")).stream()
-                .map(cte -> Sql.fold(cte.path("key").asText()))
-                .collect(toSet());
+        Set<String> ctes = new HashSet<>();
+        for (JsonNode cte : SyntaxTrees.all(tree, node -> node.path("value").has("query_node"))) {
+            String name = Sql.fold(cte.path("key").asText());
+            ctes.add(name);
+            // Inside its own definition the name is a table's, and DuckDB would not say that it lacks one.
+            if (!SyntaxTrees.all(
+                            cte,
+                            node -> Sql.fold(node.path("table_name").asText()).equals(name))
+                    .isEmpty()) {
+                catalog.declare(name);
+            }
+        }
         Map<Integer, Token> byStart = tokens.stream().collect(Collectors.toMap(Token::start, token -> token));
         Map<Token, String> replacements = new LinkedHashMap<>();
         for (JsonNode table : SyntaxTrees.all(tree, node -> SyntaxTrees.is(node, "BASE_TABLE"))) {
@@ -223,7 +240,7 @@ public final class SqlStep {
                             || (name.contains("/") && token.text().startsWith("\"")))) {
                 String alias = table.path("alias").asText().isEmpty() ? " AS " + Sql.identifier(stem(name)) : "";
                 name = catalog.nameOfPath(name, null);
-                replacements.put(token, name + alias);
+                replacements.put(token, Sql.identifier(name) + alias);
             }
             catalog.declare(name);
         }

@@ -55,7 +55,7 @@ public record AssertVerb(StepQueries queries, AssertStep step) {
                 : rows.min() == null ? "at most " + most : "from " + least + " to " + most;
         return check(
                 "SELECT count(*) AS rows" + FROM + " HAVING count(*) NOT BETWEEN " + least + " AND " + most,
-                "there must be " + bounds + " rows, and there are");
+                "the number of rows must be " + bounds + ", and it is");
     }
 
     private End check(String query, String complaint) {

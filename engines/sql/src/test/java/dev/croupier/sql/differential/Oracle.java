@@ -20,7 +20,6 @@ import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,6 +37,7 @@ final class Oracle implements AutoCloseable {
 
     private static final int MOST_ROWS = 10_000;
     private static final Pattern TABLE_END = Pattern.compile("(?<=\\+\n)(?=\\+)");
+    private static final Pattern FRACTION = Pattern.compile("-?\\d+\\.\\d+(e[-+]\\d+)?");
     private static final ObjectMapper JSON = new ObjectMapper();
 
     /** A query, and whether the order of its rows is defined. */
@@ -90,7 +90,7 @@ final class Oracle implements AutoCloseable {
         tables.add(Map.of("name", table, "path", "data/" + table, "minPartitions", files));
     }
 
-    /** How many queries have been compared. Those that DuckDB refuses, or that give too many rows, are not. */
+    /** How many queries have been compared. Those that DuckDB refuses are not. */
     int compared() {
         return compared;
     }
@@ -103,7 +103,11 @@ final class Oracle implements AutoCloseable {
     /** Says what is wrong with each query that fails or differs. */
     List<String> differences(List<Query> queries, Policy policy, int slots) {
         Map<Query, List<List<String>>> expected = new LinkedHashMap<>();
-        queries.forEach(query -> expected(query).ifPresent(rows -> expected.put(query, rows)));
+        for (Query given : queries) {
+            Optional<List<List<String>>> rows = expected(given);
+            Query query = rows.filter(all -> all.size() == MOST_ROWS).isPresent() ? summed(given) : given;
+            (query.equals(given) ? rows : expected(query)).ifPresent(all -> expected.put(query, all));
+        }
         compared += expected.size();
         withRows +=
                 (int) expected.values().stream().filter(rows -> !rows.isEmpty()).count();
@@ -126,6 +130,12 @@ final class Oracle implements AutoCloseable {
         database.close();
     }
 
+    /** For more rows than can be shown. */
+    private static Query summed(Query query) {
+        return new Query(
+                query.name(), "SELECT count(*), sum(hash(whole::VARCHAR)) FROM (" + query.sql() + "\n) whole", true);
+    }
+
     private Optional<List<List<String>>> expected(Query query) {
         try {
             List<List<String>> rows = session.query(
@@ -139,7 +149,7 @@ final class Oracle implements AutoCloseable {
                         }
                         return values;
                     });
-            return Optional.of(rows).filter(all -> all.size() < MOST_ROWS);
+            return Optional.of(rows);
         } catch (SqlFailure refused) {
             return Optional.empty();
         }
@@ -213,12 +223,17 @@ final class Oracle implements AutoCloseable {
         return query.ordered()
                 ? rows
                 : rows.stream()
-                        .sorted(Comparator.comparing(row -> row.stream()
-                                .map(value ->
-                                        isFraction(value) ? "%.5e".formatted(Double.parseDouble(value) + 0.0) : value)
-                                .toList()
-                                .toString()))
+                        .map(row -> Map.entry(sortKey(row), row))
+                        .sorted(Map.Entry.comparingByKey())
+                        .map(Map.Entry::getValue)
                         .toList();
+    }
+
+    private static String sortKey(List<String> row) {
+        return row.stream()
+                .map(value -> isFraction(value) ? "%.5e".formatted(Double.parseDouble(value) + 0.0) : value)
+                .toList()
+                .toString();
     }
 
     /** Sums of doubles differ in their last digits with the order of their terms. */
@@ -233,6 +248,6 @@ final class Oracle implements AutoCloseable {
     }
 
     private static boolean isFraction(String value) {
-        return value.matches("-?\\d+\\.\\d+(e[-+]\\d+)?");
+        return FRACTION.matcher(value).matches();
     }
 }

@@ -34,7 +34,7 @@ class SqlLogicTest {
                 if (parts[0].equals("statement ok") && !parts[1].startsWith("CREATE INDEX")) {
                     oracle.session().execute(parts[1]);
                 } else if (parts[0].startsWith("query") && seen++ % every == 0) {
-                    queries.add(new Oracle.Query(parts[0], parts[1], parts[0].contains("nosort")));
+                    queries.add(new Oracle.Query("query " + seen, parts[1], parts[0].contains("nosort")));
                 }
             }
             for (String table : oracle.session().query("SHOW TABLES", row -> row.getString(1))) {
