@@ -11,6 +11,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a {@code sql} step can name, and how it fails. */
 class SqlStepTest extends StepsTestBase {
@@ -54,6 +55,22 @@ class SqlStepTest extends StepsTestBase {
                 - select: [id, started(), said()]"""))
                 .containsExactly(
                         "2," + runtime.environment().startTime().toEpochMilli() + ",'; DROP TABLE orders; --;");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT sum(range(300000)[id + 1]) FROM orders",
+                "SELECT count(*) FROM (SELECT unnest(GENERATE_SERIES(1, 300000)) AS n) WHERE n > 299997",
+                "SELECT sum(length(left(repeat('x', 30000000), id))) FROM orders",
+                "CREATE MACRO upto(n) AS range(n); SELECT sum(upto(300000)[id + 1]) FROM orders LIMIT 1 + 1",
+                "SELECT hour(range('2024-01-01 02:00', DATE '2024-01-03', '1 hour')[2]) * len(list_resize([], 1))",
+                "SELECT count(*) + len(range(len(range(1)))) FROM range(2) t(i), LATERAL (SELECT unnest(range(i + 1)) AS j) WHERE j = 0",
+                "SELECT count(*) FROM orders o, unnest(range(2)) t(i) WHERE EXISTS (FROM range(9) u(j) WHERE lpad(j::TEXT, 2, '0') = '0' || o.id AND i < j)",
+                "SELECT count(*) FROM (SELECT lpad(i::TEXT, 2, repeat('0', 1)) FROM range(3) t(i) GROUP BY lpad(i::TEXT, 2, repeat('0', 1)) LIMIT len(range(5)))"
+            })
+    void aLargeConstantIsLeftToTheTasks(String sql) {
+        assertThat(rows(TABLES + "- sql: " + sql)).containsExactly("3");
     }
 
     @Test

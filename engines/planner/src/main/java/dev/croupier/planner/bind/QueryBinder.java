@@ -51,6 +51,7 @@ public final class QueryBinder implements AutoCloseable {
     private final Instant now;
     private final Map<String, Relation> tables = new HashMap<>();
     private boolean hasClock;
+    private boolean hasMasks;
 
     /** Takes the instant that {@code now()} means, and a folder in which it may make one of its own. */
     public QueryBinder(PlanBuilder builder, Instant now, Path scratch) {
@@ -86,6 +87,9 @@ public final class QueryBinder implements AutoCloseable {
     public void define(String statement) {
         pinClockFor(statement);
         execute(statement);
+        if (LargeConstants.mentionedBy(statement)) {
+            maskLargeConstants();
+        }
     }
 
     /** The columns of one query. */
@@ -102,9 +106,15 @@ public final class QueryBinder implements AutoCloseable {
     public Relation bind(String query, Schema columns, Origin origin) {
         String prefix = "EXPLAIN (SQL) ";
         try {
+            if (LargeConstants.mentionedBy(query) && trees.parse(query).stream().anyMatch(LargeConstants::madeBy)) {
+                maskLargeConstants();
+            }
             String exported =
                     session.query(prefix + query, row -> row.getString(2)).get(0);
             ObjectNode tree = trees.parseWithoutLocations(exported);
+            if (hasMasks) {
+                LargeConstants.unmask(tree);
+            }
             Allowed.check(tree, query);
             ExportedQuery.Rows rows =
                     new ExportedQuery(new Binding(builder, origin, session, trees, templates)).read(tree, tables);
@@ -141,6 +151,13 @@ public final class QueryBinder implements AutoCloseable {
                 ProjectNode.of(origin, rows.node(), casts).renamed(names),
                 attributes.stream().map(names::attribute).toList(),
                 columns.names());
+    }
+
+    private void maskLargeConstants() {
+        if (!hasMasks) {
+            hasMasks = true;
+            execute(LargeConstants.macros());
+        }
     }
 
     /** Only once it is needed, since that takes as long as binding a query. */
