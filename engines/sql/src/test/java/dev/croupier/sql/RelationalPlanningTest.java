@@ -132,6 +132,15 @@ class RelationalPlanningTest extends StepsTestBase {
                 .anyMatch(choice -> choice.contains("runs in one task, since it is a recursive CTE"));
     }
 
+    @Test
+    void ranksWithNoOrderAreConstants() {
+        assertThat(
+                        sql(
+                                "SELECT max(d), max(p) FROM (SELECT dense_rank() OVER () d, percent_rank() OVER () p FROM sales)"))
+                .containsExactly("1,0.0");
+        assertThat(runtime.choices()).noneMatch(choice -> choice.contains("runs in one task"));
+    }
+
     private List<String> sql(String query) {
         return rows(TABLES + "- sql: |\n    " + query);
     }

@@ -2,6 +2,7 @@ package dev.croupier.planner.algebra;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -19,6 +20,10 @@ public record WindowNode(
         Map<Attribute, WindowCall> functions,
         OptionalLong top)
         implements PlanNode {
+    /** What each rank is when all rows are peers. */
+    private static final Map<String, String> TIED =
+            Map.of("rank", "1", "dense_rank", "1", "rank_dense", "1", "percent_rank", "0", "cume_dist", "1");
+
     public WindowNode(
             Origin origin,
             PlanNode input,
@@ -26,6 +31,32 @@ public record WindowNode(
             List<Ordering> orderBy,
             Map<Attribute, WindowCall> functions) {
         this(origin, input, partitionBy, orderBy, functions, OptionalLong.empty());
+    }
+
+    /**
+     * Makes constants of the ranks that have no order. They then need no shuffle, and do not reach DuckDB, whose {@code
+     * dense_rank} can crash in a window that sorts nothing.
+     */
+    public static PlanNode of(
+            Origin origin,
+            PlanNode input,
+            List<Attribute> partitionBy,
+            List<Ordering> orderBy,
+            Map<Attribute, WindowCall> functions) {
+        Map<Attribute, Expression> constants = new LinkedHashMap<>();
+        Map<Attribute, WindowCall> others = new LinkedHashMap<>();
+        functions.forEach((result, call) -> {
+            String tied = TIED.get(call.function().name());
+            if (tied != null && orderBy.isEmpty() && call.function().orderings().isEmpty()) {
+                constants.put(result, Operation.cast(Operation.constant(tied), result.type()));
+            } else {
+                others.put(result, call);
+            }
+        });
+        return ProjectNode.of(
+                origin,
+                others.isEmpty() ? input : new WindowNode(origin, input, partitionBy, orderBy, others),
+                constants);
     }
 
     public WindowNode with(Map<Attribute, WindowCall> others, OptionalLong otherTop) {

@@ -192,7 +192,7 @@ final class ExportedSelect {
                             .flatMap(List::stream)
                             .toList());
             expressions.computed(own, functions.keySet());
-            node = new WindowNode(origin, node, partitionBy, orderBy, functions);
+            node = WindowNode.of(origin, node, partitionBy, orderBy, functions);
         });
     }
 

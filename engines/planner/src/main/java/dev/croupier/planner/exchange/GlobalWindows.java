@@ -85,7 +85,7 @@ record GlobalWindows(Planning planning, WindowNode node, Set<Attribute> needed) 
                 Origin.of(node.origin().step()), input, node.required(needed), new Partitioning.Stored());
     }
 
-    /** Stores each row with its place, by which the window is then ordered. A rank has no order, and so stays 1. */
+    /** Stores each row with its place, by which the window is then ordered. */
     private Planned inTheOrderOfTheRows(Planned input, Set<Attribute> running) {
         Attribute partition = planning.builder().attribute("partition", "INTEGER");
         Attribute position = planning.builder().attribute("position", "BIGINT");
@@ -96,15 +96,10 @@ record GlobalWindows(Planning planning, WindowNode node, Set<Attribute> needed) 
                         Map.of(partition, Operation.cast(Operation.constant(PipelineRunner.PARTITION), "INTEGER"))))
                 .then(new WindowNode(origin, node, List.of(), List.of(), Map.of(position, WindowCall.ROW_NUMBER)));
         Map<Attribute, WindowCall> functions = new LinkedHashMap<>();
-        Map<Attribute, Expression> ranks = new LinkedHashMap<>();
-        node.functions().forEach((result, call) -> {
-            if (call.function().name().equals("rank")) {
-                ranks.put(result, Operation.constant("CAST(1 AS BIGINT)"));
-            } else {
-                functions.put(
-                        result, running.contains(result) ? call : new WindowCall(call.function(), WindowCall.ALL_ROWS));
-            }
-        });
+        node.functions()
+                .forEach((result, call) -> functions.put(
+                        result,
+                        running.contains(result) ? call : new WindowCall(call.function(), WindowCall.ALL_ROWS)));
         WindowNode ordered = new WindowNode(
                 origin,
                 node,
@@ -112,8 +107,7 @@ record GlobalWindows(Planning planning, WindowNode node, Set<Attribute> needed) 
                 List.of(Ordering.ascending(partition), Ordering.ascending(position)),
                 functions);
         Planned stored = new GlobalWindows(planning, ordered, needed).store(placed);
-        return Planned.waiting(
-                ProjectNode.of(origin, functions.isEmpty() ? stored.node() : ordered.withInput(stored.node()), ranks));
+        return Planned.waiting(ordered.withInput(stored.node()));
     }
 
     /** Puts the aggregates of all rows beside each. */

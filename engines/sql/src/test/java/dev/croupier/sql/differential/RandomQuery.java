@@ -233,6 +233,8 @@ final class RandomQuery {
                 pick("row_number()", "lag(c)", "ntile(3)") + " OVER (" + by + totalOrder("") + ")",
                 pick("sum(b)", "count(c)") + " OVER (" + by + totalOrder("")
                         + pick(" ROWS UNBOUNDED PRECEDING", " ROWS 2 PRECEDING") + ")");
+        // The DuckDB that gives the expected rows can crash on this one.
+        call = call.replace("dense_rank() OVER ()", "rank() OVER ()");
         return "SELECT a, " + call + " AS b, c, s FROM (SELECT " + items(0, scope) + from + ") AS " + "r" + aliases++
                 + (chance(3) ? " QUALIFY " + call + " <= 2" : "");
     }

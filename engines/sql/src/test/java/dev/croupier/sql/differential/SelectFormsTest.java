@@ -41,6 +41,8 @@ class SelectFormsTest {
             SELECT list(b), first(s), last(c) FROM (FROM t3 ORDER BY a, b, c, s)
             SELECT a, list(b) FROM (FROM t4 ORDER BY b DESC) GROUP BY a
             SELECT row_number() OVER (), a, b FROM t3
+            SELECT a, dense_rank() OVER (), rank_dense() OVER (PARTITION BY s), percent_rank() OVER (), cume_dist() OVER () FROM t3
+            SELECT a, rank(ORDER BY a) OVER (), cume_dist(ORDER BY a) OVER (), dense_rank() OVER (ORDER BY 1) FROM t3
             SELECT rank() OVER (), sum(b) OVER (ROWS UNBOUNDED PRECEDING), count(*) OVER (), a FROM t3
             SELECT a, sum(b) OVER (ORDER BY a RANGE BETWEEN 1 PRECEDING AND 2 FOLLOWING EXCLUDE GROUP) FROM t3
             SELECT a, last_value(b IGNORE NULLS) OVER (PARTITION BY s ORDER BY a, b, c), list(b ORDER BY b) OVER (PARTITION BY a) FROM t3
