@@ -53,9 +53,18 @@ final class Oracle implements AutoCloseable {
     private int withRows;
 
     Oracle(Path folder) throws IOException {
+        this(folder, "");
+    }
+
+    /** For tiny tables. A fault of the optimizer, which tasks do use, then cannot hide by being on both sides. */
+    static Oracle withoutOptimizer(Path folder) throws IOException {
+        return new Oracle(folder, "SET GLOBAL enable_optimizer = false;");
+    }
+
+    private Oracle(Path folder, String settings) throws IOException {
         this.folder = folder;
         data = Files.createDirectories(folder.resolve("data"));
-        database = new Database(2L << 30, folder, List.of());
+        database = new Database(2L << 30, folder, List.of(), settings);
         session = database.connect();
     }
 

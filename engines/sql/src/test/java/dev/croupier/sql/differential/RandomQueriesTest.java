@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Random queries give what one DuckDB does, whatever the planner chooses. Each batch has one policy.
@@ -25,7 +26,7 @@ class RandomQueriesTest {
 
     @BeforeAll
     static void createTables(@TempDir Path folder) throws IOException {
-        oracle = new Oracle(folder);
+        oracle = Oracle.withoutOptimizer(folder);
         RandomQuery.createTables(oracle);
     }
 
@@ -56,6 +57,16 @@ class RandomQueriesTest {
         assertThat(oracle.differences(queries, Oracle.policy(batch), 2 + (int) (batch % 2)))
                 .isEmpty();
         assertThat(oracle.compared() - before).isGreaterThan(QUERIES_IN_A_BATCH / 2);
+    }
+
+    @ParameterizedTest(name = "seed {0}")
+    @ValueSource(longs = {56_970, 181_688})
+    void soDoThoseThatDuckDbsOptimizerGetsWrong(long seed) {
+        int before = oracle.compared();
+
+        assertThat(oracle.differences(List.of(RandomQuery.of(seed)), Oracle.policy(seed / QUERIES_IN_A_BATCH), 2))
+                .isEmpty();
+        assertThat(oracle.compared()).isEqualTo(before + 1);
     }
 
     @Tag("slow")
