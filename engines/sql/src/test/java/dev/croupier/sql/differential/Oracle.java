@@ -26,6 +26,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -34,6 +36,9 @@ import java.util.stream.Stream;
 final class Oracle implements AutoCloseable {
     /** Each takes two of a job's steps. Sharing a job saves opening its tables for every query. */
     private static final int QUERIES_IN_A_JOB = 50;
+
+    /** Without its optimizer, DuckDB can spend hours on the cross product of a rare query. */
+    private static final int MOST_SECONDS = 60;
 
     private static final int MOST_ROWS = 10_000;
     private static final Pattern TABLE_END = Pattern.compile("(?<=\\+\n)(?=\\+)");
@@ -99,7 +104,7 @@ final class Oracle implements AutoCloseable {
         tables.add(Map.of("name", table, "path", "data/" + table, "minPartitions", files));
     }
 
-    /** How many queries have been compared. Those that DuckDB refuses are not. */
+    /** How many queries have been compared. Those that DuckDB refuses, or does not finish, are not. */
     int compared() {
         return compared;
     }
@@ -146,6 +151,8 @@ final class Oracle implements AutoCloseable {
     }
 
     private Optional<List<List<String>>> expected(Query query) {
+        CompletableFuture<Void> limit = CompletableFuture.runAsync(
+                session::cancel, CompletableFuture.delayedExecutor(MOST_SECONDS, TimeUnit.SECONDS));
         try {
             List<List<String>> rows = session.query(
                     "SELECT coalesce(CAST(COLUMNS(*) AS VARCHAR), 'NULL') FROM (" + query.sql() + "\n) LIMIT "
@@ -161,6 +168,8 @@ final class Oracle implements AutoCloseable {
             return Optional.of(rows);
         } catch (SqlFailure refused) {
             return Optional.empty();
+        } finally {
+            limit.cancel(false);
         }
     }
 
