@@ -18,5 +18,9 @@
       <groupId>dev.croupier</groupId>
       <artifactId>croupier-connectors</artifactId>
     </dependency>
+    <dependency>
+      <groupId>at.yawk.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -62,7 +62,7 @@ class MaterializeTest extends RigFixture {
         ShuffleDependency skewed =
                 new ShuffleDependency(new RoundRobinProgram.Node(2, List.of()), 4, (task, writer) -> {
                     writer.addSegment(task.partition(), new ByteArrayInputStream(new byte[4000]));
-                    writer.addRecords(7);
+                    writer.addRecords(7, 70);
                 });
         rig(1).start((spec, environment, actions) -> {
             ShuffleSizes whole = actions.materialize(List.of(skewed)).get(0);
@@ -72,6 +72,7 @@ class MaterializeTest extends RigFixture {
         rig.complete();
 
         assertThat(sizes).map(ShuffleSizes::records).containsOnly(14L);
+        assertThat(sizes).map(ShuffleSizes::dataBytes).containsOnly(140L);
         assertThat(sizes.get(0).bucketBytes())
                 .map(bytes -> Math.round(bytes / 1000.0))
                 .containsExactly(4L, 4L, 0L, 0L);

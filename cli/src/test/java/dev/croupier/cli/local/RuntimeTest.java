@@ -22,6 +22,7 @@ import dev.croupier.protocol.Address;
 import dev.croupier.protocol.ProcessSettings;
 import dev.croupier.shuffle.fetch.ShuffleReader;
 import dev.croupier.shuffle.format.ShuffleHandle;
+import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -213,7 +214,7 @@ class RuntimeTest {
         return (task, writer) -> {
             for (int bucket : BOTH) {
                 String digit = Integer.toString(task.partition() + bucket);
-                writer.addSegment(bucket, Files.writeString(task.scratch().resolve("segment"), digit));
+                writer.addSegment(bucket, new ByteArrayInputStream(digit.getBytes(UTF_8)));
             }
         };
     }

@@ -126,7 +126,8 @@ final class ScheduledActions implements DriverActions {
                 ? Optional.of(new long[] {found.getBytes()})
                 : whileRunning(
                         () -> shuffles.bucketBytes(shuffle, found.getOutputs().getLocationsList()));
-        return measured.map(bytes -> ShuffleSizes.of(bytes, found.getBytes(), found.getRecords()));
+        return measured.map(
+                bytes -> ShuffleSizes.of(bytes, found.getBytes(), found.getRecords(), found.getDataBytes()));
     }
 
     private <R extends Serializable> List<R> submit(

@@ -122,6 +122,7 @@ public final class InlineActions implements Actions, AutoCloseable {
         return ShuffleSizes.of(
                 new long[shuffle.buckets()],
                 maps.stream().mapToLong(MapStatus::getBytes).sum(),
-                maps.stream().mapToLong(MapStatus::getRecords).sum());
+                maps.stream().mapToLong(MapStatus::getRecords).sum(),
+                maps.stream().mapToLong(MapStatus::getDataBytes).sum());
     }
 }

@@ -60,7 +60,7 @@ final class InlineScheduler {
     /** The ending of an attempt that has succeeded. */
     static Ending success(Attempt attempt) {
         return attempt.output()
-                .<Ending>map(output -> new Ending.MapWritten(new MapStatus(output, 0, 0, "")))
+                .<Ending>map(output -> new Ending.MapWritten(new MapStatus(output, 0, 0, 0, "")))
                 .orElseGet(Ending.ResultDelivered::new);
     }
 

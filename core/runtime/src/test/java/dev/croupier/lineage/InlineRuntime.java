@@ -50,6 +50,7 @@ public final class InlineRuntime implements Actions, AutoCloseable {
     private int tasks;
     private int takes;
     private long shuffledBytes;
+    private final Map<String, Long> dataBytes = new HashMap<>();
     private long shuffledRecords;
 
     /** Works inside {@code folder}, which should be apart from the volumes. */
@@ -148,7 +149,7 @@ public final class InlineRuntime implements Actions, AutoCloseable {
             }
             long[] bytes = new long[shuffle.handle().buckets()];
             outputs.get(id).forEach(segment -> bytes[segment.bucket()] += segment.bytes().length);
-            sizes.add(ShuffleSizes.of(bytes, 0, records.get(id)));
+            sizes.add(ShuffleSizes.of(bytes, 0, records.get(id), dataBytes.getOrDefault(id, 0L)));
         }
         return sizes;
     }
@@ -181,6 +182,7 @@ public final class InlineRuntime implements Actions, AutoCloseable {
         shuffle.code().get(bytes);
         MapCode code = SerializationUtils.deserialize(bytes);
         List<Segment> segments = new ArrayList<>();
+        dataBytes.remove(shuffle.handle().id());
         long recordsBefore = shuffledRecords;
         for (int map = 0; map < shuffle.handle().maps(); map++) {
             attempt(
@@ -233,7 +235,6 @@ public final class InlineRuntime implements Actions, AutoCloseable {
         private final ShuffleHandle shuffle;
         private final int map;
         private final List<Segment> segments;
-        private int lastBucket;
 
         Writer(ShuffleHandle shuffle, int map, List<Segment> segments) {
             this.shuffle = shuffle;
@@ -243,17 +244,18 @@ public final class InlineRuntime implements Actions, AutoCloseable {
 
         @Override
         public void addSegment(int bucket, InputStream content) throws IOException {
-            if (bucket < lastBucket || bucket >= shuffle.buckets()) {
-                throw new IllegalArgumentException("bucket " + bucket + " is out of order or range");
+            if (bucket < 0 || bucket >= shuffle.buckets()) {
+                throw new IllegalArgumentException("bucket " + bucket + " is out of range");
             }
-            lastBucket = bucket;
+
             byte[] bytes = content.readAllBytes();
             segments.add(new Segment(map, bucket, bytes));
             shuffledBytes += bytes.length;
         }
 
         @Override
-        public void addRecords(long records) {
+        public void addRecords(long records, long inMemory) {
+            dataBytes.merge(shuffle.id(), inMemory, Long::sum);
             shuffledRecords += records;
         }
     }

@@ -20,7 +20,7 @@ public final class Node implements Dataset {
 
     public ShuffleDependency shuffled(int buckets) {
         String mark = name;
-        return new ShuffleDependency(this, buckets, (task, writer) -> writer.addRecords(mark.length()));
+        return new ShuffleDependency(this, buckets, (task, writer) -> writer.addRecords(mark.length(), 0));
     }
 
     @Override

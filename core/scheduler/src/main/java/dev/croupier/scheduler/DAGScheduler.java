@@ -204,7 +204,8 @@ public final class DAGScheduler {
             Invariants.check(output.equals(status.id()), "a map reports another's output");
             shuffleBytes = status.bytes();
             // The attempt's id shares its strings with all the others, where the report's has copies.
-            graph.accept(map, new MapStatus(output, status.bytes(), status.records(), status.digest()));
+            graph.accept(
+                    map, new MapStatus(output, status.bytes(), status.records(), status.dataBytes(), status.digest()));
         } else {
             Invariants.check(
                     stage instanceof ResultStage && ended.ending() instanceof Ending.ResultDelivered,

@@ -150,7 +150,7 @@ class AttemptsTest {
     @Test
     void aMapThatReportsAnothersOutputBreaksAnInvariant() {
         Attempt first = story.launch("words");
-        Ending others = new Ending.MapWritten(new MapStatus(output(story.launch("words")), 1, 1, "digest"));
+        Ending others = new Ending.MapWritten(new MapStatus(output(story.launch("words")), 1, 1, 1, "digest"));
 
         assertThatIllegalStateException().isThrownBy(() -> story.end(first, others));
     }

@@ -93,7 +93,7 @@ final class Story {
         return end(
                 attempt,
                 attempt.output()
-                        .<Ending>map(id -> new Ending.MapWritten(new MapStatus(id, 10, 1, digest)))
+                        .<Ending>map(id -> new Ending.MapWritten(new MapStatus(id, 10, 1, 10, digest)))
                         .orElse(new Ending.ResultDelivered()));
     }
 

@@ -5,7 +5,7 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 import static org.awaitility.Awaitility.await;
 
 import com.sun.management.UnixOperatingSystemMXBean;
@@ -13,20 +13,23 @@ import dev.croupier.proto.DiscardedOutput;
 import dev.croupier.proto.MapLocation;
 import dev.croupier.proto.MapStatus;
 import dev.croupier.proto.ResolveVolumeReply;
+import dev.croupier.proto.SizesRequest;
 import dev.croupier.shuffle.fetch.FetchedSegments;
 import dev.croupier.shuffle.fetch.HashShuffleReader;
 import dev.croupier.shuffle.fetch.ShuffleReader;
 import dev.croupier.shuffle.fetch.VolumeFetch;
+import dev.croupier.shuffle.format.BucketSizes;
 import dev.croupier.shuffle.format.MapFile;
 import dev.croupier.shuffle.format.ShuffleHandle;
 import dev.croupier.shuffle.format.ShuffleVolume;
 import dev.croupier.shuffle.write.HashShuffleWriter;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -58,6 +61,25 @@ class HashShuffleTest extends ShuffleFixture {
                         "volume b at " + volume("b").address());
         assertThat(texts(reader, shuffle, 0, 2)).containsExactly("0a", "1b");
         assertThat(texts(reader, shuffle, 3, 4)).isEmpty();
+    }
+
+    @Test
+    void aBucketBelowTheLastStartsARunWhichComesAfterTheOneBefore() throws IOException {
+        ShuffleHandle shuffle = new ShuffleHandle("s", 1, 3);
+        List<MapLocation> outputs = List.of(volume("a")
+                .write(shuffle, 0, List.of(text(0, "0a"), text(2, "0c"), text(1, "1b"), text(2, "1c"), text(0, "2a")))
+                .getLocation());
+
+        assertThat(texts(reader(outputs), shuffle, 0, 1)).containsExactly("0a", "2a");
+        assertThat(texts(reader(outputs), shuffle, 1, 3)).containsExactly("0c", "1b", "1c");
+        assertThat(BucketSizes.of(
+                                volume("a").files(),
+                                SizesRequest.newBuilder()
+                                        .setShuffle(shuffle.descriptor())
+                                        .addAllOutputs(outputs)
+                                        .build())
+                        .getBucketBytesList())
+                .containsExactly(20L, 10L, 20L);
     }
 
     @Test
@@ -105,10 +127,8 @@ class HashShuffleTest extends ShuffleFixture {
                 .putInt(data.length | MapFile.STARTS_SEGMENT)
                 .putInt(MapFile.chunkChecksum(start, true, data, data.length))
                 .put(data);
-        long[] offsets = {0, start, start + tail.position()};
-        for (int i = 0; i < offsets.length; i++) {
-            tail.putLong(offsets[i]).putInt(MapFile.entryChecksum("far", i, offsets[i]));
-        }
+        long index = start + tail.position();
+        tail.put(MapFile.entries("far", index, new long[] {0, start, index, index, ~1}));
         try (FileChannel sparse = FileChannel.open(volume("a").file(shuffle, output), CREATE_NEW, WRITE)) {
             sparse.write(tail.put(new byte[MapFile.TRAILER_BYTES]).flip(), start);
         }
@@ -235,14 +255,13 @@ class HashShuffleTest extends ShuffleFixture {
     @Test
     void aFailedAttemptLeavesNothing() throws IOException {
         ShuffleVolume volume = volume("a").files();
-        Path segment = Files.writeString(folder.resolve("segment"), "rows");
+        InputStream segment = new ByteArrayInputStream(noise(4));
 
         try (HashShuffleWriter writer =
                 new HashShuffleWriter(volume, new ShuffleHandle("s", 1, 2), 0, "attempt", "input")) {
             writer.addSegment(1, segment);
             assertThat(volume.file("s", 0, "attempt")).doesNotExist();
-            assertThatIllegalArgumentException().isThrownBy(() -> writer.addSegment(0, segment));
-            assertThatIllegalArgumentException().isThrownBy(() -> writer.addSegment(2, segment));
+            assertThatIndexOutOfBoundsException().isThrownBy(() -> writer.addSegment(2, segment));
         }
 
         assertThat(volume.folder()).isEmptyDirectory();

@@ -10,6 +10,7 @@ import dev.croupier.shuffle.format.ShuffleVolume;
 import dev.croupier.shuffle.server.FetchService;
 import dev.croupier.shuffle.write.HashShuffleWriter;
 import io.grpc.Server;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,12 +45,12 @@ final class Volume implements AutoCloseable {
     }
 
     MapStatus write(ShuffleHandle shuffle, int map, List<Segment> segments) throws IOException {
-        Path segmentFile = volume.folder().resolveSibling("segment");
+
         try (HashShuffleWriter writer =
                 new HashShuffleWriter(volume, shuffle, map, UUID.randomUUID().toString(), "input")) {
             for (Segment segment : segments) {
-                writer.addSegment(segment.bucket(), Files.write(segmentFile, segment.bytes()));
-                writer.addRecords(1);
+                writer.addSegment(segment.bucket(), new ByteArrayInputStream(segment.bytes()));
+                writer.addRecords(1, segment.bytes().length);
             }
             return writer.finish();
         }

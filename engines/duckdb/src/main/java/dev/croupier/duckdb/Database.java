@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class Database implements AutoCloseable {
     private final DuckDBConnection root;
     private final Path spillFolder;
+    private final StreamedTables tables = new StreamedTables();
     private @Nullable RowCounters counters;
 
     /** Opens a database that spills inside {@code workFolder}, and may use it and {@code volumeFolders}. */
@@ -36,8 +37,7 @@ public final class Database implements AutoCloseable {
                             + Sql.literal(spillFolder.toString())
                             + "; SET allowed_directories = ["
                             + Sql.list(folders, folder -> Sql.literal(folder.toAbsolutePath() + "/"))
-                            + "]; SET allowed_configs = ['partitioned_write_flush_threshold']"
-                            + "; SET enable_external_access = false; SET lock_configuration = true");
+                            + "]; SET enable_external_access = false; SET lock_configuration = true");
         } catch (SQLException e) {
             throw new SqlFailure(e);
         }
@@ -62,7 +62,7 @@ public final class Database implements AutoCloseable {
     /** A session of its own: its temporary tables and macros go when it is closed. */
     public Session connect() {
         try {
-            return new Session(root.duplicate());
+            return new Session(root.duplicate(), tables);
         } catch (SQLException e) {
             throw new SqlFailure(e);
         }

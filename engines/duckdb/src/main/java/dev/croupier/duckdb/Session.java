@@ -1,41 +1,56 @@
 package dev.croupier.duckdb;
 
-import java.sql.Connection;
+import java.nio.ByteBuffer;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
+import org.duckdb.CApi;
+import org.duckdb.DuckDBConnection;
 
-/** A connection to a {@link Database}, for one thread. Every method throws {@link SqlFailure}. */
+/**
+ * A connection to a {@link Database}, for one thread. Every method throws {@link SqlFailure}, or else what a
+ * {@link StreamedTable} of its statement threw.
+ */
 public final class Session implements AutoCloseable {
     /** Reads the row that a result stands on. */
     public interface RowReader<T> {
         T read(ResultSet row) throws SQLException;
     }
 
+    /** Takes a result chunk by chunk. The vectors are good only during the call. */
+    public interface ChunkReader<E extends Exception> {
+        void read(List<Vector> columns, int rows) throws E;
+    }
+
     static final String CANCELLED = "INTERRUPT Error: the task was cancelled";
 
-    private final Connection connection;
-    private volatile @Nullable Statement running;
+    /** What DuckDB puts before the real error of a stream that failed between two fetches. */
+    private static final String STREAM_FAILED =
+            "Invalid Input Error: Attempting to execute an unsuccessful or closed query result\nError: ";
 
-    Session(Connection connection) {
+    private final DuckDBConnection connection;
+    private final StreamedTables tables;
+
+    Session(DuckDBConnection connection, StreamedTables tables) {
         this.connection = connection;
+        this.tables = tables;
     }
 
     /** Runs a statement, and returns how many rows it wrote. */
     public long execute(String sql) {
-        try (Statement statement = start()) {
+        try (Statement statement = start().createStatement()) {
             statement.execute(sql);
             return statement.getLargeUpdateCount();
         } catch (SQLException e) {
-            throw new SqlFailure(e);
+            throw failure(e);
         }
     }
 
     public <T> List<T> query(String sql, RowReader<T> reader) {
-        try (Statement statement = start();
+        try (Statement statement = start().createStatement();
                 ResultSet result = statement.executeQuery(sql)) {
             List<T> rows = new ArrayList<>();
             while (result.next()) {
@@ -43,8 +58,41 @@ public final class Session implements AutoCloseable {
             }
             return rows;
         } catch (SQLException e) {
-            throw new SqlFailure(e);
+            throw failure(e);
         }
+    }
+
+    /** Hands on the rows of a query in order, as DuckDB computes them. */
+    public <E extends Exception> void stream(String query, ChunkReader<E> reader) throws E {
+        try {
+            ByteBuffer statement = CApi.prepare(start(), query);
+            try {
+                drain(CApi.execute(statement), reader);
+            } finally {
+                CApi.destroyStatement(statement);
+            }
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
+
+    /**
+     * Makes rows readable by this session's statements.
+     *
+     * @param estimatedRows by which DuckDB picks the side of a join to hold in memory
+     * @param source starts a scan, given the layout of each column
+     */
+    public StreamedTable table(Schema schema, long estimatedRows, Function<List<Layout>, StreamedTable.Scan> source) {
+        try {
+            tables.registerIn(connection);
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+        List<StreamedTable> made = new ArrayList<>();
+        stream(
+                "SELECT " + Sql.list(schema.columns(), column -> column.from("NULL")),
+                (examples, rows) -> made.add(new StreamedTable(schema, examples, estimatedRows, source, tables)));
+        return made.get(0);
     }
 
     /** The columns of a query, which is bound but not run. */
@@ -54,13 +102,10 @@ public final class Session implements AutoCloseable {
 
     /** Makes the running statement fail. Any thread may call it. */
     public void cancel() {
-        Statement statement = running;
         try {
-            if (statement != null) {
-                statement.cancel();
-            }
+            CApi.interrupt(connection);
         } catch (SQLException e) {
-            // The statement ended first, which is all that was wanted.
+            // The session ended first, which is all that was wanted.
         }
     }
 
@@ -73,12 +118,33 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    private Statement start() throws SQLException {
+    private static <E extends Exception> void drain(ByteBuffer result, ChunkReader<E> reader) throws SQLException, E {
+        try {
+            for (ByteBuffer chunk = CApi.fetchChunk(result); chunk != null; chunk = CApi.fetchChunk(result)) {
+                try {
+                    reader.read(Vector.of(chunk), CApi.chunkSize(chunk));
+                } finally {
+                    CApi.destroyChunk(chunk);
+                }
+            }
+        } finally {
+            CApi.destroyResult(result);
+        }
+    }
+
+    private DuckDBConnection start() throws SQLException {
         if (Thread.currentThread().isInterrupted()) {
             throw new SQLException(CANCELLED);
         }
-        Statement statement = connection.createStatement();
-        running = statement;
-        return statement;
+        return connection;
+    }
+
+    private SqlFailure failure(SQLException cause) {
+        tables.rethrow();
+        String message = String.valueOf(cause.getMessage());
+        return new SqlFailure(
+                message.startsWith(STREAM_FAILED)
+                        ? new SQLException(message.substring(STREAM_FAILED.length()), cause)
+                        : cause);
     }
 }

@@ -31,8 +31,7 @@ final class Buckets {
 
     /** The entries of one bucket, from each map in turn. */
     static Cursor fetch(ShuffleHandle shuffle, int bucket, Task task) {
-        ShuffleReader.Segments segments =
-                task.own(Calls.unchecked(() -> task.context().shuffles().read(shuffle, bucket, bucket + 1)));
+        ShuffleReader.Segments segments = task.own(task.context().shuffles().read(shuffle, bucket, bucket + 1));
         BlockReader blocks = new BlockReader(InputStream.nullInputStream(), false);
         return () -> {
             Entry entry;
@@ -73,7 +72,7 @@ final class Buckets {
             writer.addSegment(
                     (int) blocks.bucket, new SequenceInputStream(new ByteArrayInputStream(head.toByteArray()), blocks));
         }
-        writer.addRecords(records);
+        writer.addRecords(records, 0);
     }
 
     /** The blocks of the current bucket. */

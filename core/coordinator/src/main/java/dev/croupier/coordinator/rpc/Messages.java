@@ -142,6 +142,8 @@ public final class Messages {
             all.addShuffles(MaterializedShuffle.newBuilder()
                     .setBytes(outputs.stream().mapToLong(MapStatus::bytes).sum())
                     .setRecords(outputs.stream().mapToLong(MapStatus::records).sum())
+                    .setDataBytes(
+                            outputs.stream().mapToLong(MapStatus::dataBytes).sum())
                     .setOutputs(locations(outputs)));
         }
         return ActionAnswer.newBuilder().setMaterialized(all).build();
@@ -174,6 +176,7 @@ public final class Messages {
                 outputId(status.getShuffleId(), status.getLocation()),
                 status.getBytes(),
                 status.getRecords(),
+                status.getDataBytes(),
                 HexFormat.of().formatHex(status.getDigest().toByteArray()));
     }
 

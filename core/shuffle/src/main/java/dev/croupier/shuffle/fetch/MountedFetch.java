@@ -21,7 +21,7 @@ final class MountedFetch implements AutoCloseable {
 
     /** The next chunk of one of the request's outputs, good until the next call, or null to go on to another output. */
     @Nullable
-    BucketChunk next(int output) throws IOException, BucketRange.Lost {
+    BucketChunk next(int output) throws IOException {
         if (range == null) {
             range = BucketRange.open(volume, request, output);
         }

@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Fetches the accepted map outputs of the shuffles that a task's stage depends on. */
 public interface ShuffleReader {
-    /** The segments of buckets {@code from} (inclusive) to {@code to} (exclusive), in a fixed order. */
-    default Segments read(ShuffleHandle shuffle, int from, int to) throws IOException {
+    /** The segments of buckets {@code from} (inclusive) to {@code to} (exclusive), in a fixed order. Nothing is fetched yet. */
+    default Segments read(ShuffleHandle shuffle, int from, int to) {
         return read(shuffle, from, to, 0, shuffle.maps());
     }
 
@@ -16,7 +16,7 @@ public interface ShuffleReader {
      * Only what the maps {@code fromMap} (inclusive) to {@code toMap} (exclusive) put in those buckets. Tasks that each
      * read a slice still see one version of the whole shuffle: if any map comes out differently, they all run again.
      */
-    Segments read(ShuffleHandle shuffle, int from, int to, int fromMap, int toMap) throws IOException;
+    Segments read(ShuffleHandle shuffle, int from, int to, int fromMap, int toMap);
 
     /** An open fetch. */
     interface Segments extends AutoCloseable {
@@ -25,6 +25,6 @@ public interface ShuffleReader {
         InputStream next() throws IOException;
 
         @Override
-        void close() throws IOException;
+        void close();
     }
 }

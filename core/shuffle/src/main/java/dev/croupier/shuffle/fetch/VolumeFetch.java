@@ -10,7 +10,6 @@ import dev.croupier.proto.FetchRequest;
 import dev.croupier.proto.MapLocation;
 import dev.croupier.proto.ShuffleServiceGrpc;
 import dev.croupier.protocol.Backoff;
-import dev.croupier.shuffle.format.BucketRange;
 import dev.croupier.shuffle.format.MapFile;
 import io.grpc.StatusException;
 import io.grpc.stub.BlockingClientCall;
@@ -70,7 +69,7 @@ public final class VolumeFetch implements AutoCloseable {
         if (mounted != null) {
             try {
                 return advance(mounted.next(resumeOutput));
-            } catch (IOException | BucketRange.Lost e) {
+            } catch (IOException e) {
                 mounted.close();
                 mounted = null;
             }

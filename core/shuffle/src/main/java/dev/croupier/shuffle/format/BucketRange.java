@@ -3,53 +3,37 @@ package dev.croupier.shuffle.format;
 import com.google.protobuf.UnsafeByteOperations;
 import dev.croupier.proto.BucketChunk;
 import dev.croupier.proto.FetchRequest;
-import dev.croupier.proto.MapLocation;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.util.function.IntFunction;
-import org.slf4j.LoggerFactory;
 
-/** The chunks that a fetch wants of one {@link MapFile}. It checks the index; the task checks the chunks. */
+/** The chunks that a fetch wants of one {@link MapFile}, run by run. */
 public final class BucketRange implements AutoCloseable {
-    /** The file is missing, or is not what its map task wrote. */
-    public static final class Lost extends Exception {}
-
-    private final FileChannel file;
+    private final OpenMapFile file;
+    private final FetchRequest request;
     private ByteBuffer ahead = ByteBuffer.allocate(0);
+    private int nextRun;
     private long position;
     private long end;
 
-    private BucketRange(FileChannel file) {
+    private BucketRange(OpenMapFile file, FetchRequest request, long position) {
         this.file = file;
+        this.request = request;
+        this.position = position;
     }
 
-    public static BucketRange open(ShuffleVolume volume, FetchRequest request, int output) throws IOException, Lost {
-        MapLocation location = request.getOutputs(output);
-        Path path = volume.file(request.getShuffle().getId(), location.getMapIndex(), location.getAttemptId());
-        BucketRange range;
-        try {
-            range = new BucketRange(FileChannel.open(path));
-        } catch (NoSuchFileException e) {
-            throw new Lost();
-        }
-        try {
-            long index = range.file.size()
-                    - MapFile.TRAILER_BYTES
-                    - (request.getShuffle().getBuckets() + 1L) * MapFile.ENTRY_BYTES;
-            long start = range.offset(index, request.getFromBucket(), location.getAttemptId());
-            range.position = output == 0 ? Math.max(start, request.getResumeOffset()) : start;
-            range.end = range.offset(index, request.getToBucket(), location.getAttemptId());
-            return range;
-        } catch (IOException | Lost e) {
-            range.close();
-            throw e;
-        }
+    public static BucketRange open(ShuffleVolume volume, FetchRequest request, int output) throws IOException {
+        return new BucketRange(
+                OpenMapFile.open(volume, request.getShuffle().getId(), request.getOutputs(output)),
+                request,
+                output == 0 ? request.getResumeOffset() : 0);
     }
 
-    public boolean hasNext() {
+    public boolean hasNext() throws IOException {
+        for (; position >= end && nextRun < file.runs(); nextRun++) {
+            position = Math.max(position, file.starts(nextRun, request.getFromBucket(), 1)[0]);
+            end = file.starts(nextRun, request.getToBucket(), 1)[0];
+        }
         return position < end;
     }
 
@@ -58,12 +42,14 @@ public final class BucketRange implements AutoCloseable {
      *
      * @param buffers gives an array of at least some length for that read, which the chunks then share
      */
-    public BucketChunk.Builder next(IntFunction<byte[]> buffers) throws IOException, Lost {
+    public BucketChunk.Builder next(IntFunction<byte[]> buffers) throws IOException {
         if (!holdsAChunk()) {
             int size = (int) Math.min(end - position, MapFile.HEADER_BYTES + MapFile.CHUNK_BYTES);
-            ahead = fill(ByteBuffer.wrap(buffers.apply(size), 0, size), position);
+            ahead = ByteBuffer.wrap(buffers.apply(size), 0, size);
+            file.read(ahead, position);
+            ahead.flip();
             if (!holdsAChunk()) {
-                throw new Lost();
+                throw new OutputLost();
             }
         }
         int header = ahead.getInt();
@@ -80,36 +66,11 @@ public final class BucketRange implements AutoCloseable {
 
     @Override
     public void close() {
-        try {
-            file.close();
-        } catch (IOException e) {
-            LoggerFactory.getLogger(BucketRange.class).warn("Cannot close a map output", e);
-        }
+        file.close();
     }
 
     private boolean holdsAChunk() {
         int room = ahead.remaining() - MapFile.HEADER_BYTES;
         return room >= 0 && (ahead.getInt(ahead.position()) & ~MapFile.STARTS_SEGMENT) <= room;
-    }
-
-    private long offset(long index, int bucket, String attemptId) throws IOException, Lost {
-        if (index < 0) {
-            throw new Lost();
-        }
-        ByteBuffer entry = fill(ByteBuffer.allocate(MapFile.ENTRY_BYTES), index + (long) bucket * MapFile.ENTRY_BYTES);
-        long offset = entry.getLong(0);
-        if (entry.getInt(Long.BYTES) != MapFile.entryChecksum(attemptId, bucket, offset)) {
-            throw new Lost();
-        }
-        return offset;
-    }
-
-    private ByteBuffer fill(ByteBuffer bytes, long offset) throws IOException, Lost {
-        while (bytes.hasRemaining()) {
-            if (file.read(bytes, offset + bytes.position()) < 0) {
-                throw new Lost();
-            }
-        }
-        return bytes.flip();
     }
 }

@@ -4,9 +4,6 @@ import dev.croupier.proto.MapLocation;
 import dev.croupier.proto.SizesReply;
 import dev.croupier.proto.SizesRequest;
 import java.io.IOException;
-import java.io.RandomAccessFile;
-import java.nio.ByteBuffer;
-import java.nio.file.Path;
 import java.util.Arrays;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,33 +17,19 @@ public final class BucketSizes {
     public static SizesReply of(ShuffleVolume volume, SizesRequest request) {
         long[] totals = new long[request.getShuffle().getBuckets()];
         for (MapLocation output : request.getOutputsList()) {
-            Path file = volume.file(request.getShuffle().getId(), output.getMapIndex(), output.getAttemptId());
-            try {
-                long[] offsets = offsets(file, output.getAttemptId(), totals.length);
-                Arrays.setAll(totals, bucket -> totals[bucket] + offsets[bucket + 1] - offsets[bucket]);
+            try (OpenMapFile file =
+                    OpenMapFile.open(volume, request.getShuffle().getId(), output)) {
+                for (int run = 0; run < file.runs(); run++) {
+                    long[] starts = file.starts(run, 0, totals.length + 1);
+                    Arrays.setAll(totals, bucket -> totals[bucket] + starts[bucket + 1] - starts[bucket]);
+                }
             } catch (IOException e) {
                 // The task that fetches it will report it, and have it computed again.
-                LOG.warn("Cannot read the index of {}: {}", file, e.toString());
+                LOG.warn("Cannot read the index of attempt {}: {}", output.getAttemptId(), e.toString());
             }
         }
         SizesReply.Builder reply = SizesReply.newBuilder();
         Arrays.stream(totals).forEach(reply::addBucketBytes);
         return reply.build();
-    }
-
-    private static long[] offsets(Path file, String attemptId, int buckets) throws IOException {
-        ByteBuffer index = ByteBuffer.allocate((buckets + 1) * MapFile.ENTRY_BYTES);
-        try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
-            in.seek(in.length() - MapFile.TRAILER_BYTES - index.capacity());
-            in.readFully(index.array());
-        }
-        long[] offsets = new long[buckets + 1];
-        for (int bucket = 0; bucket < offsets.length; bucket++) {
-            offsets[bucket] = index.getLong();
-            if (index.getInt() != MapFile.entryChecksum(attemptId, bucket, offsets[bucket])) {
-                throw new IOException("it is damaged");
-            }
-        }
-        return offsets;
     }
 }

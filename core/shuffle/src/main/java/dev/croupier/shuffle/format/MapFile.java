@@ -1,7 +1,5 @@
 package dev.croupier.shuffle.format;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.croupier.proto.MapStatus;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -12,15 +10,20 @@ import java.util.Optional;
 import java.util.zip.CRC32C;
 
 /**
- * The layout of the one file that a map attempt writes: the chunks of each bucket in turn, then an index and a trailer.
+ * The layout of the one file that a map attempt writes: its runs, a directory of them, and a trailer. A run is what the
+ * task could sort in memory.
  *
  * <pre>
- * chunk   length, with its top bit set if the chunk starts a segment (4)  checksum (4)  data
- * index   for each bucket, and once more for the end of the last:  offset (8)  checksum (4)
- * trailer length (4)  checksum (4)  the attempt's MapStatus, for a coordinator that has forgotten it  zeros
+ * run        the chunks of each bucket in turn, and then an index
+ * chunk      length, with its top bit set if the chunk starts a segment (4)  checksum (4)  data
+ * index      an entry for where each bucket starts, and one for where the last ends
+ * directory  an entry for where each run's index starts, and one for the count of runs with its bits
+ *            inverted, so that no other entry can pass for it
+ * entry      value (8)  checksum (4)
+ * trailer    length (4)  checksum (4)  the attempt's MapStatus, for a coordinator that has forgotten it  zeros
  * </pre>
  *
- * <p>The index is found from the end of the file, so a file that is cut anywhere fails its checksums. A checksum covers
+ * <p>The directory is found from the end of the file, so a file that is cut anywhere fails its checksums. A checksum covers
  * where its bytes belong as well as what they are, so sound bytes in the wrong place fail too.
  */
 public final class MapFile {
@@ -28,9 +31,11 @@ public final class MapFile {
     public static final int CHUNK_BYTES = 128 * 1024;
 
     public static final int HEADER_BYTES = 8;
-    static final int ENTRY_BYTES = 12;
+    public static final int ENTRY_BYTES = 12;
     public static final int TRAILER_BYTES = 512;
     public static final int STARTS_SEGMENT = 1 << 31;
+
+    private static final long GOLDEN = 0x9e3779b97f4a7c15L;
 
     private MapFile() {}
 
@@ -42,12 +47,20 @@ public final class MapFile {
         return (int) checksum.getValue();
     }
 
-    public static int entryChecksum(String attemptId, int bucket, long offset) {
-        CRC32C checksum = new CRC32C();
-        checksum.update(attemptId.getBytes(UTF_8));
-        checksum.update(
-                ByteBuffer.allocate(ENTRY_BYTES).putInt(bucket).putLong(offset).array());
-        return (int) checksum.getValue();
+    /** The entries for some values, to be written at {@code position}. */
+    public static byte[] entries(String attemptId, long position, long[] values) {
+        ByteBuffer entries = ByteBuffer.allocate(values.length * ENTRY_BYTES);
+        for (long value : values) {
+            int checksum = entryChecksum(attemptId, position + entries.position(), value);
+            entries.putLong(value).putInt(checksum);
+        }
+        return entries.array();
+    }
+
+    /** Two rounds of multiplying, which a cold JVM does far sooner than it makes a CRC for each of many entries. */
+    static int entryChecksum(String attemptId, long position, long value) {
+        long mixed = ((position + 1) * GOLDEN + attemptId.hashCode() + value) * GOLDEN;
+        return (int) (((mixed ^ (mixed >>> Integer.SIZE)) * GOLDEN) >>> Integer.SIZE);
     }
 
     public static byte[] trailer(MapStatus status) {

@@ -10,6 +10,7 @@ import dev.croupier.proto.SizesRequest;
 import dev.croupier.shuffle.format.BucketRange;
 import dev.croupier.shuffle.format.BucketSizes;
 import dev.croupier.shuffle.format.MapFile;
+import dev.croupier.shuffle.format.OutputLost;
 import dev.croupier.shuffle.format.ShuffleVolume;
 import io.grpc.Status;
 import io.grpc.StatusException;
@@ -123,12 +124,12 @@ public final class FetchService extends ShuffleServiceGrpc.ShuffleServiceImplBas
                         output++;
                     }
                 }
+            } catch (OutputLost e) {
+                addLost(reply);
             } catch (IOException e) {
                 // A file that a bad disk will not give is as lost as one that is missing, and retrying would only end
                 // the job.
                 LOG.warn("Cannot read an output on volume {}", volume.id(), e);
-                addLost(reply);
-            } catch (BucketRange.Lost e) {
                 addLost(reply);
             }
             return reply.setOutputsSent(output).build();
@@ -141,7 +142,7 @@ public final class FetchService extends ShuffleServiceGrpc.ShuffleServiceImplBas
             while (++output < end) {
                 try {
                     BucketRange.open(volume, request, output).close();
-                } catch (IOException | BucketRange.Lost e) {
+                } catch (IOException e) {
                     reply.addLost(request.getOutputs(output));
                 }
             }

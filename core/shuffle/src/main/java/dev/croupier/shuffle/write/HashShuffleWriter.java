@@ -12,7 +12,10 @@ import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
 import java.util.zip.CRC32;
 
 /** Writes one map attempt's buckets as a {@link MapFile}. Closing it before {@link #finish} leaves nothing. */
@@ -25,12 +28,17 @@ public final class HashShuffleWriter implements ShuffleWriter, AutoCloseable {
     private final UnfinishedFile file;
     private final DataOutputStream out;
     private final long[] offsets;
+
+    /** Where the index of each finished run starts. */
+    private final List<Long> runs = new ArrayList<>();
+
     private final byte[] chunk = new byte[MapFile.CHUNK_BYTES];
     private final Hasher digest = Hashing.sha256().newHasher();
     private int bucket;
     private long position;
     private long bytes;
     private long records;
+    private long dataBytes;
 
     public HashShuffleWriter(
             ShuffleVolume volume, ShuffleHandle shuffle, int mapIndex, String attemptId, String inputVersion)
@@ -49,9 +57,9 @@ public final class HashShuffleWriter implements ShuffleWriter, AutoCloseable {
 
     @Override
     public void addSegment(int nextBucket, InputStream in) throws IOException {
-        if (nextBucket < bucket || nextBucket >= shuffle.buckets()) {
-            throw new IllegalArgumentException(
-                    "bucket " + nextBucket + " cannot follow bucket " + bucket + " of " + shuffle.buckets());
+        Objects.checkIndex(nextBucket, shuffle.buckets());
+        if (nextBucket < bucket) {
+            endRun();
         }
         moveTo(nextBucket);
         writeChunk(in.readNBytes(chunk, 0, chunk.length), true);
@@ -61,26 +69,28 @@ public final class HashShuffleWriter implements ShuffleWriter, AutoCloseable {
     }
 
     @Override
-    public void addRecords(long count) {
+    public void addRecords(long count, long inMemory) {
         records += count;
+        dataBytes += inMemory;
     }
 
     /**
-     * Adds the index and renames the file into place. It is not forced to disk: what a power cut damages fails its
+     * Adds the indexes and renames the file into place. It is not forced to disk: what a power cut damages fails its
      * checksum, and is computed again.
      */
     public MapStatus finish() throws IOException {
-        moveTo(shuffle.buckets());
-        for (int i = 0; i < offsets.length; i++) {
-            out.writeLong(offsets[i]);
-            out.writeInt(MapFile.entryChecksum(location.getAttemptId(), i, offsets[i]));
+        if (position > offsets[0]) {
+            endRun();
         }
+        writeEntries(runs.stream().mapToLong(Long::longValue).toArray());
+        writeEntries(~runs.size());
         MapStatus status = MapStatus.newBuilder()
                 .setInputVersion(inputVersion)
                 .setShuffleId(shuffle.id())
                 .setLocation(location)
                 .setBytes(bytes)
                 .setRecords(records)
+                .setDataBytes(dataBytes)
                 .setDigest(ByteString.copyFrom(digest.hash().asBytes(), 0, DIGEST_BYTES))
                 .build();
         out.write(MapFile.trailer(status));
@@ -92,6 +102,19 @@ public final class HashShuffleWriter implements ShuffleWriter, AutoCloseable {
     @Override
     public void close() throws IOException {
         file.close();
+    }
+
+    private void endRun() throws IOException {
+        moveTo(shuffle.buckets());
+        runs.add(position);
+        writeEntries(offsets);
+        bucket = 0;
+        offsets[0] = position;
+    }
+
+    private void writeEntries(long... values) throws IOException {
+        out.write(MapFile.entries(location.getAttemptId(), position, values));
+        position += (long) values.length * MapFile.ENTRY_BYTES;
     }
 
     private void moveTo(int nextBucket) {

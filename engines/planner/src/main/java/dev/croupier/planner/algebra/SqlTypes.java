@@ -8,6 +8,9 @@ import java.util.regex.Pattern;
 
 /** What planning must know of DuckDB's types. */
 public final class SqlTypes {
+    /** What DESCRIBE calls an exported state. It is no type that one can cast to, and so crosses no shuffle. */
+    public static final String AGGREGATE_STATE = "AGGREGATE_STATE";
+
     private static final Pattern DECIMAL = Pattern.compile("DECIMAL\\((\\d+), ?(\\d+)\\)");
     private static final Pattern VARIANT = Pattern.compile("(?i)\\bVARIANT");
 

@@ -27,7 +27,6 @@ import dev.croupier.planner.algebra.WindowNode;
 import dev.croupier.planner.task.Input;
 import dev.croupier.planner.task.Pipeline;
 import dev.croupier.planner.task.RowCount;
-import dev.croupier.planner.task.SegmentFormat;
 import dev.croupier.planner.task.StepLabel;
 import dev.croupier.planner.task.Subquery;
 import java.util.ArrayList;
@@ -127,7 +126,7 @@ final class FragmentSql {
         int counter = counters++;
         String passing = RowCounters.passing(counter);
         Optional<Attribute> carrier = output.stream()
-                .filter(each -> !SqlTypes.isNested(each.type()) && !each.type().equals(SegmentFormat.AGGREGATE_STATE))
+                .filter(each -> !SqlTypes.isNested(each.type()) && !each.type().equals(SqlTypes.AGGREGATE_STATE))
                 .reduce((earlier, later) -> later);
         if (carrier.isPresent()) {
             sql.append("SELECT * REPLACE (CASE WHEN %s THEN %2$s ELSE %2$s END AS %2$s) FROM ("

@@ -1,5 +1,7 @@
 package dev.croupier.planner.exchange;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.croupier.duckdb.Sql;
 import dev.croupier.planner.algebra.AggregateNode;
 import dev.croupier.planner.algebra.Attribute;
@@ -11,7 +13,6 @@ import dev.croupier.planner.algebra.Origin;
 import dev.croupier.planner.algebra.PlanBuilder;
 import dev.croupier.planner.algebra.ProjectNode;
 import dev.croupier.planner.algebra.SqlTypes;
-import dev.croupier.planner.task.SegmentFormat;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,26 +35,26 @@ final class PartialAggregates {
     private static final Set<String> SELF_MERGING =
             Set.of("min", "max", "bool_and", "bool_or", "bit_and", "bit_or", "bit_xor", "any_value");
 
-    /** Take doubles, and have a state of doubles and counts, which Parquet carries unchanged. */
-    private static final Set<String> STATISTICAL = Set.of(
-            "avg",
-            "mean",
-            "stddev",
-            "stddev_pop",
-            "stddev_samp",
-            "variance",
-            "var_pop",
-            "var_samp",
-            "covar_pop",
-            "covar_samp",
-            "corr");
+    private static final String MOMENTS = "STRUCT(\"count\" UBIGINT, mean DOUBLE, dsquared DOUBLE)";
+    private static final String CO_MOMENT = "STRUCT(\"count\" UBIGINT, meanx DOUBLE, meany DOUBLE, co_moment DOUBLE)";
+
+    /** The struct that the state of each is, when it is given doubles. */
+    private static final Map<String, String> STATES = Map.ofEntries(
+            Map.entry("avg", average("DOUBLE")),
+            Map.entry("mean", average("DOUBLE")),
+            Map.entry("stddev", MOMENTS),
+            Map.entry("stddev_pop", MOMENTS),
+            Map.entry("stddev_samp", MOMENTS),
+            Map.entry("variance", MOMENTS),
+            Map.entry("var_pop", MOMENTS),
+            Map.entry("var_samp", MOMENTS),
+            Map.entry("covar_pop", CO_MOMENT),
+            Map.entry("covar_samp", CO_MOMENT),
+            Map.entry("corr", "STRUCT(cov_pop %s, dev_pop_x %2$s, dev_pop_y %2$s)".formatted(CO_MOMENT, MOMENTS)));
 
     /** The function by which each picks its row. */
     private static final Map<String, String> PICKING = Map.of(
             "arg_max", "max", "argmax", "max", "max_by", "max", "arg_min", "min", "argmin", "min", "min_by", "min");
-
-    /** Parquet has no HUGEINT. This holds the sum of 10^19 values of 64 bits, and is cheap to cast to. */
-    private static final String WIDE_SUM = "DECIMAL(38,0)";
 
     /** GROUPING gives a bit for each. */
     private static final int MOST_KEYS_OF_SETS = 63;
@@ -125,19 +126,13 @@ final class PartialAggregates {
                             partial(call, result.type()),
                             partial(key, typeOf(arguments.get(1)).orElseThrow())));
         } else {
-            return STATISTICAL.contains(function) && result.type().equals("DOUBLE") && mergeStates(result, call);
+            return STATES.containsKey(function) && result.type().equals("DOUBLE") && mergeStates(result, call);
         }
         return true;
     }
 
     private void addUp(Attribute result, FunctionCall call) {
         Attribute piece = partial(call, result.type());
-        if (result.type().equals("HUGEINT")
-                && typeOf(call.arguments().get(0))
-                        .filter(SqlTypes::isNarrowInteger)
-                        .isPresent()) {
-            piece = carry(piece, WIDE_SUM);
-        }
         Attribute sum = builder.attribute(result.name(), piece.type().equals("BIGINT") ? "HUGEINT" : piece.type());
         merges.put(sum, FunctionCall.of("sum", piece));
         results.put(result, Operation.cast(sum, result.type()));
@@ -153,12 +148,10 @@ final class PartialAggregates {
         List<Expression> arguments = call.arguments().stream()
                 .<Expression>map(each -> Operation.cast(each, type))
                 .toList();
-        Attribute exported =
-                partial(call.with(FunctionCall.Mode.EXPORT_STATE, arguments), SegmentFormat.AGGREGATE_STATE);
-        Expression state = type.equals("DOUBLE")
-                ? exported
-                : Operation.cast(carry(exported, average(WIDE_SUM)), average("HUGEINT"));
-        Attribute merged = builder.attribute(result.name(), SegmentFormat.AGGREGATE_STATE);
+        Attribute exported = partial(call.with(FunctionCall.Mode.EXPORT_STATE, arguments), SqlTypes.AGGREGATE_STATE);
+        Attribute state =
+                carry(exported, type.equals("DOUBLE") ? requireNonNull(STATES.get(call.name())) : average("HUGEINT"));
+        Attribute merged = builder.attribute(result.name(), SqlTypes.AGGREGATE_STATE);
         merges.put(
                 merged,
                 FunctionCall.of(

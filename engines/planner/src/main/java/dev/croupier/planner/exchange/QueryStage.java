@@ -16,7 +16,6 @@ import dev.croupier.planner.algebra.Renaming;
 import dev.croupier.planner.algebra.StageNode;
 import dev.croupier.planner.cost.Estimate;
 import dev.croupier.planner.task.OutputPartitioning;
-import dev.croupier.planner.task.SegmentFormat;
 import dev.croupier.planner.task.ShuffleInput;
 import dev.croupier.planner.task.ShuffleMapCode;
 import dev.croupier.planner.task.ShufflePartitionSpec;
@@ -34,13 +33,12 @@ import java.util.stream.IntStream;
 
 /** A fragment that writes a shuffle, and the ways to read that. Its sizes are estimates until it has run. */
 final class QueryStage {
-    private static final double DECODED_PER_STORED_BYTE = 1.5;
 
     private final StepLabel step;
     private final Partitioning partitioning;
     private final Distribution written;
     private final Map<Attribute, String> columns = new LinkedHashMap<>();
-    private final SegmentFormat format;
+    private final Schema schema;
     private final ShuffleDependency dependency;
     private Estimate estimate;
     private Optional<ShuffleSizes> measured = Optional.empty();
@@ -68,11 +66,11 @@ final class QueryStage {
             stored.add(new Column(FragmentSql.PRESENT, "BOOLEAN"));
         }
         partitioning.key().ifPresent(key -> items.put(OutputPartitioning.KEY, key));
-        format = new SegmentFormat(new Schema(stored));
+        schema = new Schema(stored);
         dependency = new ShuffleDependency(
                 fragment.dataset(),
                 partitioning.output().buckets(),
-                new ShuffleMapCode(FragmentSql.of(fragment, items, step), format, partitioning.output()));
+                new ShuffleMapCode(FragmentSql.of(fragment, items, step), schema, partitioning.output()));
     }
 
     ShuffleDependency dependency() {
@@ -87,11 +85,11 @@ final class QueryStage {
         return estimate;
     }
 
-    /** Text that compresses very well looks smaller in a bucket than it is, so a width only ever grows. */
+    /** The widths grow alike to what the rows took in memory. */
     void measured(ShuffleSizes sizes) {
         measured = Optional.of(sizes);
         Estimate counted = estimate.withRows((double) sizes.records());
-        double growth = Math.max(1, DECODED_PER_STORED_BYTE * sizes.bytes() / counted.bytes(columns.keySet()));
+        double growth = Math.max(1, (double) sizes.dataBytes() / counted.bytes(columns.keySet()));
         estimate = new Estimate(
                 counted.rows(),
                 OrderedMaps.of(
@@ -166,7 +164,8 @@ final class QueryStage {
         Map<Attribute, String> names = OrderedMaps.of(
                 use.produced(), own -> requireNonNull(columns.get(use.columns().get(own))));
         return Fragment.of(
-                new InputNode(Origin.of(step), new ShuffleInput(dependency.handle(), format, specs), names),
+                new InputNode(
+                        Origin.of(step), new ShuffleInput(dependency.handle(), schema, specs, rowsOf(specs)), names),
                 new TableDataset(step, specs.size(), List.of(dependency)),
                 Distribution.UNKNOWN,
                 estimate.bytes(use.columns().values()));
@@ -177,6 +176,18 @@ final class QueryStage {
         return partitioning instanceof Partitioning.Hashed hashed && hashed.refined()
                 ? List.of("repartitions into " + buckets() + " buckets, since there are more rows than was estimated")
                 : List.of();
+    }
+
+    private List<Long> rowsOf(List<ShufflePartitionSpec> specs) {
+        long[] below = new long[buckets() + 1];
+        List<Long> bytes = bucketBytes();
+        for (int bucket = 0; bucket < buckets(); bucket++) {
+            below[bucket + 1] = below[bucket] + bytes.get(bucket);
+        }
+        double rowsInAByte = estimate.rows() / (double) Math.max(1, below[buckets()]);
+        return specs.stream()
+                .map(spec -> Math.round(rowsInAByte * (double) (below[spec.to()] - below[spec.from()]) / spec.slices()))
+                .toList();
     }
 
     private static Renaming names(StageNode use) {

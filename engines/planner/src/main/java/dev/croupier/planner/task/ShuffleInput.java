@@ -1,42 +1,49 @@
 package dev.croupier.planner.task;
 
+import dev.croupier.duckdb.Schema;
 import dev.croupier.duckdb.Session;
+import dev.croupier.duckdb.StreamedTable;
 import dev.croupier.files.read.OpenScan;
 import dev.croupier.lineage.TaskContext;
+import dev.croupier.planner.batch.BatchReader;
 import dev.croupier.shuffle.fetch.ShuffleReader;
 import dev.croupier.shuffle.format.ShuffleHandle;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Rows of a shuffle.
+ * Rows of a shuffle, which stream into DuckDB. A statement that scans them twice fetches them twice.
  *
  * @param specs what each partition reads, or just one that all read
+ * @param rows about how many each of those has
  */
-public record ShuffleInput(ShuffleHandle shuffle, SegmentFormat format, List<ShufflePartitionSpec> specs)
+public record ShuffleInput(ShuffleHandle shuffle, Schema schema, List<ShufflePartitionSpec> specs, List<Long> rows)
         implements Input {
-
     @Override
     public boolean isWhole() {
         return specs.size() == 1;
     }
 
     @Override
-    public OpenScan open(int partition, TaskContext task, Session session, Path folder) throws IOException {
-        ShufflePartitionSpec spec = specs.get(isWhole() ? 0 : partition);
-        List<Path> files = new ArrayList<>();
-        try (ShuffleReader.Segments segments = task.shuffles()
-                .read(shuffle, spec.from(), spec.to(), spec.fromMap(shuffle.maps()), spec.toMap(shuffle.maps()))) {
-            for (InputStream segment = segments.next(); segment != null; segment = segments.next()) {
-                Path file = folder.resolve(Integer.toString(files.size()));
-                Files.copy(segment, file);
-                files.add(file);
+    public OpenScan open(int partition, TaskContext task, Session session, Path folder) {
+        int index = isWhole() ? 0 : partition;
+        StreamedTable table = session.table(
+                schema, rows.get(index), layouts -> new BatchReader(fetch(specs.get(index), task), layouts));
+        return new OpenScan() {
+            @Override
+            public String query() {
+                return table.query();
             }
-        }
-        return () -> format.read(files);
+
+            @Override
+            public void close() {
+                table.close();
+            }
+        };
+    }
+
+    private ShuffleReader.Segments fetch(ShufflePartitionSpec spec, TaskContext task) {
+        return task.shuffles()
+                .read(shuffle, spec.from(), spec.to(), spec.fromMap(shuffle.maps()), spec.toMap(shuffle.maps()));
     }
 }

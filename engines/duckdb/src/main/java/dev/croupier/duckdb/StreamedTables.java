@@ -1,0 +1,91 @@
+package dev.croupier.duckdb;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
+import org.duckdb.CApi;
+import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
+
+/** The table function through which a database reads its {@link StreamedTable}s, on the thread of the statement. */
+final class StreamedTables implements CApi.TableFunction {
+    static final String FUNCTION = Schema.RESERVED_PREFIX + "stream";
+
+    /** DuckDB starts scans that it never reads, so the rows are not asked for until then. */
+    private static final class LazyScan {
+        final long table;
+        StreamedTable.@Nullable Scan started;
+
+        LazyScan(long table) {
+            this.table = table;
+        }
+    }
+
+    private final Map<Long, StreamedTable> open = new HashMap<>();
+    private boolean isRegistered;
+    private long added;
+    private @Nullable Throwable fault;
+
+    void registerIn(DuckDBConnection connection) throws SQLException {
+        if (!isRegistered) {
+            CApi.register(connection, FUNCTION, this);
+            isRegistered = true;
+        }
+    }
+
+    long add(StreamedTable table) {
+        open.put(++added, table);
+        return added;
+    }
+
+    void remove(long id) {
+        open.remove(id);
+    }
+
+    /** Throws what a scan threw, if one has. DuckDB would report it as a fault of the data. */
+    void rethrow() {
+        Throwable thrown = fault;
+        fault = null;
+        if (thrown instanceof IOException checked) {
+            throw new UncheckedIOException(checked.getMessage(), checked);
+        } else if (thrown instanceof RuntimeException unchecked) {
+            throw unchecked;
+        } else if (thrown instanceof Error error) {
+            throw error;
+        }
+    }
+
+    /** DuckDB refuses a table with no columns, as one that is not open has. */
+    @Override
+    public void bind(long id, ByteBuffer info) {
+        StreamedTable table = open.get(id);
+        if (table != null) {
+            table.bind(info);
+        }
+    }
+
+    @Override
+    public Object start(long id) {
+        return new LazyScan(id);
+    }
+
+    @Override
+    public boolean next(Object state, ByteBuffer chunk) {
+        LazyScan scan = (LazyScan) state;
+        try {
+            if (scan.started == null) {
+                scan.started = requireNonNull(open.get(scan.table)).scan();
+            }
+            CApi.setChunkSize(chunk, scan.started.next(Vector.of(chunk)));
+            return true;
+        } catch (IOException | RuntimeException | Error thrown) {
+            fault = thrown;
+            return false;
+        }
+    }
+}
