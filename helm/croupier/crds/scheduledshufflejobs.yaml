@@ -135,7 +135,8 @@ spec:
                             type: "string"
                           reuse:
                             description: "Whether a finished stage's pods go on to\
-                              \ the next stage. True by default."
+                              \ the next stage. Left out, a long stage gets pods of\
+                              \ its own, and a short one borrows those that are there."
                             type: "boolean"
                         type: "object"
                         x-kubernetes-validations:
@@ -717,7 +718,8 @@ spec:
                             minimum: 1.0
                             type: "integer"
                           size:
-                            description: "The size of each. 10Gi by default."
+                            description: "The size of each. Left out, it follows from\
+                              \ the job's data, from 4Gi up."
                             pattern: "^([0-9]{1,15}|[0-9]{1,6}(?:[.][0-9]{1,6})?(?:Ki|Mi|Gi|Ti|k|M|G|T))$"
                             type: "string"
                           storageClassName:
@@ -728,7 +730,8 @@ spec:
                             type: "string"
                           volumes:
                             description: "How many shuffle volumes to start with.\
-                              \ By default, 1 for each 4 executors."
+                              \ By default, 1 for each 4 executors, and at least 2\
+                              \ unless there is only one executor."
                             maximum: 1000.0
                             minimum: 1.0
                             type: "integer"

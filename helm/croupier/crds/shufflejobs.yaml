@@ -99,7 +99,8 @@ spec:
                     type: "string"
                   reuse:
                     description: "Whether a finished stage's pods go on to the next\
-                      \ stage. True by default."
+                      \ stage. Left out, a long stage gets pods of its own, and a\
+                      \ short one borrows those that are there."
                     type: "boolean"
                 type: "object"
                 x-kubernetes-validations:
@@ -677,7 +678,8 @@ spec:
                     minimum: 1.0
                     type: "integer"
                   size:
-                    description: "The size of each. 10Gi by default."
+                    description: "The size of each. Left out, it follows from the\
+                      \ job's data, from 4Gi up."
                     pattern: "^([0-9]{1,15}|[0-9]{1,6}(?:[.][0-9]{1,6})?(?:Ki|Mi|Gi|Ti|k|M|G|T))$"
                     type: "string"
                   storageClassName:
@@ -688,7 +690,8 @@ spec:
                     type: "string"
                   volumes:
                     description: "How many shuffle volumes to start with. By default,\
-                      \ 1 for each 4 executors."
+                      \ 1 for each 4 executors, and at least 2 unless there is only\
+                      \ one executor."
                     maximum: 1000.0
                     minimum: 1.0
                     type: "integer"
@@ -1685,6 +1688,16 @@ spec:
                     completionTime:
                       description: "When it ended."
                       type: "string"
+                    executors:
+                      description: "The pods that have run its tasks."
+                      properties:
+                        borrowed:
+                          description: "Those that had run another stage before."
+                          type: "integer"
+                        launched:
+                          description: "Those whose first task was of this stage."
+                          type: "integer"
+                      type: "object"
                     id:
                       description: "The stage's number within the job."
                       type: "integer"
@@ -1712,6 +1725,10 @@ spec:
                       type: "integer"
                     recordsOut:
                       description: "The records that its tasks wrote."
+                      type: "integer"
+                    remoteBytes:
+                      description: "The part of bytesIn that came from shuffle servers,\
+                        \ over gRPC."
                       type: "integer"
                     spillBytes:
                       description: "The bytes that its tasks put on disk for want\

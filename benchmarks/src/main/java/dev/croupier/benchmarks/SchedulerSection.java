@@ -12,20 +12,19 @@ import java.util.stream.Stream;
 /** The coordinator alone, under simulated pods. The simulation is among the coordinator's tests, and gets a JVM of its own. */
 final class SchedulerSection implements Section {
     private static final String MEASUREMENT = "dev.croupier.coordinator.job.LoadMeasurement";
-    private static final int HEAP_MIB = 256;
+    private static final int HEAP_MIB = 512;
     private static final double MOST_GROWTH = 1.5;
 
     private static final int LEAST_ROUNDS = 3;
 
-    /** @param tasks the maps of each job, and as many reducers */
-    private record Load(int jobs, int tasks, int executors) {
+    private record Load(int jobs, int maps, int reducers, int executors) {
         Stream<Integer> arguments() {
-            return Stream.of(jobs, tasks, executors);
+            return Stream.of(jobs, maps, reducers, executors);
         }
 
         String describe() {
             String job =
-                    String.format(Locale.ROOT, "%,d maps by %,d reducers on %,d executors", tasks, tasks, executors);
+                    String.format(Locale.ROOT, "%,d maps by %,d reducers on %,d executors", maps, reducers, executors);
             return jobs == 1 ? job : jobs + " jobs at once, each of " + job;
         }
     }
@@ -57,8 +56,10 @@ final class SchedulerSection implements Section {
         StringBuilder table = new StringBuilder(
                 "| Load | Processor time for a task (µs) | Live heap at the end (MiB) |\n|---|---:|---:|\n");
         for (List<Load> loads : List.of(
-                List.of(new Load(1, 100 * executors, 10 * executors), new Load(1, 10 * executors, executors)),
-                List.of(new Load(10 * jobs, 20, 4), new Load(jobs, 20, 4)))) {
+                List.of(
+                        new Load(1, 9900 * executors, 100 * executors, 10 * executors),
+                        new Load(1, 990 * executors, 10 * executors, executors)),
+                List.of(new Load(10 * jobs, 20, 20, 4), new Load(jobs, 20, 20, 4)))) {
             System.err.println("Simulating " + loads.get(0).describe());
             List<String> lines = simulate(settings, loads);
             Cost whole = Cost.parse(loads.get(0), lines.get(0));

@@ -43,6 +43,8 @@ class ProgressTest {
                 List.of(),
                 state,
                 tasks,
+                null,
+                0,
                 0,
                 0,
                 0,

@@ -46,5 +46,7 @@ public record ExecutorSettings(
         @Nullable
         String disk,
 
-        @JsonPropertyDescription("Whether a finished stage's pods go on to the next stage. True by default.") @Nullable
+        @JsonPropertyDescription(
+                "Whether a finished stage's pods go on to the next stage. Left out, a long stage gets pods of its own, and a short one borrows those that are there.")
+        @Nullable
         Boolean reuse) {}

@@ -188,8 +188,9 @@ public record ShuffleJobSpec(
         return Optional.ofNullable(executors).map(ExecutorSettings::disk).map(Quantities::bytes);
     }
 
-    public boolean reuseExecutors() {
-        return Optional.ofNullable(executors).map(ExecutorSettings::reuse).orElse(true);
+    /** Empty if each stage's length is to decide. */
+    public Optional<Boolean> reuseExecutors() {
+        return Optional.ofNullable(executors).map(ExecutorSettings::reuse);
     }
 
     public long driverMemoryBytes() {
@@ -197,15 +198,18 @@ public record ShuffleJobSpec(
                 Optional.ofNullable(driver).map(DriverSettings::memory).orElse("1Gi"));
     }
 
+    /** A ReadWriteOnce volume keeps its writers on one node, so by default there are at least two. */
     public int shuffleVolumes() {
         return Optional.ofNullable(shuffle)
                 .map(ShuffleSettings::volumes)
-                .orElse((maxExecutors() + EXECUTORS_PER_VOLUME - 1) / EXECUTORS_PER_VOLUME);
+                .orElse(Math.max(
+                        Math.min(2, maxExecutors()),
+                        (maxExecutors() + EXECUTORS_PER_VOLUME - 1) / EXECUTORS_PER_VOLUME));
     }
 
-    public long shuffleVolumeBytes() {
-        return Quantities.bytes(
-                Optional.ofNullable(shuffle).map(ShuffleSettings::size).orElse("10Gi"));
+    /** Empty if each volume is to be sized from the job's data. */
+    public Optional<Long> shuffleVolumeBytes() {
+        return Optional.ofNullable(shuffle).map(ShuffleSettings::size).map(Quantities::bytes);
     }
 
     public AccessMode shuffleAccessMode() {

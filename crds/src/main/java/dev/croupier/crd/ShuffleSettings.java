@@ -9,13 +9,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Map output, and the volumes that hold it. {@link ShuffleJobSpec} supplies the defaults. */
 public record ShuffleSettings(
-        @JsonPropertyDescription("How many shuffle volumes to start with. By default, 1 for each 4 executors.")
+        @JsonPropertyDescription(
+                "How many shuffle volumes to start with. By default, 1 for each 4 executors, and at least 2 unless there is only one executor.")
         @Min(1)
         @Max(Limits.MAX_EXECUTORS)
         @Nullable
         Integer volumes,
 
-        @JsonPropertyDescription("The size of each. 10Gi by default.") @Pattern(Quantities.PATTERN) @Nullable
+        @JsonPropertyDescription("The size of each. Left out, it follows from the job's data, from 4Gi up.")
+        @Pattern(Quantities.PATTERN)
+        @Nullable
         String size,
 
         @JsonPropertyDescription("Their StorageClass. The cluster's default if left out.")

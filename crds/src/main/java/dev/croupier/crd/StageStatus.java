@@ -21,12 +21,18 @@ public record StageStatus(
 
         @JsonPropertyDescription("Counts of its tasks.") Tasks tasks,
 
+        @JsonPropertyDescription("The pods that have run its tasks.") @Nullable
+        Executors executors,
+
         @JsonPropertyDescription(
                 "The records that its tasks read from storage and, once it has succeeded, all that its parents wrote.")
         long recordsIn,
 
         @JsonPropertyDescription("The bytes that its tasks read.")
         long bytesIn,
+
+        @JsonPropertyDescription("The part of bytesIn that came from shuffle servers, over gRPC.")
+        long remoteBytes,
 
         @JsonPropertyDescription("The records that its tasks wrote.")
         long recordsOut,
@@ -66,6 +72,14 @@ public record StageStatus(
 
             @JsonPropertyDescription("The rows that it gave.")
             long rows) {}
+
+    /** Counts of the executors that have run a stage's tasks. */
+    public record Executors(
+            @JsonPropertyDescription("Those whose first task was of this stage.")
+            int launched,
+
+            @JsonPropertyDescription("Those that had run another stage before.")
+            int borrowed) {}
 
     /** Counts of a stage's tasks. */
     public record Tasks(

@@ -173,8 +173,7 @@ public final class OperatorRehearsal {
             subfolder(volume.id());
             processes.add(new ProcessSettings.ShuffleServer(
                     common(identity, volume.serverId()), Address.LOOPBACK, shuffle(volume.id())));
-            Stream.of(children.shuffleClaim(volume.id()), builder.server(volume))
-                    .forEach(this::roundTrip);
+            Stream.of(children.shuffleClaim(volume), builder.server(volume)).forEach(this::roundTrip);
         }
         for (Wanted.Executor executor : wanted.executors()) {
             Optional<ShuffleFolder> shuffle = executor.volumeId().map(this::shuffle);

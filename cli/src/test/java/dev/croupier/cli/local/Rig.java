@@ -109,7 +109,8 @@ final class Rig implements AutoCloseable {
                 Optional.of(last.status()),
                 Optional.of(last.wanted().driverId()),
                 last.wanted().volumes().stream()
-                        .map(volume -> new Inheritance.Volume(volume.id(), Optional.of(volume.serverId())))
+                        .map(volume ->
+                                new Inheritance.Volume(volume.id(), Optional.of(volume.serverId()), volume.bytes()))
                         .toList(),
                 last.wanted().executors()));
     }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.croupier.crd.ShuffleJobSpec;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * The settings of a job and its cluster.
@@ -13,7 +14,7 @@ import java.util.Map;
 record Settings(
         int executors,
         int cores,
-        boolean reuse,
+        Optional<Boolean> reuse,
         int volumes,
         int taskAttempts,
         int nodes,
@@ -30,7 +31,7 @@ record Settings(
         return new Settings(
                 executors,
                 dice.between(1, 2),
-                dice.percent(50),
+                dice.percent(50) ? Optional.empty() : Optional.of(dice.percent(50)),
                 dice.between(1, executors),
                 dice.between(1, 4),
                 dice.between(1, 3),
@@ -43,7 +44,10 @@ record Settings(
                 this,
                 settings -> JSON.convertValue(
                         Map.of(
-                                "executors", Map.of("max", executors, "cores", cores, "reuse", reuse),
+                                "executors",
+                                        reuse.map(forced -> Map.<String, Object>of(
+                                                        "max", executors, "cores", cores, "reuse", forced))
+                                                .orElse(Map.of("max", executors, "cores", cores)),
                                 "shuffle",
                                         Map.of(
                                                 "volumes",

@@ -65,7 +65,9 @@ public final class ActionGraph {
                     .setPartitions(node.partitions())
                     .addAllNarrowParents(node.narrowParents())
                     .addAllShuffleParents(node.shuffleParents())
-                    .addAllChoices(node.choices()));
+                    .addAllChoices(node.choices())
+                    .setStorageBytes(node.hints().storageBytes())
+                    .addAllPreferredVolumes(node.hints().preferredVolumes()));
         }
         for (Lineage.Shuffle each : shuffles) {
             ShuffleDependency shuffle = shuffle(each.handle().id());
@@ -96,7 +98,13 @@ public final class ActionGraph {
             }
         }
         nodes.add(new Lineage.Node(
-                dataset.name(), dataset.callSite(), dataset.partitions(), narrow, wide, dataset.choices()));
+                dataset.name(),
+                dataset.callSite(),
+                dataset.partitions(),
+                narrow,
+                wide,
+                dataset.choices(),
+                dataset.hints()));
     }
 
     private void define(ShuffleDependency shuffle) {

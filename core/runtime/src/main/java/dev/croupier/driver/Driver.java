@@ -29,6 +29,7 @@ import dev.croupier.protocol.Peers;
 import dev.croupier.protocol.ProcessSettings;
 import dev.croupier.protocol.Transport;
 import dev.croupier.shuffle.ShuffleManager;
+import dev.croupier.shuffle.VolumeShuffleManager;
 import dev.croupier.storage.Storages;
 import io.grpc.Context;
 import io.grpc.Server;
@@ -138,7 +139,7 @@ public final class Driver implements JobProcess {
                     .build();
             JobEnvironment environment = environment(job, storages, scratch);
             environment.outputs().work().describe(job.getProgramJson());
-            ShuffleManager shuffles = new ShuffleManager(Optional.empty(), coordinator::resolve, peers);
+            ShuffleManager shuffles = new VolumeShuffleManager(Optional.empty(), coordinator::resolve, peers);
             return ending(
                     spec,
                     environment,

@@ -29,6 +29,7 @@ import dev.croupier.protocol.Chunks;
 import dev.croupier.protocol.CoordinatorLink;
 import dev.croupier.protocol.Failures;
 import dev.croupier.shuffle.ShuffleManager;
+import dev.croupier.shuffle.fetch.BucketTotals;
 import dev.croupier.shuffle.fetch.ShuffleReader;
 import dev.croupier.shuffle.format.ShuffleHandle;
 import io.grpc.Context;
@@ -122,12 +123,10 @@ final class ScheduledActions implements DriverActions {
     }
 
     private Optional<ShuffleSizes> measure(ShuffleHandle shuffle, MaterializedShuffle found) {
-        Optional<long[]> measured = shuffle.buckets() == 1
-                ? Optional.of(new long[] {found.getBytes()})
-                : whileRunning(
-                        () -> shuffles.bucketBytes(shuffle, found.getOutputs().getLocationsList()));
-        return measured.map(
-                bytes -> ShuffleSizes.of(bytes, found.getBytes(), found.getRecords(), found.getDataBytes()));
+        Optional<BucketTotals> measured = shuffle.buckets() == 1
+                ? Optional.of(new BucketTotals(1))
+                : whileRunning(() -> shuffles.sizes(shuffle, found.getOutputs().getLocationsList()));
+        return measured.map(totals -> ShuffleSizes.of(totals, found));
     }
 
     private <R extends Serializable> List<R> submit(

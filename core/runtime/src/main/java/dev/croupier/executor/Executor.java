@@ -15,7 +15,7 @@ import dev.croupier.protocol.CoordinatorLink;
 import dev.croupier.protocol.JobProcess;
 import dev.croupier.protocol.Peers;
 import dev.croupier.protocol.ProcessSettings;
-import dev.croupier.shuffle.ShuffleManager;
+import dev.croupier.shuffle.VolumeShuffleManager;
 import dev.croupier.storage.Storages;
 import io.grpc.Context;
 import java.io.IOException;
@@ -70,7 +70,7 @@ public final class Executor implements JobProcess {
         storages = new Storages(settings.volumes());
         runner = new TaskRunner(
                 new StageCache(coordinator, new TaskCodes(storages, settings.scratch())),
-                new ShuffleManager(settings.shuffle(), coordinator::resolve, peers),
+                new VolumeShuffleManager(settings.shuffle(), coordinator::resolve, peers),
                 peers);
     }
 

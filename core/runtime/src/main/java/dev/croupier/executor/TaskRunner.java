@@ -15,9 +15,9 @@ import dev.croupier.proto.TaskReport;
 import dev.croupier.protocol.Failures;
 import dev.croupier.protocol.Peers;
 import dev.croupier.shuffle.ShuffleManager;
-import dev.croupier.shuffle.fetch.HashShuffleReader;
+import dev.croupier.shuffle.fetch.AttemptReader;
 import dev.croupier.shuffle.format.ShuffleHandle;
-import dev.croupier.shuffle.write.HashShuffleWriter;
+import dev.croupier.shuffle.write.MapOutputWriter;
 import dev.croupier.shuffle.write.VolumeFull;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -40,7 +40,7 @@ record TaskRunner(StageCache cache, ShuffleManager shuffles, Peers peers) {
         TaskReport.Builder report =
                 TaskReport.newBuilder().setAttemptId(attempt.id()).setTask(task);
         Map<String, List<MapLocation>> inputs = new HashMap<>();
-        HashShuffleReader reader = shuffles.reader(id -> inputs.getOrDefault(id, List.of()));
+        AttemptReader reader = shuffles.reader(id -> inputs.getOrDefault(id, List.of()));
         try (reader) {
             Optional<FetchFailure> outdated = locate(task, inputs);
             if (outdated.isPresent()) {
@@ -56,7 +56,7 @@ record TaskRunner(StageCache cache, ShuffleManager shuffles, Peers peers) {
             attempt.end();
         }
         reader.failure().ifPresent(report::setFetchFailure);
-        attempt.metrics().addRead(0, reader.bytes());
+        attempt.metrics().addFetched(reader.bytes(), reader.remoteBytes());
         attempt.metrics()
                 .addWritten(
                         report.getMapStatus().getRecords(),
@@ -81,14 +81,13 @@ record TaskRunner(StageCache cache, ShuffleManager shuffles, Peers peers) {
         return Optional.empty();
     }
 
-    private void compute(
-            Task task, TaskAttempt attempt, TaskSlot slot, HashShuffleReader reader, TaskReport.Builder report)
+    private void compute(Task task, TaskAttempt attempt, TaskSlot slot, AttemptReader reader, TaskReport.Builder report)
             throws IOException {
         TaskCodes.Decoded decoded = cache.code(task.getCodeId());
         Thread.currentThread().setContextClassLoader(decoded.loader());
         TaskCode code = decoded.code();
         if (code instanceof MapCode map) {
-            try (HashShuffleWriter writer = shuffles.writer(
+            try (MapOutputWriter writer = shuffles.writer(
                     ShuffleHandle.of(task.getShuffle()), task.getPartition(), attempt.id(), task.getInputVersion())) {
                 MapStatus status = slot.run(attempt, reader, context -> {
                     map.run(context, writer);
@@ -109,7 +108,7 @@ record TaskRunner(StageCache cache, ShuffleManager shuffles, Peers peers) {
      * Code may catch what stopped its input, and return as if that had ended. What it made must not come to exist, since
      * a new coordinator adopts outputs and results without their reports.
      */
-    private static void checkSound(TaskAttempt attempt, HashShuffleReader reader) throws IOException {
+    private static void checkSound(TaskAttempt attempt, AttemptReader reader) throws IOException {
         reader.checkWhole();
         if (attempt.isCancelled()) {
             throw new InterruptedIOException("it was cancelled");

@@ -1,5 +1,6 @@
 package dev.croupier.lineage;
 
+import dev.croupier.scheduler.Hints;
 import java.util.List;
 
 /** A node of the lineage. Nothing about it changes once it is made, and two nodes are the same only by identity. */
@@ -17,6 +18,10 @@ public interface Dataset {
     /** What a planner chose for it, in a short sentence each. They are shown with its stage. */
     default List<String> choices() {
         return List.of();
+    }
+
+    default Hints hints() {
+        return Hints.NONE;
     }
 
     /** This dataset and all it comes from: partition counts in brackets, and {@code +-} at each shuffle. */

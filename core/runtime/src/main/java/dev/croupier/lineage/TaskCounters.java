@@ -15,6 +15,12 @@ public final class TaskCounters {
         counts.setRecordsRead(counts.getRecordsRead() + records).setBytesRead(counts.getBytesRead() + bytes);
     }
 
+    /** @param remoteBytes the part of those that came from shuffle servers */
+    public void addFetched(long bytes, long remoteBytes) {
+        addRead(0, bytes);
+        counts.setRemoteBytes(counts.getRemoteBytes() + remoteBytes);
+    }
+
     public long recordsRead() {
         return counts.getRecordsRead();
     }

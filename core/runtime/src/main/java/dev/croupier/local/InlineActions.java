@@ -13,13 +13,16 @@ import dev.croupier.lineage.ShuffleSizes;
 import dev.croupier.lineage.TaskContext;
 import dev.croupier.proto.MapLocation;
 import dev.croupier.proto.MapStatus;
+import dev.croupier.proto.MaterializedShuffle;
 import dev.croupier.protocol.ProcessSettings.ShuffleFolder;
 import dev.croupier.scheduler.Attempt;
 import dev.croupier.scheduler.Goal;
 import dev.croupier.shuffle.ShuffleManager;
-import dev.croupier.shuffle.fetch.HashShuffleReader;
+import dev.croupier.shuffle.VolumeShuffleManager;
+import dev.croupier.shuffle.fetch.AttemptReader;
+import dev.croupier.shuffle.fetch.BucketTotals;
 import dev.croupier.shuffle.format.ShuffleHandle;
-import dev.croupier.shuffle.write.HashShuffleWriter;
+import dev.croupier.shuffle.write.MapOutputWriter;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -46,7 +49,7 @@ public final class InlineActions implements Actions, AutoCloseable {
     private boolean closed;
 
     public InlineActions(JobEnvironment environment) {
-        shuffles = ShuffleManager.local(new ShuffleFolder(InlineScheduler.HERE, environment.scratch()));
+        shuffles = VolumeShuffleManager.local(new ShuffleFolder(InlineScheduler.HERE, environment.scratch()));
         slot = new TaskSlot(environment.scratch().resolve("slot"), environment.storages(), environment.taskMemory());
     }
 
@@ -84,7 +87,7 @@ public final class InlineActions implements Actions, AutoCloseable {
         }
         Map<String, MapCode> codes = new HashMap<>();
         scheduler.run(graph, goal, attempt -> {
-            try (HashShuffleReader reader = shuffles.reader(this::locations)) {
+            try (AttemptReader reader = shuffles.reader(this::locations)) {
                 return slot.run(new TaskAttempt(attempt.id(), attempt.partition()), reader, task -> {
                     if (attempt.target() instanceof Attempt.ToShuffle map) {
                         ShuffleDependency shuffle = graph.shuffle(map.shuffle().id());
@@ -102,7 +105,7 @@ public final class InlineActions implements Actions, AutoCloseable {
     }
 
     private void runMap(MapCode code, ShuffleHandle shuffle, TaskContext task) throws IOException {
-        try (HashShuffleWriter writer = shuffles.writer(shuffle, task.partition(), task.attemptId(), "")) {
+        try (MapOutputWriter writer = shuffles.writer(shuffle, task.partition(), task.attemptId(), "")) {
             code.run(task, writer);
             outputs.computeIfAbsent(shuffle.id(), id -> new TreeMap<>()).put(task.partition(), writer.finish());
         }
@@ -120,9 +123,13 @@ public final class InlineActions implements Actions, AutoCloseable {
     private ShuffleSizes sizes(ShuffleHandle shuffle) {
         Collection<MapStatus> maps = outputs(shuffle.id());
         return ShuffleSizes.of(
-                new long[shuffle.buckets()],
-                maps.stream().mapToLong(MapStatus::getBytes).sum(),
-                maps.stream().mapToLong(MapStatus::getRecords).sum(),
-                maps.stream().mapToLong(MapStatus::getDataBytes).sum());
+                new BucketTotals(shuffle.buckets()),
+                MaterializedShuffle.newBuilder()
+                        .setBytes(maps.stream().mapToLong(MapStatus::getBytes).sum())
+                        .setRecords(
+                                maps.stream().mapToLong(MapStatus::getRecords).sum())
+                        .setDataBytes(
+                                maps.stream().mapToLong(MapStatus::getDataBytes).sum())
+                        .build());
     }
 }

@@ -1,5 +1,7 @@
 package dev.croupier.lineage;
 
+import dev.croupier.proto.MaterializedShuffle;
+import dev.croupier.shuffle.fetch.BucketTotals;
 import dev.croupier.shuffle.fetch.ShuffleReader;
 import dev.croupier.shuffle.format.ShuffleHandle;
 import dev.croupier.shuffle.write.ShuffleWriter;
@@ -149,7 +151,14 @@ public final class InlineRuntime implements Actions, AutoCloseable {
             }
             long[] bytes = new long[shuffle.handle().buckets()];
             outputs.get(id).forEach(segment -> bytes[segment.bucket()] += segment.bytes().length);
-            sizes.add(ShuffleSizes.of(bytes, 0, records.get(id), dataBytes.getOrDefault(id, 0L)));
+            BucketTotals totals = new BucketTotals(bytes.length);
+            totals.add("inline", bytes);
+            sizes.add(ShuffleSizes.of(
+                    totals,
+                    MaterializedShuffle.newBuilder()
+                            .setRecords(records.get(id))
+                            .setDataBytes(dataBytes.getOrDefault(id, 0L))
+                            .build()));
         }
         return sizes;
     }

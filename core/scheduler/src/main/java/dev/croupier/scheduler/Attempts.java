@@ -31,10 +31,10 @@ final class Attempts {
         return running.get(attemptId);
     }
 
-    void launch(Stage stage, String executorId, Attempt.Target target, Instant now) {
+    void launch(Stage stage, int task, String executorId, Attempt.Target target, Instant now) {
         // Random, because a counter would repeat after a restart and name an old attempt's files.
         String id = HexFormat.of().toHexDigits(random.nextLong());
-        int task = stage.tasks.next();
+
         Attempt attempt = new Attempt(id, stage.id, task, stage.partition(task), executorId, stage.inputs, target, now);
         start(stage, attempt);
         decide.accept(new AttemptLaunched(attempt));

@@ -34,6 +34,9 @@ import java.util.stream.IntStream;
  * <p>The same events, times and random numbers always give the same decisions. It is not thread-safe.
  */
 public final class DAGScheduler {
+    /** What a map costs for as long as its job lives, with its share of the status and of the lists that pods get. */
+    private static final int HEAP_BYTES_FOR_A_TASK = 500;
+
     private final int maxTaskAttempts;
     private final List<Decision> decisions = new ArrayList<>();
     private final Map<String, ActionStage> actions = new HashMap<>();
@@ -45,22 +48,33 @@ public final class DAGScheduler {
     private final Eviction eviction;
 
     public DAGScheduler(int maxTaskAttempts, RandomGenerator random) {
-        this(maxTaskAttempts, random, Map.of(), 0);
+        this(maxTaskAttempts, tasksThatFit(), random, Map.of(), 0);
     }
 
     /**
      * For a job that has had another scheduler.
      *
+     * @param maxTasks the most maps of all its shuffles, with the tasks of one action
      * @param stageIds the ids that stages keep
      * @param nextStageId above all that have been used
      */
-    public DAGScheduler(int maxTaskAttempts, RandomGenerator random, Map<StageKey, Integer> stageIds, int nextStageId) {
+    public DAGScheduler(
+            int maxTaskAttempts,
+            int maxTasks,
+            RandomGenerator random,
+            Map<StageKey, Integer> stageIds,
+            int nextStageId) {
         this.maxTaskAttempts = maxTaskAttempts;
         attempts = new Attempts(random, decisions::add);
         graph = new StageGraph(tracker, attempts, decisions::add);
-        stages = new StageFactory(graph, tracker, decisions::add, stageIds, nextStageId);
-        leftovers = new Leftovers(graph, tracker, attempts, decisions::add);
+        stages = new StageFactory(graph, tracker, decisions::add, stageIds, nextStageId, maxTasks);
+        leftovers = new Leftovers(graph, tracker, attempts, decisions::add, maxTasks);
         eviction = new Eviction(graph, stages, tracker, leftovers);
+    }
+
+    /** The most tasks that one job may have, so that it cannot fill this process's heap. */
+    public static int tasksThatFit() {
+        return (int) Math.min(Integer.MAX_VALUE, Runtime.getRuntime().maxMemory() / HEAP_BYTES_FOR_A_TASK);
     }
 
     public List<Decision> handle(Event event, Instant now) {
@@ -161,7 +175,9 @@ public final class DAGScheduler {
     private void launch(Event.SlotOffered offer, Instant now) {
         Stage stage = graph.runnable(offer.stageId());
         if (stage != null && stage.describe().hasTaskFor(offer.executorId())) {
-            stage.target(offer.volumeId()).ifPresent(target -> attempts.launch(stage, offer.executorId(), target, now));
+            stage.target(offer.volumeId())
+                    .ifPresent(target -> attempts.launch(
+                            stage, stage.tasks.next(offer.volumeId()), offer.executorId(), target, now));
         }
     }
 

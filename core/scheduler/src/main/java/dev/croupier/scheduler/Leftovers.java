@@ -17,12 +17,14 @@ final class Leftovers {
     private final MapOutputTracker tracker;
     private final Attempts attempts;
     private final Consumer<Decision> decide;
+    private final int maxTasks;
     /** By stage, then by attempt. */
     private final Map<StageKey, Map<String, Leftover>> waiting = new LinkedHashMap<>();
 
     private int count;
 
-    Leftovers(StageGraph graph, MapOutputTracker tracker, Attempts attempts, Consumer<Decision> decide) {
+    Leftovers(StageGraph graph, MapOutputTracker tracker, Attempts attempts, Consumer<Decision> decide, int maxTasks) {
+        this.maxTasks = maxTasks;
         this.graph = graph;
         this.tracker = tracker;
         this.attempts = attempts;
@@ -35,7 +37,7 @@ final class Leftovers {
         if (known) {
             return;
         }
-        if (count >= StageFactory.MAX_TASKS) {
+        if (count >= maxTasks) {
             discard(leftover);
         } else if (waiting.computeIfAbsent(leftover.stage(), key -> new LinkedHashMap<>())
                         .put(leftover.attemptId(), leftover)

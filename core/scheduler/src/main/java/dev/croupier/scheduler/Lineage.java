@@ -16,7 +16,8 @@ public record Lineage(List<Node> nodes, List<Shuffle> shuffles) {
             int partitions,
             List<Integer> narrowParents,
             List<String> shuffleParents,
-            List<String> choices) {}
+            List<String> choices,
+            Hints hints) {}
 
     /** A shuffle, with one map for each partition of the node at index {@code node}. */
     public record Shuffle(ShuffleSpec handle, int node) {}

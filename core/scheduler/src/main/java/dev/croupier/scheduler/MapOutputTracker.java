@@ -97,11 +97,13 @@ public final class MapOutputTracker {
         return status != null && status.id().equals(id);
     }
 
-    void remove(MapOutputId id) {
+    MapStatus remove(MapOutputId id) {
         Outputs outputs = of(id.shuffleId());
+        MapStatus removed = requireNonNull(outputs.statuses[id.mapIndex()]);
         outputs.statuses[id.mapIndex()] = null;
         outputs.version = null;
         outputs.sealed = List.of();
+        return removed;
     }
 
     /** Forgets a shuffle's outputs and their digests, and returns those that were there. */

@@ -13,6 +13,9 @@ import java.util.Set;
 
 /** Tasks that run the same code on different partitions, and their place in the {@link StageGraph}. */
 abstract sealed class Stage {
+    /** For an engine that does not say what its records take in memory. */
+    private static final int USUAL_COMPRESSION = 3;
+
     final int id;
     final StageKey key;
     final String name;
@@ -33,6 +36,13 @@ abstract sealed class Stage {
     List<ShuffleVersion> inputs = List.of();
 
     final RetryBudget retries = new RetryBudget();
+
+    /** Of its accepted outputs: see {@link StageWork}. */
+    long writtenBytes;
+
+    long writtenDataBytes;
+
+    private long storageBytes;
 
     private Stage(int id, StageKey key, String name, List<MapStage> parents, int tasks) {
         this.id = id;
@@ -60,7 +70,38 @@ abstract sealed class Stage {
                 this instanceof MapStage,
                 tasks.pendingCount(),
                 tasks.runningCount(),
-                tasks.executorsOfStragglers());
+                tasks.executorsOfStragglers(),
+                new StageWork(
+                        tasks.size(),
+                        inputBytes(),
+                        writtenBytes,
+                        writtenDataBytes,
+                        tasks.meanTime(),
+                        tasks.oldestLaunch(),
+                        tasks.lastLaunch()));
+    }
+
+    void heed(Hints hints) {
+        storageBytes = hints.storageBytes();
+        if (!hints.preferredVolumes().isEmpty()) {
+            for (int task = 0; task < tasks.size(); task++) {
+                tasks.prefer(task, hints.preferredVolumes().get(partition(task)));
+            }
+        }
+    }
+
+    /** Counts an output that is accepted, or with -1 one that no longer is. */
+    void count(MapStatus output, int sign) {
+        writtenBytes += sign * output.bytes();
+        writtenDataBytes += sign * (output.dataBytes() > 0 ? output.dataBytes() : USUAL_COMPRESSION * output.bytes());
+    }
+
+    private long inputBytes() {
+        long bytes = storageBytes;
+        for (MapStage parent : parents) {
+            bytes += parent.writtenDataBytes;
+        }
+        return bytes;
     }
 
     Map<Integer, Integer> pendingByPartition() {

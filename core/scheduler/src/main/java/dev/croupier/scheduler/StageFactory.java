@@ -22,14 +22,13 @@ import java.util.function.Consumer;
 
 /** Makes an action's stages, and keeps one map stage for each shuffle. */
 final class StageFactory {
-    /** Map stages live as long as their job, and one job must not be able to fill the operator's memory. */
-    static final int MAX_TASKS = 200_000;
 
     private final StageGraph graph;
     private final MapOutputTracker tracker;
     private final Consumer<Decision> decide;
     private final Map<String, MapStage> mapStages = new LinkedHashMap<>();
     private final Map<StageKey, Integer> ids;
+    private final int maxTasks;
     private long mapTasks;
     private int nextId;
 
@@ -38,7 +37,9 @@ final class StageFactory {
             MapOutputTracker tracker,
             Consumer<Decision> decide,
             Map<StageKey, Integer> ids,
-            int nextId) {
+            int nextId,
+            int maxTasks) {
+        this.maxTasks = maxTasks;
         this.graph = graph;
         this.tracker = tracker;
         this.decide = decide;
@@ -90,9 +91,10 @@ final class StageFactory {
                 .filter(wanted -> !mapStages.containsKey(wanted.shuffle().id()))
                 .toList();
         long freshTasks = fresh.stream().mapToLong(map -> map.shuffle().maps()).sum();
-        if (mapTasks + freshTasks + resultTasks > MAX_TASKS) {
-            throw new Refusal("the job would have " + (mapTasks + freshTasks + resultTasks)
-                    + " tasks, and the limit is " + MAX_TASKS + ": use fewer partitions");
+        if (mapTasks + freshTasks + resultTasks > maxTasks) {
+            throw new Refusal(
+                    "the job would have " + (mapTasks + freshTasks + resultTasks) + " tasks, and the limit is "
+                            + maxTasks + ": use fewer partitions, or give the operator more memory");
         }
         mapTasks += freshTasks;
 
@@ -133,6 +135,7 @@ final class StageFactory {
         decide.accept(
                 new StageCreated(stage.id, stage.name, parentIds, stage.tasks.size(), stage.key, outline.choices()));
 
+        stage.heed(outline.hints());
         graph.add(stage);
         return stage;
     }

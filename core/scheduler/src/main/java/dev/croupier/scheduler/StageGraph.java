@@ -66,6 +66,7 @@ final class StageGraph {
     /** Records a map's output. If it differs from one that was lost, all that came from that one is void. */
     void accept(MapStage stage, MapStatus output) {
         stage.lastUse = ++uses;
+        stage.count(output, 1);
         if (tracker.accept(output)) {
             invalidateDescendants(stage);
         }
@@ -73,7 +74,7 @@ final class StageGraph {
 
     /** Gives up an output that counts. Its stage goes on looking finished for as long as nothing needs it. */
     void remove(MapStage stage, MapOutputId output) {
-        tracker.remove(output);
+        stage.count(tracker.remove(output), -1);
         stage.tasks.reopen(output.mapIndex());
         stage.unannounced.set(output.mapIndex());
         decide.accept(new DeleteOutput(output));
@@ -161,6 +162,8 @@ final class StageGraph {
             }
         }
         if (stage instanceof MapStage map) {
+            map.writtenBytes = 0;
+            map.writtenDataBytes = 0;
             tracker.clear(map.shuffle).forEach(output -> decide.accept(new DeleteOutput(output)));
         }
     }

@@ -22,8 +22,8 @@ final class StagePlan {
         }
     }
 
-    /** A stage's name, the shuffles that it reads, and the choices of its datasets, the last dataset's last. */
-    record Outline(String name, List<String> parents, List<String> choices) {}
+    /** A stage's name, the shuffles that it reads, and the choices and hints of its datasets, the last dataset's last. */
+    record Outline(String name, List<String> parents, List<String> choices, Hints hints) {}
 
     record MapOutline(ShuffleSpec shuffle, Outline outline) {}
 
@@ -88,6 +88,8 @@ final class StagePlan {
     private Outline outline(int lastNode, int tasks) throws Refusal {
         Set<String> parents = new LinkedHashSet<>();
         List<String> choices = new ArrayList<>();
+        long storageBytes = 0;
+        List<String> preferred = List.of();
         Set<Integer> visited = new HashSet<>();
         Deque<Integer> stack = new ArrayDeque<>(List.of(lastNode));
         while (tasks > 0 && !stack.isEmpty()) {
@@ -96,13 +98,20 @@ final class StagePlan {
                 Node node = node(index);
                 parents.addAll(node.shuffleParents());
                 choices.addAll(0, node.choices());
+                storageBytes += Math.max(0, node.hints().storageBytes());
+                if (preferred.isEmpty()
+                        && node.hints().preferredVolumes().size()
+                                == node(lastNode).partitions()) {
+                    preferred = node.hints().preferredVolumes();
+                }
                 pushInOrder(stack, node.narrowParents());
             }
         }
         return new Outline(
                 name(node(lastNode)),
                 List.copyOf(parents),
-                choices.stream().distinct().toList());
+                choices.stream().distinct().toList(),
+                new Hints(storageBytes, preferred));
     }
 
     private Node node(int index) throws Refusal {

@@ -2,11 +2,15 @@ package dev.croupier.scheduler;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +30,11 @@ final class TaskSet {
     private final BitSet suspected = new BitSet();
 
     private final List<Duration> durations = new ArrayList<>();
+    private final BitSet launched = new BitSet();
+    private final Map<String, Queue<Integer>> preferring = new HashMap<>();
+    private Instant lastLaunch = Instant.EPOCH;
+    private long totalMillis;
+    private int timed;
     private int done;
     /** No task below this is pending. */
     private int firstPending;
@@ -55,13 +64,44 @@ final class TaskSet {
         return pending.stream();
     }
 
-    /** The lowest pending task, so a retry goes first and one that cannot succeed fails early; or else a straggler. */
-    int next() {
+    /** Until the task has been launched once, an executor with this volume takes it before others. */
+    void prefer(int task, String volumeId) {
+        preferring.computeIfAbsent(volumeId, first -> new ArrayDeque<>()).add(task);
+    }
+
+    /**
+     * A retry goes first, so that a task which cannot succeed fails early. Then comes one that prefers the executor's
+     * volume, then the lowest that is pending, and last a straggler. No slot is kept waiting for a better task.
+     */
+    int next(Optional<String> volumeId) {
         if (pendingCount() == 0) {
             return stragglers.keySet().iterator().next();
         }
         firstPending = pending.nextSetBit(firstPending);
+        Queue<Integer> near = launched.get(firstPending)
+                ? null
+                : volumeId.map(preferring::get).orElse(null);
+        while (near != null && !near.isEmpty()) {
+            int task = near.remove();
+            if (pending.get(task)) {
+                return task;
+            }
+        }
         return firstPending;
+    }
+
+    Optional<Duration> meanTime() {
+        return timed == 0 ? Optional.empty() : Optional.of(Duration.ofMillis(totalMillis / timed));
+    }
+
+    Optional<Instant> oldestLaunch() {
+        return running.isEmpty()
+                ? Optional.empty()
+                : Optional.of(running.values().iterator().next().get(0).launchTime());
+    }
+
+    Instant lastLaunch() {
+        return lastLaunch;
     }
 
     List<Attempt> runningAttempts() {
@@ -82,6 +122,8 @@ final class TaskSet {
     }
 
     void start(Attempt attempt) {
+        launched.set(attempt.task());
+        lastLaunch = attempt.launchTime();
         pending.clear(attempt.task());
         stragglers.remove(attempt.task());
         running.computeIfAbsent(attempt.task(), task -> new ArrayList<>()).add(attempt);
@@ -90,6 +132,8 @@ final class TaskSet {
     void accept(Attempt attempt, Duration duration) {
         Invariants.check(stop(attempt), "an attempt is accepted while its twin runs");
         durations.add(duration);
+        totalMillis += duration.toMillis();
+        timed++;
         adopt(attempt.task(), attempt.id());
         if (complete()) {
             durations.clear();

@@ -174,8 +174,9 @@ class StagesTest {
     @Test
     void aStageHasTheChoicesOfItsOwnDatasetsInTheirOrder() {
         story.shuffle("words", 1);
-        story.nodes.add(new Lineage.Node("merge", "", 1, List.of(), List.of("words"), List.of("merged", "split")));
-        story.nodes.add(new Lineage.Node("join", "", 1, List.of(1), List.of(), List.of("broadcast")));
+        story.nodes.add(
+                new Lineage.Node("merge", "", 1, List.of(), List.of("words"), List.of("merged", "split"), Hints.NONE));
+        story.nodes.add(new Lineage.Node("join", "", 1, List.of(1), List.of(), List.of("broadcast"), Hints.NONE));
 
         story.collectNode("join", 2);
 
@@ -202,7 +203,7 @@ class StagesTest {
         story.shuffle("sound", 1);
         story.shuffle("hen", 1, "egg");
         story.shuffle("egg", 1, "hen");
-        story.shuffle("huge", StageFactory.MAX_TASKS);
+        story.shuffle("huge", Story.MAX_TASKS);
         story.shuffles.add(new Lineage.Shuffle(new ShuffleSpec("bent", 5, 2), story.dataset("three", 3)));
         story.shuffles.add(new Lineage.Shuffle(new ShuffleSpec("astray", 1, 2), 99));
 

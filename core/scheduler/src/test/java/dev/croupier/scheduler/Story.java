@@ -18,7 +18,9 @@ import java.util.stream.IntStream;
 final class Story {
     static final int MAX_ATTEMPTS = 3;
 
-    final DAGScheduler scheduler = new DAGScheduler(MAX_ATTEMPTS, new SplittableRandom(1));
+    static final int MAX_TASKS = 200_000;
+
+    final DAGScheduler scheduler = new DAGScheduler(MAX_ATTEMPTS, MAX_TASKS, new SplittableRandom(1), Map.of(), 0);
     final List<Decision> decisions = new ArrayList<>();
     final List<Lineage.Node> nodes = new ArrayList<>();
     final List<Lineage.Shuffle> shuffles = new ArrayList<>();
@@ -28,13 +30,13 @@ final class Story {
 
     /** A dataset that reads these shuffles, or storage if there are none. */
     int dataset(String name, int partitions, String... shuffleParents) {
-        nodes.add(new Lineage.Node(name, "", partitions, List.of(), List.of(shuffleParents), List.of()));
+        nodes.add(new Lineage.Node(name, "", partitions, List.of(), List.of(shuffleParents), List.of(), Hints.NONE));
         return nodes.size() - 1;
     }
 
     int narrow(String name, Integer... parents) {
-        nodes.add(
-                new Lineage.Node(name, "", nodes.get(parents[0]).partitions(), List.of(parents), List.of(), List.of()));
+        nodes.add(new Lineage.Node(
+                name, "", nodes.get(parents[0]).partitions(), List.of(parents), List.of(), List.of(), Hints.NONE));
         return nodes.size() - 1;
     }
 

@@ -4,6 +4,7 @@ import dev.croupier.api.Partitioner;
 import dev.croupier.lineage.Dataset;
 import dev.croupier.lineage.Dependency;
 import dev.croupier.lineage.NarrowDependency;
+import dev.croupier.scheduler.Hints;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +49,11 @@ final class Node<T> implements Dataset {
     @Override
     public List<Dependency> dependencies() {
         return dependencies;
+    }
+
+    @Override
+    public Hints hints() {
+        return operator instanceof TextInput.Lines lines ? new Hints(lines.seekableBytes(), List.of()) : Hints.NONE;
     }
 
     /** Its place among the datasets that the program has made. */

@@ -83,7 +83,7 @@ final class PodLauncher {
 
     /** Starts one more server for a volume of a job that has ended, unless that was done before. */
     PodState startLastServer(String volumeId) {
-        Wanted.Volume volume = new Wanted.Volume(volumeId, "last" + volumeId.substring(volumeId.indexOf('-')));
+        Wanted.Volume volume = new Wanted.Volume(volumeId, "last" + volumeId.substring(volumeId.indexOf('-')), 0);
         return prepare()
                 .map(PodState.class::cast)
                 .orElseGet(() -> start(
@@ -163,6 +163,7 @@ final class PodLauncher {
                             id,
                             deadline,
                             () -> executor.volumeId()
+                                    .flatMap(wanted::volume)
                                     .map(volume -> List.<HasMetadata>of(
                                             children.shuffleClaim(volume), pods.executor(executor)))
                                     .orElseGet(() -> List.of(pods.executor(executor)))));

@@ -1,5 +1,6 @@
 package dev.croupier.operator.pods;
 
+import dev.croupier.coordinator.pods.Wanted;
 import dev.croupier.crd.Quantities;
 import dev.croupier.crd.ResourceJson;
 import dev.croupier.crd.ShuffleJob;
@@ -71,17 +72,17 @@ public record Children(ShuffleJob job) {
                 .build();
     }
 
-    public PersistentVolumeClaim shuffleClaim(String volumeId) {
+    public PersistentVolumeClaim shuffleClaim(Wanted.Volume volume) {
         ShuffleJobSpec spec = job.getSpec();
         return new PersistentVolumeClaimBuilder()
-                .withMetadata(metadata(volumeId))
+                .withMetadata(metadata(volume.id()))
                 .withNewSpec()
                 .withAccessModes(ResourceJson.spelling(spec.shuffleAccessMode()))
                 .withStorageClassName(Optional.ofNullable(spec.shuffle())
                         .map(ShuffleSettings::storageClassName)
                         .orElse(null))
                 .withNewResources()
-                .addToRequests("storage", new Quantity(Quantities.spell(spec.shuffleVolumeBytes())))
+                .addToRequests("storage", new Quantity(Quantities.spell(volume.bytes())))
                 .endResources()
                 .endSpec()
                 .build();

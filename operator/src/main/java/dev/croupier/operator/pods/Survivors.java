@@ -23,21 +23,28 @@ public final class Survivors {
                 .sorted(Comparator.comparing((Pod pod) -> pod.getMetadata().getCreationTimestamp())
                         .reversed())
                 .toList();
-        List<String> volumes = claims.stream()
+        List<Inheritance.Volume> volumes = claims.stream()
                 .filter(claim -> !claim.isMarkedForDeletion() && claim.getSpec().getVolumeName() != null)
-                .map(Children::idOf)
-                .sorted()
+                .map(claim -> new Inheritance.Volume(
+                        Children.idOf(claim), serverOf(Children.idOf(claim), pods), bytesOf(claim)))
+                .sorted(Comparator.comparing(Inheritance.Volume::id))
                 .toList();
+        List<String> ids = volumes.stream().map(Inheritance.Volume::id).toList();
         return new Inheritance(
                 Optional.of(stored),
                 withRole("driver", pods).map(Children::idOf).findFirst(),
-                volumes.stream()
-                        .map(id -> new Inheritance.Volume(id, serverOf(id, pods)))
-                        .toList(),
+                volumes,
                 withRole("executor", pods)
-                        .filter(pod -> volumeOf(pod).map(volumes::contains).orElse(true))
+                        .filter(pod -> volumeOf(pod).map(ids::contains).orElse(true))
                         .map(Survivors::executor)
                         .toList());
+    }
+
+    private static long bytesOf(PersistentVolumeClaim claim) {
+        return Objects.requireNonNull(
+                        claim.getSpec().getResources().getRequests().get("storage"))
+                .getNumericalAmount()
+                .longValue();
     }
 
     private static Optional<String> serverOf(String volumeId, List<Pod> pods) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.croupier.coordinator.pods.PodState.Blocked;
 import dev.croupier.coordinator.pods.PodState.Shortage;
+import dev.croupier.coordinator.pods.Wanted;
 import dev.croupier.coordinator.status.WaitReason;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.operator.pods.Children;
@@ -75,7 +76,9 @@ class CreatorTest {
     void aPodOverQuotaLacksRoom() {
         refuse(403, "exceeded quota: pods");
         Pod pod = new PodBuilder()
-                .withMetadata(new Children(Jobs.job("")).shuffleClaim("a").getMetadata())
+                .withMetadata(new Children(Jobs.job(""))
+                        .shuffleClaim(new Wanted.Volume("a", "server", 5L << 30))
+                        .getMetadata())
                 .build();
 
         assertThat(creator.create(pod, Instant.EPOCH).map(Blocked::shortage)).contains(Shortage.ROOM);
@@ -87,6 +90,8 @@ class CreatorTest {
     }
 
     private Optional<Blocked> create(String id, int second) {
-        return creator.create(new Children(Jobs.job("")).shuffleClaim(id), Instant.ofEpochSecond(second));
+        return creator.create(
+                new Children(Jobs.job("")).shuffleClaim(new Wanted.Volume(id, "server", 5L << 30)),
+                Instant.ofEpochSecond(second));
     }
 }

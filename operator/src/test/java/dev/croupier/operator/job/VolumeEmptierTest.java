@@ -3,6 +3,7 @@ package dev.croupier.operator.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.croupier.coordinator.pods.PodState;
+import dev.croupier.coordinator.pods.Wanted;
 import dev.croupier.operator.pods.Children;
 import dev.croupier.operator.pods.Jobs;
 import dev.croupier.operator.pods.Labels;
@@ -91,7 +92,8 @@ class VolumeEmptierTest {
     }
 
     private static PersistentVolumeClaim boundClaim() {
-        PersistentVolumeClaim claim = new Children(Jobs.job("")).shuffleClaim(VOLUME);
+        PersistentVolumeClaim claim =
+                new Children(Jobs.job("")).shuffleClaim(new Wanted.Volume(VOLUME, "server", 5L << 30));
         claim.getSpec().setVolumeName("pv-17");
         return claim;
     }

@@ -2,6 +2,7 @@ package dev.croupier.operator.pods;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.croupier.coordinator.pods.Wanted;
 import dev.croupier.operator.security.JobCredentials;
 import dev.croupier.protocol.JobIdentity;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaimSpec;
@@ -37,18 +38,18 @@ class ChildrenTest {
 
     @Test
     void aShuffleClaimFollowsTheSpecOrItsDefaults() {
-        PersistentVolumeClaimSpec plain =
-                new Children(Jobs.job("")).shuffleClaim("v").getSpec();
+        PersistentVolumeClaimSpec plain = new Children(Jobs.job(""))
+                .shuffleClaim(new Wanted.Volume("v", "server", 5L << 30))
+                .getSpec();
         PersistentVolumeClaimSpec chosen = new Children(
-                        Jobs.job("shuffle: {size: 1Ti, storageClassName: nfs, accessMode: ReadWriteMany}"))
-                .shuffleClaim("v")
+                        Jobs.job("shuffle: {storageClassName: nfs, accessMode: ReadWriteMany}"))
+                .shuffleClaim(new Wanted.Volume("v", "server", 5L << 30))
                 .getSpec();
 
         assertThat(plain.getAccessModes()).containsExactly("ReadWriteOnce");
         assertThat(plain.getStorageClassName()).isNull();
-        assertThat(plain.getResources().getRequests()).containsEntry("storage", new Quantity("10Gi"));
+        assertThat(plain.getResources().getRequests()).containsEntry("storage", new Quantity("5Gi"));
         assertThat(chosen.getAccessModes()).containsExactly("ReadWriteMany");
         assertThat(chosen.getStorageClassName()).isEqualTo("nfs");
-        assertThat(chosen.getResources().getRequests()).containsEntry("storage", new Quantity("1Ti"));
     }
 }

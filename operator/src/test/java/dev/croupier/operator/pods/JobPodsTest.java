@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class JobPodsTest {
     private static final Wanted.Executor MAPPER = new Wanted.Executor("exec-a", 0, Optional.of("shuffle-a"), 2L << 30);
     private static final Wanted.Executor REDUCER = new Wanted.Executor("exec-b", 1, Optional.empty(), 2L << 30);
-    private static final Wanted.Volume VOLUME = new Wanted.Volume("shuffle-a", "server-a");
+    private static final Wanted.Volume VOLUME = new Wanted.Volume("shuffle-a", "server-a", 1L << 30);
 
     @Test
     void everyPodIsRestrictedAndHoldsNoSecretInItsSpec() {

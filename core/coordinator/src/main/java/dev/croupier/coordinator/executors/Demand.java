@@ -8,8 +8,10 @@ import java.util.Set;
  *
  * @param memoryBytes the least that each must have
  * @param alone whether each task takes all of an executor's cores
+ * @param isLong see {@link Payback}
  */
-record Demand(RunnableStage stage, long memoryBytes, int cores, boolean alone) {
+record Demand(
+        RunnableStage stage, long memoryBytes, int cores, boolean alone, boolean isLong, boolean leadsToALongStage) {
     /** Whether it has a task to hand out. */
     boolean waiting() {
         return stage.pendingTasks() > 0 || !stage.stragglers().isEmpty();

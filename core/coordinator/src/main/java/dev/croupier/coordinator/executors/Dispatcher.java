@@ -61,7 +61,7 @@ public final class Dispatcher {
         this.volumes = volumes;
         this.ladder = ladder;
         this.advice = advice;
-        policy = advice.spec().reuseExecutors() ? new ExecutorPolicy.Shared() : new ExecutorPolicy.PerStage();
+        policy = ExecutorPolicy.of(advice.spec());
         serversLastHadRoom = clock.instant();
     }
 
@@ -97,7 +97,7 @@ public final class Dispatcher {
 
     /** Whether {@link #launch} is about to need a volume with room. */
     public boolean launchesMaps(List<RunnableStage> stages) {
-        return launches(stages).stream().anyMatch(launch -> launch.stage().writesShuffle());
+        return launches(stages).stream().anyMatch(ExecutorPolicy.Launch::needsAVolume);
     }
 
     public List<Event> launch(List<RunnableStage> stages) {
@@ -115,7 +115,9 @@ public final class Dispatcher {
     }
 
     private List<Demand> demands(List<RunnableStage> stages) {
-        return stages.stream().map(ladder::demand).toList();
+        Payback payback =
+                new Payback(executors.podStart(), maxExecutors * advice.spec().executorCores(), clock.instant());
+        return stages.stream().map(stage -> ladder.demand(stage, payback)).toList();
     }
 
     private List<ExecutorPod> ranked() {
@@ -136,17 +138,19 @@ public final class Dispatcher {
     }
 
     private Optional<Event> launch(ExecutorPolicy.Launch launch) {
-        RunnableStage stage = launch.stage();
-        boolean mounts = stage.writesShuffle()
+
+        boolean mounts = launch.needsAVolume()
                 || (policy.outlivesItsStage() && volumes.anyHasRoom() && (sureToShuffle || volumes.anyHoldsOutput()));
         Optional<String> volume = mounts ? volumes.assign().map(chosen -> chosen.id) : Optional.empty();
-        if (volume.isPresent() || !stage.writesShuffle()) {
+        if (volume.isPresent() || !launch.needsAVolume()) {
             String id = ids.next("exec");
-            executors.add(new Wanted.Executor(id, stage.id(), volume, launch.memoryBytes()), new Pod(id));
+            executors.add(new Wanted.Executor(id, launch.stageId(), volume, launch.memoryBytes()), new Pod(id));
         } else if (executors.runningAttempts().findAny().isEmpty()) {
             // Until then, a stage that finishes may leave its input free to evict.
-            return Optional.of(
-                    new Event.StageStuck(stage.id(), FailureReason.DISK_FULL, advice.volumesFull(volumes.count())));
+            return Optional.of(new Event.StageStuck(
+                    launch.stageId(),
+                    FailureReason.DISK_FULL,
+                    advice.volumesFull(volumes.count(), volumes.largestBytes())));
         }
         return Optional.empty();
     }

@@ -8,10 +8,12 @@ import dev.croupier.coordinator.volumes.Volume;
 import dev.croupier.proto.PullTaskReply;
 import dev.croupier.proto.Task;
 import dev.croupier.scheduler.Attempt;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /** One wanted executor, with its free slots and its attempts. */
 public final class ExecutorPod {
@@ -31,6 +33,11 @@ public final class ExecutorPod {
     Instant lastUsed;
 
     boolean hasSentHeartbeat;
+
+    /** The stage at which it had worked for as long as a pod takes to start. It serves no other long stage. */
+    OptionalInt owner = OptionalInt.empty();
+
+    Duration worked = Duration.ZERO;
 
     ExecutorPod(Wanted.Executor wanted, Pod pod, Optional<Volume> volume, Instant launchTime) {
         this.wanted = wanted;

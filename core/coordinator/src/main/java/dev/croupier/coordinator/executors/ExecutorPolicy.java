@@ -1,5 +1,6 @@
 package dev.croupier.coordinator.executors;
 
+import dev.croupier.crd.ShuffleJobSpec;
 import dev.croupier.scheduler.RunnableStage;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,8 +15,18 @@ import java.util.stream.IntStream;
  * Which executors a job should have, and what each may run. Lists of executors come with the most useful first: busy,
  * then idle, then those that have yet to start.
  */
-public sealed interface ExecutorPolicy {
-    record Launch(RunnableStage stage, long memoryBytes) {}
+public sealed interface ExecutorPolicy permits ExecutorPolicy.PerStage, ExecutorPolicy.Shared, ByLength {
+    record Launch(int stageId, boolean needsAVolume, long memoryBytes) {
+        Launch(RunnableStage stage, long memoryBytes) {
+            this(stage.id(), stage.writesShuffle(), memoryBytes);
+        }
+    }
+
+    static ExecutorPolicy of(ShuffleJobSpec spec) {
+        return spec.reuseExecutors()
+                .<ExecutorPolicy>map(reuse -> reuse ? new Shared() : new PerStage())
+                .orElseGet(() -> new ByLength(spec.executorMemoryBytes()));
+    }
 
     boolean mayRun(ExecutorPod executor, Demand demand);
 
@@ -32,7 +43,7 @@ public sealed interface ExecutorPolicy {
         return demands.stream().filter(Demand::waiting).toList();
     }
 
-    /** Each executor serves the one stage that it was launched for. */
+    /** {@code executors.reuse: false}: each executor serves the one stage that it was launched for. */
     record PerStage() implements ExecutorPolicy {
         @Override
         public boolean mayRun(ExecutorPod executor, Demand demand) {
@@ -84,7 +95,7 @@ public sealed interface ExecutorPolicy {
         }
     }
 
-    /** {@code executors.reuse}: any executor serves any stage, and stays through the gaps between actions. */
+    /** {@code executors.reuse: true}: any executor serves any stage, and stays through the gaps between actions. */
     record Shared() implements ExecutorPolicy {
         /** How long an executor that no stage can use is kept for the next one. */
         public static final Duration IDLE_LIMIT = Duration.ofSeconds(30);
@@ -136,7 +147,7 @@ public sealed interface ExecutorPolicy {
         }
 
         /** The executors that all stages together could keep busy. */
-        private static int enough(List<Demand> demands) {
+        static int enough(List<Demand> demands) {
             long slots = demands.stream().mapToLong(Demand::slots).sum();
             return demands.stream()
                     .mapToInt(demand -> Math.max(demand.executors(), demand.executorsFor(slots)))

@@ -2,6 +2,7 @@ package dev.croupier.coordinator.executors;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Comparators;
 import dev.croupier.coordinator.events.Journal;
 import dev.croupier.coordinator.executors.ExecutorPod.Held;
 import dev.croupier.coordinator.pods.Advice;
@@ -39,6 +40,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -53,6 +55,9 @@ public final class ExecutorPool {
 
     /** How long a dismissed pod counts towards the maximum. One on a lost node may never be seen to stop. */
     private static final Duration LEAVING_LIMIT = Duration.ofSeconds(30);
+
+    /** What a pod's start is taken to cost, at the least: the one that it replaces has to leave too. */
+    private static final Duration QUICKEST_START = Duration.ofSeconds(3);
 
     private static final PullTaskReply EXIT =
             PullTaskReply.newBuilder().setExit(true).build();
@@ -70,6 +75,7 @@ public final class ExecutorPool {
     private final Map<String, Instant> leaving = new HashMap<>();
 
     private Optional<Failure> failure = Optional.empty();
+    private Duration podStart = QUICKEST_START;
 
     public ExecutorPool(InstantSource clock, Journal journal, VolumePool volumes, MemoryLadder ladder, Advice advice) {
         this.clock = clock;
@@ -187,6 +193,11 @@ public final class ExecutorPool {
         if (executor != null) {
             executor.attempts.remove(closed.attempt().id());
             executor.lastUsed = clock.instant();
+            executor.worked =
+                    executor.worked.plus(Duration.between(closed.attempt().launchTime(), executor.lastUsed));
+            if (executor.owner.isEmpty() && executor.worked.compareTo(podStart) >= 0) {
+                executor.owner = OptionalInt.of(closed.attempt().stageId());
+            }
         }
         if (closed instanceof Decision.AttemptAccepted) {
             restarts.reset();
@@ -267,6 +278,11 @@ public final class ExecutorPool {
         return taken;
     }
 
+    /** How long the executor that started last took, from being wanted to its first call. */
+    Duration podStart() {
+        return podStart;
+    }
+
     /** The dismissed executors that still take up room. */
     int leaving() {
         return leaving.size();
@@ -301,6 +317,7 @@ public final class ExecutorPool {
         executor.ifPresent(known -> {
             if (!known.pod.hasCalled()) {
                 journal.firstCall(executorId);
+                podStart = Comparators.max(QUICKEST_START, Duration.between(known.launchTime, clock.instant()));
             }
             known.pod.heard(clock.instant());
             callers.add(known);

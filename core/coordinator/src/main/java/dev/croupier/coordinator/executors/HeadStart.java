@@ -25,7 +25,7 @@ public record HeadStart(
     private static final int FIRST_STAGE = 0;
 
     public void begin() {
-        if (!spec.reuseExecutors() || !executors.all().isEmpty() || volumes.count() > 0) {
+        if (!spec.reuseExecutors().orElse(true) || !executors.all().isEmpty() || volumes.count() > 0) {
             return;
         }
         Optional<String> volume = mayShuffle ? volumes.assign().map(opened -> opened.id) : Optional.empty();

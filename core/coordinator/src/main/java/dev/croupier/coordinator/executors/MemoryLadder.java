@@ -37,9 +37,15 @@ public final class MemoryLadder {
         lowest = new Rung(spec.executorMemoryBytes(), false);
     }
 
-    Demand demand(RunnableStage stage) {
+    Demand demand(RunnableStage stage, Payback payback) {
         Rung rung = rung(stage.id());
-        return new Demand(stage, rung.memoryBytes(), spec.executorCores(), rung.alone());
+        return new Demand(
+                stage,
+                rung.memoryBytes(),
+                spec.executorCores(),
+                rung.alone(),
+                payback.isLong(stage),
+                payback.leadsToALongStage(stage));
     }
 
     boolean isRaised(Demand demand) {

@@ -113,15 +113,19 @@ public final class JobState {
         MemoryLadder ladder = new MemoryLadder(journal, spec);
         drivers = new Drivers(wakingClock, journal, ids, advice, inheritance.driverId());
         volumes = new VolumePool(wakingClock, journal, ids, spec);
-        inheritance.volumes().forEach(volume -> volumes.inherit(volume.id(), volume.serverId()));
+        inheritance.volumes().forEach(volume -> volumes.inherit(volume.id(), volume.serverId(), volume.bytes()));
         executors = new ExecutorPool(wakingClock, journal, volumes, ladder, advice);
         inheritance.executors().forEach(executor -> executors.add(executor, Pod.inherited(executor.id())));
         resources = new JobResources(drivers, volumes, executors);
         dispatcher = new Dispatcher(wakingClock, ids, executors, volumes, ladder, advice, workload.isSureToShuffle());
         headStart = new HeadStart(ids, executors, volumes, spec, workload.mayShuffle(), workload.isSureToShuffle());
 
-        DAGScheduler scheduler =
-                new DAGScheduler(spec.taskAttempts(), random, inheritance.stageIds(), inheritance.nextStageId());
+        DAGScheduler scheduler = new DAGScheduler(
+                spec.taskAttempts(),
+                DAGScheduler.tasksThatFit(),
+                random,
+                inheritance.stageIds(),
+                inheritance.nextStageId());
         actions = new OpenActions(wakingClock, scheduler.mapOutputs());
         scheduling = new Scheduling(scheduler, wakingClock, actions, resources, ladder, decision -> {
             status.record(decision, clock.instant());

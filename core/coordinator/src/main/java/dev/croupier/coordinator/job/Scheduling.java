@@ -98,6 +98,7 @@ final class Scheduling {
     }
 
     void dispatch(Dispatcher dispatcher) {
+        volumes.expect(stages());
         dispatcher.withinLimit().forEach(executor -> fill(executor, dispatcher));
         tell(dispatcher.trim(stages()));
         if (!volumes.toClear().isEmpty() && dispatcher.launchesMaps(stages())) {

@@ -24,14 +24,13 @@ public record Advice(ShuffleJobSpec spec) {
         return message + "; " + obstacle + "; make room for one (see executors.maxMemory), or use more partitions";
     }
 
-    public String volumesFull(int volumes) {
+    public String volumesFull(int volumes, long largestBytes) {
         return "has nowhere to write: all " + volumes
-                + " shuffle volumes are full of what the job still needs; raise shuffle.size (now "
-                + Quantities.spell(spec.shuffleVolumeBytes()) + ")";
+                + " shuffle volumes are full of what the job still needs; raise shuffle.size (the largest has "
+                + Quantities.spell(largestBytes) + ")";
     }
 
     public String disk(String message) {
-        return message + "; if that is a shuffle volume, raise shuffle.size (now "
-                + Quantities.spell(spec.shuffleVolumeBytes()) + ") or shuffle.volumes";
+        return message + "; if that is a shuffle volume, raise shuffle.size or shuffle.volumes";
     }
 }

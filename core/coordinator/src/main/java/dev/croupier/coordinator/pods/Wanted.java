@@ -16,8 +16,12 @@ import java.util.Optional;
  *     its driver and servers are those that they will have
  */
 public record Wanted(String driverId, List<Volume> volumes, List<Executor> executors, boolean held) {
+    public Optional<Volume> volume(String id) {
+        return volumes.stream().filter(volume -> volume.id().equals(id)).findAny();
+    }
+
     /** A shuffle volume. Its server may be replaced while the volume stays. */
-    public record Volume(String id, String serverId) {}
+    public record Volume(String id, String serverId, long bytes) {}
 
     /**
      * An executor.

@@ -22,6 +22,7 @@ import dev.croupier.protocol.Failures;
 import dev.croupier.scheduler.Decision;
 import dev.croupier.scheduler.Event;
 import dev.croupier.scheduler.Goal;
+import dev.croupier.scheduler.Hints;
 import dev.croupier.scheduler.Leftover;
 import dev.croupier.scheduler.Lineage;
 import dev.croupier.scheduler.MapOutputId;
@@ -76,6 +77,7 @@ public final class Messages {
         return new TaskMetrics(
                 metrics.getRecordsRead(),
                 metrics.getBytesRead(),
+                metrics.getRemoteBytes(),
                 metrics.getRecordsWritten(),
                 metrics.getBytesWritten(),
                 metrics.getBytesSpilled(),
@@ -162,7 +164,8 @@ public final class Messages {
                 node.getPartitions(),
                 node.getNarrowParentsList(),
                 node.getShuffleParentsList(),
-                node.getChoicesList());
+                node.getChoicesList(),
+                new Hints(node.getStorageBytes(), node.getPreferredVolumesList()));
     }
 
     private static Lineage.Shuffle shuffle(ShuffleDefinition definition) {

@@ -1,19 +1,18 @@
 package dev.croupier.coordinator.status;
 
+import dev.croupier.coordinator.status.TaskTotals.Figure;
 import dev.croupier.crd.StageStatus;
 import dev.croupier.scheduler.Decision;
 import dev.croupier.scheduler.Decision.AttemptAccepted;
 import dev.croupier.scheduler.MapStatus;
 import dev.croupier.scheduler.StageState;
 import dev.croupier.scheduler.TaskMetrics;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.IntToLongFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
@@ -27,14 +26,13 @@ final class StageProgress {
     /** Its status before the scheduler made it anew: the only record of what adopted tasks read, and how long it took. */
     private final Optional<StageStatus> earlier;
 
-    private final Map<Integer, Done> done = new HashMap<>();
+    private final TaskTotals done;
+    private final Set<String> executors = new HashSet<>();
+    private int borrowed;
     private StageState state = StageState.WAITING;
-    /** The times of those in {@link #done} that have one, in ascending order. */
-    private final List<Long> millis = new ArrayList<>();
 
     private final StepRowTotals stepRows = new StepRowTotals();
-    private TaskMetrics total = TaskMetrics.NONE;
-    private long shuffleBytes;
+
     private int running;
     private int failed;
     private int launched;
@@ -43,12 +41,10 @@ final class StageProgress {
     private @Nullable Instant end;
     private @Nullable StageStatus built;
 
-    /** @param time absent if the task was adopted */
-    private record Done(Optional<Duration> time, TaskMetrics metrics, long shuffleBytes) {}
-
     StageProgress(Decision.StageCreated stage, Optional<StageStatus> earlier) {
         this.stage = stage;
         this.earlier = earlier;
+        done = new TaskTotals(stage.tasks());
         name = Texts.cut(stage.name(), StatusLimits.STAGE_NAME_BYTES);
         choices = stage.choices().stream()
                 .limit(StatusLimits.STAGE_CHOICES)
@@ -67,7 +63,8 @@ final class StageProgress {
     }
 
     StageTable.Share share() {
-        return new StageTable.Share(state == StageState.SUCCEEDED, stage.tasks(), done.size(), shuffleBytes);
+        return new StageTable.Share(
+                state == StageState.SUCCEEDED, stage.tasks(), done.count(), done.total(Figure.SHUFFLE_BYTES));
     }
 
     void change(StageState newState, Instant now) {
@@ -87,8 +84,10 @@ final class StageProgress {
         }
     }
 
-    void launched() {
+    /** @param isBorrowed whether the executor's first task was of another stage */
+    void launched(String executorId, boolean isBorrowed) {
         built = null;
+        borrowed += executors.add(executorId) && isBorrowed ? 1 : 0;
         running++;
         launched++;
     }
@@ -107,10 +106,13 @@ final class StageProgress {
         TaskMetrics metrics = new TaskMetrics(
                 stage.parents().isEmpty() ? average(StageStatus::recordsIn) : 0,
                 average(StageStatus::bytesIn),
+                average(StageStatus::remoteBytes),
                 records,
                 writesShuffle() ? bytes : average(StageStatus::bytesOut),
-                average(StageStatus::spillBytes));
-        count(task.task(), new Done(Optional.empty(), metrics, bytes));
+                average(StageStatus::spillBytes),
+                Map.of());
+        built = null;
+        done.add(task.task(), metrics, bytes, Optional.empty());
     }
 
     void closed(Decision.AttemptClosed closed) {
@@ -118,12 +120,11 @@ final class StageProgress {
         running--;
         if (closed instanceof AttemptAccepted accepted) {
             stepRows.add(accepted.attempt().task(), accepted.metrics().stepRows());
-            count(
+            done.add(
                     accepted.attempt().task(),
-                    new Done(
-                            Optional.of(accepted.duration()),
-                            accepted.metrics().withoutSteps(),
-                            accepted.shuffleBytes()));
+                    accepted.metrics(),
+                    accepted.shuffleBytes(),
+                    Optional.of(accepted.duration().toMillis()));
         } else if (closed instanceof Decision.AttemptFailed) {
             failed++;
         }
@@ -131,16 +132,11 @@ final class StageProgress {
 
     void reopen(int task) {
         built = null;
-        Done undone = done.remove(task);
-        if (undone != null) {
-            shuffleBytes -= undone.shuffleBytes();
-            total = total.minus(undone.metrics());
-            undone.time().ifPresent(time -> millis.remove(Collections.binarySearch(millis, time.toMillis())));
-        }
+        done.remove(task);
     }
 
     long recordsOut() {
-        return total.recordsOut();
+        return done.total(Figure.RECORDS_OUT);
     }
 
     /** @param recordsOut of another stage, by its id */
@@ -151,15 +147,12 @@ final class StageProgress {
         return built;
     }
 
-    private void count(int task, Done result) {
-        built = null;
-        done.put(task, result);
-        shuffleBytes += result.shuffleBytes();
-        total = total.plus(result.metrics());
-        result.time().map(Duration::toMillis).ifPresent(time -> {
-            int found = Collections.binarySearch(millis, time);
-            millis.add(found < 0 ? -found - 1 : found, time);
-        });
+    /** A new operator cannot tell which of its executors the stored counts are of, so it shows the higher ones. */
+    private StageStatus.@Nullable Executors executors() {
+        StageStatus.Executors stored = earlier.map(StageStatus::executors).orElse(null);
+        return executors.isEmpty() || (stored != null && stored.launched() + stored.borrowed() >= executors.size())
+                ? stored
+                : new StageStatus.Executors(executors.size() - borrowed, borrowed);
     }
 
     private long average(ToLongFunction<StageStatus> figure) {
@@ -192,18 +185,18 @@ final class StageProgress {
                 name,
                 stage.parents().stream().limit(StatusLimits.STAGE_PARENTS).toList(),
                 Texts.camelCase(state),
-                new StageStatus.Tasks(stage.tasks(), done.size(), running, failed, before + launched),
-                total.recordsIn() + recordsFetched,
-                total.bytesIn(),
-                total.recordsOut(),
-                total.bytesOut(),
-                total.spillBytes(),
-                millis.isEmpty()
-                        ? earlier.map(StageStatus::medianTaskMillis).orElse(null)
-                        : millis.get(millis.size() / 2),
-                Stream.concat(
-                                millis.isEmpty() ? Stream.empty() : Stream.of(millis.get(millis.size() - 1)),
-                                earlier.map(StageStatus::longestTaskMillis).stream())
+                new StageStatus.Tasks(stage.tasks(), done.count(), running, failed, before + launched),
+                executors(),
+                done.total(Figure.RECORDS_IN) + recordsFetched,
+                done.total(Figure.BYTES_IN),
+                done.total(Figure.REMOTE_BYTES),
+                done.total(Figure.RECORDS_OUT),
+                done.total(Figure.BYTES_OUT),
+                done.total(Figure.SPILL_BYTES),
+                done.medianMillis()
+                        .or(() -> earlier.map(StageStatus::medianTaskMillis))
+                        .orElse(null),
+                Stream.concat(done.longestMillis().stream(), earlier.map(StageStatus::longestTaskMillis).stream())
                         .max(Long::compare)
                         .orElse(null),
                 start == null ? null : Texts.preciseTime(start),

@@ -31,6 +31,9 @@ final class StageTable {
     /** The stages that the scheduler does not hold: skipped ones, finished results, and those of an earlier one. */
     private final Map<Integer, StageStatus> settled = new HashMap<>();
 
+    /** By executor. */
+    private final Map<String, Integer> firstStages = new HashMap<>();
+
     private final Set<Integer> shown = new LinkedHashSet<>();
 
     /** Null after a change. Most ticks of most jobs find none. */
@@ -79,7 +82,9 @@ final class StageTable {
                 live.remove(id);
             }
         } else if (decision instanceof Decision.AttemptLaunched launched) {
-            changing(launched.attempt().stageId()).launched();
+            int id = launched.attempt().stageId();
+            String executor = launched.attempt().executorId();
+            changing(id).launched(executor, firstStages.computeIfAbsent(executor, first -> id) != id);
         } else if (decision instanceof Decision.AttemptResumed resumed) {
             changing(resumed.attempt().stageId()).resumed();
         } else if (decision instanceof Decision.AttemptClosed closed) {
@@ -210,6 +215,8 @@ final class StageTable {
                 List.of(reused.id()),
                 state,
                 tasks,
+                null,
+                0,
                 0,
                 0,
                 0,
@@ -242,8 +249,10 @@ final class StageTable {
                 stage.parents(),
                 state,
                 tasks,
+                stage.executors(),
                 stage.recordsIn(),
                 stage.bytesIn(),
+                stage.remoteBytes(),
                 stage.recordsOut(),
                 stage.bytesOut(),
                 stage.spillBytes(),

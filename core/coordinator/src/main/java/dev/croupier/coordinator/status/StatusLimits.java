@@ -1,17 +1,17 @@
 package dev.croupier.coordinator.status;
 
 /**
- * What keeps a status under 64 KiB whatever the job. In KiB of JSON: 60 stages of at most 0.75 make 45, the outputs 10,
+ * What keeps a status under 64 KiB whatever the job. In KiB of JSON: 54 stages of at most 0.83 make 45, the outputs 10,
  * one long message 4, and that leaves 5 for the rest and for what the operator adds.
  */
 final class StatusLimits {
-    static final int STAGES = 60;
+    static final int STAGES = 54;
     static final int STAGE_NAME_BYTES = 128;
     static final int STAGE_PARENTS = 20;
     /** What a stage may take. Its choices and its steps get the room that the rest leaves unused. */
-    static final int STAGE_BYTES = 768;
+    static final int STAGE_BYTES = 848;
     /** A stage's field names, numbers and times. */
-    static final int STAGE_FIXED_BYTES = 500;
+    static final int STAGE_FIXED_BYTES = 580;
 
     static final int STAGE_PARENT_BYTES = 7;
     static final int STAGE_CHOICES = 16;

@@ -25,6 +25,7 @@ public final class Volume {
     private static final int DELETIONS_IN_A_REPLY = 10_000;
 
     public final String id;
+    final long bytes;
     final Restarts restarts;
     final Polls<ResolveVolumeReply> resolvers = new Polls<>();
     final Set<MapOutputId> discarded = new LinkedHashSet<>();
@@ -59,7 +60,8 @@ public final class Volume {
     /** Null while it has no server that has called. */
     private @Nullable String address;
 
-    Volume(String id, Pod server, Instant now) {
+    Volume(String id, long bytes, Pod server, Instant now) {
+        this.bytes = bytes;
         this.id = id;
         this.server = server;
         lastUsable = now;

@@ -20,6 +20,7 @@ import dev.croupier.scheduler.Attempt;
 import dev.croupier.scheduler.Decision;
 import dev.croupier.scheduler.Event;
 import dev.croupier.scheduler.MapOutputId;
+import dev.croupier.scheduler.RunnableStage;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -40,6 +41,9 @@ public final class VolumePool {
     /** Each eviction follows a wasted attempt, so it frees a good part of the volume: one in this many. */
     private static final int EVICTED_PART = 4;
 
+    /** How often each volume that a job starts with may fill up and be followed by another. */
+    private static final int MOST_REFILLS = 16;
+
     private static final ResolveVolumeReply RETIRED =
             ResolveVolumeReply.newBuilder().setRetired(true).build();
 
@@ -47,6 +51,7 @@ public final class VolumePool {
     private final Journal journal;
     private final Ids ids;
     private final ShuffleJobSpec spec;
+    private final VolumeSizes sizes;
     private final Map<String, Volume> volumes = new LinkedHashMap<>();
     /** Whether an executor has found no room. Another volume would then only be one more that needs a server. */
     private boolean crowded;
@@ -65,6 +70,7 @@ public final class VolumePool {
         this.journal = journal;
         this.ids = ids;
         this.spec = spec;
+        sizes = new VolumeSizes(spec);
         maxExecutors = spec.maxExecutors();
     }
 
@@ -72,8 +78,17 @@ public final class VolumePool {
         maxExecutors = max;
     }
 
-    public void inherit(String id, Optional<String> serverId) {
-        Volume volume = new Volume(id, serverId.map(Pod::inherited).orElseGet(this::newServer), clock.instant());
+    /** Sizes the volumes that are opened from now on for the stages that can run. */
+    public void expect(List<RunnableStage> stages) {
+        sizes.expect(stages);
+    }
+
+    public long largestBytes() {
+        return volumes.values().stream().mapToLong(volume -> volume.bytes).max().orElseGet(sizes::next);
+    }
+
+    public void inherit(String id, Optional<String> serverId, long bytes) {
+        Volume volume = new Volume(id, bytes, serverId.map(Pod::inherited).orElseGet(this::newServer), clock.instant());
         volume.placed = true;
         volume.holdsOutput = true;
         volume.owesInventory = true;
@@ -152,7 +167,7 @@ public final class VolumePool {
 
     /** What to ask of the scheduler, whose answer goes to {@link #evicted}. */
     public Event roomOn(Volume volume) {
-        return new Event.RoomNeeded(volume.id, spec.shuffleVolumeBytes() / EVICTED_PART);
+        return new Event.RoomNeeded(volume.id, volume.bytes / EVICTED_PART);
     }
 
     public void evicted(Volume volume, int outputs) {
@@ -313,7 +328,7 @@ public final class VolumePool {
 
     public List<Wanted.Volume> wanted() {
         return volumes.values().stream()
-                .map(volume -> new Wanted.Volume(volume.id, volume.server.id))
+                .map(volume -> new Wanted.Volume(volume.id, volume.server.id, volume.bytes))
                 .sorted(Comparator.comparing(Wanted.Volume::id))
                 .toList();
     }
@@ -335,13 +350,20 @@ public final class VolumePool {
         return volumes.values().stream().filter(volume -> !volume.full);
     }
 
-    /** Even a job with one executor gets a second chance. */
+    /**
+     * Even a job with one executor gets a second chance. A volume that has filled with output does not count, but one that
+     * took none does: the next may well be on the same full disk.
+     */
     private boolean mayOpen() {
-        return count() < Math.max(maxExecutors, spec.shuffleVolumes() + 1);
+        long filled = volumes.values().stream()
+                .filter(volume -> volume.full && volume.holdsOutput)
+                .count();
+        return count() - Math.min(filled, (long) MOST_REFILLS * spec.shuffleVolumes())
+                < Math.max(maxExecutors, spec.shuffleVolumes() + 1);
     }
 
     private Volume open() {
-        Volume volume = new Volume(ids.next("shuffle"), newServer(), clock.instant());
+        Volume volume = new Volume(ids.next("shuffle"), sizes.next(), newServer(), clock.instant());
         volumes.put(volume.id, volume);
         return volume;
     }
@@ -351,6 +373,7 @@ public final class VolumePool {
     }
 
     private void fill(Volume volume) {
+        sizes.filled(volume);
         volume.full = true;
         journal.notice("VolumeFull", "the shuffle volume " + volume.id + " is full, and takes no more output");
     }

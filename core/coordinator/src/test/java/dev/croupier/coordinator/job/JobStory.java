@@ -107,7 +107,8 @@ final class JobStory {
                         old.volumes().stream()
                                 .map(volume -> new Inheritance.Volume(
                                         volume.id(),
-                                        Optional.of(volume.serverId()).filter(exists)))
+                                        Optional.of(volume.serverId()).filter(exists),
+                                        volume.bytes()))
                                 .toList(),
                         old.executors()),
                 hold);

@@ -43,10 +43,9 @@ import java.util.stream.Stream;
  * Each message is a batch by itself, which is the most that a mailbox can cost.
  */
 final class Load {
-    /** @param tasks the maps of each job, and as many reducers */
-    record Size(int jobs, int tasks, int executors) {
+    record Size(int jobs, int maps, int reducers, int executors) {
         long allTasks() {
-            return 2L * jobs * tasks;
+            return (long) jobs * (maps + reducers);
         }
     }
 
@@ -80,7 +79,7 @@ final class Load {
 
     /** Returns the status of each job, or throws unless all are complete with one attempt at each task. */
     List<ShuffleJobStatus> run() {
-        long limit = 60_000 + 10L * TASK_MILLIS * size.tasks() / size.executors();
+        long limit = 60_000 + 5L * TASK_MILLIS * (size.maps() + size.reducers()) / size.executors();
         for (; unfinished > 0 && now < limit; now++) {
             Queue<Runnable> due = calendar.get((int) (now % calendar.size()));
             while (!due.isEmpty()) {
@@ -94,7 +93,7 @@ final class Load {
                 jobs.stream().map(job -> job.coordinator.job().snapshot()).toList();
         for (Snapshot end : ends) {
             if (end.status().holding(JobCondition.COMPLETE).isEmpty()
-                    || end.totals().attemptsLaunched() != 2L * size.tasks()) {
+                    || end.totals().attemptsLaunched() != size.maps() + size.reducers()) {
                 throw new IllegalStateException("a job did not run each task once: " + end.status());
             }
         }
@@ -146,8 +145,8 @@ final class Load {
                     HEARTBEAT_MILLIS,
                     () -> coordinator.drivers.heartbeat(
                             DriverHeartbeat.newBuilder().setDriverId(driver).build(), new Answer<>()));
-            Action.Builder reduce = JobStory.chain("words", size.tasks(), size.tasks()).toBuilder();
-            reduce.getShufflesBuilder(0).getShuffleBuilder().setBuckets(size.tasks());
+            Action.Builder reduce = JobStory.chain("words", size.reducers(), size.maps()).toBuilder();
+            reduce.getShufflesBuilder(0).getShuffleBuilder().setBuckets(size.reducers());
             Action materialize = reduce.clone()
                     .setId("sizes")
                     .setMaterialize(Materialize.newBuilder()

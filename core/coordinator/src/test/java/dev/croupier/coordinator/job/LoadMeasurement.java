@@ -11,7 +11,7 @@ import java.util.List;
 
 /**
  * What {@code benchmarks/run scheduler} runs, in a JVM with a small heap. It is given a file, a number of rounds, and the
- * jobs, tasks and executors of a {@link Load} and of one that is a tenth of it. It writes a line for each of the two: the
+ * jobs, maps, reducers and executors of a {@link Load} and of one that is a tenth of it. It writes a line for each of the two: the
  * processor's microseconds for a task, and the MiB that are live when the last job has ended.
  */
 public final class LoadMeasurement {
@@ -21,7 +21,8 @@ public final class LoadMeasurement {
     public static void main(String[] args) throws IOException {
         int[] numbers = Arrays.stream(args).skip(1).mapToInt(Integer::parseInt).toArray();
         List<Load.Size> sizes = List.of(
-                new Load.Size(numbers[1], numbers[2], numbers[3]), new Load.Size(numbers[4], numbers[5], numbers[6]));
+                new Load.Size(numbers[1], numbers[2], numbers[3], numbers[4]),
+                new Load.Size(numbers[5], numbers[6], numbers[7], numbers[8]));
         // This also warms the JVM.
         double[] live = {liveMebibytes(sizes.get(0)), liveMebibytes(sizes.get(1))};
         double[] micros = {Double.MAX_VALUE, Double.MAX_VALUE};

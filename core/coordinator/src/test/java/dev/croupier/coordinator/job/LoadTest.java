@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 class LoadTest {
     @Test
     void manyExecutorsAreKeptBusy() throws IOException {
-        List<ShuffleJobStatus> jobs = new Load(new Load.Size(2, 400, 40)).run();
+        List<ShuffleJobStatus> jobs = new Load(new Load.Size(2, 400, 400, 40)).run();
 
         // Ten rounds of two seconds, and the slowest last task. The clock is the simulated one.
         for (ShuffleJobStatus job : jobs) {

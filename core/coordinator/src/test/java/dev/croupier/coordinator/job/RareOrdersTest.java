@@ -111,10 +111,12 @@ class RareOrdersTest {
                 new Answer<Acknowledged>().reply);
         story.submit(chain("b", 1, 1));
 
-        story.report(story.pull(), TaskReport.newBuilder().setVolumeFull("no space left"));
-        story.beat();
-        assertThat(story.job.wanted().volumes()).hasSize(2);
-        assertThat(story.files).hasSize(1);
+        for (int volumes = 2; volumes <= 3; volumes++) {
+            story.report(story.pull(), TaskReport.newBuilder().setVolumeFull("no space left"));
+            story.beat();
+            assertThat(story.job.wanted().volumes()).hasSize(volumes);
+            assertThat(story.files).hasSize(1);
+        }
 
         story.report(story.pull(), TaskReport.newBuilder().setVolumeFull("no space left"));
         story.pass(Duration.ofSeconds(2));

@@ -110,20 +110,51 @@ class ShortagesTest {
     }
 
     @Test
-    void aFullVolumeWithNothingToEvictIsFollowedByAnotherAndThenByDiskFull() throws Exception {
-        JobStory story = new JobStory("{'executors': {'max': 2}, 'maxTaskAttempts': 1}");
-        story.submit(chain("a", 1, 3));
-        Run first = story.work(1).get(0);
+    void aVolumeThatFillsWithOutputIsFollowedByALargerOneTimeAfterTime() {
+        JobStory story = new JobStory("{'executors': {'max': 1}, 'maxTaskAttempts': 1}");
+        story.submit(chain("a", 1, 5));
 
-        overflow(story);
-        Run second = story.work(1).get(0);
-        overflow(story);
+        for (int round = 0; round < 4; round++) {
+            story.work(1);
+            overflow(story);
+        }
+        story.work(2);
+
+        assertThat(story.stages()).containsExactly("0 Succeeded 5/5 9", "1 Succeeded 1/1 1");
+        assertThat(story.job.wanted().volumes())
+                .map(volume -> volume.bytes() >> 30)
+                .containsExactlyInAnyOrder(4L, 10L, 20L, 40L, 80L);
+    }
+
+    @Test
+    void volumesThatTakeNothingEndInDiskFull() throws Exception {
+        JobStory story = new JobStory("{'executors': {'max': 2}, 'shuffle': {'size': '3Gi'}, 'maxTaskAttempts': 1}");
+        story.submit(chain("a", 1, 3));
+        story.work(1);
+
+        for (int round = 0; round < 3; round++) {
+            overflow(story);
+        }
         story.observe();
 
-        assertThat(second.executor().volumeId()).isNotEqualTo(first.executor().volumeId());
         assertThat(story.answer().getFailure().getReason()).isEqualTo(Failure.Reason.DISK_FULL);
         assertThat(story.answer().getFailure().getMessage())
-                .contains("stage 0 (a0)", "all 2 shuffle volumes", "shuffle.size (now 10Gi)");
+                .contains("stage 0 (a0)", "all 3 shuffle volumes", "shuffle.size (the largest has 3Gi)");
+    }
+
+    @Test
+    void aDefaultJobHasTwoVolumesSizedFromItsInput() {
+        JobStory story = new JobStory("{'shuffle': {'volumes': null}}");
+        Action.Builder action = chain("a", 1, 8).toBuilder();
+        action.getNodesBuilder(0).setStorageBytes(40L << 30);
+
+        story.submit(action.build());
+
+        assertThat(story.job.wanted().volumes())
+                .map(volume -> volume.bytes() >> 30)
+                .containsExactly(20L, 20L);
+        assertThat(story.executors().stream().map(Wanted.Executor::volumeId).distinct())
+                .hasSize(2);
     }
 
     @Test

@@ -67,7 +67,7 @@ class StatusTrackerTest {
         record(new Decision.StageChanged(0, StageState.RUNNING));
         record(new Decision.AttemptFailed(launch(0, 0), new Ending.Disrupted("evicted")));
         for (int task = 0; task < 4; task++) {
-            TaskMetrics metrics = new TaskMetrics(1, 2, 3, 4, 5, Map.of("step 2 (filter)", 7L));
+            TaskMetrics metrics = new TaskMetrics(1, 2, 1, 3, 4, 5, Map.of("step 2 (filter)", 7L));
             record(new Decision.AttemptAccepted(launch(0, task), Duration.ofSeconds(task + 1), metrics, 1 << 20));
         }
         record(new Decision.TaskReopened(0, 3));
@@ -83,8 +83,10 @@ class StatusTrackerTest {
                         List.of(),
                         "Running",
                         tasks,
+                        new StageStatus.Executors(1, 0),
                         3,
                         6,
+                        3,
                         9,
                         12,
                         15,
@@ -116,6 +118,7 @@ class StatusTrackerTest {
                     Collections.nCopies(id < 4_900 ? 0 : 20, awkward)));
             record(new Decision.StageChanged(100_000 + id, StageState.RUNNING));
             TaskMetrics metrics = new TaskMetrics(
+                    large,
                     large,
                     large,
                     large,

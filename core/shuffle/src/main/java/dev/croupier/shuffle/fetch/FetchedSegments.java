@@ -40,6 +40,7 @@ public final class FetchedSegments implements ShuffleReader.Segments {
     private int length;
     private boolean atNextSegment;
     private long bytes;
+    private long remoteBytes;
     private @Nullable Segment current;
 
     FetchedSegments(
@@ -71,6 +72,10 @@ public final class FetchedSegments implements ShuffleReader.Segments {
         return bytes;
     }
 
+    long remoteBytes() {
+        return remoteBytes;
+    }
+
     Collection<String> sources() {
         return volumes.values().stream().map(VolumeFetch::source).toList();
     }
@@ -85,10 +90,11 @@ public final class FetchedSegments implements ShuffleReader.Segments {
                 if (output == endOfRun) {
                     beginRun();
                 }
-                BucketChunk next = Objects.requireNonNull(volumes.get(location.getVolumeId()))
-                        .next(location);
+                VolumeFetch volume = Objects.requireNonNull(volumes.get(location.getVolumeId()));
+                BucketChunk next = volume.next(location);
                 if (next != null) {
                     load(next, location);
+                    remoteBytes += volume.isRemote() ? length : 0;
                     return true;
                 }
             }

@@ -11,8 +11,8 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** All that one attempt fetches. Closing it ends the reads that task code left open. */
-public final class HashShuffleReader implements ShuffleReader, AutoCloseable {
+/** Fetches from volumes. */
+public final class HashShuffleReader implements AttemptReader {
     private final VolumeServers servers;
     private final Function<String, List<MapLocation>> outputs;
     private final List<FetchedSegments> reads = new ArrayList<>();
@@ -43,23 +43,29 @@ public final class HashShuffleReader implements ShuffleReader, AutoCloseable {
         return read;
     }
 
-    /** Throws if any read has, since task code that swallowed the exception would succeed with rows missing. */
+    @Override
     public void checkWhole() throws IOException {
         if (fault != null) {
             throw new IOException(fault.getMessage(), fault);
         }
     }
 
-    /** What the scheduler must be told of the first read that threw, if the fault lay with its outputs. */
+    @Override
     public Optional<FetchFailure> failure() {
         return fault instanceof FetchFailed failed ? Optional.of(failed.report()) : Optional.empty();
     }
 
+    @Override
     public long bytes() {
         return reads.stream().mapToLong(FetchedSegments::bytes).sum();
     }
 
-    /** Each volume that was read, with its server. */
+    @Override
+    public long remoteBytes() {
+        return reads.stream().mapToLong(FetchedSegments::remoteBytes).sum();
+    }
+
+    @Override
     public List<String> sources() {
         return reads.stream()
                 .flatMap(read -> read.sources().stream())

@@ -22,11 +22,12 @@ public record SizesFetch(VolumeServers servers, ShuffleHandle shuffle) {
     private static final int OUTPUTS_PER_CALL = 1024;
 
     /** Leaves out what cannot be read. Empty if one of the volumes is gone for good. */
-    public Optional<long[]> of(List<MapLocation> outputs) throws InterruptedException {
+    public Optional<BucketTotals> of(List<MapLocation> outputs) throws InterruptedException {
         Map<String, List<MapLocation>> byVolume =
                 outputs.stream().collect(Collectors.groupingBy(MapLocation::getVolumeId));
-        long[] totals = new long[shuffle.buckets()];
+        BucketTotals all = new BucketTotals(shuffle.buckets());
         for (List<MapLocation> held : byVolume.values()) {
+            long[] totals = new long[shuffle.buckets()];
             Backoff backoff = new Backoff(servers.patience());
             String volumeId = held.get(0).getVolumeId();
             for (int from = 0; from < held.size(); ) {
@@ -49,8 +50,9 @@ public record SizesFetch(VolumeServers servers, ShuffleHandle shuffle) {
                     }
                 }
             }
+            all.add(volumeId, totals);
         }
-        return Optional.of(totals);
+        return Optional.of(all);
     }
 
     private SizesReply ask(String address, List<MapLocation> outputs) throws StatusException {

@@ -86,6 +86,10 @@ public final class VolumeFetch implements AutoCloseable {
         return head != null && outputs.get(firstOfCall + head.getOutput()).equals(output) ? received.remove() : null;
     }
 
+    boolean isRemote() {
+        return mounted == null;
+    }
+
     String source() {
         return "volume " + volumeId + (mounted == null ? " at " + address : ", mounted here");
     }

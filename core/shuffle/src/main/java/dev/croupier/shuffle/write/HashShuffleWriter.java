@@ -18,8 +18,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.zip.CRC32;
 
-/** Writes one map attempt's buckets as a {@link MapFile}. Closing it before {@link #finish} leaves nothing. */
-public final class HashShuffleWriter implements ShuffleWriter, AutoCloseable {
+/** Writes one map attempt's buckets as a {@link MapFile}.  */
+public final class HashShuffleWriter implements MapOutputWriter {
     private static final int DIGEST_BYTES = 16;
 
     private final ShuffleHandle shuffle;
@@ -78,6 +78,7 @@ public final class HashShuffleWriter implements ShuffleWriter, AutoCloseable {
      * Adds the indexes and renames the file into place. It is not forced to disk: what a power cut damages fails its
      * checksum, and is computed again.
      */
+    @Override
     public MapStatus finish() throws IOException {
         if (position > offsets[0]) {
             endRun();

@@ -20,6 +20,7 @@ import dev.croupier.planner.task.ShuffleInput;
 import dev.croupier.planner.task.ShuffleMapCode;
 import dev.croupier.planner.task.ShufflePartitionSpec;
 import dev.croupier.planner.task.StepLabel;
+import dev.croupier.scheduler.Hints;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -166,7 +167,17 @@ final class QueryStage {
         return Fragment.of(
                 new InputNode(
                         Origin.of(step), new ShuffleInput(dependency.handle(), schema, specs, rowsOf(specs)), names),
-                new TableDataset(step, specs.size(), List.of(dependency)),
+                new TableDataset(
+                        step,
+                        specs.size(),
+                        List.of(dependency),
+                        new Hints(
+                                0,
+                                measured.filter(sizes -> specs.size() > 1)
+                                        .map(sizes -> specs.stream()
+                                                .map(spec -> spec.preferredVolume(sizes))
+                                                .toList())
+                                        .orElse(List.of()))),
                 Distribution.UNKNOWN,
                 estimate.bytes(use.columns().values()));
     }

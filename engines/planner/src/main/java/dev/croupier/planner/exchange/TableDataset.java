@@ -4,6 +4,7 @@ import dev.croupier.lineage.Dataset;
 import dev.croupier.lineage.Dependency;
 import dev.croupier.lineage.NarrowDependency;
 import dev.croupier.planner.task.StepLabel;
+import dev.croupier.scheduler.Hints;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -13,13 +14,19 @@ final class TableDataset implements Dataset {
     private final int partitions;
     private final List<Dependency> dependencies;
     private final List<String> choices;
+    private final Hints hints;
 
-    TableDataset(StepLabel step, int partitions, List<? extends Dependency> dependencies) {
-        this(step, partitions, dependencies, List.of());
+    TableDataset(StepLabel step, int partitions, List<? extends Dependency> dependencies, Hints hints) {
+        this(step, partitions, dependencies, hints, List.of());
     }
 
     private TableDataset(
-            StepLabel step, int partitions, List<? extends Dependency> dependencies, List<String> choices) {
+            StepLabel step,
+            int partitions,
+            List<? extends Dependency> dependencies,
+            Hints hints,
+            List<String> choices) {
+        this.hints = hints;
         this.choices = choices;
         this.step = step;
         this.partitions = partitions;
@@ -28,7 +35,7 @@ final class TableDataset implements Dataset {
 
     static TableDataset narrow(StepLabel step, int partitions, List<TableDataset> parents) {
         return new TableDataset(
-                step, partitions, parents.stream().map(NarrowDependency::new).toList());
+                step, partitions, parents.stream().map(NarrowDependency::new).toList(), Hints.NONE);
     }
 
     /** The rows after an operator of a step, which is no new node if it is this one's step. */
@@ -47,12 +54,18 @@ final class TableDataset implements Dataset {
                 step,
                 partitions,
                 dependencies,
+                hints,
                 Stream.concat(choices.stream(), texts.stream()).toList());
     }
 
     @Override
     public List<String> choices() {
         return choices;
+    }
+
+    @Override
+    public Hints hints() {
+        return hints;
     }
 
     @Override
