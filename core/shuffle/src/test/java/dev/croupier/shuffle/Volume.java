@@ -29,7 +29,7 @@ final class Volume implements AutoCloseable {
     Volume(Path parent, String id, JobIdentity job) throws IOException {
         this.job = job;
         volume = new ShuffleVolume(id, Files.createDirectories(parent.resolve(id)));
-        server = Transport.serve(Address.LOOPBACK, job, new FetchService(volume));
+        server = Transport.serve(Address.LOOPBACK, job, new FetchService(volume, Runnable::run));
     }
 
     String address() {
@@ -59,7 +59,7 @@ final class Volume implements AutoCloseable {
     /** Cuts every connection, and serves on another port. */
     void replaceServer() throws IOException {
         Server old = server;
-        server = Transport.serve(Address.LOOPBACK, job, new FetchService(volume));
+        server = Transport.serve(Address.LOOPBACK, job, new FetchService(volume, Runnable::run));
         old.shutdownNow();
     }
 

@@ -37,7 +37,8 @@ public final class Database implements AutoCloseable {
                             + Sql.literal(spillFolder.toString())
                             + "; SET allowed_directories = ["
                             + Sql.list(folders, folder -> Sql.literal(folder.toAbsolutePath() + "/"))
-                            + "]; SET enable_external_access = false; SET lock_configuration = true");
+                            + "]; SET allowed_configs = ['memory_limit', 'max_streaming_buffer_size', 'disable_parquet_prefetching']"
+                            + "; SET enable_external_access = false; SET lock_configuration = true");
         } catch (SQLException e) {
             throw new SqlFailure(e);
         }

@@ -8,10 +8,12 @@ import dev.croupier.files.write.Output;
 import dev.croupier.lineage.Actions;
 import dev.croupier.planner.algebra.Relation;
 import dev.croupier.planner.exchange.AdaptivePlanner;
+import dev.croupier.planner.task.StepLabel;
 import dev.croupier.planner.task.WriteCode;
 import dev.croupier.sql.verbs.End;
 import java.io.PrintStream;
 import java.util.List;
+import java.util.Set;
 
 /** Runs a job's ends in order. No output is published until all are staged and every assert holds. */
 final class Execution {
@@ -19,10 +21,19 @@ final class Execution {
     private final JobPlan plan;
     private final Actions actions;
     private final PrintStream out;
+    private final Set<StepLabel> printed;
     private final JobOutputs outputs;
     private final Publication publication;
 
-    Execution(List<End> ends, JobPlan plan, Actions actions, JobOutputs outputs, PrintStream out) {
+    /** @param printed the shows that are not to be printed again, to which this adds its own */
+    Execution(
+            List<End> ends,
+            JobPlan plan,
+            Actions actions,
+            JobOutputs outputs,
+            PrintStream out,
+            Set<StepLabel> printed) {
+        this.printed = printed;
         this.ends = ends;
         this.plan = plan;
         this.actions = actions;
@@ -64,7 +75,9 @@ final class Execution {
 
     private void run(End end) {
         if (end instanceof End.Show show) {
-            out.print(TextTable.format(show.schema(), firstRows(show)));
+            // It runs all the same, so that every plan has the same actions before the one that failed.
+            String table = TextTable.format(show.schema(), firstRows(show));
+            out.print(printed.add(show.step()) ? table : "");
             out.flush();
         } else if (end instanceof End.Check check) {
             List<List<String>> offenders = firstRows(check.offenders());

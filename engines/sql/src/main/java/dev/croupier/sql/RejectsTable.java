@@ -48,7 +48,7 @@ record RejectsTable(Source source, Session session, List<Condition> files) imple
 
     @Override
     public TableStatistics statistics() {
-        return new TableStatistics(0, Map.of(), Set.of());
+        return new TableStatistics(0, Map.of(), Set.of(), false);
     }
 
     @Override

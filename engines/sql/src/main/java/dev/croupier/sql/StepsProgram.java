@@ -22,6 +22,7 @@ import dev.croupier.planner.algebra.PlanNode;
 import dev.croupier.planner.algebra.QueryPlan;
 import dev.croupier.planner.algebra.Relation;
 import dev.croupier.planner.bind.QueryBinder;
+import dev.croupier.planner.exchange.MemoryPressure;
 import dev.croupier.planner.exchange.Policy;
 import dev.croupier.planner.exchange.Sizing;
 import dev.croupier.planner.task.StepLabel;
@@ -31,8 +32,10 @@ import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** The driver's program for a job of steps. */
 public final class StepsProgram implements Analyzer.Host {
@@ -48,11 +51,14 @@ public final class StepsProgram implements Analyzer.Host {
 
     private final DriverSpec spec;
     private final JobEnvironment environment;
-    private final Actions actions;
+    private final MemoryPressure actions;
     private final Sizing sizing;
     private final Session session;
     private final Surveys surveys;
     private final boolean explains;
+
+    /** The shows that an earlier plan has printed. */
+    private final Set<StepLabel> printed = new HashSet<>();
 
     private StepsProgram(
             DriverSpec spec,
@@ -63,8 +69,8 @@ public final class StepsProgram implements Analyzer.Host {
             boolean explains) {
         this.spec = spec;
         this.environment = environment;
-        this.actions = actions;
-        this.sizing = new Sizing(environment.taskSlots(), environment.taskMemory(), spec.partitions(), policy);
+        this.actions = new MemoryPressure(policy, actions);
+        this.sizing = new Sizing(environment.taskSlots(), environment.taskMemory(), spec.partitions(), this.actions);
         this.session = session;
         this.surveys = new Surveys(actions, session);
         this.explains = explains;
@@ -72,7 +78,7 @@ public final class StepsProgram implements Analyzer.Host {
 
     /**
      * Checks every step, stages every output, and only then publishes them. If the first rows of a read prove too few to
-     * infer its columns from, it surveys them all and starts again.
+     * infer its columns from, it surveys them all and starts again. So it does, with smaller tasks, if one runs out of memory.
      */
     public static List<PublishedOutput> run(
             DriverSpec spec, JobEnvironment environment, Actions actions, PrintStream out, Policy policy) {
@@ -142,8 +148,9 @@ public final class StepsProgram implements Analyzer.Host {
                 : values.stream().map(row -> row.get(0)).toList();
     }
 
-    /** Nothing if a survey has shown more of a read's columns, and the job is to be planned again. */
+    /** Nothing if the job is to be planned again. */
     private Optional<List<PublishedOutput>> attempt(PrintStream out) {
+        actions.startOver();
         PlanBuilder builder = new PlanBuilder();
         Analyzer.Analysis analysis;
         try {
@@ -153,7 +160,7 @@ public final class StepsProgram implements Analyzer.Host {
                     && JobFiles.resumeOwnCommit(
                             spec.steps(), new Parameters(spec.parameters()), environment.outputs())) {
                 return Optional.of(environment.outputs().published());
-            } else if (surveys.mayMend(failure, source -> List.of(List.of()))) {
+            } else if (actions.mayMend(failure) || surveys.mayMend(failure, source -> List.of(List.of()))) {
                 return Optional.empty();
             }
             throw failure;
@@ -162,14 +169,18 @@ public final class StepsProgram implements Analyzer.Host {
         // What a plan that may be given up shows is held back, since the next could show other rows.
         ByteArrayOutputStream held = new ByteArrayOutputStream();
         PrintStream shown = surveys.mayBeNeeded() ? new PrintStream(held, true, UTF_8) : out;
+        Set<StepLabel> printedBefore = Set.copyOf(printed);
         try {
-            return Optional.of(new Execution(analysis.ends(), plan, actions, environment.outputs(), shown)
+            return Optional.of(new Execution(analysis.ends(), plan, actions, environment.outputs(), shown, printed)
                     .run(() -> Doubts.refuse(analysis.reads(), plan.optimized())));
         } catch (RuntimeException failure) {
-            if (!surveys.mayMend(failure, source -> conditions(source, plan.optimized()))) {
+            if (actions.mayMend(failure)) {
+                return Optional.empty();
+            } else if (!surveys.mayMend(failure, source -> conditions(source, plan.optimized()))) {
                 throw failure;
             }
             held.reset();
+            printed.retainAll(printedBefore);
             return Optional.empty();
         } finally {
             out.print(held.toString(UTF_8));

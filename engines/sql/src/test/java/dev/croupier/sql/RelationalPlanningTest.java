@@ -14,6 +14,22 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the planner makes of a query as a whole. Partitions are made small, so that small tables fill several. */
 class RelationalPlanningTest extends StepsTestBase {
+    @Test
+    void aSortComputesItsInputOnceAndSamplesWhatThatWrote() {
+        execute("COPY (SELECT range * 7 % 30000 AS k FROM range(30000)) TO 'data/keys.csv'");
+
+        run("""
+        - read: {path: data/keys.csv, minPartitions: 3}
+        - sort: {by: [k], partitions: 3}
+        - write: {path: data/sorted}""");
+
+        assertThat(runtime.metrics().total().getRecordsRead()).isEqualTo(30_000);
+        assertThat(query("SELECT list(k) = range(30000) FROM 'data/sorted/*.parquet'"))
+                .containsExactly("true");
+        assertThat(query("SELECT count(*) BETWEEN 8000 AND 12000 FROM 'data/sorted/*.parquet' GROUP BY filename"))
+                .containsExactly("true", "true", "true");
+    }
+
     private static final String TABLES = """
             tables:
               - {name: sales, path: data/sales, minPartitions: 4}

@@ -328,7 +328,7 @@ public final class ExecutorPool {
     /** Acts on a failure whose cause the coordinator can remove, or is already waiting out. */
     private Optional<Ending> remedy(ExecutorPod executor, Held held, TaskReport report) {
         if (report.hasOutOfMemory()) {
-            return Optional.of(ranOut(executor, held, report.getOutOfMemory()));
+            return Optional.of(ranOut(executor, held, /* podDied= */ false, report.getOutOfMemory()));
         }
         if (report.hasVolumeFull() && held.attempt().output().isPresent()) {
 
@@ -366,14 +366,17 @@ public final class ExecutorPool {
         String message = "the executor " + executor.pod.id + " ended: " + ended.message();
         return switch (ended.cause()) {
             case EXITED -> new Ending.Fault(FailureReason.TASK_FAILED, message);
-            case OUT_OF_MEMORY -> ranOut(executor, held, message);
+            case OUT_OF_MEMORY -> ranOut(executor, held, /* podDied= */ true, message);
             case DISRUPTED -> new Ending.Disrupted(message);
         };
     }
 
-    private Ending ranOut(ExecutorPod executor, Held held, String message) {
+    private Ending ranOut(ExecutorPod executor, Held held, boolean podDied, String message) {
         return ladder.ranOut(
-                held.attempt().stageId(), new MemoryLadder.Rung(executor.wanted.memoryBytes(), held.alone()), message);
+                held.attempt().stageId(),
+                new MemoryLadder.Rung(executor.wanted.memoryBytes(), held.alone()),
+                podDied,
+                message);
     }
 
     private List<Event> remove(ExecutorPod executor, Function<Held, Ending> ending) {

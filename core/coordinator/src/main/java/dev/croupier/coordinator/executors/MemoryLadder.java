@@ -61,8 +61,11 @@ public final class MemoryLadder {
         return rung(stageId).alone();
     }
 
-    /** The ending of an attempt that had this much. It is the task's own fault only if there is no more to give. */
-    Ending ranOut(int stageId, Rung had, String message) {
+    /**
+     * The ending of an attempt that had this much. With no more to give it ends the action, since it would only repeat. But
+     * a pod may have died of what earlier tasks left in it, so then a new one gets a try.
+     */
+    Ending ranOut(int stageId, Rung had, boolean podDied, String message) {
         tried.merge(stageId, had.memoryBytes(), Math::max);
         Ceiling ceiling = ceilings.get(stageId);
         long most = ceiling == null ? spec.executorMaxMemoryBytes() : ceiling.memoryBytes();
@@ -72,9 +75,10 @@ public final class MemoryLadder {
                 : Math.max(had.memoryBytes(), Math.min(2 * had.memoryBytes(), most));
         if (new Rung(memory, slots).equals(had)) {
             Advice advice = new Advice(spec);
-            return new Ending.Fault(
-                    FailureReason.OUT_OF_MEMORY,
-                    ceiling == null ? advice.taskMemory(message) : advice.noLargerPod(message, ceiling.obstacle()));
+            String why = ceiling == null ? advice.taskMemory(message) : advice.noLargerPod(message, ceiling.obstacle());
+            return podDied
+                    ? new Ending.Fault(FailureReason.OUT_OF_MEMORY, why)
+                    : new Ending.Fatal(FailureReason.OUT_OF_MEMORY, "stage " + stageId + " ran out of memory: " + why);
         }
         Rung next = new Rung(Math.max(memory, rung(stageId).memoryBytes()), slots);
         if (!next.equals(rungs.put(stageId, next))) {

@@ -2,6 +2,7 @@ package dev.croupier.coordinator.pods;
 
 import dev.croupier.crd.Quantities;
 import dev.croupier.crd.ShuffleJobSpec;
+import dev.croupier.failure.TaskOutOfMemory;
 
 /** Ends the message about a shortage with the setting to change. */
 public record Advice(ShuffleJobSpec spec) {
@@ -17,7 +18,7 @@ public record Advice(ShuffleJobSpec spec) {
     public String taskMemory(String message) {
         return message + "; raise executors.maxMemory (now " + Quantities.spell(spec.executorMaxMemoryBytes())
                 + ") or executors.memory (now " + Quantities.spell(spec.executorMemoryBytes())
-                + "), or use more partitions";
+                + ")" + (TaskOutOfMemory.isOfOneValue(message) ? "" : ", or use more partitions");
     }
 
     public String noLargerPod(String message, String obstacle) {

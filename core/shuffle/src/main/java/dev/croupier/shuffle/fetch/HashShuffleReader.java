@@ -6,9 +6,12 @@ import dev.croupier.proto.MapLocation;
 import dev.croupier.shuffle.format.ShuffleHandle;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Fetches from volumes. */
@@ -38,7 +41,10 @@ public final class HashShuffleReader implements AttemptReader {
                 .setToBucket(to)
                 .build();
         FetchedSegments read = new FetchedSegments(
-                servers, buckets, locations.subList(fromMap, toMap), thrown -> fault = fault == null ? thrown : fault);
+                servers,
+                buckets,
+                inReadingOrder(shuffle, locations.subList(fromMap, toMap)),
+                thrown -> fault = fault == null ? thrown : fault);
         reads.add(read);
         return read;
     }
@@ -71,6 +77,18 @@ public final class HashShuffleReader implements AttemptReader {
                 .flatMap(read -> read.sources().stream())
                 .distinct()
                 .toList();
+    }
+
+    /**
+     * Maps that take turns on very many volumes would cost a call each, and miss their merged files. So they are read volume
+     * by volume, unless the shuffle has one bucket, whose order is that of its rows.
+     */
+    private static List<MapLocation> inReadingOrder(ShuffleHandle shuffle, List<MapLocation> outputs) {
+        Map<String, List<MapLocation>> byVolume = outputs.stream()
+                .collect(Collectors.groupingBy(MapLocation::getVolumeId, LinkedHashMap::new, Collectors.toList()));
+        return shuffle.buckets() == 1 || byVolume.size() <= FetchedSegments.VOLUMES_AT_ONCE
+                ? outputs
+                : byVolume.values().stream().flatMap(List::stream).toList();
     }
 
     @Override

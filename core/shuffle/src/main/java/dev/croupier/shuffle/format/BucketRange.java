@@ -2,37 +2,28 @@ package dev.croupier.shuffle.format;
 
 import com.google.protobuf.UnsafeByteOperations;
 import dev.croupier.proto.BucketChunk;
-import dev.croupier.proto.FetchRequest;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.function.IntFunction;
 
-/** The chunks that a fetch wants of one {@link MapFile}, run by run. */
+/** The chunks that a fetch wants of one map output. */
 public final class BucketRange implements AutoCloseable {
-    private final OpenMapFile file;
-    private final FetchRequest request;
+    private final Extents extents;
     private ByteBuffer ahead = ByteBuffer.allocate(0);
-    private int nextRun;
+    private int nextExtent;
     private long position;
     private long end;
 
-    private BucketRange(OpenMapFile file, FetchRequest request, long position) {
-        this.file = file;
-        this.request = request;
+    /** Leaves out the chunks before {@code position}. */
+    BucketRange(Extents extents, long position) {
+        this.extents = extents;
         this.position = position;
     }
 
-    public static BucketRange open(ShuffleVolume volume, FetchRequest request, int output) throws IOException {
-        return new BucketRange(
-                OpenMapFile.open(volume, request.getShuffle().getId(), request.getOutputs(output)),
-                request,
-                output == 0 ? request.getResumeOffset() : 0);
-    }
-
     public boolean hasNext() throws IOException {
-        for (; position >= end && nextRun < file.runs(); nextRun++) {
-            position = Math.max(position, file.starts(nextRun, request.getFromBucket(), 1)[0]);
-            end = file.starts(nextRun, request.getToBucket(), 1)[0];
+        for (; position >= end && nextExtent < extents.count(); nextExtent++) {
+            position = Math.max(position, extents.start(nextExtent));
+            end = extents.end(nextExtent);
         }
         return position < end;
     }
@@ -46,7 +37,7 @@ public final class BucketRange implements AutoCloseable {
         if (!holdsAChunk()) {
             int size = (int) Math.min(end - position, MapFile.HEADER_BYTES + MapFile.CHUNK_BYTES);
             ahead = ByteBuffer.wrap(buffers.apply(size), 0, size);
-            file.read(ahead, position);
+            extents.read(nextExtent - 1, ahead, position);
             ahead.flip();
             if (!holdsAChunk()) {
                 throw new OutputLost();
@@ -66,7 +57,7 @@ public final class BucketRange implements AutoCloseable {
 
     @Override
     public void close() {
-        file.close();
+        extents.close();
     }
 
     private boolean holdsAChunk() {

@@ -47,8 +47,42 @@ final class OpenMapFile implements AutoCloseable {
         return entries(indexes[run] + (long) firstBucket * MapFile.ENTRY_BYTES, count);
     }
 
+    /** A range of buckets in each run. Closing it closes this file. */
+    Extents extents(int fromBucket, int toBucket) {
+        return new Extents() {
+            @Override
+            public int count() {
+                return runs();
+            }
+
+            @Override
+            public long start(int run) throws IOException {
+                return starts(run, fromBucket, 1)[0];
+            }
+
+            @Override
+            public long end(int run) throws IOException {
+                return starts(run, toBucket, 1)[0];
+            }
+
+            @Override
+            public void read(int run, ByteBuffer bytes, long position) throws IOException {
+                OpenMapFile.this.read(bytes, position);
+            }
+
+            @Override
+            public void close() {
+                OpenMapFile.this.close();
+            }
+        };
+    }
+
     /** Fills what remains of a buffer. */
     void read(ByteBuffer bytes, long position) throws IOException {
+        read(file, bytes, position);
+    }
+
+    static void read(FileChannel file, ByteBuffer bytes, long position) throws IOException {
         for (long at = position; bytes.hasRemaining(); ) {
             int count = file.read(bytes, at);
             if (count < 0) {
@@ -68,11 +102,15 @@ final class OpenMapFile implements AutoCloseable {
     }
 
     private long[] entries(long position, int count) throws IOException {
+        return entries(file, attemptId, position, count);
+    }
+
+    static long[] entries(FileChannel file, String attemptId, long position, int count) throws IOException {
         if (position < 0 || count < 0) {
             throw new OutputLost();
         }
         ByteBuffer entries = ByteBuffer.allocate(count * MapFile.ENTRY_BYTES);
-        read(entries, position);
+        read(file, entries, position);
         long[] values = new long[count];
         for (int i = 0, at = 0; i < count; i++, at += MapFile.ENTRY_BYTES) {
             values[i] = entries.getLong(at);

@@ -28,18 +28,31 @@ public record ShuffleVolume(String id, Path folder) {
         return file.resolveSibling(file.getFileName() + ".tmp");
     }
 
+    static Path merged(Path firstMember) {
+        return firstMember.resolveSibling(firstMember.getFileName() + ".merged");
+    }
+
+    long freeBytes() {
+        return folder.toFile().getUsableSpace();
+    }
+
+    long totalBytes() {
+        return folder.toFile().getTotalSpace();
+    }
+
     /** Removes an output, or the part of it that a killed executor left. */
     public void delete(DiscardedOutput output) throws IOException {
         Path file = file(output.getShuffleId(), output.getMapIndex(), output.getAttemptId());
         Files.deleteIfExists(unfinished(file));
         Files.deleteIfExists(file);
+        Files.deleteIfExists(merged(file));
     }
 
     /** Removes every output, whole or not. It looks again, since one that is being finished changes its name. */
     public void empty() throws IOException {
         for (boolean found = true; found; ) {
             found = false;
-            try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "*.{map,map.tmp}")) {
+            try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "*.map{,.tmp,.merged,.merged.tmp}")) {
                 for (Path file : files) {
                     Files.deleteIfExists(file);
                     found = true;

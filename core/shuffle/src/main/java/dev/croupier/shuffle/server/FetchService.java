@@ -11,6 +11,7 @@ import dev.croupier.shuffle.format.BucketRange;
 import dev.croupier.shuffle.format.BucketSizes;
 import dev.croupier.shuffle.format.MapFile;
 import dev.croupier.shuffle.format.OutputLost;
+import dev.croupier.shuffle.format.RequestedOutputs;
 import dev.croupier.shuffle.format.ShuffleVolume;
 import io.grpc.Status;
 import io.grpc.StatusException;
@@ -18,6 +19,8 @@ import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,8 +34,13 @@ public final class FetchService extends ShuffleServiceGrpc.ShuffleServiceImplBas
 
     private final ShuffleVolume volume;
 
-    public FetchService(ShuffleVolume volume) {
+    private final Merger merger;
+    private final AtomicInteger fetches = new AtomicInteger();
+
+    /** @param merges runs those one at a time */
+    public FetchService(ShuffleVolume volume, Executor merges) {
         this.volume = volume;
+        merger = new Merger(volume, merges);
     }
 
     @Override
@@ -46,6 +54,7 @@ public final class FetchService extends ShuffleServiceGrpc.ShuffleServiceImplBas
             replies.onError(
                     Status.INVALID_ARGUMENT.withDescription("no such buckets").asException());
         } else {
+            merger.consider(request.getShuffle(), request.getOutputsList());
             Fetch fetch = new Fetch(request, replies);
             replies.setOnReadyThreshold(2 * MapFile.CHUNK_BYTES);
             replies.setOnCancelHandler(fetch::end);
@@ -58,6 +67,7 @@ public final class FetchService extends ShuffleServiceGrpc.ShuffleServiceImplBas
         if (anyIsElsewhere(request.getOutputsList())) {
             reply.onError(wrongServer());
         } else {
+            merger.consider(request.getShuffle(), request.getOutputsList());
             reply.onNext(BucketSizes.of(volume, request));
             reply.onCompleted();
         }
@@ -77,6 +87,7 @@ public final class FetchService extends ShuffleServiceGrpc.ShuffleServiceImplBas
     private final class Fetch {
         private final FetchRequest request;
         private final ServerCallStreamObserver<FetchReply> replies;
+        private final RequestedOutputs outputs;
         private int output;
         private @Nullable BucketRange range;
         private boolean ended;
@@ -84,6 +95,9 @@ public final class FetchService extends ShuffleServiceGrpc.ShuffleServiceImplBas
         Fetch(FetchRequest request, ServerCallStreamObserver<FetchReply> replies) {
             this.request = request;
             this.replies = replies;
+            fetches.incrementAndGet();
+            outputs = new RequestedOutputs(
+                    volume, request, () -> Runtime.getRuntime().maxMemory() / 4 / Math.max(1, fetches.get()));
         }
 
         void sendWhileReady() {
@@ -101,6 +115,9 @@ public final class FetchService extends ShuffleServiceGrpc.ShuffleServiceImplBas
         }
 
         void end() {
+            if (!ended) {
+                fetches.decrementAndGet();
+            }
             ended = true;
             closeRange();
         }
@@ -112,7 +129,7 @@ public final class FetchService extends ShuffleServiceGrpc.ShuffleServiceImplBas
             try {
                 for (int size = 0; size < MapFile.CHUNK_BYTES && output < end; ) {
                     if (range == null) {
-                        range = BucketRange.open(volume, request, output);
+                        range = outputs.open(output);
                     }
                     if (range.hasNext()) {
                         BucketChunk chunk =
@@ -141,7 +158,7 @@ public final class FetchService extends ShuffleServiceGrpc.ShuffleServiceImplBas
             int end = Math.min(output + FILES_PER_REPLY, request.getOutputsCount());
             while (++output < end) {
                 try {
-                    BucketRange.open(volume, request, output).close();
+                    outputs.open(output).close();
                 } catch (IOException e) {
                     reply.addLost(request.getOutputs(output));
                 }

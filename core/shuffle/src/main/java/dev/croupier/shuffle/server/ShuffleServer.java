@@ -39,6 +39,8 @@ public final class ShuffleServer implements JobProcess {
     /** Apart from the heartbeats, which a long list on slow storage would hold up. */
     private final ExecutorService chores = Executors.newSingleThreadExecutor();
 
+    private final ExecutorService merges = Executors.newSingleThreadExecutor();
+
     private Future<?> inventory = CompletableFuture.completedFuture(true);
     private volatile boolean draining;
     private boolean volumeIsOver;
@@ -53,7 +55,8 @@ public final class ShuffleServer implements JobProcess {
     @Override
     public void run() throws IOException, InterruptedException {
         try (coordinator) {
-            Server server = Transport.serve(settings.listen(), settings.common().job(), new FetchService(volume));
+            Server server =
+                    Transport.serve(settings.listen(), settings.common().job(), new FetchService(volume, merges));
             try {
                 ServerHeartbeat heartbeat = ServerHeartbeat.newBuilder()
                         .setServerId(settings.common().id())
@@ -68,8 +71,11 @@ public final class ShuffleServer implements JobProcess {
             } finally {
                 server.shutdownNow();
                 chores.shutdownNow();
+                merges.shutdownNow();
             }
             if (volumeIsOver) {
+                // An interrupted merge ends at its next read, and must not leave a file after this.
+                merges.awaitTermination(DELETING_SECONDS, SECONDS);
                 volume.empty();
                 LOG.info("Emptied volume {}", volume.id());
             }

@@ -138,7 +138,7 @@ final class ParquetContents implements FileContents {
                 }
             }
         }
-        return new TableStatistics(rows, columns, pruning);
+        return new TableStatistics(rows, columns, pruning, true);
     }
 
     @Override

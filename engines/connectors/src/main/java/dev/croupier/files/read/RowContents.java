@@ -122,7 +122,8 @@ final class RowContents implements FileContents {
         return new TableStatistics(
                 bytes(inputs) / width / Math.max(1, fields.size()),
                 fields.stream().collect(Collectors.toMap(Field::name, field -> ColumnStatistics.ofWidth(width))),
-                Set.of());
+                Set.of(),
+                false);
     }
 
     @Override

@@ -104,7 +104,7 @@ public final class Source {
                 pruning.add(name);
             }
         });
-        return new TableStatistics(ofFiles.rows(), columns, pruning);
+        return new TableStatistics(ofFiles.rows(), columns, pruning, ofFiles.columnar());
     }
 
     /** The files and folders that the step reads. */

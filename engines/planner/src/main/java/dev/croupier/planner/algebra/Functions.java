@@ -2,9 +2,14 @@ package dev.croupier.planner.algebra;
 
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /** What planning must know of DuckDB's functions. A test holds these lists to its catalog, which is slow to ask. */
 public final class Functions {
+    /** Aggregates whose state grows with their rows. DuckDB cannot spill such a state. */
+    private static final Pattern HOLDING = Pattern.compile(
+            "list|array_agg|string_agg|group_concat|listagg|median|mad|quantile(_cont|_disc)?|mode|histogram|entropy");
+
     /** Give another value on each call. */
     public static final Set<String> RANDOM = names("random uuid uuidv4 uuidv7 gen_random_uuid");
 
@@ -41,6 +46,11 @@ public final class Functions {
             names("count count_star count_if countif sum avg min max bool_and bool_or bit_and bit_or bit_xor grouping");
 
     private Functions() {}
+
+    public static boolean holdsItsRows(FunctionCall aggregate) {
+        return HOLDING.matcher(aggregate.name()).matches()
+                || !aggregate.orderings().isEmpty();
+    }
 
     public static boolean isVolatile(Expression expression) {
         return expression.contains(node -> node instanceof Operation call && VOLATILE.contains(call.operator()));

@@ -80,6 +80,10 @@ public final class AdaptivePlanner {
         boolean tiny = planned.node().nodes().stream().allMatch(node -> planning.isLight(node, most))
                 && planned.node().nodes().stream().noneMatch(node -> node instanceof StageNode)
                 && planning.inputBytes(planned.node()) < most;
-        return new ResultStage(fragment.dataset().then(taker), FragmentSql.of(fragment, columns, taker), tiny);
+        return new ResultStage(
+                fragment.dataset().then(taker),
+                FragmentSql.of(
+                        fragment, columns, taker, planning.sizing().policy().memoryPressure()),
+                tiny);
     }
 }

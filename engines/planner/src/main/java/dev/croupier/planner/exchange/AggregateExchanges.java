@@ -3,6 +3,7 @@ package dev.croupier.planner.exchange;
 import dev.croupier.planner.algebra.AggregateNode;
 import dev.croupier.planner.algebra.Attribute;
 import dev.croupier.planner.algebra.Expression;
+import dev.croupier.planner.algebra.Functions;
 import dev.croupier.planner.algebra.PlanNode;
 import java.util.List;
 import java.util.Optional;
@@ -10,13 +11,22 @@ import java.util.Set;
 
 /** Has each map aggregate its own rows first if the pieces can be put together. Otherwise the rows are shuffled. */
 record AggregateExchanges(AddExchanges round, Planning planning) {
+    /** What a state that holds its rows takes at the least. Each row may be a group of its own. */
+    private static final int STATE_BYTES = 256;
+
     Planned plan(AggregateNode node, Set<Attribute> needed, Set<Attribute> preferred) {
         Set<Attribute> required = Expression.references(node.expressions());
         Planned input = round.plan(node.input(), required, Set.copyOf(node.commonKeys()));
         if (input.waits()) {
             return input.then(node);
         }
-        KeyGrouping grouping = new KeyGrouping(planning, node.origin(), node.commonKeys(), required, preferred);
+        KeyGrouping grouping = new KeyGrouping(
+                planning,
+                node.origin(),
+                node.commonKeys(),
+                required,
+                preferred,
+                node.aggregates().values().stream().anyMatch(Functions::holdsItsRows) ? STATE_BYTES : 0);
         if (grouping.holds(input)) {
             return grouping.refined(input).then(node).noting(remarks(node, input, grouping));
         }

@@ -29,7 +29,8 @@ final class Broadcasts {
         }
         Sizing sizing = planning.sizing();
         long tiny = sizing.policy().smallestPartitionBytes();
-        boolean pays = probe.map(sizing::waves).orElse(1) <= 2
+        boolean pays = !sizing.isFrugal()
+                && probe.map(sizing::waves).orElse(1) <= 2
                 && (tree instanceof ScanNode || planning.inputBytes(tree) <= tiny)
                 && planning.pieces(tree) <= MOST_PIECES
                 && nodes.stream().allMatch(node -> planning.isLight(node, tiny));

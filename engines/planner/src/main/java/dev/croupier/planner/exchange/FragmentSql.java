@@ -9,6 +9,7 @@ import dev.croupier.planner.algebra.AggregateNode;
 import dev.croupier.planner.algebra.Attribute;
 import dev.croupier.planner.algebra.Expression;
 import dev.croupier.planner.algebra.FilterNode;
+import dev.croupier.planner.algebra.FunctionCall;
 import dev.croupier.planner.algebra.Functions;
 import dev.croupier.planner.algebra.InputNode;
 import dev.croupier.planner.algebra.JoinKind;
@@ -24,6 +25,7 @@ import dev.croupier.planner.algebra.SqlTypes;
 import dev.croupier.planner.algebra.UnionNode;
 import dev.croupier.planner.algebra.UnnestNode;
 import dev.croupier.planner.algebra.WindowNode;
+import dev.croupier.planner.task.HeldGroups;
 import dev.croupier.planner.task.Input;
 import dev.croupier.planner.task.Pipeline;
 import dev.croupier.planner.task.RowCount;
@@ -32,6 +34,7 @@ import dev.croupier.planner.task.Subquery;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -55,6 +58,7 @@ final class FragmentSql {
     private final List<Subquery> subqueries = new ArrayList<>();
 
     private final List<RowCount> counts = new ArrayList<>();
+    private final List<HeldGroups> groups = new ArrayList<>();
     private final StepExits exits;
     private int counters;
 
@@ -63,11 +67,13 @@ final class FragmentSql {
     }
 
     /** The pipeline that gives these columns, by name, to the step that takes the rows. */
-    static Pipeline of(Fragment fragment, Map<String, Expression> columns, StepLabel taker) {
+    static Pipeline of(Fragment fragment, Map<String, Expression> columns, StepLabel taker, int memoryPressure) {
         StepExits exits = new StepExits(fragment);
-        return new Pipeline(fragment.branches().stream()
-                .map(branch -> new FragmentSql(exits).branch(branch, columns, taker))
-                .toList());
+        return new Pipeline(
+                fragment.branches().stream()
+                        .map(branch -> new FragmentSql(exits).branch(branch, columns, taker))
+                        .toList(),
+                memoryPressure);
     }
 
     private Pipeline.Branch branch(Fragment.Branch branch, Map<String, Expression> columns, StepLabel taker) {
@@ -93,7 +99,9 @@ final class FragmentSql {
                 branch.partitions(),
                 List.copyOf(steps),
                 List.copyOf(subqueries),
-                List.copyOf(counts));
+                List.copyOf(counts),
+                List.copyOf(groups),
+                names.size());
     }
 
     private void subquery(PlanNode node, Set<Attribute> needed, @Nullable PlanNode parent) {
@@ -166,8 +174,26 @@ final class FragmentSql {
         } else if (node instanceof UnionNode union) {
             union(union);
         } else {
+            int start = sql.length();
             subquery(node.inputs().get(0), required, node);
+            if (node instanceof AggregateNode aggregate) {
+                noteHeldGroups(aggregate, new Subquery(node.origin().step(), start, sql.length()));
+            }
             sql.append(clause(node));
+        }
+    }
+
+    private void noteHeldGroups(AggregateNode node, Subquery input) {
+        List<FunctionCall> holding = node.aggregates().values().stream()
+                .filter(Functions::holdsItsRows)
+                .toList();
+        if (!holding.isEmpty()) {
+            Map<String, String> keys = new LinkedHashMap<>();
+            node.commonKeys().forEach(key -> keys.put(name(key), key.name()));
+            Map<String, String> values = new LinkedHashMap<>();
+            holding.forEach(call ->
+                    Expression.references(call.expressions()).forEach(value -> values.put(name(value), value.type())));
+            groups.add(new HeldGroups(input, holding.get(0).name(), keys, values));
         }
     }
 

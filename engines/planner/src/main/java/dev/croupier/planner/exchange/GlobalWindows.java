@@ -65,6 +65,10 @@ record GlobalWindows(Planning planning, WindowNode node, Set<Attribute> needed) 
             PlanNode stored = store(input).node();
             return Planned.waiting(withTotals(stored, stored, Set.of()));
         }
+        if (!RangeSampler.canSample(input.node())) {
+            return planning.shuffle(node.origin(), input, node.required(needed), new Partitioning.Sampled())
+                    .then(node);
+        }
         Expression key = RangeSampler.sortKey(node.orderBy()).orElseThrow();
         return Planned.waiting(RangeSampler.ranges(planning, node.origin(), input, key, count)
                 .map(ranges -> {

@@ -245,7 +245,8 @@ final class HashJoins {
                 buckets,
                 sizing.asked(join.origin()).isPresent(),
                 false,
-                replicating && side == 1);
+                replicating && side == 1,
+                0);
         return planning.shuffle(join.origin(), rows, required, partitioning);
     }
 

@@ -10,7 +10,7 @@ import java.util.Set;
 
 /** Brings the rows of one join together while moving as few as it can. Its sides are numbered 0 and 1. */
 final class JoinExchanges {
-    /** A task takes some 0.2 ms for each segment that it reads. */
+    /** Every task reads each segment, however small. */
     private static final int MOST_BROADCAST_SEGMENTS = 256;
 
     private final Planning planning;

@@ -11,14 +11,27 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Brings rows with equal keys together, for an operator that reads the {@code required} attributes. */
+/** Brings rows with equal keys together, for an operator that reads the {@code required} attributes.
+ *
+ * @param heldBytesInARow see {@link Partitioning.Hashed}
+ */
 record KeyGrouping(
-        Planning planning, Origin origin, List<Attribute> keys, Set<Attribute> required, Set<Attribute> preferred) {
+        Planning planning,
+        Origin origin,
+        List<Attribute> keys,
+        Set<Attribute> required,
+        Set<Attribute> preferred,
+        int heldBytesInARow) {
     /** Fewer keys than all serve if they have so many values for each bucket. */
     private static final int VALUES_IN_A_BUCKET = 100;
 
     KeyGrouping {
         keys = keys.stream().filter(SqlTypes::isHashable).distinct().toList();
+    }
+
+    KeyGrouping(
+            Planning planning, Origin origin, List<Attribute> keys, Set<Attribute> required, Set<Attribute> preferred) {
+        this(planning, origin, keys, required, preferred, 0);
     }
 
     /** Whether they are together already, in as many partitions as the user asked for. */
@@ -34,7 +47,15 @@ record KeyGrouping(
     }
 
     int count(Planned input) {
-        return keys.isEmpty() ? 1 : planning.partitions(origin, List.of(input), required);
+        if (keys.isEmpty()) {
+            return 1;
+        }
+        long held = (long) (planning.estimator().of(input.node()).rows() * heldBytesInARow);
+        return planning.sizing()
+                .asked(origin)
+                .orElseGet(() -> Math.max(
+                        planning.partitions(origin, List.of(input), required),
+                        planning.sizing().partitions(held)));
     }
 
     Planned shuffle(Planned input) {
@@ -46,21 +67,24 @@ record KeyGrouping(
                         count,
                         planning.sizing().asked(origin).isPresent(),
                         false,
-                        false);
+                        false,
+                        heldBytesInARow);
         return planning.shuffle(origin, input, required, partitioning);
     }
 
     /** The rows as they are, or in more buckets if they are those of a shuffle that they have outgrown. */
     Planned refined(Planned input) {
         Optional<Partitioning.Hashed> hashed = planning.writtenAs(input.node(), Partitioning.Hashed.class);
-        if (hashed.isEmpty() || !planning.sizing().repartitions(input.fragment().inputBytes(), hashed.get())) {
+        if (hashed.isEmpty()) {
+            return input;
+        }
+        long bytes = Math.max(input.fragment().inputBytes(), (long)
+                (planning.estimator().of(input.node()).rows() * heldBytesInARow));
+        if (!planning.sizing().repartitions(bytes, hashed.get())) {
             return input;
         }
         return refine(
-                planning,
-                origin,
-                (StageNode) input.node(),
-                planning.sizing().partitions(input.fragment().inputBytes()));
+                planning, origin, (StageNode) input.node(), planning.sizing().partitions(bytes));
     }
 
     static Planned refine(Planning planning, Origin origin, StageNode hashed, int buckets) {

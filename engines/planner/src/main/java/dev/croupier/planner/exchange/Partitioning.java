@@ -4,6 +4,7 @@ import dev.croupier.planner.algebra.Expression;
 import dev.croupier.planner.algebra.Operation;
 import dev.croupier.planner.algebra.Predicates;
 import dev.croupier.planner.task.OutputPartitioning;
+import dev.croupier.planner.task.PipelineRunner;
 import java.util.List;
 import java.util.Optional;
 
@@ -30,12 +31,19 @@ sealed interface Partitioning {
      * @param fixed whether each bucket is to be a partition, as the user asked
      * @param refined whether these rows have outgrown fewer buckets
      * @param replicating whether every bucket gets the rows whose one key is NULL, and some row: all that {@code IN}
-     *     must know of the other buckets
+     * must know of the other buckets
+     * @param heldBytesInARow what their reader holds for each row beside its values, and cannot spill
      */
-    record Hashed(List<Expression> keys, int buckets, boolean fixed, boolean refined, boolean replicating)
+    record Hashed(
+            List<Expression> keys,
+            int buckets,
+            boolean fixed,
+            boolean refined,
+            boolean replicating,
+            int heldBytesInARow)
             implements Partitioning {
         Hashed refinedTo(int more) {
-            return new Hashed(keys, more, fixed, true, replicating);
+            return new Hashed(keys, more, fixed, true, replicating, heldBytesInARow);
         }
 
         @Override
@@ -75,6 +83,22 @@ sealed interface Partitioning {
         @Override
         public Optional<Expression> key() {
             return Optional.of(sortKey);
+        }
+    }
+
+    /** At random, so that a few buckets are a sample. They are read by their maps, as if they were {@link Stored}. */
+    record Sampled() implements Partitioning {
+        static final int BUCKETS = 64;
+
+        @Override
+        public OutputPartitioning output() {
+            return new OutputPartitioning.Hash(BUCKETS);
+        }
+
+        @Override
+        public Optional<Expression> key() {
+            return Optional.of(
+                    Operation.of("hash", "hash(hash(row_number() OVER (), " + PipelineRunner.PARTITION + "))"));
         }
     }
 

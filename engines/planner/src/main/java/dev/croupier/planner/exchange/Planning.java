@@ -54,7 +54,7 @@ final class Planning {
     Planning(QueryPlan plan, PlanBuilder builder, Sizing sizing, Actions actions, boolean explains) {
         this.builder = builder;
         this.sizing = sizing;
-        this.stages = new QueryStages(actions);
+        this.stages = new QueryStages(actions, sizing);
         this.ctes = new SharedCtes(plan);
         this.estimator = new Estimator(this::estimateShared);
         this.explains = explains;
@@ -97,8 +97,13 @@ final class Planning {
     Planned shuffle(Origin origin, Planned input, Set<Attribute> needed, Partitioning partitioning) {
         Set<Attribute> carried = input.node().output();
         carried.retainAll(needed);
-        int id = stages.add(
-                new QueryStage(origin.step(), explained(input), carried, partitioning, estimator.of(input.node())));
+        int id = stages.add(new QueryStage(
+                origin.step(),
+                explained(input),
+                carried,
+                partitioning,
+                estimator.of(input.node()),
+                sizing.policy().memoryPressure()));
         stageNames.put(id, nameOf(input.node()));
         if (!isRepeatable(input.node())) {
             unrepeatable.add(id);
@@ -194,13 +199,15 @@ final class Planning {
     }
 
     Fragment explained(Planned planned) {
+        Fragment fragment = sizing.isFrugal()
+                ? planned.fragment().noting("is planned with smaller tasks, since one ran out of memory")
+                : planned.fragment();
         if (!explains) {
-            return planned.fragment();
+            return fragment;
         }
         String operators = PlanPrinter.print(
                 planned.node(),
                 node -> " (~" + Sizing.count(Math.round(estimator.of(node).rows())) + ")");
-        Fragment fragment = planned.fragment();
         return new Fragment(
                 fragment.branches(),
                 fragment.dataset().telling(List.of(operators.strip().replace("\n", "\n  "))),

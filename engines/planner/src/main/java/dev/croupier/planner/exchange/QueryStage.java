@@ -35,6 +35,8 @@ import java.util.stream.IntStream;
 /** A fragment that writes a shuffle, and the ways to read that. Its sizes are estimates until it has run. */
 final class QueryStage {
 
+    private static final int USUAL_WIDTH = 32;
+
     private final StepLabel step;
     private final Partitioning partitioning;
     private final Distribution written;
@@ -49,7 +51,8 @@ final class QueryStage {
             Fragment fragment,
             Collection<Attribute> carried,
             Partitioning partitioning,
-            Estimate estimate) {
+            Estimate estimate,
+            int memoryPressure) {
         this.step = step;
         this.partitioning = partitioning;
         this.written = fragment.distribution();
@@ -71,7 +74,8 @@ final class QueryStage {
         dependency = new ShuffleDependency(
                 fragment.dataset(),
                 partitioning.output().buckets(),
-                new ShuffleMapCode(FragmentSql.of(fragment, items, step), schema, partitioning.output()));
+                new ShuffleMapCode(
+                        FragmentSql.of(fragment, items, step, memoryPressure), schema, partitioning.output()));
     }
 
     ShuffleDependency dependency() {
@@ -129,7 +133,14 @@ final class QueryStage {
     /** As it was meant to be read, with small buckets or maps together where that loses nothing. */
     Fragment read(StageNode use, Sizing sizing) {
         if (partitioning instanceof Partitioning.Hashed hashed) {
-            Layout layout = hashed.fixed() ? Layout.of(buckets()) : Layout.merging(bucketBytes(), sizing);
+            double growth = Math.max(1, estimate.rows() * hashed.heldBytesInARow() / (double) Math.max(1, bytes()));
+            Layout layout = hashed.fixed()
+                    ? Layout.of(buckets())
+                    : Layout.merging(
+                            bucketBytes().stream()
+                                    .map(bytes -> (long) (bytes * growth))
+                                    .toList(),
+                            sizing);
             List<String> choices = new ArrayList<>(refinement());
             choices.addAll(layout.choices());
             return read(use, layout).noting(choices);
@@ -138,6 +149,8 @@ final class QueryStage {
             return written.fixed() || (!written.keys().isEmpty() && wanted > 1)
                     ? spread(use, maps()).placed(written.renamed(names(use)))
                     : spread(use, wanted);
+        } else if (partitioning instanceof Partitioning.Sampled) {
+            return spread(use, sizing.partitions(bytes()));
         }
         Layout each = Layout.of(buckets());
         return read(use, each.specs())
@@ -189,13 +202,17 @@ final class QueryStage {
                 : List.of();
     }
 
+    /** DuckDB knows nothing of the length of values, so a row with long ones counts as several. */
     private List<Long> rowsOf(List<ShufflePartitionSpec> specs) {
         long[] below = new long[buckets() + 1];
         List<Long> bytes = bucketBytes();
         for (int bucket = 0; bucket < buckets(); bucket++) {
             below[bucket + 1] = below[bucket] + bytes.get(bucket);
         }
-        double rowsInAByte = estimate.rows() / (double) Math.max(1, below[buckets()]);
+        double rows = Math.max(
+                estimate.rows(),
+                (double) bytes() / USUAL_WIDTH / schema.columns().size());
+        double rowsInAByte = rows / (double) Math.max(1, below[buckets()]);
         return specs.stream()
                 .map(spec -> Math.round(rowsInAByte * (double) (below[spec.to()] - below[spec.from()]) / spec.slices()))
                 .toList();

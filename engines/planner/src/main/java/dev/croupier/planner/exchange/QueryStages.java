@@ -20,12 +20,14 @@ import java.util.stream.IntStream;
 /** The stages and the samples that planning has asked for. This is the only place that has any of them run. */
 final class QueryStages {
     private final Actions actions;
+    private final Sizing sizing;
     private final List<QueryStage> stages = new ArrayList<>();
     private final Map<Object, List<List<String>>> samples = new HashMap<>();
     private final Map<Object, Supplier<List<List<String>>>> wantedSamples = new LinkedHashMap<>();
     private int finished;
 
-    QueryStages(Actions actions) {
+    QueryStages(Actions actions, Sizing sizing) {
+        this.sizing = sizing;
         this.actions = actions;
     }
 
@@ -50,7 +52,8 @@ final class QueryStages {
         if (!samples.containsKey(subject)) {
             Map<String, Expression> items = new LinkedHashMap<>();
             columns.forEach(column -> items.put("c" + items.size(), column));
-            CollectCode code = new CollectCode(FragmentSql.of(rows, items, step));
+            CollectCode code = new CollectCode(
+                    FragmentSql.of(rows, items, step, sizing.policy().memoryPressure()));
             wantedSamples.put(
                     subject,
                     () -> CollectCode.concatenate(actions.run(

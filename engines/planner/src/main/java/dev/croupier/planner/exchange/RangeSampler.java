@@ -3,17 +3,25 @@ package dev.croupier.planner.exchange;
 import dev.croupier.duckdb.Sql;
 import dev.croupier.planner.algebra.Attribute;
 import dev.croupier.planner.algebra.Expression;
+import dev.croupier.planner.algebra.FilterNode;
 import dev.croupier.planner.algebra.OpaqueNode;
 import dev.croupier.planner.algebra.Operation;
 import dev.croupier.planner.algebra.Ordering;
 import dev.croupier.planner.algebra.Origin;
+import dev.croupier.planner.algebra.PlanNode;
+import dev.croupier.planner.algebra.ProjectNode;
+import dev.croupier.planner.algebra.ScanNode;
+import dev.croupier.planner.algebra.StageNode;
+import dev.croupier.planner.algebra.UnionNode;
 import dev.croupier.planner.task.OutputPartitioning;
 import dev.croupier.planner.task.PipelineRunner;
+import dev.croupier.planner.task.ShufflePartitionSpec;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Chooses ranges, and their number unless the user has, from a sample of the keys. The same rows give the same bounds. */
 final class RangeSampler {
@@ -54,23 +62,52 @@ final class RangeSampler {
         return arguments.size() == 1 ? Optional.empty() : Optional.of(Operation.call("create_sort_key", arguments));
     }
 
+    /** Whether the keys of some rows can be sampled where they are, at far less than the cost of computing the rows. */
+    static boolean canSample(PlanNode rows) {
+        return rows.nodes().stream()
+                .allMatch(node -> node instanceof StageNode
+                        || node instanceof FilterNode
+                        || node instanceof ProjectNode
+                        || node instanceof UnionNode
+                        || (node instanceof ScanNode scan
+                                && scan.table().statistics().columnar()));
+    }
+
+    /** Of rows that were written to be sampled, only as many buckets as hold several times the wanted keys. */
+    private static Fragment candidates(Planning planning, Planned rows, int wanted) {
+        if (planning.writtenAs(rows.node(), Partitioning.Sampled.class).isEmpty()) {
+            return rows.fragment();
+        }
+        QueryStage stage = planning.stageOf(rows.node()).orElseThrow();
+        int buckets = (int) Math.min(
+                stage.buckets(),
+                1 + 4.0 * wanted * stage.buckets() / stage.estimate().rows());
+        int tasks = Math.min(stage.maps(), 1 + rows.partitions() * buckets / stage.buckets());
+        return stage.read(
+                (StageNode) rows.node(),
+                IntStream.range(0, tasks)
+                        .mapToObj(slice -> ShufflePartitionSpec.of(0, buckets).sliced(slice, tasks))
+                        .toList());
+    }
+
     /** Nothing while the sample is still to be taken. */
     static Optional<OutputPartitioning.Range> ranges(
             Planning planning, Origin origin, Planned rows, Expression key, int expected) {
         int wanted = Math.max(LEAST_SAMPLES, Math.min(MOST_SAMPLES, expected * SAMPLES_PER_BUCKET));
+        Fragment candidates = candidates(planning, rows, wanted);
         List<String> text = List.of(
                 """
                 SELECT hex(unnest(keys)[1:%d]), CAST(total / len(keys) AS VARCHAR)
                 FROM (SELECT count(*) AS total, min_by(key, draw, %d) AS keys
                       FROM (SELECT key, hash(hash(row_number() OVER (), %s)) AS draw FROM \
-                """.formatted(KEY_BYTES, 1 + wanted / rows.partitions(), PipelineRunner.PARTITION),
+                """.formatted(KEY_BYTES, 1 + wanted / candidates.partitions(), PipelineRunner.PARTITION),
                 " AS sampled(key)))");
         List<Attribute> columns = List.of(new Attribute(-1, "key", "VARCHAR"), new Attribute(-2, "weight", "VARCHAR"));
-        Fragment sampled = rows.fragment()
+        Fragment sampled = candidates
                 .then(OpaqueNode.over(origin, rows.node(), key, text, columns))
                 .noting("samples its keys, to choose ranges");
         return planning.stages()
-                .sample(key, sampled, columns, rows.partitions(), origin.step())
+                .sample(key, sampled, columns, candidates.partitions(), origin.step())
                 .map(taken -> {
                     List<Sample> samples = taken.stream()
                             .map(row -> new Sample(row.get(0), Double.parseDouble(row.get(1))))

@@ -1,5 +1,6 @@
 package dev.croupier.planner.exchange;
 
+import com.google.common.math.LongMath;
 import dev.croupier.crd.Limits;
 import dev.croupier.planner.algebra.Origin;
 import java.util.Locale;
@@ -21,6 +22,14 @@ public record Sizing(
 
     /** A task spills well up to here, which is cheaper than a second shuffle. */
     private static final long OUTGROWN = 4;
+
+    /** How many tasks take the place of one that has run out of memory. */
+    private static final int SHRINKAGE = 8;
+
+    /** Whether tasks have run out of memory, so that only sizes which were measured are to be trusted. */
+    boolean isFrugal() {
+        return policy.memoryPressure() > 0;
+    }
 
     /** The count that the user has given for an operator's shuffle. */
     Optional<Integer> asked(Origin origin) {
@@ -53,7 +62,7 @@ public record Sizing(
 
     /** Whether each task can hold so many bytes, and all together copy less than a shuffle would. */
     boolean fitsInEachTask(long bytes, Optional<Fragment> probe) {
-        long room = taskMemory / MEMORY_PER_BROADCAST_BYTE
+        long room = taskMemory / MEMORY_PER_BROADCAST_BYTE / shrinkage()
                 - probe.map(Fragment::heldBytes).orElse(0L);
         return bytes <= Math.min(room, LARGEST_BROADCAST_BYTES)
                 && probe.map(large -> (double) bytes * large.partitions()
@@ -75,6 +84,10 @@ public record Sizing(
     }
 
     private long fitting(long bytes) {
-        return 1 + bytes / Math.min(taskMemory / 2, LARGEST_PARTITION_BYTES);
+        return Math.min(Integer.MAX_VALUE, 1 + bytes / Math.min(taskMemory / 2, LARGEST_PARTITION_BYTES)) * shrinkage();
+    }
+
+    private long shrinkage() {
+        return LongMath.pow(SHRINKAGE, policy.memoryPressure());
     }
 }

@@ -30,6 +30,10 @@ record SortExchanges(AddExchanges round, Planning planning) {
                                     ? AddExchanges.oneTask("its first key has a type with no ranges")
                                     : List.of());
         }
+        if (!RangeSampler.canSample(input.node())) {
+            return planning.shuffle(node.origin(), input, required, new Partitioning.Sampled())
+                    .then(node);
+        }
         return RangeSampler.ranges(planning, node.origin(), input, key.orElseThrow(), count)
                 .map(ranges ->
                         planning.shuffle(node.origin(), input, required, new Partitioning.Ranged(key.get(), ranges)))

@@ -6,8 +6,10 @@ import java.util.List;
 /**
  * The steps of one stage, fused. Its partitions are those of each branch in turn; only a union makes more than one
  * branch.
+ *
+ * @param memoryPressure how often tasks had run out of memory when it was planned
  */
-public record Pipeline(List<Branch> branches) implements Serializable {
+public record Pipeline(List<Branch> branches, int memoryPressure) implements Serializable {
     /**
      * One query, run for each of its partitions.
      *
@@ -15,6 +17,7 @@ public record Pipeline(List<Branch> branches) implements Serializable {
      * @param steps the steps that are part of it, for messages. The last is the one that takes its rows
      * @param subqueries those of its steps, each after the ones that it reads
      * @param counts in the same order
+     * @param columns how many it reads and computes
      */
     public record Branch(
             String sql,
@@ -22,7 +25,9 @@ public record Pipeline(List<Branch> branches) implements Serializable {
             int partitions,
             List<StepLabel> steps,
             List<Subquery> subqueries,
-            List<RowCount> counts)
+            List<RowCount> counts,
+            List<HeldGroups> groups,
+            int columns)
             implements Serializable {}
 
     /** A partition of a branch. */

@@ -50,8 +50,13 @@ public final class PipelineRunner {
         try (Session session = database.connect();
                 SpillWatch spill = new SpillWatch(database.spillFolder())) {
             task.onCancel(session::cancel);
-            session.execute("SET VARIABLE partition = " + task.partition());
             PipelineRunner runner = new PipelineRunner(pipeline.slice(task.partition()), task, session);
+            session.execute("SET VARIABLE partition = " + task.partition() + "; "
+                    + new TaskSettings(
+                                    task.engineMemory(),
+                                    pipeline.memoryPressure(),
+                                    runner.slice.branch().columns())
+                            .sql());
             try (CrashNote unused = CrashNote.during(runner.steps())) {
                 database.counters().reset();
                 T result = runner.openRestAndRun(consumer);
@@ -106,8 +111,8 @@ public final class PipelineRunner {
         String steps = steps();
         String message = String.valueOf(failure.getMessage());
         if (failure.kind() == SqlFailure.Kind.OUT_OF_MEMORY) {
-            return new TaskOutOfMemory(
-                    steps + ": " + message.lines().findFirst().orElse(message), failure);
+            return hotKey().orElseGet(() -> new TaskOutOfMemory(
+                    steps + ": " + message.lines().findFirst().orElse(message), failure));
         }
         for (OpenScan input : opened.values()) {
             Optional<JobFailure> explained = input.explain(failure);
@@ -123,6 +128,23 @@ public final class PipelineRunner {
             case STATEMENT -> JobFailure.invalidJob(message).atStep(steps);
             default -> throw new IOException(steps + ": " + message, failure);
         };
+    }
+
+    private Optional<TaskOutOfMemory> hotKey() {
+        try {
+            return slice.branch().groups().stream()
+                    .flatMap(groups -> session
+                            .query(
+                                    Input.statement(
+                                            opened,
+                                            groups.largest(slice.branch().sql())),
+                                    row -> new HeldGroups.Largest(row.getString(1), row.getLong(2)))
+                            .stream()
+                            .flatMap(largest -> groups.blame(largest, task.engineMemory()).stream()))
+                    .findFirst();
+        } catch (SqlFailure alsoFails) {
+            return Optional.empty();
+        }
     }
 
     /** DuckDB does not say which part of a statement it is at, so this names all the steps fused in it. */
