@@ -18,6 +18,8 @@ public final class Database implements AutoCloseable {
     private final Path spillFolder;
     private final StreamedTables tables = new StreamedTables();
     private @Nullable RowCounters counters;
+    private long memoryLimit;
+    private boolean prefetches = true;
 
     /** Opens a database that spills inside {@code workFolder}, and may use it and {@code volumeFolders}. */
     public Database(long memoryLimit, Path workFolder, Collection<Path> volumeFolders) {
@@ -26,6 +28,7 @@ public final class Database implements AutoCloseable {
 
     /** Also runs {@code settings}, statements that each end in a semicolon, before it locks the configuration. */
     public Database(long memoryLimit, Path workFolder, Collection<Path> volumeFolders, String settings) {
+        this.memoryLimit = memoryLimit;
         spillFolder = workFolder.resolve("spill");
         List<Path> folders = new ArrayList<>(volumeFolders);
         folders.add(workFolder);
@@ -41,6 +44,18 @@ public final class Database implements AutoCloseable {
                             + "; SET enable_external_access = false; SET lock_configuration = true");
         } catch (SQLException e) {
             throw new SqlFailure(e);
+        }
+    }
+
+    /** For the statements that start from now on. It costs nothing unless one of the two changes. */
+    public void configure(long newMemoryLimit, boolean prefetchesParquet) {
+        if (newMemoryLimit != memoryLimit || prefetchesParquet != prefetches) {
+            try (Session session = connect()) {
+                session.execute("SET memory_limit = '" + newMemoryLimit + "B'; SET disable_parquet_prefetching = "
+                        + !prefetchesParquet);
+            }
+            memoryLimit = newMemoryLimit;
+            prefetches = prefetchesParquet;
         }
     }
 
@@ -71,6 +86,7 @@ public final class Database implements AutoCloseable {
 
     @Override
     public void close() {
+        tables.close();
         try {
             root.close();
         } catch (SQLException e) {

@@ -1,5 +1,7 @@
 package dev.croupier.duckdb;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.ByteBuffer;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -88,11 +90,12 @@ public final class Session implements AutoCloseable {
         } catch (SQLException e) {
             throw failure(e);
         }
-        List<StreamedTable> made = new ArrayList<>();
-        stream(
-                "SELECT " + Sql.list(schema.columns(), column -> column.from("NULL")),
-                (examples, rows) -> made.add(new StreamedTable(schema, examples, estimatedRows, source, tables)));
-        return made.get(0);
+        if (tables.typesOf(schema) == null) {
+            stream(
+                    "SELECT " + Sql.list(schema.columns(), column -> column.from("NULL")),
+                    (examples, rows) -> tables.learn(schema, examples));
+        }
+        return new StreamedTable(schema, requireNonNull(tables.typesOf(schema)), estimatedRows, source, tables);
     }
 
     /** The columns of a query, which is bound but not run. */

@@ -23,14 +23,12 @@ public final class StreamedTable implements AutoCloseable {
     private final Function<List<Layout>, Scan> source;
     private final StreamedTables tables;
     private final long id;
-    private final List<ByteBuffer> types = new ArrayList<>();
-    private final List<Layout> layouts = new ArrayList<>();
+    private final StreamedTables.Types types;
     private final List<Scan> scans = new ArrayList<>();
 
-    /** The C API cannot make every type, so they are taken from {@code examples}. */
     StreamedTable(
             Schema schema,
-            List<Vector> examples,
+            StreamedTables.Types types,
             long estimatedRows,
             Function<List<Layout>, Scan> source,
             StreamedTables tables) {
@@ -38,8 +36,7 @@ public final class StreamedTable implements AutoCloseable {
         this.estimatedRows = estimatedRows;
         this.source = source;
         this.tables = tables;
-        examples.forEach(example -> layouts.add(example.layout()));
-        examples.forEach(example -> types.add(example.type()));
+        this.types = types;
         id = tables.add(this);
     }
 
@@ -53,19 +50,18 @@ public final class StreamedTable implements AutoCloseable {
     public void close() {
         tables.remove(id);
         scans.forEach(Scan::close);
-        types.forEach(CApi::destroyType);
-        types.clear();
     }
 
     void bind(ByteBuffer info) {
-        for (int column = 0; column < types.size(); column++) {
-            CApi.addResultColumn(info, schema.columns().get(column).name(), types.get(column));
+        for (int column = 0; column < types.handles().size(); column++) {
+            CApi.addResultColumn(
+                    info, schema.columns().get(column).name(), types.handles().get(column));
         }
         CApi.estimateCardinality(info, estimatedRows);
     }
 
     Scan scan() {
-        Scan scan = source.apply(layouts);
+        Scan scan = source.apply(types.layouts());
         scans.add(scan);
         return scan;
     }

@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.duckdb.CApi;
 import org.duckdb.DuckDBConnection;
@@ -26,6 +27,10 @@ final class StreamedTables implements CApi.TableFunction {
         }
     }
 
+    /** Those of a table's columns. */
+    record Types(List<ByteBuffer> handles, List<Layout> layouts) {}
+
+    private final Map<Schema, Types> types = new HashMap<>();
     private final Map<Long, StreamedTable> open = new HashMap<>();
     private boolean isRegistered;
     private long added;
@@ -36,6 +41,22 @@ final class StreamedTables implements CApi.TableFunction {
             CApi.register(connection, FUNCTION, this);
             isRegistered = true;
         }
+    }
+
+    @Nullable
+    Types typesOf(Schema schema) {
+        return types.get(schema);
+    }
+
+    /** The C API cannot make every type, so they are taken from examples, and kept for the next task. */
+    void learn(Schema schema, List<Vector> examples) {
+        List<Layout> layouts = examples.stream().map(Vector::layout).toList();
+        types.put(schema, new Types(examples.stream().map(Vector::type).toList(), layouts));
+    }
+
+    void close() {
+        types.values().forEach(known -> known.handles().forEach(CApi::destroyType));
+        types.clear();
     }
 
     long add(StreamedTable table) {

@@ -51,12 +51,11 @@ public final class PipelineRunner {
                 SpillWatch spill = new SpillWatch(database.spillFolder())) {
             task.onCancel(session::cancel);
             PipelineRunner runner = new PipelineRunner(pipeline.slice(task.partition()), task, session);
-            session.execute("SET VARIABLE partition = " + task.partition() + "; "
-                    + new TaskSettings(
-                                    task.engineMemory(),
-                                    pipeline.memoryPressure(),
-                                    runner.slice.branch().columns())
-                            .sql());
+            Pipeline.Branch branch = runner.slice.branch();
+            new TaskSettings(task.engineMemory(), pipeline.memoryPressure(), branch.columns()).applyTo(database);
+            if (branch.sql().contains(PARTITION)) {
+                session.execute("SET VARIABLE partition = " + task.partition());
+            }
             try (CrashNote unused = CrashNote.during(runner.steps())) {
                 database.counters().reset();
                 T result = runner.openRestAndRun(consumer);

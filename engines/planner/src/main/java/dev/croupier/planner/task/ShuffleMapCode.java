@@ -34,6 +34,8 @@ public record ShuffleMapCode(Pipeline pipeline, Schema schema, OutputPartitionin
                 ? ", CAST(" + byRow.bucket(OutputPartitioning.KEY, map) + " AS INTEGER)"
                 : "";
         int[] buckets = new int[Vector.CAPACITY];
+        // A chunk is then still in the processor's cache when it is read.
+        session.execute("SET max_streaming_buffer_size = '256KiB'");
         session.stream(
                 "SELECT " + Sql.list(schema.columns(), column -> column.from(column.identifier())) + bucket + " FROM ("
                         + query + ")",

@@ -1,14 +1,14 @@
 package dev.croupier.planner.task;
 
+import dev.croupier.duckdb.Database;
+
 /** How DuckDB is set for one task. Under memory pressure it gives up speed, and then its margin, before the job fails. */
 record TaskSettings(long engineMemory, int memoryPressure, int columns) {
     /** DuckDB counts a vector for each column of each operator, though most only point to those of the one before. */
     private static final long UNTOUCHED_BYTES_OF_A_COLUMN = 64 << 10;
 
-    /** A small stream buffer keeps a chunk in the processor's cache until it is read. */
-    String sql() {
-        return "SET max_streaming_buffer_size = '256KiB'; SET disable_parquet_prefetching = " + (memoryPressure > 0)
-                + "; SET memory_limit = '" + (engineMemory + allowance()) + "B'";
+    void applyTo(Database database) {
+        database.configure(engineMemory + allowance(), memoryPressure == 0);
     }
 
     /**
