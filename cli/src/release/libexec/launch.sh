@@ -114,9 +114,8 @@ supervise() {
 launch() {
   if [[ ${1:-} == sql ]]; then
     # A query's work is DuckDB's, so the optimizing compiler costs a short one a sixth of its time, and saves a long scan
-    # of CSV about 5%. DuckDB's driver would also start the flight recorder, unless told that there is none.
+    # of CSV about 5%.
     flags+=(-XX:TieredStopAtLevel=1)
-    [[ ${JAVA_TOOL_OPTIONS:-}${JDK_JAVA_OPTIONS:-} == *Flight* ]] || flags+=(-Djdk.jfr.unsupported.vm=true)
   fi
   [[ ! -t 2 || ${TERM:-dumb} == dumb ]] || flags+=(-Dcroupier.terminal=true)
   [[ ! -t 1 ]] || flags+=(-Dcroupier.screen=true)

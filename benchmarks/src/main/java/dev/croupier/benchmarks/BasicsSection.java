@@ -16,8 +16,8 @@ final class BasicsSection implements Section {
         List<Timing> timings = new Contest(settings, new Datasets(settings).tables(Jobs.BASICS), Jobs.BASICS).all();
         return new Result(
                 List.of(
-                        Target.meanSpeedup(WORK, Peer.COLD_SPARK, 6, timings),
-                        Target.meanSpeedup(WORK, Peer.WARM_SPARK, 2, timings)),
+                        Target.meanSpeedup(WORK, Peer.COLD_SPARK, 10, timings),
+                        Target.meanSpeedup(WORK, Peer.WARM_SPARK, 3, timings)),
                 timings,
                 "");
     }

@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 
 /** An SVG with a row for each timing, and in it a mark for each peer's time as a multiple of Croupier's. */
 final class Chart {
-    private static final List<Peer> PEERS = List.of(Peer.DUCKDB, Peer.WARM_SPARK, Peer.COLD_SPARK);
+    private static final List<Peer> PEERS = List.of(Peer.DUCKDB, Peer.WARM_COMET, Peer.WARM_SPARK, Peer.COLD_SPARK);
     private static final int WIDTH = 820;
     private static final int LEFT = 220;
     private static final int RIGHT = WIDTH - 30;
@@ -83,6 +83,7 @@ final class Chart {
                     case COLD_SPARK ->
                         "<circle cx='%.1f' cy='%d' r='4.5' fill='white' stroke='#0072b2' stroke-width='2'/>";
                     case WARM_SPARK -> "<circle cx='%.1f' cy='%d' r='5' fill='#d55e00'/>";
+                    case WARM_COMET -> "<path d='M%.1f %dm-4 -4h8v8h-8z' fill='#009e73'/>";
                     default -> "<path d='M%.1f %dm0 -5l5 5l-5 5l-5 -5z' fill='#777777'/>";
                 },
                 x,

@@ -17,7 +17,7 @@ import org.apache.spark.launcher.JavaModuleOptions;
 
 /** A namespace on the test cluster, in which each run starts with no pod of an earlier one left. */
 final class ClusterRuns implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofMinutes(4);
+    private static final Duration PATIENCE = Duration.ofMinutes(15);
     private static final Pattern FIRST_CALL = Pattern.compile("(?m)^(\\S+) .* first call from (\\S+)$");
 
     private final Path files;
@@ -37,6 +37,11 @@ final class ClusterRuns implements AutoCloseable {
     /** The seconds from applying the job file to {@code Complete}. */
     double croupier(String name) throws IOException, InterruptedException {
         return complete(file(name));
+    }
+
+    /** As {@link #croupier}, with one set of executors for all stages. */
+    double croupierReusing(String name) throws IOException, InterruptedException {
+        return complete(file(name) + "  executors: {reuse: true}\n");
     }
 
     String driverLog() throws IOException, InterruptedException {

@@ -27,7 +27,7 @@ final class ClusterSection implements Section {
         if (System.getenv("E2E_TEST_CLUSTER") == null) {
             throw new IllegalStateException("first run: e2e/cluster up && eval \"$(e2e/cluster env)\"");
         }
-        Path tables = new Datasets(settings).tables(JOBS);
+        Path tables = new Datasets(settings).tenfold(JOBS);
         Path results = settings.data().resolve("cluster-results");
         new Command(List.of(settings.checkout().resolve("e2e/cluster").toString(), "spark"))
                 .run(settings.data().resolve("spark-image.log"));
@@ -50,28 +50,38 @@ final class ClusterSection implements Section {
                     4,
                     tiny.median(Peer.CROUPIER) / start.median(Peer.CROUPIER))));
             for (BenchmarkJob job : JOBS) {
-                Timing timing = compare(job, runs, job.outputIn(results), settings);
-                timings.add(timing);
-                targets.add(Target.atLeast(timing.work(), "Spark ÷ Croupier", 2, timing.ratio(Peer.COLD_SPARK)));
+                List<Double> reusing = new ArrayList<>();
+                Timing timing = compare(job, runs, job.outputIn(results), settings, reusing);
+                Timing reused = new Timing(timing.work() + ", reuse: true", Map.of(Peer.CROUPIER, reusing));
+                timings.addAll(List.of(timing, reused));
+                targets.add(Target.atLeast(timing.work(), "Spark ÷ Croupier", 3, timing.ratio(Peer.COLD_SPARK)));
+                targets.add(Target.atMost(
+                        timing.work(),
+                        "the default ÷ `reuse: true`",
+                        1.15,
+                        timing.median(Peer.CROUPIER) / reused.median(Peer.CROUPIER)));
             }
             return new Result(targets, timings, "");
         }
     }
 
-    private static Timing compare(BenchmarkJob job, ClusterRuns runs, Path output, Settings settings)
+    /** Adds the times with {@code executors.reuse} to {@code reusing}. */
+    private static Timing compare(
+            BenchmarkJob job, ClusterRuns runs, Path output, Settings settings, List<Double> reusing)
             throws IOException, InterruptedException, SQLException {
         Referee referee = new Referee();
         List<Double> ours = new ArrayList<>();
         List<Double> sparks = new ArrayList<>();
-        for (int round = 0; round < ownRounds(settings); round++) {
+        for (int round = 0; round < settings.rounds(); round++) {
             ours.add(noted(job.title(), runs.croupier(job.name())));
             referee.check(job, Peer.CROUPIER, output);
-            if (round < settings.rounds()) {
-                sparks.add(noted(job.title() + " on Spark", runs.spark(job)));
-                referee.check(job, Peer.COLD_SPARK, output);
-            }
+            reusing.add(noted(job.title() + " with reuse", runs.croupierReusing(job.name())));
+            referee.check(job, Peer.CROUPIER, output);
+            sparks.add(noted(job.title() + " on Spark", runs.spark(job)));
+            referee.check(job, Peer.COLD_SPARK, output);
         }
-        return new Timing(job.title() + " on the cluster", Map.of(Peer.CROUPIER, ours, Peer.COLD_SPARK, sparks));
+        return new Timing(
+                job.title() + ", tenfold, on the cluster", Map.of(Peer.CROUPIER, ours, Peer.COLD_SPARK, sparks));
     }
 
     private static int ownRounds(Settings settings) {

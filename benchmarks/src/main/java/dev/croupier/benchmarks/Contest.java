@@ -51,7 +51,7 @@ final class Contest {
     List<Timing> all() throws IOException, InterruptedException, SQLException {
         croupier();
         duckDb();
-        warmSpark(PARTITION_TRIALS);
+        warm(Peer.WARM_SPARK, SparkBuild.plain(), PARTITION_TRIALS);
         coldSpark(bestPartitions());
         return timings();
     }
@@ -61,13 +61,17 @@ final class Contest {
         shortRounds = 1;
         croupier(options);
         duckDb();
-        warmSpark(PARTITION_TRIALS.subList(1, PARTITION_TRIALS.size()));
+        warm(Peer.WARM_SPARK, SparkBuild.plain(), PARTITION_TRIALS.subList(1, PARTITION_TRIALS.size()));
     }
 
     void croupier(String... options) throws IOException, InterruptedException, SQLException {
         timeProcesses(
                 Peer.CROUPIER,
                 (job, log) -> launcher.croupier(job, List.of(options)).run(log));
+    }
+
+    void comet() throws IOException, InterruptedException, SQLException {
+        warm(Peer.WARM_COMET, SparkBuild.comet(settings), PARTITION_TRIALS.subList(1, PARTITION_TRIALS.size()));
     }
 
     void duckDb() throws IOException, InterruptedException, SQLException {
@@ -84,7 +88,7 @@ final class Contest {
     void coldSpark(Map<BenchmarkJob, Integer> partitions) throws IOException, InterruptedException, SQLException {
         for (int round = 0; round < settings.rounds(); round++) {
             for (BenchmarkJob job : jobs) {
-                Session session = spark(List.of(requireNonNull(partitions.get(job))), List.of(job));
+                Session session = spark(SparkBuild.plain(), List.of(requireNonNull(partitions.get(job))), List.of(job));
                 accept(job, Peer.COLD_SPARK, session.runs().get(0).output(), session.seconds());
             }
         }
@@ -95,7 +99,7 @@ final class Contest {
     void sparkPrograms() throws IOException, InterruptedException, SQLException {
         for (int round = 0; round < settings.rounds(); round++) {
             for (BenchmarkJob job : jobs) {
-                Session session = spark(List.of(CORES, CORES), List.of(job));
+                Session session = spark(SparkBuild.plain(), List.of(CORES, CORES), List.of(job));
                 Run second = session.runs().get(1);
                 accept(job, Peer.COLD_SPARK, session.runs().get(0).output(), session.seconds() - second.seconds());
                 accept(job, Peer.WARM_SPARK, second.output(), second.seconds());
@@ -107,7 +111,7 @@ final class Contest {
     /** The counts with which warm Spark was last fastest on these tables. Runs it if it has not run. */
     Map<BenchmarkJob, Integer> bestPartitions() throws IOException, InterruptedException, SQLException {
         if (!jobs.stream().map(this::partitionsFile).allMatch(Files::exists)) {
-            warmSpark(PARTITION_TRIALS);
+            warm(Peer.WARM_SPARK, SparkBuild.plain(), PARTITION_TRIALS);
         }
         Map<BenchmarkJob, Integer> best = new LinkedHashMap<>();
         for (BenchmarkJob job : jobs) {
@@ -121,23 +125,27 @@ final class Contest {
     }
 
     /** A job's warm time is its best in a session that passes over all jobs once for each count of partitions. */
-    private void warmSpark(List<Integer> trials) throws IOException, InterruptedException, SQLException {
+    private void warm(Peer peer, SparkBuild build, List<Integer> trials)
+            throws IOException, InterruptedException, SQLException {
         for (int round = 0; round < settings.rounds(); round++) {
-            List<Run> runs = spark(trials, jobs).runs();
+            List<Run> runs = spark(build, trials, jobs).runs();
             for (BenchmarkJob job : jobs) {
                 Run best = runs.stream()
                         .filter(run -> run.job().equals(job))
                         .min(comparingDouble(Run::seconds))
                         .orElseThrow();
-                accept(job, Peer.WARM_SPARK, best.output(), best.seconds());
-                Files.createDirectories(partitionsFile(job).getParent());
-                Files.writeString(partitionsFile(job), String.valueOf(best.partitions()));
+                accept(job, peer, best.output(), best.seconds());
+                if (peer == Peer.WARM_SPARK) {
+                    Files.createDirectories(partitionsFile(job).getParent());
+                    Files.writeString(partitionsFile(job), String.valueOf(best.partitions()));
+                }
             }
         }
     }
 
-    private Session spark(List<Integer> passes, List<BenchmarkJob> some) throws IOException, InterruptedException {
-        return SparkProcess.run(tables, Folders.empty(results), passes, some);
+    private Session spark(SparkBuild build, List<Integer> passes, List<BenchmarkJob> some)
+            throws IOException, InterruptedException {
+        return SparkProcess.run(build, tables, Folders.empty(results), passes, some);
     }
 
     private void timeProcesses(Peer peer, Measurement measurement)

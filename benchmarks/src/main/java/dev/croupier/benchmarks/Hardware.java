@@ -11,6 +11,10 @@ import java.util.List;
 final class Hardware {
     private Hardware() {}
 
+    static long memoryBytes() {
+        return ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+    }
+
     static String describe() throws IOException {
         OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
         Path processors = Path.of("/proc/cpuinfo");
@@ -24,7 +28,7 @@ final class Hardware {
                 .formatted(
                         system.getAvailableProcessors(),
                         model,
-                        system.getTotalMemorySize() >> 30,
+                        memoryBytes() >> 30,
                         Runtime.version().feature());
     }
 }

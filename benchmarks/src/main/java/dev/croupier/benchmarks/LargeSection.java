@@ -46,11 +46,15 @@ final class LargeSection implements Section {
         return new Result(
                 List.of(
                         Target.meanSpeedup(WORK, Peer.COLD_SPARK, 2, timings),
+                        Target.meanSlowdown(WORK, Peer.DUCKDB, 1.25, timings),
                         Target.atMost(
                                 WORK,
-                                "Croupier ÷ Croupier at a tenth, geometric mean",
-                                12,
-                                Timing.geometricMean(growths, Growth::factor))),
+                                "Croupier ÷ Croupier at a tenth, the most",
+                                11.5,
+                                growths.stream()
+                                        .mapToDouble(Growth::factor)
+                                        .max()
+                                        .orElseThrow())),
                 timings,
                 "| Croupier in the same run | Seconds at a tenth, with default memory | Growth |\n|---|---|---|\n"
                         + growths.stream().map(Growth::describe).collect(Collectors.joining()));

@@ -5,6 +5,7 @@ enum Peer {
     CROUPIER("Croupier"),
     COLD_SPARK("cold Spark"),
     WARM_SPARK("warm Spark"),
+    WARM_COMET("warm Comet"),
     DUCKDB("DuckDB");
 
     private final String title;

@@ -31,16 +31,16 @@ public final class SparkProcess {
 
     /**
      * Starts it with the JVM options of {@code spark-submit}, but without the second JVM that finds them, and with the
-     * collector and the share of memory that {@code ./croupier} has.
+     * collector that {@code ./croupier} has.
      *
      * @param passes the count of shuffle partitions in each pass. A program sets its own.
      * @param jobs all queries or all programs
      */
-    static Session run(Path tables, Path results, List<Integer> passes, List<BenchmarkJob> jobs)
+    static Session run(SparkBuild build, Path tables, Path results, List<Integer> passes, List<BenchmarkJob> jobs)
             throws IOException, InterruptedException {
         List<String> options = new ArrayList<>(List.of(JavaModuleOptions.defaultModuleOptionArray()));
-        options.addAll(
-                List.of("-XX:+UseParallelGC", "-XX:MaxRAMPercentage=50", "-cp", System.getProperty("java.class.path")));
+        options.add("-XX:+UseParallelGC");
+        options.addAll(build.options());
         List<String> arguments = List.of(
                 tables.toString(),
                 results.toString(),
@@ -98,6 +98,11 @@ public final class SparkProcess {
         SparkSession spark = SparkSession.active();
         spark.conf().set("spark.sql.shuffle.partitions", partitions);
         Dataset<Row> rows = spark.sql(query.sparkSql());
+        // Comet turns itself off with no more than a warning.
+        if (System.getProperty("spark.plugins") != null
+                && !rows.queryExecution().executedPlan().toString().contains("Comet")) {
+            throw new IllegalStateException("Comet has no part in " + query.title());
+        }
         // Spark writes no two columns of one name.
         String[] numbered =
                 IntStream.range(0, rows.columns().length).mapToObj(i -> "c" + i).toArray(String[]::new);

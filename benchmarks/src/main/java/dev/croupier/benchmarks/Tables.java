@@ -75,7 +75,7 @@ final class Tables {
     }
 
     private static List<Peer> peersOf(List<Timing> timings) {
-        return Stream.of(Peer.COLD_SPARK, Peer.WARM_SPARK, Peer.DUCKDB)
+        return Stream.of(Peer.COLD_SPARK, Peer.WARM_SPARK, Peer.WARM_COMET, Peer.DUCKDB)
                 .filter(peer -> timings.stream().anyMatch(timing -> timing.has(peer)))
                 .toList();
     }

@@ -26,6 +26,11 @@ record Target(String work, String ratio, Bound bound, double limit, double measu
         return atLeast(work, peer.title() + " ÷ Croupier, geometric mean", limit, mean);
     }
 
+    static Target meanSlowdown(String work, Peer peer, double limit, List<Timing> timings) {
+        double mean = Timing.geometricMean(timings, timing -> 1 / timing.ratio(peer));
+        return atMost(work, "Croupier ÷ " + peer.title() + ", geometric mean", limit, mean);
+    }
+
     boolean met() {
         return bound == Bound.AT_LEAST ? measured >= limit : measured <= limit;
     }

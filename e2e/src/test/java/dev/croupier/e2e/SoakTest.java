@@ -6,6 +6,9 @@ import static dev.croupier.e2e.SubmittedJob.label;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.ExecWatch;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -14,11 +17,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** Runs {@code -Dsoak=N} jobs of three stages, a few at a time, while a random pod is killed every few seconds. */
+/** Runs {@code -Dsoak=N} jobs of three stages, a few at a time, while a random pod is killed, and a map file deleted or damaged, every few seconds. */
 @EnabledIfSystemProperty(named = "soak", matches = "[0-9]+")
 class SoakTest {
     private static final int AT_ONCE = 3;
@@ -27,6 +33,8 @@ class SoakTest {
 
     /** Every job stands still while the operator starts, so it is a rarer victim than the others. */
     private static final int KILLS_FOR_EACH_OF_THE_OPERATOR = 25;
+
+    private static final int SECONDS_BETWEEN_SPOILS = 4;
 
     @RegisterExtension
     final Sandbox sandbox = new Sandbox();
@@ -53,6 +61,9 @@ class SoakTest {
                 nextKill = nextKill.plus(BETWEEN_KILLS);
                 killOne(List.copyOf(open.values()));
             }
+            if (random.nextInt(SECONDS_BETWEEN_SPOILS) == 0) {
+                spoilOne(List.copyOf(open.values()));
+            }
             for (int number : List.copyOf(open.keySet())) {
                 if (open.get(number).status().finished()) {
                     check(number, open.remove(number), desk);
@@ -72,11 +83,14 @@ class SoakTest {
         }
     }
 
-    /** Each job has its own factor, so that one job's buckets in another's output would show. */
+    /**
+     * Each job has its own factor, so that one job's buckets in another's output would show. Every second one waits for a pod
+     * between its stages, which is when its files can be spoiled.
+     */
     private SubmittedJob submit(int number) {
         return sandbox.submit("soak-" + number, """
                 volumes: [{name: data, claimName: data}]
-                executors: {max: 1, memory: 512Mi}
+                executors: {max: 1, memory: 512Mi%s}
                 driver: {memory: 512Mi}
                 steps:
                   - read: {path: data/words.txt, format: text, minPartitions: 3}
@@ -84,7 +98,7 @@ class SoakTest {
                   - aggregate: {by: [word], compute: ["count(*) * %d AS total"], partitions: 3}
                   - aggregate: {by: ["word[1] AS letter"], compute: ["sum(total) AS total"], partitions: 2}
                   - write: {path: data/out-%<d, format: csv}
-                """.formatted(number));
+                """.formatted(number % 2 == 0 ? "" : ", reuse: false", number));
     }
 
     private void check(int number, SubmittedJob job, Desk desk) {
@@ -92,6 +106,35 @@ class SoakTest {
         assertThat(SubmittedJob.counts(desk.run("cd out-" + number + " && cat _SUCCESS >/dev/null && cat part-*")))
                 .isEqualTo(Map.of("a", 3_000L * number, "k", 2_000L * number, "q", 1_000L * number));
         System.err.println(job.name() + " is right. Killed so far: " + kills);
+    }
+
+    private void spoilOne(List<SubmittedJob> jobs) throws InterruptedException {
+        List<Pod> servers = jobs.get(random.nextInt(jobs.size())).pods().stream()
+                .filter(pod -> label(pod, "role").equals("shuffle-server")
+                        && pod.getStatus().getPhase().equals("Running"))
+                .toList();
+        if (servers.isEmpty()) {
+            return;
+        }
+        boolean deletes = random.nextBoolean();
+        String folder = servers.get(0).getSpec().getContainers().get(0).getVolumeMounts().stream()
+                .filter(mount -> mount.getName().equals("shuffle"))
+                .findAny()
+                .orElseThrow()
+                .getMountPath();
+        String script = "file=$(ls -t " + folder + "/*.map | head -n 1) && [ -n \"$file\" ] && "
+                + (deletes ? "rm \"$file\"" : "echo damage | dd of=\"$file\" bs=1 seek=9 conv=notrunc");
+        try (ExecWatch exec = CLIENT.pods()
+                .resource(servers.get(0))
+                .writingError(OutputStream.nullOutputStream())
+                .withReadyWaitTimeout(0)
+                .exec("sh", "-c", script)) {
+            if (Objects.equals(exec.exitCode().get(10, TimeUnit.SECONDS), 0)) {
+                kills.merge(deletes ? "deleted file" : "damaged file", 1, Integer::sum);
+            }
+        } catch (KubernetesClientException | ExecutionException | TimeoutException e) {
+            System.err.println("The server went first: " + e);
+        }
     }
 
     private void killOne(List<SubmittedJob> jobs) {

@@ -20,6 +20,12 @@ public final class Instances {
     /** Those that nobody has taken yet. Whoever comes to one first starts it. */
     private static final Queue<FutureTask<DuckDBConnection>> SPARES = new ConcurrentLinkedQueue<>();
 
+    static {
+        // The driver would otherwise start the flight recorder, which takes a tenth of a second. A recording that began
+        // with the JVM is past this check.
+        System.setProperty("jfr.unsupported.vm", "true");
+    }
+
     private Instances() {}
 
     /** Returns when {@code count} instances are ready for the next databases, or have been taken by them. */

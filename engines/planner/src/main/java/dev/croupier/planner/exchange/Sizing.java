@@ -15,6 +15,11 @@ import org.jspecify.annotations.Nullable;
 public record Sizing(
         int taskSlots, long taskMemory, @Nullable Integer partitions, Policy policy) {
     private static final long LARGEST_PARTITION_BYTES = 256 << 20;
+    /** The hash table of a larger one misses the processor's cache more. Very many would make small files and segments. */
+    private static final long QUICKEST_PARTITION_BYTES = 64 << 20;
+
+    private static final long MOST_QUICK_WAVES = 16;
+
     private static final long LARGEST_BROADCAST_BYTES = 64 << 20;
 
     /** A hash table takes some three times its rows, and broadcasts may have half of a task's memory. */
@@ -38,7 +43,8 @@ public record Sizing(
 
     /** The count that fills every slot evenly with tasks that fit in memory. */
     int partitions(long bytes) {
-        long fitting = fitting(bytes);
+        long fitting =
+                Math.max(fitting(bytes), Math.min(bytes / QUICKEST_PARTITION_BYTES, MOST_QUICK_WAVES * taskSlots));
         long count = fitting > taskSlots
                 ? (fitting + taskSlots - 1) / taskSlots * taskSlots
                 : Math.max(fitting, Math.min(taskSlots, 1 + bytes / policy.smallestPartitionBytes()));
