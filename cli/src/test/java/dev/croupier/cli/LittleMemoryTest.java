@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -75,12 +76,24 @@ class LittleMemoryTest {
                 .doesNotContain("smaller tasks");
     }
 
-    private void run(String steps) throws IOException {
-        Outcome outcome = attempt(steps);
+    /** In a JVM with a pod's own heap, which a run of threads does not have. */
+    @Test
+    void aMapOfManyNarrowRowsFitsItsHeap() throws IOException {
+        run(
+                "- sql: SELECT range AS i FROM range(12000000)\n- repartition: {partitions: 64}",
+                "--memory=1Gi",
+                "--cores=1",
+                "--processes");
+
+        assertThat(output("count(*)")).isEqualTo("12000000");
+    }
+
+    private void run(String steps, String... options) throws IOException {
+        Outcome outcome = attempt(steps, options);
         assertThat(outcome.exit()).as(outcome.err()).isZero();
     }
 
-    private Outcome attempt(String steps) throws IOException {
+    private Outcome attempt(String steps, String... options) throws IOException {
         Path job =
                 Files.writeString(folder.resolve("job.yaml"), """
                 apiVersion: croupier.dev/v1alpha1
@@ -91,7 +104,10 @@ class LittleMemoryTest {
                   tables: [{name: input, path: data/input.parquet}]
                   steps:
                 """ + (steps + "\n- write: {path: data/out}").indent(2));
-        return Outcome.of("run", job.toString(), "--memory=512Mi", "--volume=data=" + folder);
+        return Outcome.of(Stream.concat(
+                        Stream.of("run", job.toString(), "--volume=data=" + folder),
+                        options.length == 0 ? Stream.of("--memory=512Mi") : Stream.of(options))
+                .toArray(String[]::new));
     }
 
     private void input(String query) {

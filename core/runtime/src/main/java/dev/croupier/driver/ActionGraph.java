@@ -10,6 +10,7 @@ import dev.croupier.lineage.ShuffleDependency;
 import dev.croupier.proto.Action;
 import dev.croupier.proto.LineageNode;
 import dev.croupier.proto.ShuffleDefinition;
+import dev.croupier.scheduler.Hints;
 import dev.croupier.scheduler.Lineage;
 import dev.croupier.scheduler.ShuffleSpec;
 import dev.croupier.shuffle.format.ShuffleHandle;
@@ -104,7 +105,7 @@ public final class ActionGraph {
                 narrow,
                 wide,
                 dataset.choices(),
-                dataset.hints()));
+                new Hints(dataset.storageBytes(), dataset.preferredVolumes())));
     }
 
     private void define(ShuffleDependency shuffle) {

@@ -1,6 +1,5 @@
 package dev.croupier.lineage;
 
-import dev.croupier.scheduler.Hints;
 import java.util.List;
 
 /** A node of the lineage. Nothing about it changes once it is made, and two nodes are the same only by identity. */
@@ -20,8 +19,14 @@ public interface Dataset {
         return List.of();
     }
 
-    default Hints hints() {
-        return Hints.NONE;
+    /** About what it reads from storage, decoded. Like the next, it decides only where tasks run. */
+    default long storageBytes() {
+        return 0;
+    }
+
+    /** For each partition the shuffle volume that has most of its input, or "". It may be empty. */
+    default List<String> preferredVolumes() {
+        return List.of();
     }
 
     /** This dataset and all it comes from: partition counts in brackets, and {@code +-} at each shuffle. */

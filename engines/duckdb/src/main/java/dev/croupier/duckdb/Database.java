@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class Database implements AutoCloseable {
     private final DuckDBConnection root;
     private final Path spillFolder;
-    private final StreamedTables tables = new StreamedTables();
+    private final StreamedTables tables;
     private @Nullable RowCounters counters;
     private long memoryLimit;
     private boolean prefetches = true;
@@ -34,6 +34,7 @@ public final class Database implements AutoCloseable {
         folders.add(workFolder);
         try {
             root = Instances.take();
+            tables = new StreamedTables(root);
             Instances.configure(
                     root,
                     settings + "SET memory_limit = '" + memoryLimit + "B'; SET temp_directory = "
@@ -86,9 +87,8 @@ public final class Database implements AutoCloseable {
 
     @Override
     public void close() {
-        tables.close();
-        try {
-            root.close();
+        try (root) {
+            tables.close();
         } catch (SQLException e) {
             throw new SqlFailure(e);
         }

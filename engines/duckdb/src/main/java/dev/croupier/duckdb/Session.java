@@ -84,7 +84,8 @@ public final class Session implements AutoCloseable {
      * @param estimatedRows by which DuckDB picks the side of a join to hold in memory
      * @param source starts a scan, given the layout of each column
      */
-    public StreamedTable table(Schema schema, long estimatedRows, Function<List<Layout>, StreamedTable.Scan> source) {
+    public StreamedTable table(
+            Schema schema, long estimatedRows, Function<List<VectorLayout>, StreamedTable.Scan> source) {
         try {
             tables.registerIn(connection);
         } catch (SQLException e) {
@@ -125,7 +126,7 @@ public final class Session implements AutoCloseable {
         try {
             for (ByteBuffer chunk = CApi.fetchChunk(result); chunk != null; chunk = CApi.fetchChunk(result)) {
                 try {
-                    reader.read(Vector.of(chunk), CApi.chunkSize(chunk));
+                    reader.read(Vector.of(chunk, null), CApi.chunkSize(chunk));
                 } finally {
                     CApi.destroyChunk(chunk);
                 }

@@ -20,7 +20,7 @@ public final class StreamedTable implements AutoCloseable {
 
     private final Schema schema;
     private final long estimatedRows;
-    private final Function<List<Layout>, Scan> source;
+    private final Function<List<VectorLayout>, Scan> source;
     private final StreamedTables tables;
     private final long id;
     private final StreamedTables.Types types;
@@ -30,7 +30,7 @@ public final class StreamedTable implements AutoCloseable {
             Schema schema,
             StreamedTables.Types types,
             long estimatedRows,
-            Function<List<Layout>, Scan> source,
+            Function<List<VectorLayout>, Scan> source,
             StreamedTables tables) {
         this.schema = schema;
         this.estimatedRows = estimatedRows;
@@ -58,6 +58,11 @@ public final class StreamedTable implements AutoCloseable {
                     info, schema.columns().get(column).name(), types.handles().get(column));
         }
         CApi.estimateCardinality(info, estimatedRows);
+    }
+
+    void end(Scan scan) {
+        scans.remove(scan);
+        scan.close();
     }
 
     Scan scan() {

@@ -21,6 +21,8 @@ final class StreamedTables implements CApi.TableFunction {
     private static final class LazyScan {
         final long table;
         StreamedTable.@Nullable Scan started;
+        long taken;
+        boolean hasEnded;
 
         LazyScan(long table) {
             this.table = table;
@@ -28,13 +30,18 @@ final class StreamedTables implements CApi.TableFunction {
     }
 
     /** Those of a table's columns. */
-    record Types(List<ByteBuffer> handles, List<Layout> layouts) {}
+    record Types(List<ByteBuffer> handles, List<VectorLayout> layouts) {}
 
     private final Map<Schema, Types> types = new HashMap<>();
     private final Map<Long, StreamedTable> open = new HashMap<>();
+    private final Headroom headroom;
     private boolean isRegistered;
     private long added;
     private @Nullable Throwable fault;
+
+    StreamedTables(DuckDBConnection database) {
+        headroom = new Headroom(database);
+    }
 
     void registerIn(DuckDBConnection connection) throws SQLException {
         if (!isRegistered) {
@@ -50,11 +57,12 @@ final class StreamedTables implements CApi.TableFunction {
 
     /** The C API cannot make every type, so they are taken from examples, and kept for the next task. */
     void learn(Schema schema, List<Vector> examples) {
-        List<Layout> layouts = examples.stream().map(Vector::layout).toList();
+        List<VectorLayout> layouts = examples.stream().map(Vector::layout).toList();
         types.put(schema, new Types(examples.stream().map(Vector::type).toList(), layouts));
     }
 
-    void close() {
+    void close() throws SQLException {
+        headroom.close();
         types.values().forEach(known -> known.handles().forEach(CApi::destroyType));
         types.clear();
     }
@@ -99,14 +107,26 @@ final class StreamedTables implements CApi.TableFunction {
     public boolean next(Object state, ByteBuffer chunk) {
         LazyScan scan = (LazyScan) state;
         try {
-            if (scan.started == null) {
-                scan.started = requireNonNull(open.get(scan.table)).scan();
-            }
-            CApi.setChunkSize(chunk, scan.started.next(Vector.of(chunk)));
+            CApi.setChunkSize(chunk, scan.hasEnded ? 0 : fill(scan, chunk));
             return true;
         } catch (IOException | RuntimeException | Error thrown) {
             fault = thrown;
             return false;
         }
+    }
+
+    /** A scan is let go at its end, since a recursive query starts one for each of its rounds. */
+    private int fill(LazyScan scan, ByteBuffer chunk) throws IOException {
+        StreamedTable table = requireNonNull(open.get(scan.table));
+        scan.started = scan.started == null ? table.scan() : scan.started;
+        headroom.startChunk(scan.taken);
+        int rows = scan.started.next(Vector.of(chunk, headroom));
+        scan.taken = headroom.taken();
+        if (rows == 0) {
+            table.end(scan.started);
+            scan.started = null;
+            scan.hasEnded = true;
+        }
+        return rows;
     }
 }

@@ -23,15 +23,19 @@ public final class Vector {
 
     private final ByteBuffer handle;
 
-    private Vector(ByteBuffer handle) {
+    /** Null in a result, which is only read. */
+    private final @Nullable Headroom headroom;
+
+    private Vector(ByteBuffer handle, @Nullable Headroom headroom) {
+        this.headroom = headroom;
         this.handle = handle;
     }
 
-    static List<Vector> of(ByteBuffer chunk) {
+    static List<Vector> of(ByteBuffer chunk, @Nullable Headroom headroom) {
         int count = CApi.columnCount(chunk);
         List<Vector> columns = new ArrayList<>(count);
         for (int column = 0; column < count; column++) {
-            columns.add(new Vector(CApi.vector(chunk, column)));
+            columns.add(new Vector(CApi.vector(chunk, column), headroom));
         }
         return columns;
     }
@@ -42,19 +46,19 @@ public final class Vector {
     }
 
     /** The numbers are those of {@code duckdb_type}. */
-    public Layout layout() {
+    public VectorLayout layout() {
         ByteBuffer type = type();
         try {
             int id = CApi.storedTypeId(type);
             return switch (id) {
-                case 1, 2, 6 -> new Layout.Fixed(1);
-                case 3, 7 -> new Layout.Fixed(2);
-                case 4, 8, 10, 13, 36 -> new Layout.Fixed(4);
-                case 5, 9, 11, 12, 14, 20, 21, 22, 30, 31, 39, 42 -> new Layout.Fixed(8);
-                case 15, 16, 27, 32 -> new Layout.Fixed(16);
-                case 17, 18, 29, 35, 40 -> new Layout.Strings();
-                case 24, 26 -> new Layout.Lists(listElements().layout());
-                case 33 -> new Layout.Arrays(arrayElements().layout(), CApi.arraySize(type));
+                case 1, 2, 6 -> new VectorLayout.Fixed(1);
+                case 3, 7 -> new VectorLayout.Fixed(2);
+                case 4, 8, 10, 13, 36 -> new VectorLayout.Fixed(4);
+                case 5, 9, 11, 12, 14, 20, 21, 22, 30, 31, 39, 42 -> new VectorLayout.Fixed(8);
+                case 15, 16, 27, 32 -> new VectorLayout.Fixed(16);
+                case 17, 18, 29, 35, 40 -> new VectorLayout.Strings();
+                case 24, 26 -> new VectorLayout.Lists(listElements().layout());
+                case 33 -> new VectorLayout.Arrays(arrayElements().layout(), CApi.arraySize(type));
                 case 25, 28, 41 -> structs(CApi.structChildCount(type));
                 default -> throw new IllegalArgumentException("DuckDB does not show the values of its type " + id);
             };
@@ -85,23 +89,24 @@ public final class Vector {
         ByteBuffer data = data(row + 1, 2 * Long.BYTES);
         int at = row * 2 * Long.BYTES;
         data.putInt(at, 0);
+        requireNonNull(headroom).take(strings.length);
         CApi.assignString(handle, row, strings);
-        if (strings.length <= Layout.Strings.INLINE_BYTES || data.getInt(at) != strings.length) {
+        if (strings.length <= VectorLayout.Strings.INLINE_BYTES || data.getInt(at) != strings.length) {
             throw new IllegalArgumentException("DuckDB did not keep " + strings.length + " bytes of text");
         }
         return data.getLong(at + Long.BYTES);
     }
 
     public Vector field(int index) {
-        return new Vector(CApi.structChild(handle, index));
+        return new Vector(CApi.structChild(handle, index), headroom);
     }
 
     public Vector arrayElements() {
-        return new Vector(CApi.arrayChild(handle));
+        return new Vector(CApi.arrayChild(handle), headroom);
     }
 
     public Vector listElements() {
-        return new Vector(CApi.listChild(handle));
+        return new Vector(CApi.listChild(handle), headroom);
     }
 
     /** The rows of {@link #listElements}. */
@@ -110,7 +115,10 @@ public final class Vector {
     }
 
     /** The elements may move, after which the buffers of {@link #listElements} must be asked for again. */
-    public void resizeList(int size) {
+    public void resizeList(int size, VectorLayout element) {
+        if (size > Math.max(CAPACITY, Headroom.roundedUp(listSize()))) {
+            requireNonNull(headroom).take(Headroom.roundedUp(size) * element.width());
+        }
         CApi.resizeList(handle, size);
     }
 
@@ -119,11 +127,11 @@ public final class Vector {
         return CApi.columnType(handle);
     }
 
-    private Layout structs(int count) {
-        List<Layout> fields = new ArrayList<>();
+    private VectorLayout structs(int count) {
+        List<VectorLayout> fields = new ArrayList<>();
         for (int index = 0; index < count; index++) {
             fields.add(field(index).layout());
         }
-        return new Layout.Structs(fields);
+        return new VectorLayout.Structs(fields);
     }
 }

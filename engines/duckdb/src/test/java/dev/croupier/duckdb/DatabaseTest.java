@@ -30,8 +30,7 @@ class DatabaseTest {
                     .isEqualTo(first.spillFolder().toString());
             assertThat(other.query(read, row -> row.getString(1))).containsExactly("b");
             assertThatThrownBy(() -> confined.execute(read)).hasMessageStartingWith("Permission Error");
-            assertThatThrownBy(() -> confined.execute("SET memory_limit = '1GB'"))
-                    .hasMessageContaining("locked");
+            assertThatThrownBy(() -> confined.execute("SET threads = 8")).hasMessageContaining("locked");
         }
     }
 

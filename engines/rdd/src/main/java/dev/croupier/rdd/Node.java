@@ -4,7 +4,6 @@ import dev.croupier.api.Partitioner;
 import dev.croupier.lineage.Dataset;
 import dev.croupier.lineage.Dependency;
 import dev.croupier.lineage.NarrowDependency;
-import dev.croupier.scheduler.Hints;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -52,8 +51,8 @@ final class Node<T> implements Dataset {
     }
 
     @Override
-    public Hints hints() {
-        return operator instanceof TextInput.Lines lines ? new Hints(lines.seekableBytes(), List.of()) : Hints.NONE;
+    public long storageBytes() {
+        return operator instanceof TextInput.Lines lines ? lines.seekableBytes() : 0;
     }
 
     /** Its place among the datasets that the program has made. */

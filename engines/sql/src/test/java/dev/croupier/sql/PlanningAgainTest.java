@@ -47,18 +47,27 @@ class PlanningAgainTest extends StepsTestBase {
         assertThat(tries).containsExactly(1, 8, 64);
         assertThat(printed.toString(UTF_8)).containsOnlyOnce("shown once");
         assertThat(query("SELECT count(*) || ' ' || sum(total) FROM 'data/out/*.parquet'"))
-                .containsExactly("500 499500");
+                .containsExactly("50000 4999950000");
+    }
+
+    @Test
+    void aSortGetsMoreRanges() throws IOException {
+        run("- read: {path: data/numbers}\n- sort: {by: [i DESC]}\n- write: {path: data/out}", 20);
+
+        assertThat(tries).containsExactly(1, 8, 64);
+        assertThat(query("SELECT list(i) = range(99999, -1, -1) FROM 'data/out/*.parquet'"))
+                .containsExactly("true");
     }
 
     @Test
     void aTaskThatNoPlanMendsFailsTheJob() {
         assertThatThrownBy(() -> run(STEPS.formatted(", partitions: 2"), 20)).hasMessage("too large");
 
-        assertThat(tries).containsOnly(2).hasSizeLessThanOrEqualTo(4);
+        assertThat(tries).containsExactly(2, 2, 2);
     }
 
     private void run(String steps, int leastTasks) throws IOException {
-        table("numbers", "SELECT range AS i, i % 500 AS k FROM range(1000)");
+        table("numbers", "SELECT range AS i, i % 50000 AS k FROM range(100000)");
         try (InlineRuntime inline = new InlineRuntime(work, Map.of("data", data))) {
             Actions tight = new Actions() {
                 @Override

@@ -53,13 +53,17 @@ record ByLength(long memoryBytes) implements ExecutorPolicy {
             return ahead(executors, demands, room);
         }
         List<Launch> launches = new ArrayList<>(SHARED.launches(executors, demands, room));
-        // Another stage's pods may have free slots, which a long one cannot use.
-        for (Demand demand : demands) {
-            long usable = executors.stream()
-                    .filter(executor -> mayRun(executor, demand))
+        // Another stage's pods may have free slots, which a long one cannot use. Like all, these must suit every stage.
+        List<Demand> waiting = demands.stream().filter(Demand::waiting).toList();
+        long memory = waiting.stream().mapToLong(Demand::memoryBytes).max().orElseThrow();
+        boolean mounts = waiting.stream().anyMatch(demand -> demand.stage().writesShuffle());
+        for (Demand demand : waiting) {
+            long free = executors.stream()
+                    .filter(executor -> executor.idle() && mayRun(executor, demand))
                     .count();
-            while (demand.isLong() && launches.size() < Math.min(room, demand.executors() - usable)) {
-                launches.add(new Launch(demand.stage(), demand.memoryBytes()));
+            long missing = demand.isLong() ? demand.executorsFor(demand.stage().pendingTasks()) - free : 0;
+            while (launches.size() < Math.min(room, missing)) {
+                launches.add(new Launch(demand.stage().id(), mounts, memory));
             }
         }
         return launches;

@@ -8,13 +8,15 @@ import java.util.List;
 final class VolumeSizes {
     private static final long GIB = 1L << 30;
     private static final long LEAST = 4 * GIB;
+    private static final long BEFORE_ANY_STAGE = 10 * GIB;
+    private static final long AFTER_A_FULL_ONE = 16 * GIB;
     private static final long MOST = 4096 * GIB;
 
     /** A stage may keep all that it reads or next to nothing, so its input alone justifies no more than this. */
     private static final long MOST_ON_A_GUESS = 32 * GIB;
 
     private final ShuffleJobSpec spec;
-    private long expected;
+    private long expected = BEFORE_ANY_STAGE;
     private long largestFilled;
 
     VolumeSizes(ShuffleJobSpec spec) {
@@ -23,6 +25,9 @@ final class VolumeSizes {
 
     /** Takes the stages that can run now. There is room for as much again, which the next ones write. */
     void expect(List<RunnableStage> stages) {
+        if (stages.isEmpty()) {
+            return;
+        }
         int volumes = spec.shuffleVolumes();
         expected = 0;
         for (RunnableStage stage : stages) {
@@ -41,7 +46,11 @@ final class VolumeSizes {
     }
 
     long next() {
-        long wanted = Math.max(LEAST, Math.min(MOST, Math.max(expected, 2 * largestFilled)));
+        long wanted = Math.max(
+                LEAST,
+                Math.min(
+                        MOST,
+                        Math.max(expected, largestFilled == 0 ? 0 : Math.max(AFTER_A_FULL_ONE, 2 * largestFilled))));
         return spec.shuffleVolumeBytes().orElse((wanted + GIB - 1) / GIB * GIB);
     }
 }

@@ -123,7 +123,7 @@ class ShortagesTest {
         assertThat(story.stages()).containsExactly("0 Succeeded 5/5 9", "1 Succeeded 1/1 1");
         assertThat(story.job.wanted().volumes())
                 .map(volume -> volume.bytes() >> 30)
-                .containsExactlyInAnyOrder(4L, 10L, 20L, 40L, 80L);
+                .containsExactlyInAnyOrder(4L, 16L, 32L, 64L, 128L);
     }
 
     @Test

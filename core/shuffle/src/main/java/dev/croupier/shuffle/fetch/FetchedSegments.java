@@ -29,7 +29,7 @@ public final class FetchedSegments implements ShuffleReader.Segments {
     private final FetchRequest buckets;
     private final List<MapLocation> outputs;
     private final Consumer<Throwable> onFailure;
-    private final byte[] chunk = new byte[MapFile.CHUNK_BYTES];
+    private byte[] chunk = new byte[0];
 
     /** The latest fetch from each volume. Only those of the present run are open. */
     private final Map<String, VolumeFetch> volumes = new TreeMap<>();
@@ -65,7 +65,10 @@ public final class FetchedSegments implements ShuffleReader.Segments {
 
     @Override
     public void close() {
-        volumes.values().forEach(VolumeFetch::close);
+        endRun();
+        // Its reader keeps it for its counts.
+        chunk = new byte[0];
+        length = 0;
     }
 
     long bytes() {
@@ -105,8 +108,12 @@ public final class FetchedSegments implements ShuffleReader.Segments {
         }
     }
 
+    private void endRun() {
+        volumes.values().forEach(VolumeFetch::close);
+    }
+
     private void beginRun() throws FetchFailed {
-        close();
+        endRun();
         Map<String, List<MapLocation>> byVolume = new LinkedHashMap<>();
         for (; endOfRun < outputs.size(); endOfRun++) {
             MapLocation location = outputs.get(endOfRun);
@@ -125,6 +132,9 @@ public final class FetchedSegments implements ShuffleReader.Segments {
 
     private void load(BucketChunk next, MapLocation location) throws FetchFailed {
         int size = next.getData().size();
+        if (chunk.length < size) {
+            chunk = new byte[Math.max(size, Math.min(2 * size, MapFile.CHUNK_BYTES))];
+        }
         next.getData().copyTo(chunk, 0);
         if (next.getChecksum() != MapFile.chunkChecksum(next.getOffset(), next.getStartsSegment(), chunk, size)) {
             throw FetchFailed.lost(buckets.getShuffle().getId(), List.of(location));

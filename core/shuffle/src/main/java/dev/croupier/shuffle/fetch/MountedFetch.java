@@ -28,12 +28,17 @@ final class MountedFetch implements AutoCloseable {
         if (range.hasNext()) {
             return range.next(this::buffer).build();
         }
-        close();
+        closeRange();
         return null;
     }
 
     @Override
     public void close() {
+        closeRange();
+        buffer = new byte[0];
+    }
+
+    private void closeRange() {
         if (range != null) {
             range.close();
             range = null;

@@ -3,8 +3,8 @@ package dev.croupier.shuffle.server;
 import com.google.common.collect.Lists;
 import dev.croupier.proto.MapLocation;
 import dev.croupier.proto.ShuffleDescriptor;
-import dev.croupier.shuffle.format.Merge;
 import dev.croupier.shuffle.format.MergedFile;
+import dev.croupier.shuffle.format.MergedFileWriter;
 import dev.croupier.shuffle.format.ShuffleVolume;
 import java.io.IOException;
 import java.util.HashSet;
@@ -43,7 +43,7 @@ final class Merger {
 
     private void merge(ShuffleDescriptor shuffle, List<MapLocation> members) {
         try {
-            Merge.write(volume, shuffle, members);
+            MergedFileWriter.write(volume, shuffle, members);
         } catch (IOException e) {
             LoggerFactory.getLogger(Merger.class)
                     .info("Leaving some outputs of shuffle {} as they are: {}", shuffle.getId(), e.toString());

@@ -2,13 +2,14 @@ package dev.croupier.planner.algebra;
 
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 
 /** What planning must know of DuckDB's functions. A test holds these lists to its catalog, which is slow to ask. */
 public final class Functions {
+    private static final Set<String> LISTING =
+            names("list array_agg string_agg group_concat listagg median mad quantile quantile_cont quantile_disc");
+
     /** Aggregates whose state grows with their rows. DuckDB cannot spill such a state. */
-    private static final Pattern HOLDING = Pattern.compile(
-            "list|array_agg|string_agg|group_concat|listagg|median|mad|quantile(_cont|_disc)?|mode|histogram|entropy");
+    private static final Set<String> HOLDING = names(String.join(" ", LISTING) + " mode histogram entropy");
 
     /** Give another value on each call. */
     public static final Set<String> RANDOM = names("random uuid uuidv4 uuidv7 gen_random_uuid");
@@ -47,9 +48,15 @@ public final class Functions {
 
     private Functions() {}
 
+    /** Whether its state is sure to hold a value for every row. */
+    public static boolean holdsEveryRow(FunctionCall aggregate) {
+        return aggregate.mode() == FunctionCall.Mode.ALL
+                && aggregate.filter().isEmpty()
+                && LISTING.contains(aggregate.name());
+    }
+
     public static boolean holdsItsRows(FunctionCall aggregate) {
-        return HOLDING.matcher(aggregate.name()).matches()
-                || !aggregate.orderings().isEmpty();
+        return HOLDING.contains(aggregate.name()) || !aggregate.orderings().isEmpty();
     }
 
     public static boolean isVolatile(Expression expression) {

@@ -1,10 +1,10 @@
 package dev.croupier.planner.batch;
 
-import static dev.croupier.duckdb.Layout.Strings.INLINE_BYTES;
+import static dev.croupier.duckdb.VectorLayout.Strings.INLINE_BYTES;
 
-import dev.croupier.duckdb.Layout;
 import dev.croupier.duckdb.StreamedTable;
 import dev.croupier.duckdb.Vector;
+import dev.croupier.duckdb.VectorLayout;
 import dev.croupier.shuffle.fetch.ShuffleReader;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -15,7 +15,7 @@ import java.util.List;
 public final class BatchReader implements StreamedTable.Scan {
     private final ShuffleReader.Segments segments;
     private final BlockInput in;
-    private final List<Layout> layouts;
+    private final List<VectorLayout> layouts;
     private final long[] numbers = new long[2 * Vector.CAPACITY];
 
     /** The rows of the next batch, once that count has been read. */
@@ -23,7 +23,7 @@ public final class BatchReader implements StreamedTable.Scan {
 
     private long decodedBytes;
 
-    public BatchReader(ShuffleReader.Segments segments, List<Layout> layouts) {
+    public BatchReader(ShuffleReader.Segments segments, List<VectorLayout> layouts) {
         this.segments = segments;
         this.layouts = layouts;
         in = new BlockInput(segments);
@@ -50,17 +50,17 @@ public final class BatchReader implements StreamedTable.Scan {
         segments.close();
     }
 
-    private void read(Layout layout, Vector vector, int from, int to) throws IOException {
+    private void read(VectorLayout layout, Vector vector, int from, int to) throws IOException {
         for (int start = from; start < to; start += Vector.CAPACITY) {
             int end = Math.min(to, start + Vector.CAPACITY);
             readNulls(vector, start, end);
-            if (layout instanceof Layout.Fixed fixed) {
+            if (layout instanceof VectorLayout.Fixed fixed) {
                 readFixed(fixed.width(), vector.data(end, fixed.width()), start, end - start);
-            } else if (layout instanceof Layout.Lists lists) {
+            } else if (layout instanceof VectorLayout.Lists lists) {
                 readLists(lists.element(), vector, start, end - start);
-            } else if (layout instanceof Layout.Arrays arrays) {
+            } else if (layout instanceof VectorLayout.Arrays arrays) {
                 read(arrays.element(), vector.arrayElements(), start * arrays.length(), end * arrays.length());
-            } else if (layout instanceof Layout.Structs structs) {
+            } else if (layout instanceof VectorLayout.Structs structs) {
                 for (int field = 0; field < structs.fields().size(); field++) {
                     read(structs.fields().get(field), vector.field(field), start, end);
                 }
@@ -113,7 +113,7 @@ public final class BatchReader implements StreamedTable.Scan {
         decodedBytes += (long) width * count;
     }
 
-    private void readLists(Layout element, Vector vector, int first, int count) throws IOException {
+    private void readLists(VectorLayout element, Vector vector, int first, int count) throws IOException {
         in.getNumbers(count, numbers, 1, 2);
         int start = vector.listSize();
         long end = start;
@@ -122,7 +122,7 @@ public final class BatchReader implements StreamedTable.Scan {
             end += numbers[i + 1];
         }
         putPairs(vector, first, count);
-        vector.resizeList(Math.toIntExact(end));
+        vector.resizeList(Math.toIntExact(end), element);
         read(element, vector.listElements(), start, (int) end);
     }
 

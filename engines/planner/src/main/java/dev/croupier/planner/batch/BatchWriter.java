@@ -18,6 +18,9 @@ public final class BatchWriter {
     /** A run with this much for each bucket is read quickly, and the smaller it is, the more of it stays in the cache. */
     private static final long RUN_BYTES_FOR_A_BUCKET = 1 << 20;
 
+    /** For its bucket, and its place in the spare column, with the room by which both grow. */
+    private static final int SORTING_BYTES_OF_A_ROW = 20;
+
     private final ShuffleWriter writer;
     private final BlockOutput out;
     private final int buckets;
@@ -27,7 +30,7 @@ public final class BatchWriter {
     private int rows;
     private long bytes;
 
-    /** @param memory about the most of the heap that rows may fill */
+    /** @param memory about the most of the heap that rows may fill, with the room by which their arrays grow */
     public BatchWriter(ShuffleWriter writer, int buckets, long memory) {
         this.writer = writer;
         this.buckets = buckets;
@@ -74,7 +77,7 @@ public final class BatchWriter {
             append((from + to) / 2, to, bucketOfEach);
             return;
         }
-        if (rows > 0 && bytes + more > runBytes) {
+        if (rows > 0 && bytes + more + (long) SORTING_BYTES_OF_A_ROW * rows > runBytes) {
             flush();
         }
         columns.forEach(column -> column.append(from, to));

@@ -1,7 +1,7 @@
 package dev.croupier.planner.batch;
 
-import dev.croupier.duckdb.Layout;
 import dev.croupier.duckdb.Vector;
+import dev.croupier.duckdb.VectorLayout;
 import java.io.IOException;
 import java.nio.LongBuffer;
 import java.util.BitSet;
@@ -17,14 +17,14 @@ abstract sealed class ColumnBuffer permits FixedColumn, StringColumn, ListColumn
     private int rows;
 
     /** @param spare is overwritten by any call, so one will do for all the columns of a task */
-    static ColumnBuffer of(Layout layout, Longs spare) {
-        if (layout instanceof Layout.Fixed fixed) {
+    static ColumnBuffer of(VectorLayout layout, Longs spare) {
+        if (layout instanceof VectorLayout.Fixed fixed) {
             return new FixedColumn(fixed.width(), spare);
-        } else if (layout instanceof Layout.Lists lists) {
+        } else if (layout instanceof VectorLayout.Lists lists) {
             return new ListColumn(of(lists.element(), spare), spare);
-        } else if (layout instanceof Layout.Arrays arrays) {
+        } else if (layout instanceof VectorLayout.Arrays arrays) {
             return new ArrayColumn(of(arrays.element(), spare), arrays.length());
-        } else if (layout instanceof Layout.Structs structs) {
+        } else if (layout instanceof VectorLayout.Structs structs) {
             return new StructColumn(
                     structs.fields().stream().map(field -> of(field, spare)).toList());
         }

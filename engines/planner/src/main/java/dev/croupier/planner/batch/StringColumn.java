@@ -1,6 +1,6 @@
 package dev.croupier.planner.batch;
 
-import static dev.croupier.duckdb.Layout.Strings.INLINE_BYTES;
+import static dev.croupier.duckdb.VectorLayout.Strings.INLINE_BYTES;
 
 import dev.croupier.duckdb.Vector;
 import java.io.IOException;

@@ -185,7 +185,7 @@ final class FragmentSql {
 
     private void noteHeldGroups(AggregateNode node, Subquery input) {
         List<FunctionCall> holding = node.aggregates().values().stream()
-                .filter(Functions::holdsItsRows)
+                .filter(Functions::holdsEveryRow)
                 .toList();
         if (!holding.isEmpty()) {
             Map<String, String> keys = new LinkedHashMap<>();

@@ -25,7 +25,6 @@ import dev.croupier.planner.cost.Estimate;
 import dev.croupier.planner.cost.Estimator;
 import dev.croupier.planner.task.ScanInput;
 import dev.croupier.planner.task.StepLabel;
-import dev.croupier.scheduler.Hints;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -233,7 +232,8 @@ final class Planning {
         StepLabel step = node.origin().step();
         return Fragment.of(
                 new InputNode(node.origin(), new ScanInput(step.toString(), splits, whole), node.columns()),
-                new TableDataset(step, splits.partitions(), List.of(), new Hints(splits.bytes(), List.of())),
+                new TableDataset(
+                        step, splits.partitions(), List.of(), new TableDataset.Hints(splits.bytes(), List.of())),
                 Distribution.UNKNOWN,
                 splits.bytes());
     }

@@ -20,7 +20,6 @@ import dev.croupier.planner.task.ShuffleInput;
 import dev.croupier.planner.task.ShuffleMapCode;
 import dev.croupier.planner.task.ShufflePartitionSpec;
 import dev.croupier.planner.task.StepLabel;
-import dev.croupier.scheduler.Hints;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -184,7 +183,7 @@ final class QueryStage {
                         step,
                         specs.size(),
                         List.of(dependency),
-                        new Hints(
+                        new TableDataset.Hints(
                                 0,
                                 measured.filter(sizes -> specs.size() > 1)
                                         .map(sizes -> specs.stream()

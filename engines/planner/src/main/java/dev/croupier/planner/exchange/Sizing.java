@@ -36,6 +36,8 @@ public record Sizing(
         return policy.memoryPressure() > 0;
     }
 
+    private static final long LEAST_SHRUNK_BYTES = 4 << 10;
+
     /** The count that the user has given for an operator's shuffle. */
     Optional<Integer> asked(Origin origin) {
         return Optional.ofNullable(origin.partitions() != null ? origin.partitions() : partitions);
@@ -90,7 +92,8 @@ public record Sizing(
     }
 
     private long fitting(long bytes) {
-        return Math.min(Integer.MAX_VALUE, 1 + bytes / Math.min(taskMemory / 2, LARGEST_PARTITION_BYTES)) * shrinkage();
+        long usual = Math.min(Integer.MAX_VALUE, 1 + bytes / Math.min(taskMemory / 2, LARGEST_PARTITION_BYTES));
+        return Math.max(usual, Math.min(usual * shrinkage(), bytes / LEAST_SHRUNK_BYTES));
     }
 
     private long shrinkage() {

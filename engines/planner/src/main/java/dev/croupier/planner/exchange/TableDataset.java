@@ -4,12 +4,16 @@ import dev.croupier.lineage.Dataset;
 import dev.croupier.lineage.Dependency;
 import dev.croupier.lineage.NarrowDependency;
 import dev.croupier.planner.task.StepLabel;
-import dev.croupier.scheduler.Hints;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** A step's rows, or one half of them on either side of its shuffle, as a node of the lineage. */
 final class TableDataset implements Dataset {
+    /** See {@link #storageBytes} and {@link #preferredVolumes}. */
+    record Hints(long storageBytes, List<String> preferredVolumes) {
+        static final Hints NONE = new Hints(0, List.of());
+    }
+
     private final StepLabel step;
     private final int partitions;
     private final List<Dependency> dependencies;
@@ -64,8 +68,13 @@ final class TableDataset implements Dataset {
     }
 
     @Override
-    public Hints hints() {
-        return hints;
+    public long storageBytes() {
+        return hints.storageBytes();
+    }
+
+    @Override
+    public List<String> preferredVolumes() {
+        return hints.preferredVolumes();
     }
 
     @Override

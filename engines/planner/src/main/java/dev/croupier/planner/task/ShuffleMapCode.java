@@ -13,9 +13,9 @@ import java.io.IOException;
 /** Runs a pipeline, and writes its rows to their buckets as DuckDB computes them. */
 public record ShuffleMapCode(Pipeline pipeline, Schema schema, OutputPartitioning partitioner) implements MapCode {
     /** The heap is small beside DuckDB's memory, and a slot's share of it grows with that. */
-    private static final int ENGINE_BYTES_PER_HEAP_BYTE = 8;
+    private static final int ENGINE_BYTES_PER_HEAP_BYTE = 12;
 
-    private static final long MOST_HEAP_BYTES = 96 << 20;
+    private static final long MOST_HEAP_BYTES = 80 << 20;
 
     @Override
     public void run(TaskContext task, ShuffleWriter writer) throws IOException {

@@ -7,6 +7,8 @@ record TaskSettings(long engineMemory, int memoryPressure, int columns) {
     /** DuckDB counts a vector for each column of each operator, though most only point to those of the one before. */
     private static final long UNTOUCHED_BYTES_OF_A_COLUMN = 64 << 10;
 
+    private static final long LARGEST_PAGE_BYTES = 128 << 20;
+
     void applyTo(Database database) {
         database.configure(engineMemory + allowance(), memoryPressure == 0);
     }
@@ -17,6 +19,8 @@ record TaskSettings(long engineMemory, int memoryPressure, int columns) {
      */
     private long allowance() {
         long forColumns = memoryPressure > 0 ? UNTOUCHED_BYTES_OF_A_COLUMN * columns : 0;
-        return Math.min(engineMemory, Math.max(forColumns, memoryPressure > 1 ? engineMemory / 2 : 0));
+        return Math.min(
+                engineMemory,
+                Math.max(forColumns, memoryPressure > 1 ? Math.min(engineMemory / 2, LARGEST_PAGE_BYTES) : 0));
     }
 }

@@ -14,7 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Writes one {@link MergedFile}, a window of buckets at a time. */
-public final class Merge {
+public final class MergedFileWriter {
     private static final int WINDOW_BYTES = 8 << 20;
 
     /** The part of a volume that is left free for maps: one in this many. */
@@ -26,7 +26,7 @@ public final class Merge {
     /** The length of each bucket's section, which is 0 if it is left out. */
     private final long[] sections;
 
-    private Merge(List<MapLocation> members, int buckets) {
+    private MergedFileWriter(List<MapLocation> members, int buckets) {
         this.members = members;
         sections = new long[buckets];
     }
@@ -40,7 +40,7 @@ public final class Merge {
         if (Files.exists(target)) {
             return;
         }
-        Merge merge = new Merge(members, shuffle.getBuckets());
+        MergedFileWriter merge = new MergedFileWriter(members, shuffle.getBuckets());
         try {
             for (MapLocation member : members) {
                 merge.files.add(OpenMapFile.open(volume, shuffle.getId(), member));
