@@ -29,6 +29,10 @@ public final class ExecutorPod {
     final Map<String, Task> claims = new LinkedHashMap<>();
 
     final Instant launchTime;
+
+    /** Whether its start includes making its volume, which no later pod waits for. */
+    final boolean opensItsVolume;
+
     /** When it was launched, or its last attempt ended. */
     Instant lastUsed;
 
@@ -44,6 +48,7 @@ public final class ExecutorPod {
         this.pod = pod;
         this.volume = volume;
         this.launchTime = launchTime;
+        opensItsVolume = volume.filter(its -> !its.isPlaced()).isPresent();
         lastUsed = launchTime;
     }
 

@@ -317,7 +317,9 @@ public final class ExecutorPool {
         executor.ifPresent(known -> {
             if (!known.pod.hasCalled()) {
                 journal.firstCall(executorId);
-                podStart = Comparators.max(QUICKEST_START, Duration.between(known.launchTime, clock.instant()));
+                if (!known.opensItsVolume) {
+                    podStart = Comparators.max(QUICKEST_START, Duration.between(known.launchTime, clock.instant()));
+                }
             }
             known.pod.heard(clock.instant());
             callers.add(known);
