@@ -12,10 +12,12 @@ import java.io.OutputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -41,6 +43,9 @@ class SoakTest {
 
     private final Random random = new Random(Long.getLong("seed", 1));
     private final Map<String, Integer> kills = new TreeMap<>();
+
+    /** Each loses one file. A job that lost them faster than a pod starts would never end. */
+    private final Set<String> spoiled = new HashSet<>();
 
     @Test
     void everyOutputIsRightAndNothingIsLeft() throws InterruptedException {
@@ -109,11 +114,12 @@ class SoakTest {
     }
 
     private void spoilOne(List<SubmittedJob> jobs) throws InterruptedException {
-        List<Pod> servers = jobs.get(random.nextInt(jobs.size())).pods().stream()
+        SubmittedJob job = jobs.get(random.nextInt(jobs.size()));
+        List<Pod> servers = job.pods().stream()
                 .filter(pod -> label(pod, "role").equals("shuffle-server")
                         && pod.getStatus().getPhase().equals("Running"))
                 .toList();
-        if (servers.isEmpty()) {
+        if (servers.isEmpty() || spoiled.contains(job.name())) {
             return;
         }
         boolean deletes = random.nextBoolean();
@@ -130,6 +136,7 @@ class SoakTest {
                 .withReadyWaitTimeout(0)
                 .exec("sh", "-c", script)) {
             if (Objects.equals(exec.exitCode().get(10, TimeUnit.SECONDS), 0)) {
+                spoiled.add(job.name());
                 kills.merge(deletes ? "deleted file" : "damaged file", 1, Integer::sum);
             }
         } catch (KubernetesClientException | ExecutionException | TimeoutException e) {

@@ -52,9 +52,14 @@ record ByLength(long memoryBytes) implements ExecutorPolicy {
         if (demands.stream().noneMatch(Demand::waiting)) {
             return ahead(executors, demands, room);
         }
+        List<Demand> waiting = demands.stream().filter(Demand::waiting).toList();
+        if (needOnePod(waiting, executors)) {
+            boolean served = waiting.stream()
+                    .allMatch(demand -> executors.stream().anyMatch(executor -> mayRun(executor, demand)));
+            return SHARED.launches(executors, demands, served ? 0 : Math.min(room, 1));
+        }
         List<Launch> launches = new ArrayList<>(SHARED.launches(executors, demands, room));
         // Another stage's pods may have free slots, which a long one cannot use. Like all, these must suit every stage.
-        List<Demand> waiting = demands.stream().filter(Demand::waiting).toList();
         long memory = waiting.stream().mapToLong(Demand::memoryBytes).max().orElseThrow();
         boolean mounts = waiting.stream().anyMatch(demand -> demand.stage().writesShuffle());
         for (Demand demand : waiting) {
@@ -67,6 +72,14 @@ record ByLength(long memoryBytes) implements ExecutorPolicy {
             }
         }
         return launches;
+    }
+
+    /** A tiny job is over before a second pod has started. One of many brief stages gets more once its first has worked that long. */
+    private static boolean needOnePod(List<Demand> waiting, List<ExecutorPod> executors) {
+        return waiting.stream().allMatch(Demand::isBrief)
+                && executors.stream()
+                        .allMatch(executor -> executor.worked.compareTo(ExecutorPool.QUICKEST_START) < 0
+                                && executor.pod.blocked().isEmpty());
     }
 
     /** The next stage is planned only when these have ended, so its id is a guess, and its pods as many as they had. */

@@ -8,10 +8,16 @@ import java.util.Set;
  *
  * @param memoryBytes the least that each must have
  * @param alone whether each task takes all of an executor's cores
- * @param isLong see {@link Payback}
+ * @param isBrief see {@link Payback}, for the next two as well
  */
 record Demand(
-        RunnableStage stage, long memoryBytes, int cores, boolean alone, boolean isLong, boolean leadsToALongStage) {
+        RunnableStage stage,
+        long memoryBytes,
+        int cores,
+        boolean alone,
+        boolean isBrief,
+        boolean isLong,
+        boolean leadsToALongStage) {
     /** Whether it has a task to hand out. */
     boolean waiting() {
         return stage.pendingTasks() > 0 || !stage.stragglers().isEmpty();

@@ -38,7 +38,7 @@ public final class ExecutorPod {
 
     boolean hasSentHeartbeat;
 
-    /** The stage at which it had worked for as long as a pod takes to start. It serves no other long stage. */
+    /** The stage at which it had worked for long enough to pay for its start. It serves no other long stage. */
     OptionalInt owner = OptionalInt.empty();
 
     Duration worked = Duration.ZERO;

@@ -57,7 +57,7 @@ public final class ExecutorPool {
     private static final Duration LEAVING_LIMIT = Duration.ofSeconds(30);
 
     /** What a pod's start is taken to cost, at the least: the one that it replaces has to leave too. */
-    private static final Duration QUICKEST_START = Duration.ofSeconds(3);
+    static final Duration QUICKEST_START = Duration.ofSeconds(3);
 
     private static final PullTaskReply EXIT =
             PullTaskReply.newBuilder().setExit(true).build();
@@ -195,7 +195,9 @@ public final class ExecutorPool {
             executor.lastUsed = clock.instant();
             executor.worked =
                     executor.worked.plus(Duration.between(closed.attempt().launchTime(), executor.lastUsed));
-            if (executor.owner.isEmpty() && executor.worked.compareTo(podStart) >= 0) {
+            // A sample must not use up the pod that was started for the stage after it.
+            Duration enough = podStart.multipliedBy(closed.attempt().output().isPresent() ? 1 : Payback.POD_STARTS);
+            if (executor.owner.isEmpty() && executor.worked.compareTo(enough) >= 0) {
                 executor.owner = OptionalInt.of(closed.attempt().stageId());
             }
         }

@@ -44,6 +44,7 @@ public final class MemoryLadder {
                 rung.memoryBytes(),
                 spec.executorCores(),
                 rung.alone(),
+                payback.isBrief(stage),
                 payback.isLong(stage),
                 payback.leadsToALongStage(stage));
     }

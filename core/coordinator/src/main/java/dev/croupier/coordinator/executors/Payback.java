@@ -13,7 +13,7 @@ import java.time.Instant;
  */
 record Payback(Duration podStart, int slots, Instant now) {
     /** So that new pods add at most a quarter to a stage, even where none of their start is hidden. */
-    private static final int POD_STARTS = 4;
+    static final int POD_STARTS = 4;
 
     /** Of decoded input, in one slot. Tasks that were measured took 60 to 180 MB a second. */
     private static final long BYTES_IN_A_MILLISECOND = 100_000;
@@ -22,6 +22,11 @@ record Payback(Duration podStart, int slots, Instant now) {
     boolean isLong(RunnableStage stage) {
         long waves = (stage.pendingTasks() + slots - 1L) / slots;
         return pays(waves * taskMillis(stage.work()));
+    }
+
+    /** Whether one slot would run its waiting tasks before another pod could start. */
+    boolean isBrief(RunnableStage stage) {
+        return stage.stragglers().isEmpty() && stage.pendingTasks() * taskMillis(stage.work()) < podStart.toMillis();
     }
 
     /** Whether the stage is about to end, and has put out so much that the one which reads it will be long. */

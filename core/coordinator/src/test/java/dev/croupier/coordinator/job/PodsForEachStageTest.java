@@ -18,7 +18,7 @@ class PodsForEachStageTest {
 
     @Test
     void aLongStageGetsItsOwnPodsWhichStartWhileTheOneBeforeDrains() {
-        story.submit(chain("a", 4, 2));
+        story.submit(reading(chain("a", 4, 2)));
         Run quick = story.pull();
         Run slow = story.pull();
         story.pass(Duration.ofSeconds(20));
@@ -38,7 +38,7 @@ class PodsForEachStageTest {
 
     @Test
     void aPodThatStartedAheadServesTheStageThatDrains() {
-        story.submit(chain("a", 4, 2));
+        story.submit(reading(chain("a", 4, 2)));
         Run quick = story.pull();
         Run failing = story.pull();
         story.pass(Duration.ofSeconds(20));
@@ -53,7 +53,7 @@ class PodsForEachStageTest {
 
     @Test
     void aShortStageBorrowsThePodsThatAreThereWhichThenLeave() {
-        story.submit(chain("a", 4));
+        story.submit(reading(chain("a", 4)));
         wave(20);
         wave(20);
         List<Wanted.Executor> first = story.executors();
@@ -69,7 +69,7 @@ class PodsForEachStageTest {
 
     @Test
     void aStageWhoseTasksProveSlowStopsBorrowing() {
-        story.submit(chain("a", 2));
+        story.submit(reading(chain("a", 2)));
         wave(20);
         List<Wanted.Executor> first = story.executors();
 
@@ -82,7 +82,7 @@ class PodsForEachStageTest {
 
     @Test
     void aStageThatReadsMuchIsLongFromItsStart() {
-        story.submit(chain("a", 2));
+        story.submit(reading(chain("a", 2)));
         wave(20);
         List<Wanted.Executor> first = story.executors();
         Action.Builder large = chain("b", 2).toBuilder();
@@ -95,7 +95,7 @@ class PodsForEachStageTest {
 
     @Test
     void aTaskGoesToAnExecutorOfTheVolumeThatHasMostOfItsInput() {
-        story.submit(chain("a", 1, 2));
+        story.submit(reading(chain("a", 1, 2)));
         List<String> volumes =
                 story.job.wanted().volumes().stream().map(Wanted.Volume::id).toList();
         wave(1);
@@ -111,6 +111,25 @@ class PodsForEachStageTest {
                     .allSatisfy(run -> assertThat(run.executor().volumeId())
                             .contains(preferred.get(run.task().getPartition())));
         }
+    }
+
+    @Test
+    void aTinyJobStartsNoSecondPodUnlessItsTasksProveSlow() {
+        story.submit(chain("a", 1, 4));
+        story.pull();
+        assertThat(story.executors()).hasSize(1);
+        assertThat(story.job.wanted().volumes()).hasSize(1);
+
+        story.pass(Duration.ofSeconds(2));
+
+        assertThat(story.executors()).hasSize(2);
+    }
+
+    /** Its first stage reads enough for two pods. */
+    private static Action reading(Action action) {
+        Action.Builder sized = action.toBuilder();
+        sized.getNodesBuilder(0).setStorageBytes(1L << 30);
+        return sized.build();
     }
 
     /** Two tasks run side by side for so long. */
