@@ -15,7 +15,7 @@ public final class TaskCounters {
         counts.setRecordsRead(counts.getRecordsRead() + records).setBytesRead(counts.getBytesRead() + bytes);
     }
 
-    /** @param remoteBytes the part of those that came from shuffle servers */
+    /** Counts bytes of a shuffle, of which {@code remoteBytes} came from its servers. */
     public void addFetched(long bytes, long remoteBytes) {
         addRead(0, bytes);
         counts.setRemoteBytes(counts.getRemoteBytes() + remoteBytes);

@@ -85,7 +85,7 @@ public final class MergedFile {
             ByteBuffer header = read(file, 0, MapFile.HEADER_BYTES);
             ByteBuffer members = read(file, MapFile.HEADER_BYTES, header.getInt(0));
             check(header.getInt(Integer.BYTES), 0, members);
-            long index = MapFile.HEADER_BYTES + members.limit();
+            long index = (long) MapFile.HEADER_BYTES + members.limit();
             long[] starts = OpenMapFile.entries(
                     file,
                     first.getAttemptId(),

@@ -81,7 +81,7 @@ public final class MergedFileWriter {
 
     private void copy(OutputStream out) throws IOException {
         byte[] names = MapOutputs.newBuilder().addAllLocations(members).build().toByteArray();
-        long index = MapFile.HEADER_BYTES + names.length;
+        long index = (long) MapFile.HEADER_BYTES + names.length;
         long[] starts = new long[sections.length + 1];
         starts[0] = index + (long) starts.length * MapFile.ENTRY_BYTES;
         for (int bucket = 0; bucket < sections.length; bucket++) {
