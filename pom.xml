@@ -29,6 +29,7 @@
     <module>core/runtime</module>
     <module>engines/duckdb</module>
     <module>engines/connectors</module>
+    <module>engines/tables</module>
     <module>engines/planner</module>
     <module>engines/sql</module>
     <module>engines/rdd</module>
@@ -150,6 +151,11 @@
       <dependency>
         <groupId>dev.croupier</groupId>
         <artifactId>croupier-connectors</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.croupier</groupId>
+        <artifactId>croupier-tables</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -20,6 +20,10 @@
     </dependency>
     <dependency>
       <groupId>dev.croupier</groupId>
+      <artifactId>croupier-tables</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.croupier</groupId>
       <artifactId>croupier-connectors</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>

@@ -90,6 +90,41 @@ spec:
                         maximum: 2.147483647E9
                         minimum: 1.0
                         type: "integer"
+                      catalogs:
+                        description: "The catalogs whose tables the job reads or writes\
+                          \ by name."
+                        items:
+                          properties:
+                            name:
+                              description: "What the names of its tables start with:\
+                                \ lake, for lake.sales.customers."
+                              maxLength: 128
+                              minLength: 1
+                              pattern: "^[A-Za-z][A-Za-z0-9_]*$"
+                              type: "string"
+                            type:
+                              description: "rest, for the REST protocol of Iceberg."
+                              enum:
+                              - "rest"
+                              type: "string"
+                            uri:
+                              description: "Where it answers: https://catalog.example.com."
+                              maxLength: 4096
+                              minLength: 1
+                              type: "string"
+                            warehouse:
+                              description: "Which of its warehouses to use, if it\
+                                \ has several."
+                              maxLength: 4096
+                              minLength: 1
+                              type: "string"
+                          required:
+                          - "name"
+                          - "type"
+                          - "uri"
+                          type: "object"
+                        maxItems: 16
+                        type: "array"
                       driver:
                         description: "The pod that plans the job and publishes its\
                           \ output."
@@ -935,6 +970,14 @@ spec:
                                     \ no rows instead of failing the job. False by\
                                     \ default."
                                   type: "boolean"
+                                asOf:
+                                  anyOf:
+                                  - type: "integer"
+                                  - type: "string"
+                                  description: "Reads an Iceberg or Delta table as\
+                                    \ it was: a snapshot id or version, or a time\
+                                    \ such as 2026-03-01T06:00:00Z."
+                                  x-kubernetes-int-or-string: true
                                 badRows:
                                   description: "Sets malformed rows aside instead\
                                     \ of failing the job."
@@ -972,9 +1015,12 @@ spec:
                                 format:
                                   description: "csv, json (JSON Lines), parquet, or\
                                     \ text, whose one column is line. By default,\
-                                    \ from the extension."
+                                    \ from the extension. An iceberg or delta table\
+                                    \ is recognized by itself."
                                   enum:
                                   - "csv"
+                                  - "delta"
+                                  - "iceberg"
                                   - "json"
                                   - "parquet"
                                   - "text"
@@ -1086,7 +1132,7 @@ spec:
                                       type: "string"
                                   type: "object"
                                 path:
-                                  description: "A file, folder or glob: VOLUME/PATH\
+                                  description: "A file, folder, glob or table: VOLUME/PATH\
                                     \ or s3://BUCKET/KEY. Folders are read recursively,\
                                     \ without names that start with _ or a dot."
                                   maxLength: 4096
@@ -1099,10 +1145,17 @@ spec:
                                   maxItems: 10000
                                   minItems: 1
                                   type: "array"
+                                table:
+                                  description: "A table in one of spec.catalogs, in\
+                                    \ place of path: CATALOG.NAMESPACE.TABLE."
+                                  maxLength: 4096
+                                  minLength: 1
+                                  type: "string"
                               type: "object"
                               x-kubernetes-validations:
-                              - message: "a read needs either path or paths"
-                                rule: "has(self.path) != has(self.paths)"
+                              - message: "a read needs one of path, paths and table"
+                                rule: "[has(self.path), has(self.paths), has(self.table)].exists_one(given,\
+                                  \ given)"
                             repartition:
                               description: "Shuffles the same rows into new partitions."
                               properties:
@@ -1219,22 +1272,42 @@ spec:
                               description: "Writes files, which appear together or\
                                 \ not at all."
                               properties:
+                                deleteWhen:
+                                  description: "For merge: a condition under which\
+                                    \ a row deletes its key from the table, and is\
+                                    \ not written."
+                                  maxLength: 262144
+                                  minLength: 1
+                                  type: "string"
                                 format:
                                   description: "parquet (the default), csv, json (JSON\
-                                    \ Lines) or text."
+                                    \ Lines) or text; or iceberg or delta, which creates\
+                                    \ a table. An existing table keeps its format."
                                   enum:
                                   - "csv"
+                                  - "delta"
+                                  - "iceberg"
                                   - "json"
                                   - "parquet"
                                   - "text"
                                   type: "string"
+                                keys:
+                                  description: "For merge: the columns by which a\
+                                    \ row replaces one of the table."
+                                  items:
+                                    type: "string"
+                                  maxItems: 10000
+                                  minItems: 1
+                                  type: "array"
                                 mode:
                                   description: "What to do if the path holds data:\
                                     \ error (the default), overwrite all of it, overwritePartitions\
-                                    \ that get rows, or append."
+                                    \ that get rows, append, or merge into a table\
+                                    \ by keys."
                                   enum:
                                   - "append"
                                   - "error"
+                                  - "merge"
                                   - "overwrite"
                                   - "overwritePartitions"
                                   type: "string"
@@ -1339,7 +1412,8 @@ spec:
                                   type: "object"
                                 partitionBy:
                                   description: "The columns that become key=value\
-                                    \ folders."
+                                    \ folders. For Iceberg, also transforms such as\
+                                    \ day(placed) or bucket(16, id)."
                                   items:
                                     type: "string"
                                   maxItems: 10000
@@ -1357,14 +1431,21 @@ spec:
                                     type: "string"
                                   maxItems: 10000
                                   type: "array"
+                                table:
+                                  description: "A table in one of spec.catalogs, in\
+                                    \ place of path: CATALOG.NAMESPACE.TABLE."
+                                  maxLength: 4096
+                                  minLength: 1
+                                  type: "string"
                                 targetFileSize:
                                   description: "The size at which a file is ended\
                                     \ and the next begun: 128Mi."
                                   pattern: "^([0-9]{1,15}|[0-9]{1,6}(?:[.][0-9]{1,6})?(?:Ki|Mi|Gi|Ti|k|M|G|T))$"
                                   type: "string"
-                              required:
-                              - "path"
                               type: "object"
+                              x-kubernetes-validations:
+                              - message: "a write needs either path or table"
+                                rule: "has(self.path) != has(self.table)"
                           type: "object"
                           x-kubernetes-validations:
                           - message: "a step needs exactly one verb: read, sql, filter,\
@@ -1393,6 +1474,14 @@ spec:
                               description: "Whether a path with no files gives no\
                                 \ rows instead of failing the job. False by default."
                               type: "boolean"
+                            asOf:
+                              anyOf:
+                              - type: "integer"
+                              - type: "string"
+                              description: "Reads an Iceberg or Delta table as it\
+                                \ was: a snapshot id or version, or a time such as\
+                                \ 2026-03-01T06:00:00Z."
+                              x-kubernetes-int-or-string: true
                             badRows:
                               description: "Sets malformed rows aside instead of failing\
                                 \ the job."
@@ -1428,9 +1517,12 @@ spec:
                               type: "string"
                             format:
                               description: "csv, json (JSON Lines), parquet, or text,\
-                                \ whose one column is line. By default, from the extension."
+                                \ whose one column is line. By default, from the extension.\
+                                \ An iceberg or delta table is recognized by itself."
                               enum:
                               - "csv"
+                              - "delta"
+                              - "iceberg"
                               - "json"
                               - "parquet"
                               - "text"
@@ -1541,9 +1633,9 @@ spec:
                                   type: "string"
                               type: "object"
                             path:
-                              description: "A file, folder or glob: VOLUME/PATH or\
-                                \ s3://BUCKET/KEY. Folders are read recursively, without\
-                                \ names that start with _ or a dot."
+                              description: "A file, folder, glob or table: VOLUME/PATH\
+                                \ or s3://BUCKET/KEY. Folders are read recursively,\
+                                \ without names that start with _ or a dot."
                               maxLength: 4096
                               minLength: 1
                               type: "string"
@@ -1554,12 +1646,19 @@ spec:
                               maxItems: 10000
                               minItems: 1
                               type: "array"
+                            table:
+                              description: "A table in one of spec.catalogs, in place\
+                                \ of path: CATALOG.NAMESPACE.TABLE."
+                              maxLength: 4096
+                              minLength: 1
+                              type: "string"
                           required:
                           - "name"
                           type: "object"
                           x-kubernetes-validations:
-                          - message: "a table needs either path or paths"
-                            rule: "has(self.path) != has(self.paths)"
+                          - message: "a table needs one of path, paths and table"
+                            rule: "[has(self.path), has(self.paths), has(self.table)].exists_one(given,\
+                              \ given)"
                         maxItems: 1000
                         type: "array"
                       ttlSecondsAfterFinished:
@@ -1634,6 +1733,8 @@ spec:
                         \ || has(self.steps[0].sql) || has(self.steps[0].from)"
                     - message: "tables are for a job with steps"
                       rule: "!has(self.tables) || has(self.steps)"
+                    - message: "catalogs are for a job with steps"
+                      rule: "!has(self.catalogs) || has(self.steps)"
                 required:
                 - "spec"
                 type: "object"

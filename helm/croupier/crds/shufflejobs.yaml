@@ -56,6 +56,40 @@ spec:
                 maximum: 2.147483647E9
                 minimum: 1.0
                 type: "integer"
+              catalogs:
+                description: "The catalogs whose tables the job reads or writes by\
+                  \ name."
+                items:
+                  properties:
+                    name:
+                      description: "What the names of its tables start with: lake,\
+                        \ for lake.sales.customers."
+                      maxLength: 128
+                      minLength: 1
+                      pattern: "^[A-Za-z][A-Za-z0-9_]*$"
+                      type: "string"
+                    type:
+                      description: "rest, for the REST protocol of Iceberg."
+                      enum:
+                      - "rest"
+                      type: "string"
+                    uri:
+                      description: "Where it answers: https://catalog.example.com."
+                      maxLength: 4096
+                      minLength: 1
+                      type: "string"
+                    warehouse:
+                      description: "Which of its warehouses to use, if it has several."
+                      maxLength: 4096
+                      minLength: 1
+                      type: "string"
+                  required:
+                  - "name"
+                  - "type"
+                  - "uri"
+                  type: "object"
+                maxItems: 16
+                type: "array"
               driver:
                 description: "The pod that plans the job and publishes its output."
                 properties:
@@ -888,6 +922,13 @@ spec:
                           description: "Whether a path with no files gives no rows\
                             \ instead of failing the job. False by default."
                           type: "boolean"
+                        asOf:
+                          anyOf:
+                          - type: "integer"
+                          - type: "string"
+                          description: "Reads an Iceberg or Delta table as it was:\
+                            \ a snapshot id or version, or a time such as 2026-03-01T06:00:00Z."
+                          x-kubernetes-int-or-string: true
                         badRows:
                           description: "Sets malformed rows aside instead of failing\
                             \ the job."
@@ -923,9 +964,12 @@ spec:
                           type: "string"
                         format:
                           description: "csv, json (JSON Lines), parquet, or text,\
-                            \ whose one column is line. By default, from the extension."
+                            \ whose one column is line. By default, from the extension.\
+                            \ An iceberg or delta table is recognized by itself."
                           enum:
                           - "csv"
+                          - "delta"
+                          - "iceberg"
                           - "json"
                           - "parquet"
                           - "text"
@@ -1030,9 +1074,9 @@ spec:
                               type: "string"
                           type: "object"
                         path:
-                          description: "A file, folder or glob: VOLUME/PATH or s3://BUCKET/KEY.\
-                            \ Folders are read recursively, without names that start\
-                            \ with _ or a dot."
+                          description: "A file, folder, glob or table: VOLUME/PATH\
+                            \ or s3://BUCKET/KEY. Folders are read recursively, without\
+                            \ names that start with _ or a dot."
                           maxLength: 4096
                           minLength: 1
                           type: "string"
@@ -1043,10 +1087,17 @@ spec:
                           maxItems: 10000
                           minItems: 1
                           type: "array"
+                        table:
+                          description: "A table in one of spec.catalogs, in place\
+                            \ of path: CATALOG.NAMESPACE.TABLE."
+                          maxLength: 4096
+                          minLength: 1
+                          type: "string"
                       type: "object"
                       x-kubernetes-validations:
-                      - message: "a read needs either path or paths"
-                        rule: "has(self.path) != has(self.paths)"
+                      - message: "a read needs one of path, paths and table"
+                        rule: "[has(self.path), has(self.paths), has(self.table)].exists_one(given,\
+                          \ given)"
                     repartition:
                       description: "Shuffles the same rows into new partitions."
                       properties:
@@ -1159,22 +1210,40 @@ spec:
                       description: "Writes files, which appear together or not at\
                         \ all."
                       properties:
+                        deleteWhen:
+                          description: "For merge: a condition under which a row deletes\
+                            \ its key from the table, and is not written."
+                          maxLength: 262144
+                          minLength: 1
+                          type: "string"
                         format:
                           description: "parquet (the default), csv, json (JSON Lines)\
-                            \ or text."
+                            \ or text; or iceberg or delta, which creates a table.\
+                            \ An existing table keeps its format."
                           enum:
                           - "csv"
+                          - "delta"
+                          - "iceberg"
                           - "json"
                           - "parquet"
                           - "text"
                           type: "string"
+                        keys:
+                          description: "For merge: the columns by which a row replaces\
+                            \ one of the table."
+                          items:
+                            type: "string"
+                          maxItems: 10000
+                          minItems: 1
+                          type: "array"
                         mode:
                           description: "What to do if the path holds data: error (the\
                             \ default), overwrite all of it, overwritePartitions that\
-                            \ get rows, or append."
+                            \ get rows, append, or merge into a table by keys."
                           enum:
                           - "append"
                           - "error"
+                          - "merge"
                           - "overwrite"
                           - "overwritePartitions"
                           type: "string"
@@ -1272,7 +1341,9 @@ spec:
                               type: "string"
                           type: "object"
                         partitionBy:
-                          description: "The columns that become key=value folders."
+                          description: "The columns that become key=value folders.\
+                            \ For Iceberg, also transforms such as day(placed) or\
+                            \ bucket(16, id)."
                           items:
                             type: "string"
                           maxItems: 10000
@@ -1288,14 +1359,21 @@ spec:
                             type: "string"
                           maxItems: 10000
                           type: "array"
+                        table:
+                          description: "A table in one of spec.catalogs, in place\
+                            \ of path: CATALOG.NAMESPACE.TABLE."
+                          maxLength: 4096
+                          minLength: 1
+                          type: "string"
                         targetFileSize:
                           description: "The size at which a file is ended and the\
                             \ next begun: 128Mi."
                           pattern: "^([0-9]{1,15}|[0-9]{1,6}(?:[.][0-9]{1,6})?(?:Ki|Mi|Gi|Ti|k|M|G|T))$"
                           type: "string"
-                      required:
-                      - "path"
                       type: "object"
+                      x-kubernetes-validations:
+                      - message: "a write needs either path or table"
+                        rule: "has(self.path) != has(self.table)"
                   type: "object"
                   x-kubernetes-validations:
                   - message: "a step needs exactly one verb: read, sql, filter, select,\
@@ -1323,6 +1401,13 @@ spec:
                       description: "Whether a path with no files gives no rows instead\
                         \ of failing the job. False by default."
                       type: "boolean"
+                    asOf:
+                      anyOf:
+                      - type: "integer"
+                      - type: "string"
+                      description: "Reads an Iceberg or Delta table as it was: a snapshot\
+                        \ id or version, or a time such as 2026-03-01T06:00:00Z."
+                      x-kubernetes-int-or-string: true
                     badRows:
                       description: "Sets malformed rows aside instead of failing the\
                         \ job."
@@ -1358,9 +1443,12 @@ spec:
                       type: "string"
                     format:
                       description: "csv, json (JSON Lines), parquet, or text, whose\
-                        \ one column is line. By default, from the extension."
+                        \ one column is line. By default, from the extension. An iceberg\
+                        \ or delta table is recognized by itself."
                       enum:
                       - "csv"
+                      - "delta"
+                      - "iceberg"
                       - "json"
                       - "parquet"
                       - "text"
@@ -1469,9 +1557,9 @@ spec:
                           type: "string"
                       type: "object"
                     path:
-                      description: "A file, folder or glob: VOLUME/PATH or s3://BUCKET/KEY.\
-                        \ Folders are read recursively, without names that start with\
-                        \ _ or a dot."
+                      description: "A file, folder, glob or table: VOLUME/PATH or\
+                        \ s3://BUCKET/KEY. Folders are read recursively, without names\
+                        \ that start with _ or a dot."
                       maxLength: 4096
                       minLength: 1
                       type: "string"
@@ -1482,12 +1570,19 @@ spec:
                       maxItems: 10000
                       minItems: 1
                       type: "array"
+                    table:
+                      description: "A table in one of spec.catalogs, in place of path:\
+                        \ CATALOG.NAMESPACE.TABLE."
+                      maxLength: 4096
+                      minLength: 1
+                      type: "string"
                   required:
                   - "name"
                   type: "object"
                   x-kubernetes-validations:
-                  - message: "a table needs either path or paths"
-                    rule: "has(self.path) != has(self.paths)"
+                  - message: "a table needs one of path, paths and table"
+                    rule: "[has(self.path), has(self.paths), has(self.table)].exists_one(given,\
+                      \ given)"
                 maxItems: 1000
                 type: "array"
               ttlSecondsAfterFinished:
@@ -1559,20 +1654,22 @@ spec:
                 \ || has(self.steps[0].sql) || has(self.steps[0].from)"
             - message: "tables are for a job with steps"
               rule: "!has(self.tables) || has(self.steps)"
+            - message: "catalogs are for a job with steps"
+              rule: "!has(self.catalogs) || has(self.steps)"
             - message: "only executors.max, suspend, activeDeadlineSeconds and ttlSecondsAfterFinished\
                 \ can change: create a new job for anything else"
               rule: "[self.?steps] == [oldSelf.?steps] && [self.?tables] == [oldSelf.?tables]\
-                \ && [self.?program] == [oldSelf.?program] && [self.?parameters] ==\
-                \ [oldSelf.?parameters] && [self.?volumes] == [oldSelf.?volumes] &&\
-                \ [self.?executors.?cores] == [oldSelf.?executors.?cores] && [self.?executors.?memory]\
-                \ == [oldSelf.?executors.?memory] && [self.?executors.?maxMemory]\
-                \ == [oldSelf.?executors.?maxMemory] && [self.?executors.?disk] ==\
-                \ [oldSelf.?executors.?disk] && [self.?executors.?reuse] == [oldSelf.?executors.?reuse]\
-                \ && [self.?driver] == [oldSelf.?driver] && [self.?shuffle] == [oldSelf.?shuffle]\
-                \ && [self.?image] == [oldSelf.?image] && [self.?imagePullPolicy]\
-                \ == [oldSelf.?imagePullPolicy] && [self.?pod] == [oldSelf.?pod] &&\
-                \ [self.?maxTaskAttempts] == [oldSelf.?maxTaskAttempts] && [self.?startTimeoutSeconds]\
-                \ == [oldSelf.?startTimeoutSeconds]"
+                \ && [self.?catalogs] == [oldSelf.?catalogs] && [self.?program] ==\
+                \ [oldSelf.?program] && [self.?parameters] == [oldSelf.?parameters]\
+                \ && [self.?volumes] == [oldSelf.?volumes] && [self.?executors.?cores]\
+                \ == [oldSelf.?executors.?cores] && [self.?executors.?memory] == [oldSelf.?executors.?memory]\
+                \ && [self.?executors.?maxMemory] == [oldSelf.?executors.?maxMemory]\
+                \ && [self.?executors.?disk] == [oldSelf.?executors.?disk] && [self.?executors.?reuse]\
+                \ == [oldSelf.?executors.?reuse] && [self.?driver] == [oldSelf.?driver]\
+                \ && [self.?shuffle] == [oldSelf.?shuffle] && [self.?image] == [oldSelf.?image]\
+                \ && [self.?imagePullPolicy] == [oldSelf.?imagePullPolicy] && [self.?pod]\
+                \ == [oldSelf.?pod] && [self.?maxTaskAttempts] == [oldSelf.?maxTaskAttempts]\
+                \ && [self.?startTimeoutSeconds] == [oldSelf.?startTimeoutSeconds]"
           status:
             default:
               observedGeneration: -1
@@ -1799,6 +1896,20 @@ spec:
                     description: "Tasks done, of those known: 6/7."
                     type: "string"
                 type: "object"
+              tables:
+                description: "The versions of the Iceberg and Delta tables that the\
+                  \ job reads."
+                items:
+                  properties:
+                    table:
+                      description: "Its path, or its name in a catalog."
+                      type: "string"
+                    version:
+                      description: "The Delta version or the Iceberg snapshot id,\
+                        \ or -1 if there was none."
+                      type: "integer"
+                  type: "object"
+                type: "array"
               taskSlots:
                 description: "The tasks at once that partition counts are chosen for:\
                   \ executors.max times executors.cores when the job started."

@@ -34,7 +34,8 @@ final class JobEnding {
         List<JobCondition> conditions = List.of(
                 new JobCondition(JobCondition.FAILED, "True", reason, message, now, null),
                 new JobCondition(JobCondition.FINISHED, "True", reason, message, now, null));
-        return new ShuffleJobStatus(conditions, null, null, null, now, now, List.of(), List.of(), null, null, null);
+        return new ShuffleJobStatus(
+                conditions, null, null, null, now, now, List.of(), List.of(), null, null, null, null);
     }
 
     /** Says why the job failed, if it did, and returns the exit status. */

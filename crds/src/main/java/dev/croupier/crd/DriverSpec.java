@@ -15,6 +15,7 @@ public record DriverSpec(
         Map<String, String> parameters,
         List<JobVolume> volumes,
         @Nullable List<TableSpec> tables,
+        @Nullable List<CatalogSpec> catalogs,
         @Nullable Integer partitions) {
     /** What a job leaves out stays out, since its JSON tells which pending commit is of the same work. */
     public static DriverSpec of(ShuffleJobSpec spec) {
@@ -24,11 +25,16 @@ public record DriverSpec(
                 spec.parametersOrEmpty(),
                 spec.volumesOrEmpty(),
                 spec.tables(),
+                spec.catalogs(),
                 spec.shuffle() == null ? null : spec.shuffle().partitions());
     }
 
     public List<TableSpec> tablesOrEmpty() {
         return requireNonNullElse(tables, List.of());
+    }
+
+    public List<CatalogSpec> catalogsOrEmpty() {
+        return requireNonNullElse(catalogs, List.of());
     }
 
     public static DriverSpec fromJson(String json) throws IOException {

@@ -2,7 +2,7 @@ package dev.croupier.crd;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 
-/** The formats of the files that steps read and write. */
+/** The formats of the files and tables that steps read and write. */
 public enum FileFormat {
     @JsonProperty("csv")
     CSV,
@@ -11,5 +11,14 @@ public enum FileFormat {
     @JsonProperty("parquet")
     PARQUET,
     @JsonProperty("text")
-    TEXT
+    TEXT,
+    @JsonProperty("iceberg")
+    ICEBERG,
+    @JsonProperty("delta")
+    DELTA;
+
+    /** Whether a log says which of the files count. */
+    public boolean isTable() {
+        return this == ICEBERG || this == DELTA;
+    }
 }

@@ -21,4 +21,6 @@ public final class Limits {
     public static final int MAX_JOB_NAME_LENGTH = 63;
 
     private Limits() {}
+
+    public static final int MAX_CATALOGS = 16;
 }

@@ -11,5 +11,7 @@ public enum OutputMode {
     @JsonProperty("overwritePartitions")
     OVERWRITE_PARTITIONS,
     @JsonProperty("append")
-    APPEND
+    APPEND,
+    @JsonProperty("merge")
+    MERGE
 }

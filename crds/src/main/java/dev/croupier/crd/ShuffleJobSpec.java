@@ -25,10 +25,12 @@ import org.jspecify.annotations.Nullable;
                 + " || has(self.steps[0].sql) || has(self.steps[0].from)",
         message = "a job starts with a read step, a sql step, or a from that names a table")
 @ValidationRule(value = "!has(self.tables) || has(self.steps)", message = "tables are for a job with steps")
+@ValidationRule(value = "!has(self.catalogs) || has(self.steps)", message = "catalogs are for a job with steps")
 // The API server cannot price a comparison of bare optionals, and refuses it. It can price one of lists.
 @ValidationRule(
         value = "[self.?steps] == [oldSelf.?steps]"
                 + " && [self.?tables] == [oldSelf.?tables]"
+                + " && [self.?catalogs] == [oldSelf.?catalogs]"
                 + " && [self.?program] == [oldSelf.?program]"
                 + " && [self.?parameters] == [oldSelf.?parameters]"
                 + " && [self.?volumes] == [oldSelf.?volumes]"
@@ -57,6 +59,11 @@ public record ShuffleJobSpec(
         @Size(max = Limits.MAX_TABLES)
         @Nullable
         List<TableSpec> tables,
+
+        @JsonPropertyDescription("The catalogs whose tables the job reads or writes by name.")
+        @Size(max = Limits.MAX_CATALOGS)
+        @Nullable
+        List<CatalogSpec> catalogs,
 
         @JsonPropertyDescription("A Java class to run in place of steps.") @Nullable
         ProgramSettings program,
@@ -135,6 +142,7 @@ public record ShuffleJobSpec(
         return new ShuffleJobSpec(
                 steps,
                 tables,
+                null,
                 null,
                 parameters,
                 volumes,

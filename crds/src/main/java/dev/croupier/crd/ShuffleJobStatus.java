@@ -42,7 +42,10 @@ public record ShuffleJobStatus(
         @JsonPropertyDescription(
                 "The tasks at once that partition counts are chosen for: executors.max times executors.cores when the job started.")
         @Nullable
-        Integer taskSlots) {
+        Integer taskSlots,
+
+        @JsonPropertyDescription("The versions of the Iceberg and Delta tables that the job reads.") @Nullable
+        List<TableStatus> tables) {
 
     /** The condition of this type, if it is true. */
     public Optional<JobCondition> holding(String type) {

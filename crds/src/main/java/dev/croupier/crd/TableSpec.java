@@ -1,16 +1,20 @@
 package dev.croupier.crd;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.crd.generator.annotation.SchemaFrom;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
+import io.fabric8.kubernetes.api.model.IntOrString;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A read with a name, by which SQL and steps use it. */
-@ValidationRule(value = "has(self.path) != has(self.paths)", message = "a table needs either path or paths")
+@ValidationRule(
+        value = "[has(self.path), has(self.paths), has(self.table)].exists_one(given, given)",
+        message = "a table needs one of path, paths and table")
 public record TableSpec(
         @JsonPropertyDescription("What SQL and steps call this table.")
         @Required
@@ -23,6 +27,12 @@ public record TableSpec(
 
         @JsonPropertyDescription(ReadStep.PATHS) @Size(min = 1, max = Limits.MAX_LIST_ITEMS) @Nullable
         List<String> paths,
+
+        @JsonPropertyDescription(ReadStep.TABLE) @Size(min = 1, max = Limits.MAX_PATH_LENGTH) @Nullable
+        String table,
+
+        @JsonPropertyDescription(ReadStep.AS_OF) @SchemaFrom(type = IntOrString.class) @Nullable
+        Object asOf,
 
         @JsonPropertyDescription(ReadStep.FORMAT) @Nullable FileFormat format,
 
@@ -45,7 +55,12 @@ public record TableSpec(
 
     /** With all the defaults of a read. */
     public static TableSpec of(String name, String path, @Nullable FileFormat format) {
-        return new TableSpec(name, path, null, format, null, null, null, null, null, null);
+        return new TableSpec(name, path, null, null, null, format, null, null, null, null, null, null);
+    }
+
+    /** A table of a catalog, under its own name. */
+    public static TableSpec inCatalog(String table) {
+        return new TableSpec(table, null, null, table, null, null, null, null, null, null, null, null);
     }
 
     /** Under another name, and in another format if one is given. */
@@ -54,6 +69,8 @@ public record TableSpec(
                 other,
                 path,
                 paths,
+                table,
+                asOf,
                 given == null ? format : given,
                 columns,
                 minPartitions,
@@ -64,6 +81,7 @@ public record TableSpec(
     }
 
     public ReadStep toRead() {
-        return new ReadStep(path, paths, format, columns, minPartitions, filenameColumn, allowEmpty, badRows, options);
+        return new ReadStep(
+                path, paths, table, asOf, format, columns, minPartitions, filenameColumn, allowEmpty, badRows, options);
     }
 }

@@ -101,6 +101,8 @@ class ReferenceTest {
         } else if (schema.has("additionalProperties")) {
             return "map" + bounds(schema, "minProperties", "maxProperties") + " of "
                     + type(path, schema.get("additionalProperties"));
+        } else if (schema.has("x-kubernetes-int-or-string")) {
+            return "integer or string";
         } else if (schema.has("enum")) {
             return schema.get("enum")
                     .valueStream()

@@ -99,6 +99,8 @@ final class Binder {
             return (int) Scalars.wholeNumber(node, Integer.MAX_VALUE, place);
         } else if (type == Long.class) {
             return Scalars.wholeNumber(node, Long.MAX_VALUE, place);
+        } else if (type == Object.class) {
+            return Scalars.untyped(node, place);
         } else if (type.isEnum()) {
             return Scalars.choice(node, type.getEnumConstants(), place);
         }

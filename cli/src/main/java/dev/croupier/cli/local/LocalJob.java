@@ -128,6 +128,7 @@ public record LocalJob(String name, ShuffleJobSpec spec, Map<String, Path> volum
         return new ShuffleJobSpec(
                 spec.steps(),
                 spec.tables(),
+                spec.catalogs(),
                 program,
                 parameters,
                 spec.volumes(),

@@ -86,7 +86,7 @@ public final class QueryJob {
     /** Takes a folder of this machine, or one in a bucket. */
     public void write(String path, FileFormat format, @Nullable OutputMode mode) {
         String target = path.contains("://") ? path : onAVolume(path);
-        steps.add(Step.ofWrite(new WriteStep(target, format, mode, null, null, null, null)));
+        steps.add(Step.ofWrite(new WriteStep(target, null, format, mode, null, null, null, null, null, null)));
     }
 
     /** The resource. Each volume is the claim of its name. */

@@ -22,6 +22,8 @@ import dev.croupier.proto.GetCodeRequest;
 import dev.croupier.proto.GetJobRequest;
 import dev.croupier.proto.Inventory;
 import dev.croupier.proto.LeaveCommitRequest;
+import dev.croupier.proto.PinTableReply;
+import dev.croupier.proto.PinTableRequest;
 import dev.croupier.proto.PullTaskReply;
 import dev.croupier.proto.PullTaskRequest;
 import dev.croupier.proto.ResolveVolumeReply;
@@ -53,6 +55,11 @@ public record Endpoints(Router router)
     @Override
     public void heartbeat(DriverHeartbeat request, StreamObserver<DriverHeartbeatReply> observer) {
         router.answer(observer, job -> job.heartbeat(request));
+    }
+
+    @Override
+    public void pinTable(PinTableRequest request, StreamObserver<PinTableReply> observer) {
+        router.defer(observer, (job, reply) -> job.pinTable(request, reply));
     }
 
     @Override

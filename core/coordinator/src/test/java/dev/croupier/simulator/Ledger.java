@@ -72,6 +72,11 @@ final class Ledger {
                 excuse(entry, Excuse.LOST);
             }
         }
+        // It may be made from a map that is lost already, and whose rival is yet to take its place.
+        entries().stream()
+                .filter(source -> source.excuse != null && source.output.disk != null)
+                .flatMap(source -> rivals(source).stream())
+                .forEach(this::outdate);
         return entry;
     }
 

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.EnumSet;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SimulatorTest {
     private static final int USUAL_SEEDS = 2_000;
@@ -24,6 +26,13 @@ class SimulatorTest {
             assertThat(struck).contains(Fault.values());
             assertThat(reached).contains(Mark.values());
         }
+    }
+
+    /** A pause as a job resumes, a rival that is adopted late, and a dead node's volume when all others are full. */
+    @ParameterizedTest
+    @ValueSource(longs = {162_336, 347_240, 682_161})
+    void soDoThoseWithRareCoincidences(long seed) {
+        assertThat(Simulation.check(seed).cluster.hasFinishedJob()).isTrue();
     }
 
     @Test

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
 import dev.croupier.commit.JobOutputs;
+import dev.croupier.commit.Pins;
 import dev.croupier.crd.DriverSpec;
 import dev.croupier.crd.JobVolume;
 import dev.croupier.failure.ActionFailed;
 import dev.croupier.failure.Disruption;
 import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.Faults;
+import dev.croupier.failure.JobFailure;
 import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.lineage.ResultsTooLarge;
 import dev.croupier.process.Scratch;
@@ -19,6 +21,7 @@ import dev.croupier.proto.Failure;
 import dev.croupier.proto.FinishJobRequest;
 import dev.croupier.proto.GetJobRequest;
 import dev.croupier.proto.JobDescription;
+import dev.croupier.proto.PinTableRequest;
 import dev.croupier.proto.PublishedOutput;
 import dev.croupier.proto.SubmitActionRequest;
 import dev.croupier.protocol.CoordinatorLink;
@@ -202,7 +205,21 @@ public final class Driver implements JobProcess {
                 engineMemory,
                 storages,
                 scratch,
-                outputs);
+                outputs,
+                new Pins(job.getTableVersionsMap(), this::pin));
+    }
+
+    private void pin(String table, long version) {
+        PinTableRequest request = PinTableRequest.newBuilder()
+                .setDriverId(id())
+                .setTable(table)
+                .setVersion(version)
+                .build();
+        if (!coordinator
+                .call(DriverServiceGrpc::newBlockingV2Stub, stub -> stub.pinTable(request))
+                .getPinned()) {
+            throw JobFailure.invalidJob("the job reads more tables than its status can name. Split it into several");
+        }
     }
 
     private static Failure failure(Throwable thrown) {

@@ -1,12 +1,13 @@
 package dev.croupier.lineage;
 
 import dev.croupier.commit.JobOutputs;
+import dev.croupier.commit.Pins;
 import dev.croupier.storage.Storages;
 import java.nio.file.Path;
 import java.time.Instant;
 
 /**
- * What a driver's program knows of its job. All but the last two are the same each time the driver runs.
+ * What a driver's program knows of its job. All but the scratch and the outputs are the same each time the driver runs.
  *
  * @param startTime the one instant that {@code now()} means
  * @param taskSlots how many tasks can run at once
@@ -23,7 +24,8 @@ public record JobEnvironment(
         long driverMemory,
         Storages storages,
         Path scratch,
-        JobOutputs outputs) {
+        JobOutputs outputs,
+        Pins pins) {
     /** For a first run of the program. */
     public JobEnvironment(
             String uid,
@@ -33,6 +35,15 @@ public record JobEnvironment(
             long driverMemory,
             Storages storages,
             Path scratch) {
-        this(uid, startTime, taskSlots, taskMemory, driverMemory, storages, scratch, new JobOutputs(uid, storages));
+        this(
+                uid,
+                startTime,
+                taskSlots,
+                taskMemory,
+                driverMemory,
+                storages,
+                scratch,
+                new JobOutputs(uid, storages),
+                new Pins());
     }
 }

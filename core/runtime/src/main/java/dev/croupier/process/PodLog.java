@@ -12,7 +12,17 @@ public final class PodLog {
         String job = System.getenv().getOrDefault(ProcessSettings.JOB_NAME_VARIABLE, "");
         // The date's pattern is the only place that this logger has for a fixed text.
         String time = "yyyy-MM-dd'T'HH:mm:ss.SSSX" + (job.isEmpty() ? "" : " '" + job.replace("'", "''") + "'");
-        Map.of("showDateTime", "true", "dateTimeFormat", time, "showShortLogName", "true")
+        Map.of(
+                        "showDateTime",
+                        "true",
+                        "dateTimeFormat",
+                        time,
+                        "showShortLogName",
+                        "true",
+                        "log.io.delta",
+                        "warn",
+                        "log.org.apache.iceberg",
+                        "warn")
                 .forEach((name, value) -> System.getProperties().putIfAbsent("org.slf4j.simpleLogger." + name, value));
     }
 }

@@ -1,5 +1,7 @@
 package dev.croupier.lineage;
 
+import dev.croupier.commit.JobOutputs;
+import dev.croupier.commit.Pins;
 import dev.croupier.proto.MaterializedShuffle;
 import dev.croupier.shuffle.fetch.BucketTotals;
 import dev.croupier.shuffle.fetch.ShuffleReader;
@@ -41,6 +43,7 @@ public final class InlineRuntime implements Actions, AutoCloseable {
     private final Path folder;
     private final Storages storages;
     private final String uid = UUID.randomUUID().toString();
+    private final Pins pins = new Pins();
     private final Instant startTime = Instant.now();
     private final Map<String, List<Segment>> outputs = new HashMap<>();
     private final Map<String, Long> records = new HashMap<>();
@@ -73,7 +76,20 @@ public final class InlineRuntime implements Actions, AutoCloseable {
 
     public JobEnvironment environment() {
         return new JobEnvironment(
-                uid, startTime, taskSlots, taskMemory, MEMORY, storages, created(folder.resolve("driver")));
+                uid,
+                startTime,
+                taskSlots,
+                taskMemory,
+                MEMORY,
+                storages,
+                created(folder.resolve("driver")),
+                new JobOutputs(uid, storages),
+                pins);
+    }
+
+    /** Those of all this job's drivers. */
+    public Pins pins() {
+        return pins;
     }
 
     /** A new attempt at {@code partition}, outside any stage. */

@@ -4,10 +4,10 @@ import dev.croupier.storage.Location;
 import org.slf4j.LoggerFactory;
 
 /** Tidies up after a fault or a cancellation, without hiding it. */
-final class Cleanup {
+public final class Cleanup {
     private Cleanup() {}
 
-    static void run(Location output, Runnable work) {
+    public static void run(Location output, Runnable work) {
         // Storage refuses to work for an interrupted thread.
         boolean interrupted = Thread.interrupted();
         try {

@@ -31,7 +31,7 @@ public final class JobOutputs implements AutoCloseable {
     private final CommitGate gate;
     private final Duration lease;
     private final List<OutputCommitter> committers = new ArrayList<>();
-    private final Map<Location, PublishedOutput> published = new LinkedHashMap<>();
+    private final Map<String, PublishedOutput> published = new LinkedHashMap<>();
     private final Map<String, String> versions = new TreeMap<>();
     private final Map<Location, Map<String, String>> recordedVersions = new HashMap<>();
     private final Deque<Commit> saves = new ArrayDeque<>();
@@ -142,7 +142,7 @@ public final class JobOutputs implements AutoCloseable {
         return storages;
     }
 
-    CommitGate gate() {
+    public CommitGate gate() {
         return gate;
     }
 
@@ -167,7 +167,12 @@ public final class JobOutputs implements AutoCloseable {
 
     synchronized void completed(Location output, PublishedOutput result, Map<String, String> madeFrom) {
         recordedVersions.put(output, madeFrom);
-        published.put(output, result);
+        completed(result);
+    }
+
+    /** Notes an output that has a commit of its own kind, as a table has. */
+    public synchronized void completed(PublishedOutput result) {
+        published.put(result.path(), result);
     }
 
     synchronized void invalidate(String reason) {
@@ -176,7 +181,8 @@ public final class JobOutputs implements AutoCloseable {
         }
     }
 
-    synchronized void checkSound() {
+    /** Throws if nothing of this run may be published. */
+    public synchronized void checkSound() {
         if (invalidBecause != null) {
             throw new RunAgain(invalidBecause);
         }

@@ -16,8 +16,9 @@ import java.util.stream.Stream;
  * A folder in which another system's log says which files count. Read as plain files it gives deleted and uncommitted
  * rows, and files written into it are lost or destroy it.
  */
-record ManagedTable(Location folder, Kind kind) {
-    enum Kind {
+public record ManagedTable(Location folder, Kind kind) {
+    /** Whose log it is. */
+    public enum Kind {
         DELTA("a Delta table", "_delta_log", ".+"),
         ICEBERG(
                 "an Iceberg table",
@@ -42,11 +43,21 @@ record ManagedTable(Location folder, Kind kind) {
     private static final Map<String, Kind> BY_LOG_FOLDER =
             Stream.of(Kind.values()).collect(Collectors.toMap(kind -> kind.logFolder, kind -> kind));
 
+    /** Whether a path is that of one of the files that each describe a whole Iceberg table. */
+    public static boolean isIcebergMetadata(Location path) {
+        return path.name().matches("[^*?\\[{]*\\.metadata\\.json(\\.gz)?")
+                && path.parent().name().equals(Kind.ICEBERG.logFolder);
+    }
+
     static boolean isLogFolder(String name) {
         return BY_LOG_FOLDER.containsKey(name);
     }
 
     /** The table that a folder is, going by what is directly in it. */
+    public static Optional<ManagedTable> at(Location folder, Storage storage) {
+        return at(folder, storage.children(folder), storage);
+    }
+
     static Optional<ManagedTable> at(Location folder, Storage.Children children, Storage storage) {
         return Stream.of(Kind.values())
                 .filter(kind -> children.mayInclude(kind.logFolder))
@@ -87,9 +98,12 @@ record ManagedTable(Location folder, Kind kind) {
     }
 
     JobFailure refuseRead(String path) {
+        String advice = kind == Kind.DELTA || kind == Kind.ICEBERG
+                ? "Give a step the path " + folder + " alone, with no format"
+                : "Export it to a plain folder with an engine that reads that log";
         return JobFailure.invalidJob("cannot read " + path + " as plain files: " + this + " says which of them count,"
-                + " and the others hold deleted or uncommitted rows. Export it to a plain folder with an engine that"
-                + " reads that log, or give a path that leaves it out");
+                + " and the others hold deleted or uncommitted rows. " + advice
+                + ", or give a path that leaves it out");
     }
 
     JobFailure refuseWrite(Location output) {

@@ -62,7 +62,7 @@ public final class OutputCommitter {
         }
         storage.checkWritable(output);
         output.andAbove()
-                .flatMap(folder -> ManagedTable.at(folder, storage.children(folder), storage).stream())
+                .flatMap(folder -> ManagedTable.at(folder, storage).stream())
                 .findFirst()
                 .or(() -> ManagedTable.behind(output, storage))
                 .ifPresent(table -> {

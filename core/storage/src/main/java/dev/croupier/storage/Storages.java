@@ -7,11 +7,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** All the storage that one process of a job can reach. */
@@ -72,6 +74,17 @@ public final class Storages implements AutoCloseable {
     /** Where a location is on this machine, if it is on a volume. */
     public Optional<Path> local(Location location) {
         return of(location).localPath(location);
+    }
+
+    /** The place on one of the volumes that a path of this machine is. */
+    public Optional<Location> onAVolume(Path path) {
+        return new TreeMap<>(volumes.folders())
+                .entrySet().stream()
+                        .filter(volume -> path.startsWith(
+                                volume.getValue().toAbsolutePath().normalize()))
+                        .max(Comparator.comparingInt(volume -> volume.getValue().getNameCount()))
+                        .map(volume -> new Location(volume.getKey() + "/"
+                                + volume.getValue().toAbsolutePath().normalize().relativize(path)));
     }
 
     /** Refuses an output that holds any of an input, which may be a glob, or that lies inside it. */

@@ -8,6 +8,7 @@ import dev.croupier.crd.BadRows;
 import dev.croupier.crd.FileFormat;
 import dev.croupier.crd.FileOptions;
 import dev.croupier.crd.Limits;
+import dev.croupier.crd.OutputMode;
 import dev.croupier.crd.Quantities;
 import dev.croupier.crd.ReadStep;
 import dev.croupier.crd.ResourceJson;
@@ -29,11 +30,11 @@ public final class Specs {
     public static ReadSpec of(ReadStep step, Parameters parameters) {
         List<String> paths = step.path() == null ? requireNonNullElse(step.paths(), List.of()) : List.of(step.path());
         if (paths.isEmpty() || (step.path() != null && step.paths() != null)) {
-            throw JobFailure.invalidJob("a read takes either path or paths");
+            throw JobFailure.invalidJob("a read takes one of path, paths and table");
         }
-        int minPartitions = requireNonNullElse(step.minPartitions(), 1);
-        if (minPartitions < 1 || minPartitions > Limits.MAX_PARTITIONS) {
-            throw JobFailure.invalidJob("minPartitions must be from 1 to " + Limits.MAX_PARTITIONS);
+        if (step.asOf() != null || (step.format() != null && step.format().isTable())) {
+            throw JobFailure.invalidJob(String.join(", ", paths) + " is not one Iceberg or Delta table, as "
+                    + (step.asOf() != null ? "asOf needs" : "format says"));
         }
         return new ReadSpec(
                 paths.stream()
@@ -41,17 +42,28 @@ public final class Specs {
                         .toList(),
                 format(step.format()),
                 requireNonNullElse(step.columns(), List.of()),
-                minPartitions,
+                minPartitions(step),
                 Optional.ofNullable(step.filenameColumn()),
                 Boolean.TRUE.equals(step.allowEmpty()),
                 Optional.ofNullable(step.badRows()).map(badRows -> rejects(badRows, parameters)),
                 options(step.options()));
     }
 
+    public static int minPartitions(ReadStep step) {
+        int minPartitions = requireNonNullElse(step.minPartitions(), 1);
+        if (minPartitions < 1 || minPartitions > Limits.MAX_PARTITIONS) {
+            throw JobFailure.invalidJob("minPartitions must be from 1 to " + Limits.MAX_PARTITIONS);
+        }
+        return minPartitions;
+    }
+
     /** Takes the step's {@code sortBy} as checked SQL. */
     public static WriteSpec of(WriteStep step, List<String> sortBy, Parameters parameters) {
         if (step.path() == null) {
-            throw JobFailure.invalidJob("`path` is missing.");
+            throw JobFailure.invalidJob("a write takes either path or table");
+        }
+        if (step.mode() == OutputMode.MERGE || step.keys() != null || step.deleteWhen() != null) {
+            throw JobFailure.invalidJob("merge, keys and deleteWhen are for a table. Set format to iceberg or delta");
         }
         String path = parameters.inWritePath(step.path());
         if (step.format() == null && path.matches("(?i).*\\.(csv|tsv|json|jsonl|ndjson|txt)(\\.gz)?/?")) {
@@ -81,14 +93,15 @@ public final class Specs {
         return Optional.ofNullable(format).map(known -> Format.valueOf(known.name()));
     }
 
-    private static FormatOptions options(@Nullable FileOptions options) {
+    public static FormatOptions options(@Nullable FileOptions options) {
         return options == null
                 ? FormatOptions.NONE
                 : new FormatOptions(
                         ResourceJson.MAPPER.convertValue(options, new TypeReference<Map<String, Object>>() {}));
     }
 
-    private static long targetFileSize(@Nullable String quantity) {
+    /** In bytes, or 0 for none. */
+    public static long targetFileSize(@Nullable String quantity) {
         if (quantity == null) {
             return 0;
         }

@@ -17,6 +17,7 @@ public final class Database implements AutoCloseable {
     private final DuckDBConnection root;
     private final Path spillFolder;
     private final StreamedTables tables;
+    private final TextFunctions functions = new TextFunctions();
     private @Nullable RowCounters counters;
     private long memoryLimit;
     private boolean prefetches = true;
@@ -79,7 +80,7 @@ public final class Database implements AutoCloseable {
     /** A session of its own: its temporary tables and macros go when it is closed. */
     public Session connect() {
         try {
-            return new Session(root.duplicate(), tables);
+            return new Session(root.duplicate(), tables, functions);
         } catch (SQLException e) {
             throw new SqlFailure(e);
         }

@@ -9,6 +9,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.duckdb.CApi;
 import org.duckdb.DuckDBConnection;
 
@@ -36,7 +37,10 @@ public final class Session implements AutoCloseable {
     private final DuckDBConnection connection;
     private final StreamedTables tables;
 
-    Session(DuckDBConnection connection, StreamedTables tables) {
+    private final TextFunctions functions;
+
+    Session(DuckDBConnection connection, StreamedTables tables, TextFunctions functions) {
+        this.functions = functions;
         this.connection = connection;
         this.tables = tables;
     }
@@ -97,6 +101,15 @@ public final class Session implements AutoCloseable {
                     (examples, rows) -> tables.learn(schema, examples));
         }
         return new StreamedTable(schema, requireNonNull(tables.typesOf(schema)), estimatedRows, source, tables);
+    }
+
+    /** The name by which statements call a function. Equal ones have one name, for as long as the database lives. */
+    public String nameOf(UnaryOperator<String> function) {
+        try {
+            return functions.nameOf(function, connection);
+        } catch (SQLException e) {
+            throw failure(e);
+        }
     }
 
     /** The columns of a query, which is bound but not run. */

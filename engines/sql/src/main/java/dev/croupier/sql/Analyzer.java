@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.croupier.crd.DriverSpec;
 import dev.croupier.crd.Limits;
+import dev.croupier.crd.OutputMode;
 import dev.croupier.crd.ReadStep;
 import dev.croupier.crd.Step;
 import dev.croupier.crd.StepKind;
@@ -14,7 +15,6 @@ import dev.croupier.duckdb.Session;
 import dev.croupier.duckdb.Sql;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.files.read.Source;
-import dev.croupier.files.write.Output;
 import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.planner.algebra.Origin;
 import dev.croupier.planner.algebra.PlanBuilder;
@@ -28,10 +28,15 @@ import dev.croupier.sql.query.SqlStep;
 import dev.croupier.sql.verbs.AssertVerb;
 import dev.croupier.sql.verbs.End;
 import dev.croupier.sql.verbs.JoinVerb;
+import dev.croupier.sql.verbs.MergeVerb;
 import dev.croupier.sql.verbs.StepQueries;
 import dev.croupier.sql.verbs.Transforms;
 import dev.croupier.sql.verbs.UnionVerb;
+import dev.croupier.sql.verbs.VersionedTable;
 import dev.croupier.storage.Parameters;
+import dev.croupier.tables.JobTables;
+import dev.croupier.tables.read.TableSource;
+import dev.croupier.tables.write.TableOutput;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -68,10 +73,15 @@ final class Analyzer {
     private final Host host;
     private final PlanBuilder builder;
     private final JobFiles files;
+    private final JobTables tables;
     private final Catalog catalog;
     private final ExpressionParser parser;
     private final Map<StepLabel, Relation> rows = new LinkedHashMap<>();
     private final Map<StepLabel, Source> reads = new LinkedHashMap<>();
+
+    /** The columns of each of the job's tables that has been opened. */
+    private final Map<StepLabel, Schema> opened = new LinkedHashMap<>();
+
     private final List<End> ends = new ArrayList<>();
 
     /** The steps whose rows a later one takes, and those that end in something. */
@@ -83,15 +93,17 @@ final class Analyzer {
             DriverSpec spec,
             JobEnvironment environment,
             Session session,
+            JobTables tables,
             QueryBinder binder,
             PlanBuilder builder,
             Host host) {
         this.spec = spec;
         this.session = session;
         this.host = host;
+        this.tables = tables;
         this.builder = builder;
         this.files = new JobFiles(new Parameters(spec.parameters()), environment, session);
-        this.catalog = new Catalog(binder, this::table);
+        this.catalog = new Catalog(binder, spec.catalogsOrEmpty(), this::table);
         this.parser = new ExpressionParser(binder.trees(), spec.parameters());
     }
 
@@ -113,9 +125,7 @@ final class Analyzer {
             above = label;
         }
         refuseUnused();
-        Map<StepLabel, Schema> schemas = new LinkedHashMap<>();
-        reads.forEach((label, source) ->
-                schemas.compute(label, (same, none) -> label.number() == 0 ? source.schema() : null));
+        Map<StepLabel, Schema> schemas = new LinkedHashMap<>(opened);
         rows.forEach((label, relation) -> schemas.put(label, relation.schema()));
         return new Analysis(schemas, reads, ends);
     }
@@ -202,25 +212,40 @@ final class Analyzer {
             case ASSERT -> ending.apply(new AssertVerb(queries, requireNonNull(step.assertion())).checks());
             case SHOW ->
                 ending.apply(List.of(End.Show.of(label, builder.use(input), requireNonNull(step.show()), builder)));
-            case WRITE -> {
-                WriteStep write = requireNonNull(step.write());
-                Output output = files.write(write, verbs.sortBy(write.sortBy()), input.schema());
-                yield ending.apply(List.of(new End.Write(label, builder.use(input), output)));
-            }
+            case WRITE -> ending.apply(write(label, requireNonNull(step.write()), input, queries));
         };
+    }
+
+    private List<End> write(StepLabel label, WriteStep write, Relation input, StepQueries queries) {
+        List<String> sortBy = new Transforms(queries).sortBy(write.sortBy());
+        TableOutput table = tables.write(write, input.schema()).orElse(null);
+        if (table == null) {
+            return List.of(new End.Write(label, builder.use(input), files.write(write, sortBy, input.schema())));
+        }
+        files.keepApart(write);
+        return write.mode() == OutputMode.MERGE
+                ? new MergeVerb(queries, write, table, tables.rowsOf(table)).ends(sortBy)
+                : List.of(new End.WriteTable(
+                        label, builder.use(input), table.commit(), table.sink(input.schema(), sortBy)));
     }
 
     private Relation table(TableSpec table) {
         StepLabel label = StepLabel.table(requireNonNull(table.name()));
-        return StepFailures.at(
+        Relation result = StepFailures.at(
                 label,
                 () -> read(
                         label,
                         table.toRead(),
                         OptionalInt.of(spec.tablesOrEmpty().indexOf(table))));
+        opened.put(label, result.schema());
+        return result;
     }
 
     private Relation read(StepLabel label, ReadStep read, OptionalInt table) {
+        TableSource versioned = tables.read(read).orElse(null);
+        if (versioned != null) {
+            return define(builder.scan(label, new VersionedTable(versioned, file -> true)));
+        }
         Source source = files.source(read);
         host.opened(label, source);
         reads.put(label, source);

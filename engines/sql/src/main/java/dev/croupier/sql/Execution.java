@@ -5,6 +5,7 @@ import dev.croupier.commit.PublishedOutput;
 import dev.croupier.commit.Staged;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.files.write.Output;
+import dev.croupier.files.write.RowSink;
 import dev.croupier.lineage.Actions;
 import dev.croupier.planner.algebra.Relation;
 import dev.croupier.planner.exchange.AdaptivePlanner;
@@ -12,6 +13,7 @@ import dev.croupier.planner.task.StepLabel;
 import dev.croupier.planner.task.WriteCode;
 import dev.croupier.sql.verbs.End;
 import java.io.PrintStream;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Set;
 
@@ -89,6 +91,10 @@ final class Execution {
             }
         } else if (end instanceof End.Write write) {
             stage(write, write.output());
+        } else if (end instanceof End.Find find) {
+            find.taker().accept(plan.collect(find.rows(), find.step(), actions));
+        } else if (end instanceof End.WriteTable write && !write.commit().isPublished()) {
+            write.commit().accept(write(write, write.sink()));
         } else if (end instanceof End.SetAside bad) {
             long rows = stage(bad, bad.output());
             if (rows > bad.mostRows()) {
@@ -109,11 +115,14 @@ final class Execution {
         if (output.committer().isPublished()) {
             return output.committer().published().rows();
         }
-        AdaptivePlanner.ResultStage stage = plan.last(end.rows(), end.step());
-        List<Staged> results =
-                actions.run(stage.dataset(), stage.partitions(), new WriteCode(stage.pipeline(), output.sink()));
+        List<Staged> results = write(end, output.sink());
         output.accept(results);
         return results.stream().mapToLong(Staged::rows).sum();
+    }
+
+    private <R extends Serializable> List<R> write(End end, RowSink<R> sink) {
+        AdaptivePlanner.ResultStage stage = plan.last(end.rows(), end.step());
+        return actions.run(stage.dataset(), stage.partitions(), new WriteCode<>(stage.pipeline(), sink));
     }
 
     private JobFailure tooManyBadRows(End.SetAside bad, long rows) {

@@ -2,6 +2,7 @@ package dev.croupier.sql;
 
 import dev.croupier.commit.JobOutputs;
 import dev.croupier.commit.OutputCommitter;
+import dev.croupier.commit.PublishedOutput;
 import dev.croupier.commit.SaveMode;
 import dev.croupier.crd.Limits;
 import dev.croupier.crd.ReadStep;
@@ -24,9 +25,11 @@ import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.storage.Footprint;
 import dev.croupier.storage.Location;
 import dev.croupier.storage.Parameters;
+import dev.croupier.tables.JobTables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 
 /** Opens what a job reads and writes, and keeps each output apart from every input and every other output. */
@@ -59,6 +62,14 @@ final class JobFiles {
         return open(Specs.of(step, sortBy, parameters), outputs++, schema, List.of());
     }
 
+    /** Takes a step that writes a table, which may be one that the job reads, but holds no other input or output. */
+    void keepApart(WriteStep step) {
+        outputs++;
+        if (step.path() != null) {
+            footprint.write(new Location(parameters.inWritePath(step.path())), environment.storages());
+        }
+    }
+
     /** Appends, so that a job can run again and no earlier run's rows are lost. Each row says which run it is from. */
     Output writeRejects(ReadSpec.Rejects rejects, OptionalInt table) {
         WriteSpec write = new WriteSpec(
@@ -82,12 +93,16 @@ final class JobFiles {
      * Completes the commit of the write steps if a driver of this job has made it, with no look at the inputs, which
      * may have gone since. Says whether there was one.
      */
-    static boolean resumeOwnCommit(List<Step> steps, Parameters parameters, JobOutputs job) {
+    static boolean resumeOwnCommit(List<Step> steps, Parameters parameters, JobTables tables, JobOutputs job) {
+        List<Optional<PublishedOutput>> inTables = new ArrayList<>();
         List<OutputCommitter> writes = new ArrayList<>();
         int number = 0;
         try {
             for (Step step : steps) {
-                if (step != null && step.write() != null && step.write().path() != null) {
+                if (step != null && step.write() != null && tables.isTable(step.write())) {
+                    inTables.add(tables.committed(step.write()));
+                    number++;
+                } else if (step != null && step.write() != null && step.write().path() != null) {
                     Location path =
                             new Location(parameters.inWritePath(step.write().path()));
                     OutputCommitter write = job.committer(path, SaveMode.APPEND, number++);
@@ -101,8 +116,11 @@ final class JobFiles {
             // No driver got past this either.
             return false;
         }
+        inTables.forEach(committed -> committed.ifPresent(job::completed));
         job.commit(writes).resumeOwn();
-        return !writes.isEmpty() && writes.stream().allMatch(OutputCommitter::isPublished);
+        return writes.size() + inTables.size() > 0
+                && inTables.stream().allMatch(Optional::isPresent)
+                && writes.stream().allMatch(OutputCommitter::isPublished);
     }
 
     private Output open(WriteSpec write, int number, Schema schema, List<Value> constants) {

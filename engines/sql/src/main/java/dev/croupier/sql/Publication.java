@@ -4,9 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.croupier.commit.Commit;
 import dev.croupier.commit.JobOutputs;
+import dev.croupier.failure.FailureReason;
+import dev.croupier.failure.JobFailure;
 import dev.croupier.files.write.Output;
 import dev.croupier.planner.task.StepLabel;
 import dev.croupier.sql.verbs.End;
+import dev.croupier.tables.write.TableCommit;
+import dev.croupier.tables.write.TableConflict;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,19 +19,23 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
- * Takes the outputs of a job of steps from their check to their commit. Its write steps have one commit point for all.
- * The bad rows of each read have one of their own, which comes first.
+ * Takes the outputs of a job of steps from their check to their commit. The folders of its write steps have one commit point for all.
+ * The bad rows of each read have one of their own, which comes first, and then so has each table.
  */
 final class Publication {
     private final JobOutputs job;
     private final Map<StepLabel, Output> results = new LinkedHashMap<>();
     private final Map<StepLabel, Output> badRows = new LinkedHashMap<>();
 
+    private final Map<StepLabel, TableCommit> tables = new LinkedHashMap<>();
+
     Publication(List<End> ends, JobOutputs job) {
         this.job = job;
         for (End end : ends) {
             if (end instanceof End.Write write) {
                 results.put(end.step(), write.output());
+            } else if (end instanceof End.WriteTable write) {
+                tables.put(end.step(), write.commit());
             } else if (end instanceof End.SetAside bad) {
                 badRows.put(end.step(), bad.output());
             }
@@ -45,10 +54,28 @@ final class Publication {
             }
             commit.release();
         }
-        return false;
+        checkTables();
+        return results.isEmpty()
+                && !tables.isEmpty()
+                && tables.values().stream().allMatch(TableCommit::isPublished);
     }
 
-    /** Refuses what the outputs hold, and changes nothing. */
+    /** Takes up the commits of earlier drivers, refuses what stands in the way of the others, and changes no table. */
+    void checkTables() {
+        List<TableConflict> conflicts = new ArrayList<>();
+        forEachTable(table -> {
+            try {
+                table.check();
+            } catch (TableConflict conflict) {
+                conflicts.add(conflict);
+            }
+        });
+        if (!conflicts.isEmpty()) {
+            throw unlessTooLate(conflicts.get(0));
+        }
+    }
+
+    /** Refuses what the folders hold, and changes nothing. */
     void check() {
         forEachUnpublished(Output::fitToExistingData);
     }
@@ -56,13 +83,30 @@ final class Publication {
     /** Opens every staging folder, so that a store that cannot publish fails the job before any task starts. */
     void begin() {
         forEachUnpublished(output -> output.committer().begin());
+        forEachTable(TableCommit::begin);
     }
 
     void publish() {
-        commits().forEach(together -> at(together, commit(together)::publish));
+        badRows.keySet().forEach(this::publishBadRows);
+        if (tables.size() > 1) {
+            checkTables();
+        }
+        if (!tables.isEmpty()) {
+            job.checkSound();
+            job.gate().enter();
+            try {
+                forEachTable(TableCommit::publish);
+            } catch (TableConflict conflict) {
+                job.gate().leave();
+                throw unlessTooLate(conflict);
+            }
+        }
+        if (!results.isEmpty()) {
+            at(results, commit(results)::publish);
+        }
     }
 
-    /** Publishes one read's bad rows alone, for a job that fails because of them. */
+    /** Publishes one read's bad rows alone, as a job does that fails because of them. */
     void publishBadRows(StepLabel read) {
         Map<StepLabel, Output> alone = Map.of(read, requireNonNull(badRows.get(read)));
         at(alone, commit(alone)::publish);
@@ -70,9 +114,35 @@ final class Publication {
 
     /** Leaves each path as the job found it, unless its commit point has passed. It never throws. */
     void abort() {
+        tables.values().forEach(TableCommit::abort);
         commits()
                 .forEach(together ->
                         together.values().forEach(output -> output.committer().abort()));
+    }
+
+    /** A new plan could give a table that is already committed other rows. */
+    private RuntimeException unlessTooLate(TableConflict conflict) {
+        List<String> committed = tables.values().stream()
+                .filter(TableCommit::isPublished)
+                .map(TableCommit::table)
+                .toList();
+        return committed.isEmpty()
+                ? conflict
+                : new JobFailure(
+                        FailureReason.INPUT_CHANGED,
+                        conflict.getMessage() + ". The job has written nothing there, but its commits to "
+                                + String.join(", ", committed) + " stand");
+    }
+
+    private void forEachTable(Consumer<TableCommit> action) {
+        tables.forEach((step, table) -> {
+            if (!table.isPublished()) {
+                StepFailures.at(step, () -> {
+                    action.accept(table);
+                    return table;
+                });
+            }
+        });
     }
 
     private List<Map<StepLabel, Output>> commits() {

@@ -7,6 +7,7 @@ import dev.croupier.crd.DriverSpec;
 import dev.croupier.duckdb.Database;
 import dev.croupier.duckdb.Session;
 import dev.croupier.duckdb.Sql;
+import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.files.read.Condition;
 import dev.croupier.files.read.Source;
@@ -28,6 +29,8 @@ import dev.croupier.planner.exchange.Sizing;
 import dev.croupier.planner.task.StepLabel;
 import dev.croupier.sql.verbs.End;
 import dev.croupier.storage.Parameters;
+import dev.croupier.tables.JobTables;
+import dev.croupier.tables.write.TableConflict;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.io.Serializable;
@@ -36,6 +39,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The driver's program for a job of steps. */
 public final class StepsProgram implements Analyzer.Host {
@@ -47,6 +52,8 @@ public final class StepsProgram implements Analyzer.Host {
      */
     public record Explanation(String columns, List<Dataset> actions) {}
 
+    private static final Logger LOG = LoggerFactory.getLogger(StepsProgram.class);
+    private static final int MOST_CONFLICTS = 5;
     private static final String STAND_IN = "(one for each value)";
 
     private final DriverSpec spec;
@@ -54,11 +61,14 @@ public final class StepsProgram implements Analyzer.Host {
     private final MemoryPressure actions;
     private final Sizing sizing;
     private final Session session;
+    private final JobTables tables;
     private final Surveys surveys;
     private final boolean explains;
 
     /** The shows that an earlier plan has printed. */
     private final Set<StepLabel> printed = new HashSet<>();
+
+    private int conflicts;
 
     private StepsProgram(
             DriverSpec spec,
@@ -66,7 +76,9 @@ public final class StepsProgram implements Analyzer.Host {
             Actions actions,
             Policy policy,
             Session session,
+            JobTables tables,
             boolean explains) {
+        this.tables = tables;
         this.spec = spec;
         this.environment = environment;
         this.actions = new MemoryPressure(policy, actions);
@@ -78,13 +90,14 @@ public final class StepsProgram implements Analyzer.Host {
 
     /**
      * Checks every step, stages every output, and only then publishes them. If the first rows of a read prove too few to
-     * infer its columns from, it surveys them all and starts again. So it does, with smaller tasks, if one runs out of memory.
+     * infer its columns from, it surveys them all and starts again. So it does, with smaller tasks, if one runs out of memory, and if another writer changes a table that it reads and writes.
      */
     public static List<PublishedOutput> run(
             DriverSpec spec, JobEnvironment environment, Actions actions, PrintStream out, Policy policy) {
         try (Database database = database(environment);
-                Session session = database.connect()) {
-            StepsProgram program = new StepsProgram(spec, environment, actions, policy, session, false);
+                Session session = database.connect();
+                JobTables tables = new JobTables(spec, environment, session)) {
+            StepsProgram program = new StepsProgram(spec, environment, actions, policy, session, tables, false);
             while (true) {
                 Optional<List<PublishedOutput>> published = program.attempt(out);
                 if (published.isPresent()) {
@@ -110,12 +123,15 @@ public final class StepsProgram implements Analyzer.Host {
             }
         };
         try (Database database = database(environment);
-                Session session = database.connect()) {
-            StepsProgram program = new StepsProgram(spec, environment, noting, Policy.STANDARD, session, true);
+                Session session = database.connect();
+                JobTables tables = new JobTables(spec, environment, session)) {
+            StepsProgram program = new StepsProgram(spec, environment, noting, Policy.STANDARD, session, tables, true);
             PlanBuilder builder = new PlanBuilder();
             Analyzer.Analysis analysis = program.analyzeWithoutValues(builder);
             JobPlan plan = program.plan(JobPlan.resultsOf(analysis.ends()), builder);
-            new Publication(analysis.ends(), environment.outputs()).check();
+            Publication publication = new Publication(analysis.ends(), environment.outputs());
+            publication.checkTables();
+            publication.check();
             Doubts.refuse(analysis.reads(), plan.optimized());
             for (End end : analysis.ends()) {
                 Dataset last = plan.last(end.rows(), end.step()).dataset();
@@ -151,6 +167,7 @@ public final class StepsProgram implements Analyzer.Host {
     /** Nothing if the job is to be planned again. */
     private Optional<List<PublishedOutput>> attempt(PrintStream out) {
         actions.startOver();
+        tables.startOver();
         PlanBuilder builder = new PlanBuilder();
         Analyzer.Analysis analysis;
         try {
@@ -158,7 +175,7 @@ public final class StepsProgram implements Analyzer.Host {
         } catch (RuntimeException failure) {
             if (failure instanceof JobFailure
                     && JobFiles.resumeOwnCommit(
-                            spec.steps(), new Parameters(spec.parameters()), environment.outputs())) {
+                            spec.steps(), new Parameters(spec.parameters()), tables, environment.outputs())) {
                 return Optional.of(environment.outputs().published());
             } else if (actions.mayMend(failure) || surveys.mayMend(failure, source -> List.of(List.of()))) {
                 return Optional.empty();
@@ -173,6 +190,9 @@ public final class StepsProgram implements Analyzer.Host {
         try {
             return Optional.of(new Execution(analysis.ends(), plan, actions, environment.outputs(), shown, printed)
                     .run(() -> Doubts.refuse(analysis.reads(), plan.optimized())));
+        } catch (TableConflict conflict) {
+            catchUp(conflict);
+            return Optional.empty();
         } catch (RuntimeException failure) {
             if (actions.mayMend(failure)) {
                 return Optional.empty();
@@ -187,6 +207,17 @@ public final class StepsProgram implements Analyzer.Host {
         }
     }
 
+    private void catchUp(TableConflict conflict) {
+        if (++conflicts == MOST_CONFLICTS) {
+            throw new JobFailure(
+                    FailureReason.INPUT_CHANGED,
+                    conflict.getMessage() + ", " + conflicts
+                            + " times in a row. Nothing was written: run the job again when the table is quieter");
+        }
+        LOG.warn("Planning again: {}", conflict.getMessage());
+        tables.catchUp(conflict.log());
+    }
+
     /** The conditions by which each use of a source leaves files out. */
     private static List<List<Condition>> conditions(Source source, QueryPlan plan) {
         List<List<Condition>> uses = new ArrayList<>();
@@ -199,7 +230,7 @@ public final class StepsProgram implements Analyzer.Host {
 
     private Analyzer.Analysis analyze(PlanBuilder builder) {
         try (QueryBinder binder = new QueryBinder(builder, environment.startTime(), environment.scratch())) {
-            return new Analyzer(spec, environment, session, binder, builder, this).analyze();
+            return new Analyzer(spec, environment, session, tables, binder, builder, this).analyze();
         }
     }
 

@@ -160,9 +160,10 @@ class StepsRetryTest {
                     base.driverMemory(),
                     base.storages(),
                     base.scratch(),
-                    outputs);
+                    outputs,
+                    base.pins());
             return Optional.of(StepsProgram.run(
-                    new DriverSpec(spec.stepsOrEmpty(), null, parameters, List.of(), null, null),
+                    new DriverSpec(spec.stepsOrEmpty(), null, parameters, List.of(), null, null, null),
                     environment,
                     runtime,
                     System.out,

@@ -2,6 +2,7 @@ package dev.croupier.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.croupier.crd.DriverSpec;
 import dev.croupier.duckdb.Database;
 import dev.croupier.duckdb.Session;
 import dev.croupier.files.read.Source;
@@ -14,6 +15,7 @@ import dev.croupier.planner.bind.QueryBinder;
 import dev.croupier.planner.exchange.Sizing;
 import dev.croupier.planner.task.StepLabel;
 import dev.croupier.sql.verbs.End;
+import dev.croupier.tables.JobTables;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -59,8 +61,15 @@ class FingerprintTest extends StepsTestBase {
                 Database database = new Database(64 << 20, work, List.of(data));
                 Session session = database.connect();
                 QueryBinder binder = new QueryBinder(builder, Instant.EPOCH, work)) {
+            DriverSpec spec = JobSpecs.of(STEPS, Map.of());
             List<End> ends = new Analyzer(
-                            JobSpecs.of(STEPS, Map.of()), driver.environment(), session, binder, builder, host)
+                            spec,
+                            driver.environment(),
+                            session,
+                            new JobTables(spec, driver.environment(), session),
+                            binder,
+                            builder,
+                            host)
                     .analyze()
                     .ends();
             JobPlan plan = new JobPlan(

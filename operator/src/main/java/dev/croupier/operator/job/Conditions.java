@@ -58,7 +58,8 @@ public final class Conditions {
                 status.outputs(),
                 status.skipped(),
                 status.summary(),
-                status.taskSlots());
+                status.taskSlots(),
+                status.tables());
     }
 
     private static Optional<JobCondition> health(ShuffleJobStatus status) {

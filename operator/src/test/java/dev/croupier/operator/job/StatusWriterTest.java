@@ -63,6 +63,7 @@ class StatusWriterTest {
     private static ShuffleJobStatus status(String type, String message, int millis) {
         List<JobCondition> conditions = List.of(new JobCondition(type, "True", type, message, "", 1L));
         JobSummary summary = new JobSummary("", "", "", "", Integer.toString(millis));
-        return new ShuffleJobStatus(conditions, 1L, null, null, null, null, List.of(), List.of(), null, summary, null);
+        return new ShuffleJobStatus(
+                conditions, 1L, null, null, null, null, List.of(), List.of(), null, summary, null, null);
     }
 }

@@ -6,6 +6,7 @@ import dev.croupier.crd.ShuffleJobStatus;
 import dev.croupier.proto.JobDescription;
 import dev.croupier.protocol.JobIdentity;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -37,8 +38,9 @@ public record JobDefinition(
                 .orElseGet(() -> spec.maxExecutors() * spec.executorCores());
     }
 
-    JobDescription description() {
+    JobDescription description(Map<String, Long> tableVersions) {
         return JobDescription.newBuilder()
+                .putAllTableVersions(tableVersions)
                 .setStartTimeMillis(startTime.toEpochMilli())
                 .setTaskSlots(taskSlots())
                 .setExecutorCores(spec.executorCores())

@@ -39,6 +39,8 @@ import dev.croupier.proto.GetCodeRequest;
 import dev.croupier.proto.GetJobRequest;
 import dev.croupier.proto.Inventory;
 import dev.croupier.proto.LeaveCommitRequest;
+import dev.croupier.proto.PinTableReply;
+import dev.croupier.proto.PinTableRequest;
 import dev.croupier.proto.PullTaskReply;
 import dev.croupier.proto.PullTaskRequest;
 import dev.croupier.proto.ResolveVolumeReply;
@@ -169,7 +171,8 @@ public final class JobState {
 
     public void getJob(GetJobRequest request, Reply<Chunk> reply) {
         if (admitDriver(request.getDriverId(), reply)) {
-            Reply.sendChunks(reply, definition.description().toByteString());
+            Reply.sendChunks(
+                    reply, definition.description(status.tables().versions()).toByteString());
         }
     }
 
@@ -197,6 +200,14 @@ public final class JobState {
             commitPoint.left(heartbeat.getDriverId(), heartbeat.getCommitsLeft());
         }
         return DriverHeartbeatReply.newBuilder().setExit(!current || ended()).build();
+    }
+
+    public void pinTable(PinTableRequest request, Reply<PinTableReply> reply) {
+        if (admitDriver(request.getDriverId(), reply)) {
+            reply.send(PinTableReply.newBuilder()
+                    .setPinned(status.tables().pin(request.getTable(), request.getVersion()))
+                    .build());
+        }
     }
 
     public void enterCommit(EnterCommitRequest request, Reply<EnterCommitReply> reply) {
@@ -339,6 +350,7 @@ public final class JobState {
         hold = next.orElse(null);
         reviews.demand();
         if (hold == null) {
+            volumes.resume();
             status.suspended(false, clock.instant());
         }
     }

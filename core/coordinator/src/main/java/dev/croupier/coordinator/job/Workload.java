@@ -37,6 +37,9 @@ public record Workload(
         Stream<String> ofTables = DriverSpec.of(spec).tablesOrEmpty().stream()
                 .flatMap(table -> Optional.ofNullable(table.badRows()).map(BadRows::path).stream());
         List<String> paths = Stream.concat(ofSteps, ofTables).toList();
-        return new Workload(EngineKind.SQL, shuffles, shuffles, false, Optional.of(paths));
+        boolean writesByName = spec.stepsOrEmpty().stream()
+                .anyMatch(step -> step.write() != null && step.write().table() != null);
+        return new Workload(
+                EngineKind.SQL, shuffles, shuffles, false, writesByName ? Optional.empty() : Optional.of(paths));
     }
 }

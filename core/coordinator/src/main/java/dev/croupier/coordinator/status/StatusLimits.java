@@ -25,6 +25,11 @@ final class StatusLimits {
     /** An output's field names and numbers. */
     static final int OUTPUT_FIXED_BYTES = 100;
 
+    /** On top of the 64 KiB, for a job that reads Iceberg or Delta tables. */
+    static final int TABLES_BYTES = 32 * 1024;
+
+    static final int TABLE_FIXED_BYTES = 48;
+
     static final int SKIPPED_PATH_BYTES = 256;
     static final int MESSAGE_BYTES = 4 * 1024;
 

@@ -29,6 +29,7 @@ public final class StatusTracker {
     private final Map<String, JobCondition> conditions = new LinkedHashMap<>();
     private final List<OutputStatus> outputs = new ArrayList<>();
     private final SkippedTally skipped = new SkippedTally();
+    private final PinnedTables tables = new PinnedTables();
     private String state = "";
     private @Nullable Instant end;
 
@@ -45,6 +46,7 @@ public final class StatusTracker {
     public void inherit(ShuffleJobStatus stored) {
         stages.inherit(stored.stagesOrEmpty());
         skipped.inherit(stored.skipped());
+        tables.inherit(stored.tables());
         for (JobCondition old : stored.conditionsOrEmpty()) {
             if (old.type().equals(JobCondition.SUSPENDED) || (old.type().equals(RUNNING) && !old.holds())) {
                 set(
@@ -76,6 +78,10 @@ public final class StatusTracker {
         } else {
             conditions.remove(JobCondition.PUBLISHING);
         }
+    }
+
+    public PinnedTables tables() {
+        return tables;
     }
 
     public void record(Decision decision, Instant now) {
@@ -129,7 +135,8 @@ public final class StatusTracker {
                 List.copyOf(outputs),
                 skipped.status(),
                 new JobSummary(state, view.stages(), view.tasks(), view.shuffled(), duration),
-                taskSlots);
+                taskSlots,
+                tables.status());
     }
 
     private void finish(String ending, List<OutputStatus> published, Instant now) {

@@ -43,6 +43,10 @@ public final class Volume {
     boolean placed;
 
     boolean holdsOutput;
+
+    /** Whether another has been opened in its place, past the limit. It then gets no executor that would keep it. */
+    boolean replaced;
+
     boolean owesInventory;
     /** Whether the first page of an inventory has arrived here. */
     boolean inventoryBegun;

@@ -141,6 +141,7 @@ public final class VolumePool {
         // One that is empty and stuck goes with its executors, so at the limit another may take its place.
         if (withRoom().allMatch(each -> each.placed && each.lastCrowded.isAfter(Instant.EPOCH))
                 && (mayOpen() || (volume.isEmptyAndStuck() && !volume.full))) {
+            volume.replaced = !mayOpen();
             open();
         }
         return withRoom()
@@ -299,9 +300,13 @@ public final class VolumePool {
         volumes.values().forEach(volume -> volume.replaceServer(newServer()));
     }
 
-    /** While a job is held, no volume is late for want of a server. */
-    public List<Event> rest(boolean keep) {
+    /** A job that was held gives each volume its whole time to find a server. */
+    public void resume() {
         volumes.values().forEach(volume -> volume.lastUsable = clock.instant());
+    }
+
+    /** Gives up the volumes that a held job does not need. */
+    public List<Event> rest(boolean keep) {
         return retireIf(volume -> !keep || !volume.holdsOutput);
     }
 
@@ -347,7 +352,8 @@ public final class VolumePool {
     }
 
     private Stream<Volume> withRoom() {
-        return volumes.values().stream().filter(volume -> !volume.full);
+        return volumes.values().stream()
+                .filter(volume -> !volume.full && !(volume.replaced && volume.isEmptyAndStuck()));
     }
 
     /**

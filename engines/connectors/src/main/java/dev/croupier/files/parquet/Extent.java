@@ -2,7 +2,6 @@ package dev.croupier.files.parquet;
 
 import java.util.List;
 import java.util.Set;
-import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -14,29 +13,27 @@ import java.util.stream.IntStream;
 public record Extent(List<Long> groupEnds, List<Size> columns) {
     public static final Extent EMPTY = new Extent(List.of(), List.of());
 
-    /** What a column takes in the file and roughly in memory, and how its values are spread. */
-    public record Size(long storedBytes, long decodedBytes, Spread spread) {
+    /** What a column takes in memory, roughly, and how its values are spread. */
+    public record Size(long decodedBytes, Spread spread) {
         /** Of the column in two files. */
         public Size and(Size other) {
-            return new Size(
-                    storedBytes + other.storedBytes, decodedBytes + other.decodedBytes, spread.and(other.spread));
+            return new Size(decodedBytes + other.decodedBytes, spread.and(other.spread));
         }
     }
 
     public static Extent of(Footer footer) {
         List<Footer.RowGroup> groups = footer.rowGroups();
-        long[] stored = new long[footer.columns().size()];
-        long[] decoded = new long[stored.length];
+        long[] decoded = new long[footer.columns().size()];
         for (Footer.RowGroup group : groups) {
             for (Footer.Chunk chunk : group.chunks()) {
-                stored[chunk.column()] += chunk.length();
+
                 decoded[chunk.column()] += chunk.decodedBytes();
             }
         }
         return new Extent(
                 groups.stream().map(Footer.RowGroup::end).toList(),
-                IntStream.range(0, stored.length)
-                        .mapToObj(column -> new Size(stored[column], decoded[column], Spread.of(footer, column)))
+                IntStream.range(0, decoded.length)
+                        .mapToObj(column -> new Size(decoded[column], Spread.of(footer, column)))
                         .toList());
     }
 
@@ -46,15 +43,8 @@ public record Extent(List<Long> groupEnds, List<Size> columns) {
 
     /** Roughly what these columns of one row take once decoded, and at least 1. */
     public long bytesInARow(Set<Integer> indexes) {
-        return Math.max(1, total(indexes, Size::decodedBytes) / Math.max(1, rows()));
-    }
-
-    /** What these columns take in the file. */
-    public long storedBytes(Set<Integer> indexes) {
-        return total(indexes, Size::storedBytes);
-    }
-
-    private long total(Set<Integer> indexes, ToLongFunction<Size> size) {
-        return indexes.stream().map(columns::get).mapToLong(size).sum();
+        return Math.max(
+                1,
+                indexes.stream().map(columns::get).mapToLong(Size::decodedBytes).sum() / Math.max(1, rows()));
     }
 }

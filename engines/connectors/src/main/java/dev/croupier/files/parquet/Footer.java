@@ -122,7 +122,7 @@ public final class Footer {
         return path;
     }
 
-    List<SchemaField> columns() {
+    public List<SchemaField> columns() {
         return schema.root().children();
     }
 

@@ -2,11 +2,13 @@ package dev.croupier.files.parquet;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Type;
 
 /**
  * A column or a part of one, by what it means and not by how its writer laid it out.
@@ -15,8 +17,9 @@ import org.apache.parquet.format.SchemaElement;
  * @param children the fields of a struct or a variant, the element of a list, or the key and the value of a map
  * @param firstLeaf the index, among the chunks of a row group, of its first
  */
-record SchemaField(Kind kind, SchemaElement element, List<SchemaField> children, int firstLeaf) {
-    enum Kind {
+public record SchemaField(Kind kind, SchemaElement element, List<SchemaField> children, int firstLeaf) {
+    /** What a field holds. */
+    public enum Kind {
         LEAF,
         STRUCT,
         LIST,
@@ -24,7 +27,17 @@ record SchemaField(Kind kind, SchemaElement element, List<SchemaField> children,
         VARIANT
     }
 
-    String name() {
+    /** The id that a table format gave it. */
+    public OptionalInt id() {
+        return element.isSetField_id() ? OptionalInt.of(element.getField_id()) : OptionalInt.empty();
+    }
+
+    /** Whether it has bytes that nothing says the meaning of, as text from some older writers has. */
+    public boolean isBareBytes() {
+        return element.getType() == Type.BYTE_ARRAY && !element.isSetConverted_type() && !element.isSetLogicalType();
+    }
+
+    public String name() {
         return element.getName();
     }
 

@@ -17,11 +17,11 @@ import java.util.stream.Stream;
  *
  * @param more whether columns that it does not name are read too
  */
-record Declared(Schema schema, boolean more) {
+public record Declared(Schema schema, boolean more) {
     private static final Pattern NAME_AND_TYPE =
             Pattern.compile("(?s)\\s*(?:\"((?:[^\"]|\"\")+)\"|([^\\s\"]+))\\s+(\\S.*)");
 
-    static Declared parse(List<String> items, Session session) {
+    public static Declared parse(List<String> items, Session session) {
         List<Column> columns = new ArrayList<>();
         for (String item : items) {
             if (!item.equals("*")) {
@@ -48,7 +48,7 @@ record Declared(Schema schema, boolean more) {
     }
 
     /** The names to read, in order, when the files have {@code found}. */
-    List<String> select(List<String> found) {
+    public List<String> select(List<String> found) {
         if (!more) {
             return schema.names();
         }

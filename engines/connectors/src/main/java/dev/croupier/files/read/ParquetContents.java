@@ -157,8 +157,7 @@ final class ParquetContents implements FileContents {
                             column -> extent.columns().get(column).spread())) {
                 continue;
             }
-            ParquetScan.Input input = new ParquetScan.Input(
-                    inputs.get(file), summary.schema(), extent.rows(), extent.storedBytes(needed));
+            ParquetScan.Input input = new ParquetScan.Input(inputs.get(file), summary.schema());
             long bytesInARow = extent.bytesInARow(needed);
             long start = 0;
             for (long end : extent.groupEnds()) {
@@ -217,7 +216,7 @@ final class ParquetContents implements FileContents {
             Uncheck.run(() -> Files.delete(copy.path()));
             return new Summary(schema, Extent.of(footer), Objection.to(footer, schema));
         } catch (SqlFailure e) {
-            throw ParquetScan.blame(file, copy.path(), e).orElseThrow(() -> e);
+            throw ParquetRows.blame(file.stored(), copy.path(), e).orElseThrow(() -> e);
         }
     }
 

@@ -4,7 +4,6 @@ import dev.croupier.duckdb.Column;
 import dev.croupier.duckdb.Schema;
 import dev.croupier.duckdb.Session;
 import dev.croupier.duckdb.Sql;
-import dev.croupier.duckdb.SqlFailure;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.files.values.Spellings;
 import dev.croupier.files.values.ValueType;
@@ -78,25 +77,8 @@ final class PathColumns {
 
     /** The files whose rows may meet all the conditions. */
     List<Integer> prune(List<Condition> conditions, Session session) {
-        List<Integer> files = IntStream.range(0, folders.size()).boxed().toList();
-        List<Condition> usable = conditions.stream()
-                .filter(condition -> schema().names().containsAll(condition.columns()))
-                .toList();
-        if (usable.isEmpty() || columns.isEmpty()) {
-            return files;
-        }
-        String values = IntStream.range(0, columns.size())
-                .mapToObj(i -> columns.get(i).from("unnest([" + String.join(", ", literals.get(i)) + "])"))
-                .collect(Collectors.joining(", "));
-        String test = usable.stream().map(Condition::sql).collect(Collectors.joining(") AND (", "(", ")"));
-        try {
-            List<Boolean> met =
-                    session.query("SELECT " + test + " FROM (SELECT " + values + ")", row -> row.getBoolean(1));
-            return files.stream().filter(met::get).toList();
-        } catch (SqlFailure e) {
-            // A condition fails on some folder, which the job's other conditions may never let it see.
-            return files;
-        }
+        List<Boolean> met = Condition.mayHold(conditions, schema(), literals::get, folders.size(), session);
+        return IntStream.range(0, folders.size()).boxed().filter(met::get).toList();
     }
 
     private void addFolderColumn(

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Assigns the pieces of files, in order, to partitions of about equal work. */
-record SplitPlanner(int minPartitions, int taskSlots, long taskMemory) {
+public record SplitPlanner(int minPartitions, int taskSlots, long taskMemory) {
     /** Less than this is not worth a task of its own. */
     private static final long SMALLEST = 4 << 20;
 
@@ -15,10 +15,10 @@ record SplitPlanner(int minPartitions, int taskSlots, long taskMemory) {
     private static final int FILES_IN_A_TASK = 64;
 
     /** A slice that is not cut further, and its size once decoded. */
-    record Piece<F extends Serializable>(Slice<F> slice, long bytes) {}
+    public record Piece<F extends Serializable>(Slice<F> slice, long bytes) {}
 
     /** How many partitions to aim for: few enough to be worth their tasks, and then a multiple of the slots. */
-    int count(long bytes, int files) {
+    public int count(long bytes, int files) {
         long needed = divideUp(bytes + files * costOfAFile(), largest());
         long even = divideUp(needed, taskSlots) * taskSlots;
         long worthwhile = Math.max(needed, bytes / SMALLEST);
@@ -26,7 +26,7 @@ record SplitPlanner(int minPartitions, int taskSlots, long taskMemory) {
     }
 
     /** As many partitions as asked for, or as there are pieces, but at least one. */
-    <F extends Serializable> List<List<Slice<F>>> assign(List<Piece<F>> pieces, int wanted) {
+    public <F extends Serializable> List<List<Slice<F>>> assign(List<Piece<F>> pieces, int wanted) {
         long remaining = pieces.stream().mapToLong(this::work).sum();
         List<List<Slice<F>>> partitions = new ArrayList<>();
         int next = 0;

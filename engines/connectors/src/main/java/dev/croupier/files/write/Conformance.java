@@ -1,14 +1,15 @@
 package dev.croupier.files.write;
 
 import dev.croupier.duckdb.Column;
+import dev.croupier.duckdb.Nested;
 import dev.croupier.duckdb.Schema;
 import dev.croupier.duckdb.Sql;
+import dev.croupier.failure.JobFailure;
 import dev.croupier.files.write.DataType.Field;
 import dev.croupier.files.write.DataType.ListOf;
 import dev.croupier.files.write.DataType.MapOf;
 import dev.croupier.files.write.DataType.Scalar;
 import dev.croupier.files.write.DataType.Struct;
-import dev.croupier.storage.Location;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,13 +20,19 @@ import java.util.Set;
  * Gives rows the columns of the table that they join, in its order and with its types, at any depth. What the rows lack
  * is NULL. A value that its new type would change fails the task.
  *
+ * @param advice completes a refusal, given what is wrong and what to do to the rows
  * @param mergeSchema whether columns and fields that the table lacks are added, and not refused
  */
-record Conformance(Location table, boolean mergeSchema) {
+public record Conformance(String table, boolean mergeSchema, Advice advice) {
+    /** What else a user can do depends on the kind of table. */
+    public interface Advice {
+        JobFailure refuse(String fault, String remedy, boolean isNewColumn);
+    }
+
     private record Typed(String sql, DataType type) {}
 
     /** Takes the values of a step, and the table's columns. */
-    List<Value> apply(List<Value> values, List<Field> columns) {
+    public List<Value> apply(List<Value> values, List<Field> columns) {
         Map<String, Typed> given = new LinkedHashMap<>();
         values.forEach(value -> given.put(value.name(), new Typed(value.sql(), value.type())));
         List<Value> conformed = new ArrayList<>();
@@ -46,10 +53,11 @@ record Conformance(Location table, boolean mergeSchema) {
                     value == null ? nulls(field.type()) : convert(value, field.type(), prefix + field.name(), depth));
         }
         if (!unmatched.isEmpty() && !mergeSchema) {
-            throw ExistingData.misfit(
+            throw advice.refuse(
                     table + " has no column " + Sql.list(unmatched.values(), name -> prefix + name) + ", only "
                             + Sql.list(wanted, field -> prefix + field.name()),
-                    "Rename it or leave it out, set options.mergeSchema to add it");
+                    "Rename it or leave it out",
+                    true);
         }
         unmatched.values().forEach(name -> fields.put(name, given.get(name)));
         return fields;
@@ -65,34 +73,33 @@ record Conformance(Location table, boolean mergeSchema) {
         String item = Schema.RESERVED_PREFIX + "item_" + depth;
         if (from instanceof ListOf list && to instanceof ListOf wanted) {
             Typed element = convert(new Typed(item, list.element()), wanted.element(), path + "[]", depth + 1);
-            return new Typed(transform(value.sql(), item, element.sql()), new ListOf(element.type()));
+            return new Typed(Nested.list(value.sql(), item, element.sql()), new ListOf(element.type()));
         } else if (from instanceof MapOf map && to instanceof MapOf wanted) {
-            Typed key = convert(new Typed(member(item, "key"), map.key()), wanted.key(), path + ".key", depth + 1);
-            Typed entry =
-                    convert(new Typed(member(item, "value"), map.value()), wanted.value(), path + ".value", depth + 1);
-            String pair = "struct_pack(key := " + key.sql() + ", value := " + entry.sql() + ")";
+            Typed key =
+                    convert(new Typed(Nested.member(item, "key"), map.key()), wanted.key(), path + ".key", depth + 1);
+            Typed entry = convert(
+                    new Typed(Nested.member(item, "value"), map.value()), wanted.value(), path + ".value", depth + 1);
             return new Typed(
-                    "map_from_entries(" + transform("map_entries(" + value.sql() + ")", item, pair) + ")",
+                    Nested.map(value.sql(), item, (part, old) -> (part == 0 ? key : entry).sql()),
                     new MapOf(key.type(), entry.type()));
         } else if (from instanceof Struct struct && to instanceof Struct wanted) {
             return struct(value.sql(), struct, wanted, path, depth);
         } else if (from instanceof Scalar scalar && to instanceof Scalar wanted && mayHold(wanted, scalar)) {
             return new Typed(exactly(value.sql(), scalar, wanted, path), to);
         }
-        throw ExistingData.misfit(clash(path, from, to), "Cast it");
+        throw advice.refuse(clash(path, from, to), "Cast it", false);
     }
 
     private Typed struct(String sql, Struct from, Struct to, String path, int depth) {
         Map<String, Typed> given = new LinkedHashMap<>();
-        from.fields().forEach(field -> given.put(field.name(), new Typed(member(sql, field.name()), field.type())));
+        from.fields()
+                .forEach(field -> given.put(field.name(), new Typed(Nested.member(sql, field.name()), field.type())));
         Set<Map.Entry<String, Typed>> fields =
                 fields(given, to.fields(), path + ".", depth).entrySet();
-        String packed = Sql.list(
-                fields,
-                field -> Sql.identifier(field.getKey()) + " := "
-                        + field.getValue().sql());
+        Map<String, String> members = new LinkedHashMap<>();
+        fields.forEach(field -> members.put(field.getKey(), field.getValue().sql()));
         return new Typed(
-                "CASE WHEN " + sql + " IS NOT NULL THEN struct_pack(" + packed + ") END",
+                Nested.struct(sql, List.copyOf(given.keySet()), members),
                 new Struct(fields.stream()
                         .map(field -> new Field(field.getKey(), field.getValue().type()))
                         .toList()));
@@ -129,13 +136,5 @@ record Conformance(Location table, boolean mergeSchema) {
 
     private static Typed nulls(DataType type) {
         return new Typed("CAST(NULL AS " + type.sql() + ")", type);
-    }
-
-    private static String member(String struct, String name) {
-        return "struct_extract(" + struct + ", " + Sql.literal(name) + ")";
-    }
-
-    private static String transform(String list, String item, String body) {
-        return "list_transform(" + list + ", lambda " + item + ": " + body + ")";
     }
 }

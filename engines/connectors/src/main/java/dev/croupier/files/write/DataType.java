@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** A column's type as a tree. It draws no line that a file would not: an array is a list, and an ENUM is text. */
-sealed interface DataType {
+public sealed interface DataType {
     /** As DuckDB reads it. */
     String sql();
 
@@ -69,7 +69,7 @@ sealed interface DataType {
     }
 
     record Field(String name, DataType type) {
-        String sql() {
+        public String sql() {
             return Sql.identifier(name) + " " + type.sql();
         }
     }

@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
  * @param columns the others, which the files hold
  * @param targetFileSize in bytes, or 0 for none
  */
-record FileLayout(OutputFormat format, List<Value> keys, List<Value> columns, List<String> sortBy, long targetFileSize)
+public record FileLayout(
+        OutputFormat format, List<Value> keys, List<Value> columns, List<String> sortBy, long targetFileSize)
         implements Serializable {
     static FileLayout of(WriteSpec step, Schema schema, List<Value> constants) {
         Format format = step.format();
@@ -59,7 +60,7 @@ record FileLayout(OutputFormat format, List<Value> keys, List<Value> columns, Li
                 step.targetFileSize());
     }
 
-    FileLayout with(List<Value> otherKeys, List<Value> otherColumns) {
+    public FileLayout with(List<Value> otherKeys, List<Value> otherColumns) {
         return new FileLayout(format, otherKeys, otherColumns, sortBy, targetFileSize);
     }
 
@@ -85,14 +86,21 @@ record FileLayout(OutputFormat format, List<Value> keys, List<Value> columns, Li
                 .collect(Collectors.joining());
     }
 
+    /** The column that an item of a step's field names, in double quotes or not. */
+    public static String column(List<String> names, String field, String name) {
+        return Stream.of(name, name.replaceFirst("(?s)^\"(.*)\"$", "$1").replace("\"\"", "\""))
+                .flatMap(spelling ->
+                        names.stream().filter(known -> Sql.fold(known).equals(Sql.fold(spelling))))
+                .findFirst()
+                .orElseThrow(() -> JobFailure.invalidJob(field + " takes names of columns, and there is no " + name
+                        + " among " + String.join(", ", names)));
+    }
+
     private static List<Column> keys(List<String> names, Schema schema) {
         List<Column> keys = new ArrayList<>();
         for (String name : names) {
-            Column key = schema.find(name)
-                    .or(() -> schema.find(
-                            name.replaceFirst("(?s)^\"(.*)\"$", "$1").replace("\"\"", "\"")))
-                    .orElseThrow(() -> JobFailure.invalidJob("partitionBy takes names of columns, and there is no "
-                            + name + " among " + String.join(", ", schema.names())));
+            Column key =
+                    schema.find(column(schema.names(), "partitionBy", name)).orElseThrow();
             if (keys.contains(key)) {
                 throw JobFailure.invalidJob("partitionBy names " + name + " twice");
             }

@@ -130,7 +130,7 @@ public final class Output {
     /** Writes no rows to scratch, so that DuckDB refuses an option or a type before any task starts. */
     private void rehearse() {
         try {
-            Uncheck.run(() -> writer((file, folder) -> Files.delete(file)).writeEmpty(schema));
+            Uncheck.run(() -> writer((file, keys) -> Files.delete(file)).writeEmpty(schema));
         } catch (SqlFailure e) {
             throw JobFailure.invalidJob(String.valueOf(e.getMessage()));
         }
@@ -139,7 +139,7 @@ public final class Output {
     private Staged stageEmptyPart() throws IOException {
         try (StagingAttempt attempt =
                 committer.begin().attempt(UUID.randomUUID().toString(), environment.storages())) {
-            writer(attempt::add).writeEmpty(schema);
+            writer((file, keys) -> attempt.add(file, layout.folder(keys))).writeEmpty(schema);
             return attempt.finish(0);
         }
     }

@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Map;
 
 /** A file format with its options, as DuckDB's {@code COPY} is told to write it. */
-sealed interface OutputFormat extends Serializable
-        permits ParquetOutputFormat, CsvOutputFormat, JsonOutputFormat, TextOutputFormat {
+public sealed interface OutputFormat extends Serializable
+        permits ParquetOutputFormat, TableOutputFormat, CsvOutputFormat, JsonOutputFormat, TextOutputFormat {
     /** Refuses an option that the format would ignore. */
     static OutputFormat of(Format format, FormatOptions given) {
         WriteOptions options = new WriteOptions(format, given);

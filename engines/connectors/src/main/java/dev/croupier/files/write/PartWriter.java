@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Has DuckDB write a query's rows to a local folder, and hands each file on, in the order of the rows. */
-final class PartWriter {
+public final class PartWriter {
     /** Far more than a table has, and far fewer than partitioning by an id makes. */
     private static final int MOST_FOLDERS = 100_000;
 
@@ -25,13 +25,13 @@ final class PartWriter {
     private static final String SORTED = "__croupier_sorted_rows";
     private static final String POSITION = "__croupier_write_position";
 
-    /** Takes a file away. */
-    interface Receiver {
-        void add(Path file, String folder) throws IOException;
+    /** Takes a file away, with the value that each key has in its rows, as text. */
+    public interface Receiver {
+        void add(Path file, List<@Nullable String> keys) throws IOException;
     }
 
     /** The rows of one folder, which lie together in the sorted table. */
-    private record Run(String folder, long first, long rows) {}
+    private record Run(List<@Nullable String> keys, long first, long rows) {}
 
     private final FileLayout layout;
     private final List<Value> fields;
@@ -40,7 +40,7 @@ final class PartWriter {
     private final String copyOptions;
     private final Receiver receiver;
 
-    PartWriter(FileLayout layout, Session session, Path scratch, long memory, Receiver receiver) {
+    public PartWriter(FileLayout layout, Session session, Path scratch, long memory, Receiver receiver) {
         this.layout = layout;
         this.fields = layout.format().fields(layout.columns());
         this.session = session;
@@ -55,14 +55,13 @@ final class PartWriter {
     }
 
     /** Runs the query once, and returns its count of rows. No rows give no file. */
-    long write(String query) throws IOException {
-        return layout.keys().isEmpty() ? copy(inFileOrder(query), "", false) : writePartitioned(query);
+    public long write(String query) throws IOException {
+        return layout.keys().isEmpty() ? copy(inFileOrder(query), List.of(), false) : writePartitioned(query);
     }
 
     /** One file with the columns and no rows. Partitioned, it lies where NULL would, so that all depths agree. */
-    void writeEmpty(Schema schema) throws IOException {
-        String folder = layout.folder(Collections.nCopies(layout.keys().size(), null));
-        copy(inFileOrder(schema.emptyQuery()), folder, true);
+    public void writeEmpty(Schema schema) throws IOException {
+        copy(inFileOrder(schema.emptyQuery()), Collections.nCopies(layout.keys().size(), null), true);
     }
 
     /** Sorts below the conversions, whose results have the columns' names but may be text. */
@@ -101,7 +100,7 @@ final class PartWriter {
         for (Run run : runs()) {
             String range = " WHERE %1$s.rowid >= %2$s AND %1$s.rowid < %3$s"
                     .formatted(SORTED, run.first(), run.first() + run.rows());
-            rows += copy(select + range, run.folder(), false);
+            rows += copy(select + range, run.keys(), false);
         }
         session.execute("DROP TABLE " + SORTED);
         return rows;
@@ -118,7 +117,7 @@ final class PartWriter {
                     for (int index = 0; index < keys.size(); index++) {
                         values.add(row.getString(3 + index));
                     }
-                    return new Run(layout.folder(values), row.getLong(1), row.getLong(2));
+                    return new Run(values, row.getLong(1), row.getLong(2));
                 });
         if (runs.size() > MOST_FOLDERS) {
             throw JobFailure.invalidJob("partitionBy makes more than " + MOST_FOLDERS
@@ -127,7 +126,7 @@ final class PartWriter {
         return runs;
     }
 
-    private long copy(String query, String folder, boolean evenIfEmpty) throws IOException {
+    private long copy(String query, List<@Nullable String> keys, boolean evenIfEmpty) throws IOException {
         Path work = Files.createTempDirectory(scratch, "write");
         Path target = layout.targetFileSize() == 0 ? work.resolve("part") : work;
         long rows =
@@ -135,7 +134,7 @@ final class PartWriter {
         for (Path file : Database.written(work)) {
             if (rows > 0 || evenIfEmpty) {
                 layout.format().finish(file);
-                receiver.add(file, folder);
+                receiver.add(file, keys);
             } else {
                 Files.delete(file);
             }

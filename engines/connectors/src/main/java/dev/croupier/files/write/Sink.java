@@ -6,15 +6,19 @@ import dev.croupier.commit.StagingAttempt;
 import dev.croupier.duckdb.Session;
 import dev.croupier.lineage.TaskContext;
 import java.io.IOException;
-import java.io.Serializable;
 
 /** A task's side of an {@link Output}. */
-public record Sink(FileLayout layout, Staging staging) implements Serializable {
+public record Sink(FileLayout layout, Staging staging) implements RowSink<Staged> {
 
-    /** Runs the query once and stages its rows, which nobody sees until the driver publishes the result. */
+    @Override
     public Staged write(String query, TaskContext task, Session session) throws IOException {
         try (StagingAttempt attempt = staging.attempt(task.attemptId(), task.storages())) {
-            PartWriter writer = new PartWriter(layout, session, task.scratch(), task.engineMemory(), attempt::add);
+            PartWriter writer = new PartWriter(
+                    layout,
+                    session,
+                    task.scratch(),
+                    task.engineMemory(),
+                    (file, keys) -> attempt.add(file, layout.folder(keys)));
             Staged staged = attempt.finish(writer.write(query));
             task.metrics().addWritten(staged.rows(), staged.bytes());
             return staged;

@@ -58,7 +58,11 @@ final class TableColumns {
         }
         boolean merge =
                 step.options().get(WriteSpec.MERGE_SCHEMA, Boolean.class).orElse(false);
-        Conformance conformance = new Conformance(data.output(), merge);
+        Conformance conformance = new Conformance(
+                data.output().toString(),
+                merge,
+                (fault, remedy, isNewColumn) -> ExistingData.misfit(
+                        fault, remedy + (isNewColumn ? ", set options.mergeSchema to add it" : "")));
         List<Field> recorded = recorded(layout.format());
         Set<String> keyNames =
                 layout.keys().stream().map(key -> Sql.fold(key.name())).collect(Collectors.toSet());

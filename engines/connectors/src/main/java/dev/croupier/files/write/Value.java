@@ -5,15 +5,15 @@ import java.io.Serializable;
 
 /** A column as it is written, and the SQL that gives it from a step's rows. */
 public record Value(Column column, String sql) implements Serializable {
-    static Value of(Column column) {
+    public static Value of(Column column) {
         return new Value(column, column.identifier());
     }
 
-    String name() {
+    public String name() {
         return column.name();
     }
 
-    DataType type() {
+    public DataType type() {
         return DataType.of(column.type());
     }
 }

@@ -106,8 +106,11 @@ class S3ReadTest extends Inputs {
                 "FORMAT parquet, ROW_GROUP_SIZE 51200"));
         Minio.put(bucket + "/a.parquet", file);
         Source source = open("path: " + bucket);
-        Condition day40 =
-                new Condition("t::DATE = '1970-02-10'", Set.of("t"), Optional.of(new Condition.Bounds("t", 40, 40)));
+        Condition day40 = new Condition(
+                "t::DATE = '1970-02-10'",
+                Set.of("t"),
+                Optional.of(new Condition.Bounds("t", 40, 40)),
+                Optional.empty());
 
         assertThat(rows(source.scan(session, Set.of("hash", "t"), List.of(day40)), source.schema()))
                 .hasSize(51_200)

@@ -28,12 +28,13 @@ class SourceTest extends Inputs {
 
         Source source = open("path: data/t, filenameColumn: file");
         List<Condition> conditions = List.of(
-                new Condition("day < '2024-01-06' OR n IS NULL", Set.of("day", "n"), Optional.empty()),
-                new Condition("file LIKE '%007%'", Set.of("file"), Optional.empty()),
-                new Condition("v = 'z'", Set.of("v"), Optional.empty()));
+                new Condition(
+                        "day < '2024-01-06' OR n IS NULL", Set.of("day", "n"), Optional.empty(), Optional.empty()),
+                new Condition("file LIKE '%007%'", Set.of("file"), Optional.empty(), Optional.empty()),
+                new Condition("v = 'z'", Set.of("v"), Optional.empty(), Optional.empty()));
         assertThat(rows(source.scan(session, Set.of("v", "file"), conditions), source.schema()))
                 .containsExactly("a|2024-01-05|007|1|data/t/day=2024-01-05/zip=007/n=1/a." + format);
-        List<Condition> never = List.of(new Condition("n > 5", Set.of("n"), Optional.empty()));
+        List<Condition> never = List.of(new Condition("n > 5", Set.of("n"), Optional.empty(), Optional.empty()));
         assertThat(rows(source.scan(session, Set.of("v"), never), source.schema()))
                 .isEmpty();
     }

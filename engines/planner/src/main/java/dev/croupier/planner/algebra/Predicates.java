@@ -2,6 +2,7 @@ package dev.croupier.planner.algebra;
 
 import dev.croupier.files.read.Condition;
 import java.util.DoubleSummaryStatistics;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -63,6 +64,25 @@ public final class Predicates {
                         name.apply(attribute),
                         test.operator().contains("LESS") ? Double.NEGATIVE_INFINITY : values.getMin(),
                         test.operator().contains("GREATER") ? Double.POSITIVE_INFINITY : values.getMax()));
+    }
+
+    /** The condition as a comparison of an attribute, which has that name, with constants that bring no collation. */
+    static Optional<Condition.Comparison> comparison(Expression condition, Function<Attribute, String> name) {
+        if (!(condition instanceof Operation test)
+                || !BOUNDING.matcher(test.operator()).matches()) {
+            return Optional.empty();
+        }
+        List<Expression> others = test.arguments().subList(1, test.arguments().size());
+        List<String> constants =
+                others.stream().map(other -> other.sql(Attribute::name)).toList();
+        Condition.Sense sense = test.operator().contains("LESS")
+                ? Condition.Sense.AT_MOST
+                : test.operator().contains("GREATER") ? Condition.Sense.AT_LEAST : Condition.Sense.AMONG;
+        return widened(test.arguments().get(0))
+                .filter(attribute ->
+                        others.stream().allMatch(other -> other.references().isEmpty())
+                                && constants.stream().noneMatch(constant -> constant.contains("COLLATE")))
+                .map(attribute -> new Condition.Comparison(name.apply(attribute), sense, constants));
     }
 
     /** The attribute that a value is, perhaps in a wider type. */

@@ -51,7 +51,8 @@ public record ScanNode(Origin origin, Table table, Map<Attribute, String> column
                 .map(condition -> new Condition(
                         condition.sql(name.andThen(Sql::identifier)),
                         condition.references().stream().map(name).collect(toSet()),
-                        Predicates.bounds(condition, name)))
+                        Predicates.bounds(condition, name),
+                        Predicates.comparison(condition, name)))
                 .toList();
     }
 

@@ -3,6 +3,7 @@ package dev.croupier.sql.query;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croupier.crd.CatalogSpec;
 import dev.croupier.crd.FileFormat;
 import dev.croupier.crd.TableSpec;
 import dev.croupier.duckdb.Sql;
@@ -20,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +46,10 @@ public final class Catalog {
     private final Set<String> declared = new HashSet<>();
     private Optional<Supplier<Relation>> input = Optional.empty();
 
-    public Catalog(QueryBinder binder, Function<TableSpec, Relation> opener) {
+    private final List<CatalogSpec> catalogs;
+
+    public Catalog(QueryBinder binder, List<CatalogSpec> catalogs, Function<TableSpec, Relation> opener) {
+        this.catalogs = catalogs;
         this.binder = binder;
         this.opener = opener;
     }
@@ -111,7 +116,22 @@ public final class Catalog {
         TableSpec table = standIns.getOrDefault(Sql.literal(path), TableSpec.of(path, path, null))
                 .as(path, format);
         // DuckDB puts the name in those of unnamed columns, and ignores its case.
-        String name = format == null ? path : Sql.literal(path);
+        return register(table, format == null ? path : Sql.literal(path));
+    }
+
+    /** The name to put in the place of a name with dots, if it starts with that of one of the job's catalogs. */
+    Optional<String> nameOfTable(List<String> parts) {
+        String whole = parts.stream()
+                .map(part -> part.matches("\\w+") ? part : Sql.identifier(part))
+                .collect(Collectors.joining("."));
+        return parts.size() > 1
+                        && catalogs.stream().anyMatch(catalog -> parts.get(0).equalsIgnoreCase(catalog.name()))
+                ? Optional.of(register(TableSpec.inCatalog(whole), whole))
+                : Optional.empty();
+    }
+
+    private String register(TableSpec table, String wanted) {
+        String name = wanted;
         while (!table.equals(paths.get(name))
                 && (Sql.fold(name).equals(INPUT) || !alike(name, all()).isEmpty())) {
             name += " ";

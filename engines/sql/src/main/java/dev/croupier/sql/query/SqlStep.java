@@ -43,7 +43,11 @@ public final class SqlStep {
             "read_ndjson",
             FileFormat.JSON,
             "read_ndjson_auto",
-            FileFormat.JSON);
+            FileFormat.JSON,
+            "delta_scan",
+            FileFormat.DELTA,
+            "iceberg_scan",
+            FileFormat.ICEBERG);
 
     private static final String ONE_QUERY = "a sql step is one query, after any CREATE MACRO statements.";
 
@@ -221,7 +225,7 @@ public final class SqlStep {
             }
         }
         Map<Integer, Token> byStart = tokens.stream().collect(Collectors.toMap(Token::start, token -> token));
-        Map<Token, String> replacements = new LinkedHashMap<>();
+        Map<List<Token>, String> replacements = new LinkedHashMap<>();
         for (JsonNode table : SyntaxTrees.all(tree, node -> SyntaxTrees.is(node, "BASE_TABLE"))) {
             String name = table.path("table_name").asText();
             // The table of a DESCRIBE or a SUMMARIZE has no location.
@@ -233,18 +237,27 @@ public final class SqlStep {
                                     .equals(Optional.of(table.path("table_name").asText())))
                             .findFirst()
                             .orElse(null);
-            if (ctes.contains(Sql.fold(name))) {
+            List<Token> dotted = token == null ? List.of() : Token.dotted(tokens, tokens.indexOf(token));
+            Optional<String> inCatalog =
+                    catalog.nameOfTable(dotted.stream().map(Token::name).toList());
+            boolean hasAlias = !table.path("alias").asText().isEmpty();
+            if (inCatalog.isPresent()) {
+                replacements.put(
+                        dotted, Sql.identifier(inCatalog.get()) + (hasAlias ? "" : " AS " + Sql.identifier(name)));
+                name = inCatalog.get();
+            } else if (ctes.contains(Sql.fold(name))) {
                 continue;
             } else if (token != null
                     && (token.string().isPresent()
                             || (name.contains("/") && token.text().startsWith("\"")))) {
-                String alias = table.path("alias").asText().isEmpty() ? " AS " + Sql.identifier(stem(name)) : "";
+                String alias = hasAlias ? "" : " AS " + Sql.identifier(stem(name));
                 name = catalog.nameOfPath(name, null);
-                replacements.put(token, Sql.identifier(name) + alias);
+                replacements.put(List.of(token), Sql.identifier(name) + alias);
             }
             catalog.declare(name);
         }
-        replacements.forEach((token, replacement) -> text.replace(token.start(), token.end(), replacement));
+        replacements.forEach((words, replacement) ->
+                text.replace(words.get(0).start(), words.get(words.size() - 1).end(), replacement));
     }
 
     /** What DuckDB calls a file that has no alias: its name, up to the first dot. */

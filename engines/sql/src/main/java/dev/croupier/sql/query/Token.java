@@ -78,6 +78,15 @@ record Token(String text, int start, int end) {
         return tables;
     }
 
+    /** The token at an index, and each that follows it after a dot. */
+    static List<Token> dotted(List<Token> tokens, int first) {
+        List<Token> names = new ArrayList<>(List.of(tokens.get(first)));
+        for (int dot = first + 1; at(tokens, dot).is("."); dot += 2) {
+            names.add(at(tokens, dot + 1));
+        }
+        return names;
+    }
+
     /** The token at an index, or one that is no text at all. */
     static Token at(List<Token> tokens, int index) {
         return index >= 0 && index < tokens.size() ? tokens.get(index) : new Token("", 0, 0);
@@ -98,6 +107,13 @@ record Token(String text, int start, int end) {
         return text.length() > 1 && text.startsWith("'")
                 ? Optional.of(text.substring(1, text.length() - 1).replace("''", "'"))
                 : Optional.empty();
+    }
+
+    /** Its text, without the double quotes of a name. */
+    String name() {
+        return text.length() > 1 && text.startsWith("\"")
+                ? text.substring(1, text.length() - 1).replace("\"\"", "\"")
+                : text;
     }
 
     /** The name of the parameter that it is. */

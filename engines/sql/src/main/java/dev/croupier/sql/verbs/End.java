@@ -13,10 +13,13 @@ import dev.croupier.planner.algebra.PlanNode;
 import dev.croupier.planner.algebra.ProjectNode;
 import dev.croupier.planner.algebra.Relation;
 import dev.croupier.planner.task.StepLabel;
+import dev.croupier.tables.write.TableCommit;
+import dev.croupier.tables.write.TableSink;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** What a job does with some rows. Everything else is computed only for the sake of these. */
 public sealed interface End {
@@ -26,6 +29,12 @@ public sealed interface End {
 
     /** Stages them as an output. */
     record Write(StepLabel step, Relation rows, Output output) implements End {}
+
+    /** Stores them for a table's next version. */
+    record WriteTable(StepLabel step, Relation rows, TableCommit commit, TableSink sink) implements End {}
+
+    /** Hands them, all texts, to what a later end needs them for. */
+    record Find(StepLabel step, Relation rows, Consumer<List<List<String>>> taker) implements End {}
 
     /**
      * Stages the rows that a read sets aside, and fails the job if they are too many.

@@ -83,8 +83,13 @@ public final class StepQueries {
     /** The columns of the step or the table that a {@code with} names, which the next query may read as {@code table}. */
     Schema with(String name, String table) {
         Relation other = catalog.named(name);
-        catalog.binder().declare(table, other);
+        declare(table, other);
         return other.schema();
+    }
+
+    /** Has the step's next queries read a CTE under this name. */
+    void declare(String table, Relation cte) {
+        catalog.binder().declare(table, cte);
     }
 
     Origin origin(@Nullable Integer partitions) {

@@ -1,0 +1,3 @@
+/** Delta tables. */
+@org.jspecify.annotations.NullMarked
+package dev.croupier.tables.delta;

@@ -1,0 +1,238 @@
+package dev.croupier.tables.iceberg;
+
+import dev.croupier.commit.PublishedOutput;
+import dev.croupier.crd.OutputMode;
+import dev.croupier.failure.JobFailure;
+import dev.croupier.storage.Location;
+import dev.croupier.tables.model.Change;
+import dev.croupier.tables.model.Deletes;
+import dev.croupier.tables.model.LiveFile;
+import dev.croupier.tables.model.TableField;
+import dev.croupier.tables.model.TableSchema;
+import dev.croupier.tables.model.TableVersion;
+import dev.croupier.tables.model.ValueFilter;
+import dev.croupier.tables.model.WriteLayout;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileContent;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.PartitionField;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableScan;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.types.Conversions;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
+
+/** A snapshot of an Iceberg table, or a table that has none. */
+final class IcebergVersion implements TableVersion {
+    private final String name;
+    private final Table table;
+    private final @Nullable Snapshot snapshot;
+    private final Schema schema;
+    private final TableSchema columns;
+    private final StorageIO io;
+    private final IcebergWriter writer;
+    private final Map<List<Integer>, TableSchema> equalityColumns = new HashMap<>();
+
+    IcebergVersion(
+            String name, Table table, @Nullable Snapshot snapshot, Schema schema, StorageIO io, IcebergWriter writer) {
+        this.name = name;
+        this.table = table;
+        this.snapshot = snapshot;
+        this.schema = schema;
+        this.columns = IcebergSchemas.of(table, schema);
+        this.io = io;
+        this.writer = writer;
+    }
+
+    static void visit(TableScan scan, Consumer<FileScanTask> visitor) {
+        try (CloseableIterable<FileScanTask> tasks = scan.planFiles()) {
+            tasks.forEach(visitor);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public long number() {
+        return snapshot == null ? NONE : snapshot.snapshotId();
+    }
+
+    @Override
+    public TableSchema schema() {
+        return columns;
+    }
+
+    @Override
+    public Set<String> partitionedBy() {
+        return table.specs().values().stream()
+                .flatMap(spec -> spec.fields().stream())
+                .flatMap(field -> Stream.ofNullable(schema.asStruct().field(field.sourceId())))
+                .map(Types.NestedField::name)
+                .collect(Collectors.toSet());
+    }
+
+    @Override
+    public void visitFiles(BiConsumer<LiveFile, Function<TableField, Optional<Bounds>>> visitor) {
+        List<String> counted = columns.fields().stream()
+                .filter(TableField::isCounted)
+                .map(TableField::name)
+                .toList();
+        scan(
+                scan -> scan.includeColumnStats(counted),
+                task -> visitor.accept(live(task), column -> bounds(task.file(), column)));
+    }
+
+    @Override
+    public Set<Location> filesThatMayMatch(List<ValueFilter> filters) {
+        // To Iceberg, a dot in a name leads into a struct.
+        Expression all = filters.stream()
+                .filter(filter -> !filter.column().name().contains("."))
+                .map(IcebergVersion::expression)
+                .reduce(Expressions.alwaysTrue(), Expressions::and);
+        Set<Location> files = new HashSet<>();
+        scan(
+                scan -> scan.filter(all).ignoreResiduals(),
+                task -> files.add(io.locate(task.file().location())));
+        return files;
+    }
+
+    @Override
+    public WriteLayout layout(OutputMode mode) {
+        return IcebergLog.call(name, writer::layout);
+    }
+
+    @Override
+    public Optional<PublishedOutput> commitOf(String job) {
+        return IcebergLog.call(name, () -> writer.commitOf(job));
+    }
+
+    @Override
+    public boolean commit(Change change) {
+        return IcebergLog.call(name, () -> writer.commit(change));
+    }
+
+    /** A scan of a named snapshot has the columns of that time, and any other the current ones. */
+    private void scan(UnaryOperator<TableScan> refinement, Consumer<FileScanTask> visitor) {
+        if (snapshot != null) {
+            boolean isCurrent = snapshot.equals(table.currentSnapshot()) && schema.sameSchema(table.schema());
+            IcebergLog.call(name, () -> {
+                visit(
+                        refinement.apply(
+                                isCurrent ? table.newScan() : table.newScan().useSnapshot(number())),
+                        visitor);
+                return visitor;
+            });
+        }
+    }
+
+    private LiveFile live(FileScanTask task) {
+        DataFile file = task.file();
+        Map<String, String> constants = new HashMap<>();
+        List<PartitionField> fields = task.spec().fields();
+        for (int i = 0; i < fields.size(); i++) {
+            Types.NestedField source = schema.asStruct().field(fields.get(i).sourceId());
+            if (source != null && fields.get(i).transform().isIdentity()) {
+                Object value = file.partition().get(i, Object.class);
+                // Its text would be another double than the float that it was written as.
+                boolean widened = value instanceof Float && source.type().typeId() == Type.TypeID.DOUBLE;
+                constants.put(
+                        source.name(),
+                        IcebergValues.sql(source.type(), widened ? (Object) ((Float) value).doubleValue() : value));
+            }
+        }
+        return new LiveFile(
+                parquet(file),
+                file.fileSizeInBytes(),
+                file.recordCount(),
+                constants,
+                task.deletes().stream()
+                        .sorted(Comparator.comparing(DeleteFile::location))
+                        .map(deletes -> deletes(deletes, file))
+                        .toList());
+    }
+
+    private Deletes deletes(DeleteFile deletes, DataFile file) {
+        if (deletes.format() == FileFormat.PUFFIN) {
+            return new Deletes.StoredVector(
+                    io.locate(deletes.location()),
+                    deletes.contentOffset(),
+                    Math.toIntExact(deletes.contentSizeInBytes()));
+        }
+        return deletes.content() == FileContent.POSITION_DELETES
+                ? new Deletes.Positions(parquet(deletes), file.location())
+                : new Deletes.Equalities(
+                        parquet(deletes), equalityColumns.computeIfAbsent(deletes.equalityFieldIds(), this::columnsOf));
+    }
+
+    /** A column that has been dropped since still tells which rows were deleted. */
+    private TableSchema columnsOf(List<Integer> ids) {
+        Schema having = Stream.concat(
+                        Stream.of(schema),
+                        table.schemas().values().stream()
+                                .sorted(Comparator.comparing(Schema::schemaId).reversed()))
+                .filter(each -> ids.stream().allMatch(id -> each.findField(id) != null))
+                .findFirst()
+                .orElseThrow(() ->
+                        JobFailure.badData("it deletes rows by the fields " + ids + ", which none of its schemas has"));
+        return IcebergSchemas.of(table, TypeUtil.select(having, Set.copyOf(ids)));
+    }
+
+    private Location parquet(ContentFile<?> file) {
+        if (file.format() != FileFormat.PARQUET) {
+            throw JobFailure.invalidJob("it has " + file.format() + " files, such as " + file.location()
+                    + ", and Croupier reads only Parquet");
+        }
+        return io.locate(file.location());
+    }
+
+    private Optional<Bounds> bounds(DataFile file, TableField column) {
+        int id = column.stored().id();
+        ByteBuffer least =
+                file.lowerBounds() == null ? null : file.lowerBounds().get(id);
+        ByteBuffer greatest =
+                file.upperBounds() == null ? null : file.upperBounds().get(id);
+        return least == null || greatest == null
+                ? Optional.empty()
+                : Optional.of(new Bounds(count(least), count(greatest)));
+    }
+
+    private static long count(ByteBuffer bound) {
+        return Conversions.<Long>fromByteBuffer(Types.LongType.get(), bound);
+    }
+
+    private static Expression expression(ValueFilter filter) {
+        String column = filter.column().name();
+        return switch (filter.sense()) {
+            case AT_LEAST ->
+                Expressions.greaterThanOrEqual(column, filter.values().get(0));
+            case AT_MOST -> Expressions.lessThanOrEqual(column, filter.values().get(0));
+            case AMONG -> Expressions.in(column, filter.values());
+        };
+    }
+}
