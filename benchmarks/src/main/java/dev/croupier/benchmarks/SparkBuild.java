@@ -14,7 +14,7 @@ record SparkBuild(List<String> options) {
 
     /** With Comet's native operators and shuffle, which work outside the heap, and so get half of the memory. */
     static SparkBuild comet(Settings settings) throws IOException, InterruptedException {
-        Path module = settings.checkout().resolve("benchmarks/comet");
+        Path module = settings.checkout().resolve("benchmarks/plugins");
         Path jars = module.resolve("target/classpath");
         new Command(List.of(
                         "mvn",

@@ -10,15 +10,27 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
-  <artifactId>croupier-benchmarks-comet</artifactId>
+  <artifactId>croupier-benchmarks-plugins</artifactId>
   <packaging>pom</packaging>
-  <description>Only the class path of the Comet peer, which needs an older Spark than the others.</description>
+  <description>Only the class path of Spark with Comet, Delta and Iceberg, which need an older one than the other peers.</description>
 
   <properties>
+    <hadoop.version>3.5.0</hadoop.version>
     <spark.version>4.1.4</spark.version>
   </properties>
 
   <dependencies>
+    <!-- The Hadoop of this Spark does not start on JDK 25. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-api</artifactId>
+      <version>${hadoop.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-runtime</artifactId>
+      <version>${hadoop.version}</version>
+    </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.13</artifactId>
@@ -34,6 +46,16 @@
       <groupId>org.apache.datafusion</groupId>
       <artifactId>comet-spark-spark4.1_2.13</artifactId>
       <version>1.2.0</version>
+    </dependency>
+    <dependency>
+      <groupId>io.delta</groupId>
+      <artifactId>delta-spark_4.1_2.13</artifactId>
+      <version>4.4.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-spark-runtime-4.1_2.13</artifactId>
+      <version>1.12.0</version>
     </dependency>
     <dependency>
       <groupId>io.trino.tpcds</groupId>
