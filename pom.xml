@@ -47,6 +47,7 @@
     <duckdb.version>2.0.0.1</duckdb.version>
     <fabric8.version>7.9.0</fabric8.version>
     <grpc.version>1.85.1</grpc.version>
+    <iceberg.version>1.12.0</iceberg.version>
     <jspecify.version>1.0.1</jspecify.version>
     <protobuf.version>4.36.2</protobuf.version>
     <slf4j.version>2.0.20</slf4j.version>

@@ -16,7 +16,6 @@
   <properties>
     <!-- The actions of a log go through the kernel's internal classes, which any release may change. -->
     <delta.version>4.4.1</delta.version>
-    <iceberg.version>1.12.0</iceberg.version>
   </properties>
 
   <dependencies>

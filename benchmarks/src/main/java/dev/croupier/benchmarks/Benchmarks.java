@@ -24,6 +24,7 @@ public final class Benchmarks implements Callable<Integer> {
             new TpchSection(),
             new LargeTpchSection(),
             new TpcdsSection(),
+            new TablesSection(),
             new PartitionsSection(),
             new ScanSection(),
             new SkewSection(),

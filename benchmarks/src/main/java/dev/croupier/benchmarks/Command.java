@@ -23,11 +23,15 @@ record Command(List<String> words) {
         return new Command(words);
     }
 
+    ProcessBuilder builder() {
+        ProcessBuilder builder = new ProcessBuilder(words);
+        builder.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
+        return builder;
+    }
+
     /** Runs it to its end, and returns the seconds that took. Fails with its log unless it succeeds. */
     double run(Path log) throws IOException, InterruptedException {
-        ProcessBuilder builder =
-                new ProcessBuilder(words).redirectErrorStream(true).redirectOutput(log.toFile());
-        builder.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
+        ProcessBuilder builder = builder().redirectErrorStream(true).redirectOutput(log.toFile());
         long start = System.nanoTime();
         int status = builder.start().waitFor();
         double seconds = (System.nanoTime() - start) / 1e9;

@@ -11,7 +11,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.JavaSparkContext;
-import org.apache.spark.launcher.JavaModuleOptions;
 import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -30,23 +29,19 @@ public final class SparkProcess {
     private SparkProcess() {}
 
     /**
-     * Starts it with the JVM options of {@code spark-submit}, but without the second JVM that finds them, and with the
-     * collector that {@code ./croupier} has.
+     * Starts it without the second JVM of {@code spark-submit}.
      *
      * @param passes the count of shuffle partitions in each pass. A program sets its own.
      * @param jobs all queries or all programs
      */
     static Session run(SparkBuild build, Path tables, Path results, List<Integer> passes, List<BenchmarkJob> jobs)
             throws IOException, InterruptedException {
-        List<String> options = new ArrayList<>(List.of(JavaModuleOptions.defaultModuleOptionArray()));
-        options.add("-XX:+UseParallelGC");
-        options.addAll(build.options());
         List<String> arguments = List.of(
                 tables.toString(),
                 results.toString(),
                 String.join(",", passes.stream().map(String::valueOf).toList()),
                 String.join(",", jobs.stream().map(BenchmarkJob::name).toList()));
-        double seconds = Command.java(options, SparkProcess.class, arguments).run(results.resolve("log"));
+        double seconds = build.command(SparkProcess.class, arguments).run(results.resolve("log"));
         List<String> lines = Files.readAllLines(results.resolve(SECONDS));
         List<Run> runs = new ArrayList<>();
         for (int pass = 0; pass < passes.size(); pass++) {

@@ -21,7 +21,7 @@ class ArchitectureTest {
 
     @Test
     void anEngineReachesTheRuntimeOnlyThroughTheLineage() {
-        for (String engine : List.of("sql", "files", "rdd", "lineage")) {
+        for (String engine : List.of("sql", "files", "tables", "rdd", "lineage")) {
             forbid(
                     "dev.croupier." + engine + "..",
                     "..driver..",

@@ -6,6 +6,7 @@ import dev.croupier.duckdb.Database;
 import dev.croupier.duckdb.Session;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -64,6 +65,28 @@ class DataEngineeringExamplesTest {
                                 "SELECT day, count(DISTINCT filename), list(reading ORDER BY file_row_number) FROM"
                                         + " read_parquet('events/*/*.parquet', filename = true, file_row_number = true) GROUP BY day ORDER BY day"))
                 .containsExactly("2026-03-01 1 [3, 6, 2, 5, 1, 4]", "2026-03-02 1 [9, 8, 7, 10]");
+    }
+
+    @Test
+    void dimensionKeepsEachVersionOnceThoughADayRunsTwice() {
+        Stream.of("01", "02", "02", "03").forEach(day -> run("dimension", "--param", "day=2026-03-" + day));
+
+        Function<String, List<String>> table = name -> Outcome.of(
+                        "sql", "--tables", output.toString(), "--format", "csv", "FROM \"" + name + "\" ORDER BY ALL")
+                .out()
+                .lines()
+                .skip(1)
+                .toList();
+        assertThat(table.apply("customers"))
+                .containsExactly("1,Acme Tools,Lisbon,I", "2,Birch Group,Bergen,U", "4,Dune Foods,Porto,I");
+        assertThat(table.apply("customer-history"))
+                .containsExactly(
+                        "1,Acme Tools,Lisbon,2026-03-01,",
+                        "2,Birch & Co,Bergen,2026-03-02,2026-03-03",
+                        "2,Birch & Co,Oslo,2026-03-01,2026-03-02",
+                        "2,Birch Group,Bergen,2026-03-03,",
+                        "3,Cobalt Labs,Graz,2026-03-01,2026-03-03",
+                        "4,Dune Foods,Porto,2026-03-02,");
     }
 
     private void run(String example, String... options) {

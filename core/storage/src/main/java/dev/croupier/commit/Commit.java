@@ -70,6 +70,13 @@ public final class Commit {
         });
     }
 
+    /** Completes what any job has left pending at the outputs, and says whether there was something. */
+    public boolean completePending() {
+        boolean any = logs(outputs).stream().anyMatch(log -> log.pending().isPresent());
+        persistently(() -> logs(outputs).forEach(log -> recovery.recover(log.refresh())));
+        return any;
+    }
+
     /** Publishes what each output has {@linkplain OutputCommitter#accept accepted}. */
     public void publish() {
         persistently(() -> {

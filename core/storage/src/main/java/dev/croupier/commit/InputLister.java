@@ -16,6 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -37,9 +39,16 @@ public final class InputLister {
 
     /** What each path stands for, as {@link Storages#find} has it. */
     public List<List<StoredFile>> list(List<String> paths) {
+        return list(paths, path -> false);
+    }
+
+    /** The files at a path that the job itself replaces are no part of its {@link Work}, since a second run finds others there. */
+    public List<List<StoredFile>> list(List<String> paths, Predicate<String> isReplaced) {
         try {
             List<List<StoredFile>> files = listAtRest(paths);
-            files.forEach(job.work()::read);
+            IntStream.range(0, paths.size())
+                    .filter(i -> !isReplaced.test(paths.get(i)))
+                    .forEach(i -> job.work().read(files.get(i)));
             return files;
         } catch (StorageUnreachable e) {
             throw e.asInvalidJob();

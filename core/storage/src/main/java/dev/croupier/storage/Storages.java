@@ -93,8 +93,9 @@ public final class Storages implements AutoCloseable {
         if (overlap.between(output, Glob.literal(input))
                 || overlap.between(output, Glob.parse(input))
                 || linksInto(output, input, overlap)) {
-            throw JobFailure.invalidJob("a job may not write where it reads, and " + output + " overlaps the input "
-                    + input + ". Write to another folder");
+            throw JobFailure.invalidJob(
+                    "a job may not write where it reads, and " + output + " overlaps the input " + input
+                            + ". Write to another folder, or have a step overwrite the very folder that an earlier one reads");
         }
     }
 

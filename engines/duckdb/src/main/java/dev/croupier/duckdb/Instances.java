@@ -72,8 +72,11 @@ public final class Instances {
         settings.setProperty("autoload_known_extensions", "false");
         settings.setProperty("enable_external_file_cache", "false");
         // The first fails on a scan of some of a file's row groups. So does the second, which also trades a window for
-        // an aggregate that cannot spill. The third mixes up the columns of some grouping sets.
-        settings.setProperty("disabled_optimizers", "late_materialization,top_n_window_elimination,grouping_sets");
+        // an aggregate that cannot spill. The third mixes up the columns of some grouping sets. The fourth removes the
+        // projections between a stage's joins, which DuckDB would then reorder as if each column of a shuffle were a
+        // key.
+        settings.setProperty(
+                "disabled_optimizers", "late_materialization,top_n_window_elimination,grouping_sets,projection_pullup");
         // DriverManager would first search every jar for drivers.
         DuckDBConnection root =
                 new DuckDBDriver().connect("jdbc:duckdb:", settings).unwrap(DuckDBConnection.class);

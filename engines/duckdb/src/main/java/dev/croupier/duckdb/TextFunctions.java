@@ -19,8 +19,7 @@ final class TextFunctions {
                     .withName(name)
                     .withParameter(String.class)
                     .withReturnType(String.class)
-                    .withNullInNullOut()
-                    .withFunction(function)
+                    .withFunction((String text) -> text == null ? null : function.apply(text))
                     .register(connection);
             names.put(function, name);
         }

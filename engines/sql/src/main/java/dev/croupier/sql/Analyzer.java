@@ -102,7 +102,7 @@ final class Analyzer {
         this.host = host;
         this.tables = tables;
         this.builder = builder;
-        this.files = new JobFiles(new Parameters(spec.parameters()), environment, session);
+        this.files = new JobFiles(spec.steps(), new Parameters(spec.parameters()), environment, session);
         this.catalog = new Catalog(binder, spec.catalogsOrEmpty(), this::table);
         this.parser = new ExpressionParser(binder.trees(), spec.parameters());
     }

@@ -32,15 +32,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 
-/** Opens what a job reads and writes, and keeps each output apart from every input and every other output. */
+/** Opens what a job reads and writes, and keeps each output apart from every other, and from every input that is not {@link InPlace}. */
 final class JobFiles {
     private final Parameters parameters;
     private final JobEnvironment environment;
     private final Session session;
     private final Footprint footprint = new Footprint();
+    private final InPlace inPlace;
     private int outputs;
 
-    JobFiles(Parameters parameters, JobEnvironment environment, Session session) {
+    JobFiles(List<Step> steps, Parameters parameters, JobEnvironment environment, Session session) {
+        inPlace = new InPlace(steps, parameters, environment);
         this.parameters = parameters;
         this.environment = environment;
         this.session = session;
@@ -53,13 +55,15 @@ final class JobFiles {
                 .forEach(path -> footprint
                         .outputs()
                         .forEach(output -> environment.storages().checkNotRead(output, new Location(path))));
-        Source source = Source.open(read, environment, session);
-        source.locations().forEach(footprint::read);
+        Source source = new Source(read, inPlace::list, environment, session);
+        source.locations().stream().filter(input -> !inPlace.covers(input)).forEach(footprint::read);
         return source;
     }
 
     Output write(WriteStep step, List<String> sortBy, Schema schema) {
-        return open(Specs.of(step, sortBy, parameters), outputs++, schema, List.of());
+        Output output = open(Specs.of(step, sortBy, parameters), outputs++, schema, List.of());
+        output.require(() -> inPlace.checkUnchanged(output.location()));
+        return output;
     }
 
     /** Takes a step that writes a table, which may be one that the job reads, but holds no other input or output. */

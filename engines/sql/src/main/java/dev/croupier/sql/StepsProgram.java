@@ -177,6 +177,10 @@ public final class StepsProgram implements Analyzer.Host {
                     && JobFiles.resumeOwnCommit(
                             spec.steps(), new Parameters(spec.parameters()), tables, environment.outputs())) {
                 return Optional.of(environment.outputs().published());
+            } else if (failure instanceof JobFailure refusal
+                    && refusal.reason() == FailureReason.INPUT_CHANGED
+                    && new InPlace(spec.steps(), new Parameters(spec.parameters()), environment).completePending()) {
+                return Optional.empty();
             } else if (actions.mayMend(failure) || surveys.mayMend(failure, source -> List.of(List.of()))) {
                 return Optional.empty();
             }

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -107,6 +108,36 @@ class StepsRetryTest {
 
         run("third", SPLIT, Map.of(), Integer.MAX_VALUE);
         assertThat(ids()).isEqualTo("600 300");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"first", "second"})
+    void aFolderIsReplacedInPlaceOnceWhereverItsDriverIsKilled(String next) throws IOException {
+        String increment =
+                "[{read: {path: data/t}}, {select: [n + 1 AS n]}, {write: {path: data/t, format: csv, mode: overwrite}}]";
+        for (int step = 0; ; step++) {
+            newInput();
+            Files.writeString(Files.createDirectory(data.resolve("t")).resolve("0.csv"), "n\n0\n");
+            if (run("first", increment, Map.of(), step).isPresent()) {
+                assertThat(step).isGreaterThan(5);
+                return;
+            }
+            boolean wasDone = logHas("done-");
+            run(next, increment, Map.of(), Integer.MAX_VALUE);
+            try (Stream<Path> files = Files.list(data.resolve("t"))) {
+                assertThat(files.filter(file -> file.toString().endsWith(".csv")))
+                        .as("step %d", step)
+                        .singleElement()
+                        .satisfies(file ->
+                                assertThat(file).hasContent(wasDone && next.equals("second") ? "n\n2" : "n\n1"));
+            }
+        }
+    }
+
+    private boolean logHas(String prefix) throws IOException {
+        try (Stream<Path> files = Files.walk(data)) {
+            return files.anyMatch(file -> file.getFileName().toString().startsWith(prefix));
+        }
     }
 
     private void killPastTheCommitPoint() throws IOException {

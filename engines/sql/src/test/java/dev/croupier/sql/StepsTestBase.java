@@ -3,11 +3,16 @@ package dev.croupier.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.croupier.commit.CommitGate;
+import dev.croupier.commit.JobOutputs;
+import dev.croupier.commit.Pins;
+import dev.croupier.commit.PublishedOutput;
 import dev.croupier.duckdb.Database;
 import dev.croupier.duckdb.Session;
 import dev.croupier.duckdb.Sql;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.lineage.InlineRuntime;
+import dev.croupier.lineage.JobEnvironment;
 import dev.croupier.planner.exchange.Policy;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -17,6 +22,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -26,6 +33,7 @@ abstract class StepsTestBase {
     Path data;
     InlineRuntime runtime;
     Map<String, String> parameters = Map.of();
+    String catalogs = "";
     Policy policy = Policy.STANDARD;
     long taskMemory = 256 << 20;
 
@@ -59,12 +67,46 @@ abstract class StepsTestBase {
 
     /** Runs a job, and returns what it printed. */
     String run(String steps) {
+        return run(steps, environment -> environment);
+    }
+
+    /** Runs one driver of a job, which calls {@code atTheGate} when it is about to commit. */
+    List<PublishedOutput> drive(String steps, String uid, Pins pins, Runnable atTheGate) {
+        CommitGate gate = new CommitGate() {
+            @Override
+            public void enter() {
+                atTheGate.run();
+            }
+
+            @Override
+            public void leave() {}
+        };
+        AtomicReference<JobOutputs> outputs = new AtomicReference<>();
+        run(steps, first -> {
+            outputs.set(new JobOutputs(uid, first.storages(), gate));
+            return new JobEnvironment(
+                    uid,
+                    first.startTime(),
+                    first.taskSlots(),
+                    first.taskMemory(),
+                    first.driverMemory(),
+                    first.storages(),
+                    first.scratch(),
+                    outputs.get(),
+                    pins);
+        });
+        return outputs.get().published();
+    }
+
+    private String run(String steps, UnaryOperator<JobEnvironment> environment) {
         ByteArrayOutputStream printed = new ByteArrayOutputStream();
         try (InlineRuntime fresh = new InlineRuntime(folder.resolve("run" + runs++), Map.of("data", data))) {
             runtime = fresh.withTaskMemory(taskMemory);
             StepsProgram.run(
-                    JobSpecs.of(steps, parameters),
-                    fresh.environment(),
+                    JobSpecs.of(
+                            catalogs.isEmpty() ? steps : "catalogs: " + catalogs + "\nsteps:\n" + steps.indent(2),
+                            parameters),
+                    environment.apply(fresh.environment()),
                     fresh,
                     new PrintStream(printed, true, StandardCharsets.UTF_8),
                     policy);

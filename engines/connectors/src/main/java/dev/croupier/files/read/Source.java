@@ -37,7 +37,12 @@ public final class Source {
     private final Authors authors;
     private Schema inFiles;
 
-    private Source(
+    /**
+     * Lists the files, checks the options and settles the schema.
+     *
+     * @throws JobFailure which does not name the step
+     */
+    public Source(
             ReadSpec step,
             Function<List<String>, List<List<StoredFile>>> lister,
             JobEnvironment environment,
@@ -68,15 +73,6 @@ public final class Source {
                         session);
         inPaths.names().stream().filter(contents::hasColumn).forEach(this::checkHidesNothing);
         inFiles = columnsInFiles();
-    }
-
-    /**
-     * Lists the files, checks the options and settles the schema.
-     *
-     * @throws JobFailure which does not name the step
-     */
-    public static Source open(ReadSpec step, JobEnvironment environment, Session session) {
-        return new Source(step, environment.outputs().lister()::list, environment, session);
     }
 
     /** The columns in the files of an output, if they have any. The files do not become an input of the job. */

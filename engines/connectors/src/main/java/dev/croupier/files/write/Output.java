@@ -34,6 +34,7 @@ public final class Output {
     private FileLayout layout;
 
     private Set<String> existing = Set.of();
+    private Runnable requirement = () -> {};
 
     private Output(
             WriteSpec step,
@@ -92,6 +93,11 @@ public final class Output {
         }
     }
 
+    /** Has {@code check} run each time that a commit is planned, after which no other job can publish first. */
+    public void require(Runnable check) {
+        requirement = check;
+    }
+
     /** Makes the staging folder, so the committer must then publish or abort. */
     public Sink sink() {
         return new Sink(layout, committer.begin());
@@ -118,6 +124,7 @@ public final class Output {
     }
 
     private void checkStillFits(List<String> paths) {
+        requirement.run();
         if (!existing.containsAll(paths)
                 && !List.copyOf(beside(paths).types().entrySet())
                         .equals(List.copyOf(layout.types().entrySet()))) {

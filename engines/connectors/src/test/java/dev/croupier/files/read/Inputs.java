@@ -84,8 +84,9 @@ abstract class Inputs {
     /** Opens a step, given as the fields of a YAML mapping. */
     Source open(String fields) {
         try {
-            return Source.open(
+            return new Source(
                     Specs.of(YAML.readValue("{" + fields + "}", ReadStep.class), new Parameters(Map.of())),
+                    runtime.environment().outputs().lister()::list,
                     runtime.environment(),
                     session);
         } catch (IOException e) {

@@ -85,11 +85,13 @@ final class DeletedRows {
         if (!positions.isEmpty()) {
             conditions.add("file.file_row_number NOT IN (" + String.join(" UNION ALL ", positions) + ")");
         }
-        // Structs are equal even where both hold NULL, as the format wants.
         values.forEach((columns, lists) ->
-                conditions.add("row(" + Sql.list(columns.fields(), column) + ") NOT IN (SELECT row("
-                        + Sql.list(columns.fields(), field -> Sql.identifier(field.name())) + ") FROM ("
-                        + String.join(" UNION ALL ", lists) + "))"));
+                conditions.add("NOT EXISTS (FROM (" + String.join(" UNION ALL ", lists) + ") AS deleted WHERE "
+                        + columns.fields().stream()
+                                .map(field -> "deleted." + Sql.identifier(field.name()) + " IS NOT DISTINCT FROM "
+                                        + column.apply(field))
+                                .collect(Collectors.joining(" AND "))
+                        + ")"));
         return conditions;
     }
 
