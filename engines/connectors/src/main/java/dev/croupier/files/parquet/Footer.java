@@ -1,9 +1,9 @@
 package dev.croupier.files.parquet;
 
 import dev.croupier.duckdb.Sql;
-import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.apache.commons.io.input.UnsynchronizedBufferedInputStream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
@@ -48,8 +49,12 @@ public final class Footer {
     public static Footer read(Path local, String path) {
         try (FileChannel file = FileChannel.open(local)) {
             file.position(Trailer.footerStart(file, path));
+            // Thrift reads byte by byte, and the JDK's stream would take a lock for each.
+            InputStream bytes = new UnsynchronizedBufferedInputStream.Builder()
+                    .setInputStream(Channels.newInputStream(file))
+                    .get();
             try {
-                return new Footer(path, Util.readFileMetaData(new BufferedInputStream(Channels.newInputStream(file))));
+                return new Footer(path, Util.readFileMetaData(bytes));
             } catch (IOException e) {
                 if (!file.isOpen()) {
                     // An interrupt closed it.

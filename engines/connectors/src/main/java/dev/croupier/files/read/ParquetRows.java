@@ -89,8 +89,9 @@ public final class ParquetRows implements OpenScan {
         storages.checkUnchanged(file);
         Optional<Path> local = storages.local(file.location())
                 .filter(path -> !GLOB_CHARACTER.matcher(path.toString()).find());
-        Optional<Footer> inPlace =
-                local.map(path -> Footer.read(path, file.location().toString())).filter(footer -> !footer.misleads());
+        Optional<Footer> inPlace = local.map(path ->
+                        task.slotResource(LastFooter.class, LastFooter::new).of(file, path))
+                .filter(footer -> !footer.misleads());
         Optional<SparseCopy> copy = inPlace.isPresent()
                 ? Optional.empty()
                 : Optional.of(
