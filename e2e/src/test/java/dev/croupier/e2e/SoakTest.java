@@ -29,7 +29,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** Runs {@code -Dsoak=N} jobs of three stages, a few at a time, while a random pod is killed, and a map file deleted or damaged, every few seconds. */
 @EnabledIfSystemProperty(named = "soak", matches = "[0-9]+")
 class SoakTest {
-    private static final int AT_ONCE = 3;
+    private static final int AT_ONCE = Integer.getInteger("atOnce", 3);
     private static final Duration BETWEEN_KILLS = Duration.ofSeconds(Long.getLong("secondsBetweenKills", 8));
     private static final Duration PATIENCE = Duration.ofMinutes(10);
 

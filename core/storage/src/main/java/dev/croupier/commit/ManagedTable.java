@@ -67,6 +67,14 @@ public record ManagedTable(Location folder, Kind kind) {
                 .map(kind -> new ManagedTable(folder, kind));
     }
 
+    /** The table that a folder is or lies in. */
+    public static Optional<ManagedTable> around(Location folder, Storage storage) {
+        return folder.andAbove()
+                .flatMap(each -> at(each, storage).stream())
+                .findFirst()
+                .or(() -> behind(folder, storage));
+    }
+
     /** The table that a path on a volume really lies in, beyond a link or above the volume's own folder. */
     static Optional<ManagedTable> behind(Location location, Storage storage) {
         return Directories.realPath(storage, location).flatMap(path -> {

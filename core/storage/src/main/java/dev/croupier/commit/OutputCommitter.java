@@ -61,13 +61,9 @@ public final class OutputCommitter {
                     + ". Write to a folder in it, such as " + output.child("out"));
         }
         storage.checkWritable(output);
-        output.andAbove()
-                .flatMap(folder -> ManagedTable.at(folder, storage).stream())
-                .findFirst()
-                .or(() -> ManagedTable.behind(output, storage))
-                .ifPresent(table -> {
-                    throw table.refuseWrite(output);
-                });
+        ManagedTable.around(output, storage).ifPresent(table -> {
+            throw table.refuseWrite(output);
+        });
     }
 
     /**

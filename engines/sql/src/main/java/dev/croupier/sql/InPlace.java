@@ -61,8 +61,7 @@ final class InPlace {
                     && !environment.storages().find(listing.getKey()).equals(listing.getValue())) {
                 throw new JobFailure(
                         FailureReason.INPUT_CHANGED,
-                        listing.getKey()
-                                + " has changed since the job read it, so nothing was written. Run the job again");
+                        listing.getKey() + " has changed since the job read it, and so was left as it is");
             }
         }
     }

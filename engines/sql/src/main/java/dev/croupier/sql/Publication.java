@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -50,6 +51,7 @@ final class Publication {
             if (together.equals(results)
                     && results.values().stream()
                             .allMatch(output -> output.committer().isPublished())) {
+                forEachTable(TableCommit::resume);
                 return true;
             }
             commit.release();
@@ -88,21 +90,32 @@ final class Publication {
 
     void publish() {
         badRows.keySet().forEach(this::publishBadRows);
+        try {
+            publishTables();
+            if (!results.isEmpty()) {
+                at(results, commit(results)::publish);
+            }
+        } catch (JobFailure failure) {
+            throw withCommitted(failure);
+        }
+    }
+
+    /** What would fail a later commit is first looked for while none is made. */
+    private void publishTables() {
+        if (tables.isEmpty()) {
+            return;
+        }
+        results.values().forEach(Output::checkRequirement);
         if (tables.size() > 1) {
             checkTables();
         }
-        if (!tables.isEmpty()) {
-            job.checkSound();
-            job.gate().enter();
-            try {
-                forEachTable(TableCommit::publish);
-            } catch (TableConflict conflict) {
-                job.gate().leave();
-                throw unlessTooLate(conflict);
-            }
-        }
-        if (!results.isEmpty()) {
-            at(results, commit(results)::publish);
+        job.checkSound();
+        job.gate().enter();
+        try {
+            forEachTable(TableCommit::publish);
+        } catch (TableConflict conflict) {
+            job.gate().leave();
+            throw unlessTooLate(conflict);
         }
     }
 
@@ -122,16 +135,23 @@ final class Publication {
 
     /** A new plan could give a table that is already committed other rows. */
     private RuntimeException unlessTooLate(TableConflict conflict) {
-        List<String> committed = tables.values().stream()
+        return committed().isEmpty()
+                ? conflict
+                : withCommitted(new JobFailure(FailureReason.INPUT_CHANGED, String.valueOf(conflict.getMessage())));
+    }
+
+    private JobFailure withCommitted(JobFailure failure) {
+        String warning = ". The job's commits to " + committed() + " stand, and a new job would make them again";
+        return committed().isEmpty() || String.valueOf(failure.getMessage()).endsWith(warning)
+                ? failure
+                : new JobFailure(failure.reason(), failure.getMessage() + warning, failure);
+    }
+
+    private String committed() {
+        return tables.values().stream()
                 .filter(TableCommit::isPublished)
                 .map(TableCommit::table)
-                .toList();
-        return committed.isEmpty()
-                ? conflict
-                : new JobFailure(
-                        FailureReason.INPUT_CHANGED,
-                        conflict.getMessage() + ". The job has written nothing there, but its commits to "
-                                + String.join(", ", committed) + " stand");
+                .collect(Collectors.joining(", "));
     }
 
     private void forEachTable(Consumer<TableCommit> action) {

@@ -3,6 +3,7 @@ package dev.croupier.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.croupier.commit.Pins;
 import dev.croupier.storage.Storages;
 import dev.croupier.tables.iceberg.RestCatalog;
 import dev.croupier.tables.model.TableFiles;
@@ -178,8 +179,19 @@ class IcebergTest extends StepsTestBase {
                 .commit();
 
         assertThat(read("*")).containsExactly("1,[{'z': 1, 'y': NULL}],{k={'w': 3}},2024-02-29");
-        assertThat(rows("- read: {table: lake.sales.t, asOf: " + first + "}\n- select: [a, b]"))
+        assertThat(rows("- read: {table: lake.sales.t, asOf: " + first + "}\n- filter: b = 2\n- select: [a, b]"))
                 .containsExactly("1,2");
+
+        Pins pins = new Pins();
+        pins.pin("lake.sales.t", first);
+        write("SELECT 5 AS b", "mode: append");
+        drive(
+                "- sql: SELECT b, day FROM lake.sales.t WHERE b < 9\n- write: {path: data/pinned}",
+                "job",
+                pins,
+                () -> {});
+        assertThat(rows("- read: {path: data/pinned}")).containsExactly("1,2024-02-29");
+        assertThat(read("b, day")).containsExactly("1,2024-02-29", "5,2024-02-29");
     }
 
     @Test

@@ -122,11 +122,21 @@ class TableCommitTest extends StepsTestBase {
     }
 
     @Test
+    void aFolderThatChangesAfterATablesCommitSaysThatThisStands() throws IOException {
+        table("inbox", "SELECT 1 AS n");
+        String job =
+                write("FROM 'data/inbox'", "t", "append") + "- limit: 0\n- write: {path: data/inbox, mode: overwrite}";
+        assertThatThrownBy(() ->
+                        drive(job, "job", pins, once(() -> execute("COPY (SELECT 2 AS n) TO 'data/inbox/1.parquet'"))))
+                .hasMessageContainingAll("data/inbox has changed", "commits to data/t stand");
+    }
+
+    @Test
     void aConflictAfterOneOfTwoTablesSaysWhichStands() {
         run(write("SELECT 1 AS n", "u", "append"));
         String job = write("FROM 'data/u'", "t", "append") + "- write: {path: data/u, mode: overwrite}";
         assertThatThrownBy(() -> drive(job, "job", pins, once(() -> run(write("SELECT 2 AS n", "u", "append")))))
-                .hasMessageContainingAll("another writer changed data/u", "its commits to data/t stand");
+                .hasMessageContainingAll("another writer changed data/u", "commits to data/t stand");
         assertThat(numbers("u")).containsExactly("1", "2");
     }
 }

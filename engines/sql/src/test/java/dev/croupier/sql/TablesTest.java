@@ -99,6 +99,14 @@ class TablesTest extends StepsTestBase {
     }
 
     @Test
+    void andLooksForKeysOnlyInTheFilesThatMayHoldThem() throws IOException {
+        run(write("SELECT i AS id, i // 1000 AS part FROM range(5000) t(i)", "partitionBy: [part]"));
+        table("changes", "SELECT 1500 AS id, 1 AS part");
+        run(write("FROM 'data/changes'", "mode: merge, keys: [id]"));
+        assertThat(runtime.metrics().recordsRead()).isBetween(2000L, 2100L);
+    }
+
+    @Test
     void aMergeRefusesWhatWouldLoseAValue() throws IOException {
         String merge = "mode: merge, keys: [id]";
         run(write("SELECT 1 AS id, 'a' AS name", merge));
@@ -180,6 +188,13 @@ class TablesTest extends StepsTestBase {
     }
 
     @Test
+    void aMergeRefusesToLoseANestedValue() {
+        run(write("SELECT 1 AS id, [{'a': 1, 'b': 2}] AS more", ""));
+        assertThat(failure(write("SELECT 1 AS id, [{'a': 1}] AS more", "mode: merge, keys: [id]")))
+                .hasMessageContaining("lack the column more.b");
+    }
+
+    @Test
     void aJobThatFailsLeavesNothing() {
         assertThat(failure(write("SELECT 1 AS n, 2 AS part", "partitionBy: [part]") + "- assert: {that: n = 0}"))
                 .hasMessageContaining("n = 0");
@@ -195,6 +210,8 @@ class TablesTest extends StepsTestBase {
         Files.delete(data.resolve("t/0.parquet"));
 
         run(write("SELECT 1 AS n", ""));
+        assertThat(failure(write("SELECT 1 AS n", "").replace("data/t", "data/t/day=1")))
+                .hasMessageContaining("lies in the table data/t");
         assertThat(failure("- read: {path: data/t, format: parquet}\n- show: 1"))
                 .hasMessageContaining("as plain files");
         assertThat(failure("[{sql: SELECT 1 AS n}, {write: {path: data/t, format: parquet, mode: append}}]"))

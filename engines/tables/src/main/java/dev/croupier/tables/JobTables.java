@@ -206,7 +206,7 @@ public final class JobTables implements AutoCloseable {
             long pinned = pinned(log.name(), () -> number);
             return pinned == number
                     ? latest
-                    : pinned == TableVersion.NONE ? latest.map(BeforeItsRows::new) : Optional.of(log.at(pinned));
+                    : pinned == TableVersion.NONE ? latest.map(BeforeItsRows::new) : Optional.of(log.pinnedAt(pinned));
         });
     }
 

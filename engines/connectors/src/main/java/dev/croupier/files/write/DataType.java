@@ -1,5 +1,6 @@
 package dev.croupier.files.write;
 
+import dev.croupier.duckdb.Schema;
 import dev.croupier.duckdb.Sql;
 import java.util.List;
 import java.util.stream.Stream;
@@ -105,5 +106,11 @@ public sealed interface DataType {
      */
     static DataType of(String text) {
         return TypeSpelling.parse(text);
+    }
+
+    static List<Field> fieldsOf(Schema schema) {
+        return schema.columns().stream()
+                .map(column -> new Field(column.name(), of(column.type())))
+                .toList();
     }
 }

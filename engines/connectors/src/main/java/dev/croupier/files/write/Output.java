@@ -98,6 +98,11 @@ public final class Output {
         requirement = check;
     }
 
+    /** Fails if what was {@linkplain #require required} no longer holds. */
+    public void checkRequirement() {
+        requirement.run();
+    }
+
     /** Makes the staging folder, so the committer must then publish or abort. */
     public Sink sink() {
         return new Sink(layout, committer.begin());

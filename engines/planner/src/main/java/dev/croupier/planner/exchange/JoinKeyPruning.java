@@ -29,12 +29,14 @@ final class JoinKeyPruning {
     private static final int MOST_VALUES = 1_000;
     private static final String LISTED = "listed";
 
+    /** A join that matches NULL has it among its keys, and so nothing is left out. */
+    private static final String WITH_NULL = "null";
+
     /** Rows of a kind and a value: one with just the kind, and then all the keys or the least and the greatest. */
-    private static final List<String> KEYS =
-            List.of("""
-            SELECT CASE WHEN count(*) <= %1$d THEN '%2$s' ELSE 'bounded' END,
+    private static final String KEYS = """
+            SELECT CASE WHEN count(key) < count(*) THEN '%3$s' WHEN count(*) <= %1$d THEN '%2$s' ELSE 'bounded' END,
                    unnest([''] || CAST(CASE WHEN count(*) <= %1$d THEN list(key ORDER BY key) ELSE [min(key), max(key)] END AS VARCHAR[]))
-            FROM (SELECT DISTINCT key FROM\s""".formatted(MOST_VALUES, LISTED), " AS keys(key) WHERE key IS NOT NULL)");
+            FROM (SELECT DISTINCT key FROM\s""".formatted(MOST_VALUES, LISTED, WITH_NULL);
 
     private static final Pattern KEY_TYPE =
             Pattern.compile("(TINY|SMALL|BIG)INT|INTEGER|DATE|TIMESTAMP|VARCHAR|BOOLEAN");
@@ -67,19 +69,22 @@ final class JoinKeyPruning {
             for (int side = 0; side < 2; side++) {
                 Optional<Attribute> scanned = Predicates.widened(key.side(side));
                 Optional<Attribute> known = Predicates.widened(key.side(1 - side));
-                if (key.conjunct().is(Operation.EQUAL)
-                        && (join.kind().mayRepeat(side) || join.kind() == JoinKind.SEMI)
+                if ((join.kind().mayRepeat(side) || join.kind() == JoinKind.SEMI)
                         && scanned.isPresent()
                         && known.filter(attribute ->
                                         KEY_TYPE.matcher(attribute.type()).matches())
                                 .isPresent()) {
-                    consider(join.origin(), scanned.get(), known.orElseThrow());
+                    consider(
+                            join.origin(),
+                            scanned.get(),
+                            known.orElseThrow(),
+                            !key.conjunct().is(Operation.EQUAL));
                 }
             }
         }
     }
 
-    private void consider(Origin origin, Attribute scanned, Attribute known) {
+    private void consider(Origin origin, Attribute scanned, Attribute known, boolean matchesNull) {
         Optional<ScanNode> scan = leaves.stream()
                 .flatMap(leaf -> scanUnder(leaf).stream())
                 .filter(node -> node.columns().containsKey(scanned)
@@ -105,11 +110,16 @@ final class JoinKeyPruning {
         }
         List<Attribute> columns = List.of(new Attribute(-1, "kind", "VARCHAR"), new Attribute(-2, "key", "VARCHAR"));
         Fragment keys = planning.whole(small, 0)
-                .then(OpaqueNode.over(origin, small, known, KEYS, columns))
+                .then(OpaqueNode.over(
+                        origin,
+                        small,
+                        known,
+                        List.of(KEYS, matchesNull ? " AS keys(key))" : " AS keys(key) WHERE key IS NOT NULL)"),
+                        columns))
                 .noting("reads the keys of " + planning.nameOf(small) + ", to leave out what cannot match in "
                         + planning.nameOf(scan.get()));
         planning.stages()
-                .sample(List.of(Choice.PRUNE_BY_KEYS, known, scanned), keys, columns, 1, origin.step())
+                .sample(List.of(Choice.PRUNE_BY_KEYS, known, scanned, matchesNull), keys, columns, 1, origin.step())
                 .ifPresentOrElse(
                         rows -> conditions
                                 .computeIfAbsent(scanned, unused -> new ArrayList<>())
@@ -118,14 +128,15 @@ final class JoinKeyPruning {
     }
 
     private static List<Expression> conditions(Attribute scanned, String type, List<List<String>> rows) {
+        if (rows.isEmpty() || rows.get(0).get(0).equals(WITH_NULL)) {
+            return List.of();
+        }
         List<Expression> operands = new ArrayList<>(List.of(scanned));
         rows.stream()
                 .skip(1)
                 .forEach(row ->
                         operands.add(Operation.constant("CAST(" + Sql.literal(row.get(1)) + " AS " + type + ")")));
-        if (rows.isEmpty()) {
-            return List.of();
-        } else if (rows.get(0).get(0).equals(LISTED)) {
+        if (rows.get(0).get(0).equals(LISTED)) {
             return List.of(Operation.of("COMPARE_IN", "(? IN (" + "?, ".repeat(rows.size() - 1) + "NULL))", operands));
         }
         return List.of(

@@ -6,6 +6,7 @@ import dev.croupier.crd.WriteStep;
 import dev.croupier.duckdb.Schema;
 import dev.croupier.duckdb.Sql;
 import dev.croupier.failure.JobFailure;
+import dev.croupier.files.write.DataType;
 import dev.croupier.files.write.FileLayout;
 import dev.croupier.files.write.Value;
 import dev.croupier.planner.algebra.PlanBuilder;
@@ -19,6 +20,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * A write in the mode {@code merge}, as three queries: for keys that come twice, for the files that hold one of the
@@ -112,14 +114,11 @@ public final class MergeVerb {
     /** Without the columns that only {@code deleteWhen} has a use for. A row replaces a whole row, so none may be missing. */
     private Schema stored(Schema rows) {
         TableSchema table = output.base().schema();
-        for (TableField column : table.fields()) {
-            if (rows.find(column.name()).isEmpty()) {
-                throw JobFailure.invalidJob("the rows lack the column " + column.name() + " of "
-                        + output.commit().table()
-                        + ", whose values a merge would lose. Join the table to keep them, or select NULL AS "
-                        + column.name());
-            }
-        }
+        checkWhole(
+                new DataType.Struct(
+                        table.fields().stream().map(TableField::typed).toList()),
+                new DataType.Struct(DataType.fieldsOf(rows)),
+                "");
         String condition = requireNonNullElse(step.deleteWhen(), "");
         return new Schema(rows.columns().stream()
                 .filter(column -> table.find(column.name()).isPresent()
@@ -127,5 +126,25 @@ public final class MergeVerb {
                                 .matcher(condition)
                                 .find())
                 .toList());
+    }
+
+    private void checkWhole(DataType wanted, DataType given, String prefix) {
+        if (wanted instanceof DataType.Struct table && given instanceof DataType.Struct rows) {
+            for (DataType.Field field : table.fields()) {
+                DataType.Field found = rows.fields().stream()
+                        .filter(each -> Sql.fold(each.name()).equals(Sql.fold(field.name())))
+                        .findFirst()
+                        .orElseThrow(
+                                () -> JobFailure.invalidJob(
+                                        "the rows lack the column " + prefix + field.name() + " of "
+                                                + output.commit().table()
+                                                + ", whose values a merge would lose. Join the table to keep them, or give it as NULL"));
+                checkWhole(field.type(), found.type(), prefix + field.name() + ".");
+            }
+        } else if (wanted.parts().size() == given.parts().size()) {
+            IntStream.range(0, wanted.parts().size())
+                    .forEach(
+                            i -> checkWhole(wanted.parts().get(i), given.parts().get(i), prefix));
+        }
     }
 }

@@ -19,7 +19,9 @@ import io.delta.kernel.defaults.internal.json.JsonUtils;
 import io.delta.kernel.exceptions.ConcurrentWriteException;
 import io.delta.kernel.exceptions.MaxCommitRetryLimitReachedException;
 import io.delta.kernel.exceptions.TableAlreadyExistsException;
+import io.delta.kernel.expressions.Column;
 import io.delta.kernel.hook.PostCommitHook;
+import io.delta.kernel.internal.SnapshotImpl;
 import io.delta.kernel.internal.actions.AddFile;
 import io.delta.kernel.internal.actions.SingleAction;
 import io.delta.kernel.internal.util.Utils;
@@ -76,7 +78,8 @@ record DeltaWriter(DeltaVersion base) {
                         .map(key ->
                                 new WriteLayout.Key(key.name(), List.of(key.name()), template(key), Optional.empty()))
                         .toList(),
-                true);
+                true,
+                Map.of());
     }
 
     Optional<PublishedOutput> commitOf(String job) {
@@ -211,7 +214,17 @@ record DeltaWriter(DeltaVersion base) {
         return SingleAction.createAddFileSingleAction(JsonUtils.rowFromJson(add.toString(), AddFile.FULL_SCHEMA));
     }
 
-    private static void checkFeatures(Snapshot snapshot, OutputMode mode) {
+    private void checkFeatures(Snapshot snapshot, OutputMode mode) {
+        for (Column key :
+                ((SnapshotImpl) snapshot).getPhysicalClusteringColumns().orElse(List.of())) {
+            if (base.schema().fields().stream()
+                    .noneMatch(field -> List.of(key.getNames())
+                                    .equals(List.of(field.stored().name()))
+                            && (field.isCounted() || field.scalar().equals("VARCHAR")))) {
+                throw JobFailure.invalidJob("it is clustered by " + String.join(".", key.getNames())
+                        + ", for whose type Croupier writes no statistics");
+            }
+        }
         for (String feature : snapshot.getProtocol().getWriterFeatures()) {
             if (!KNOWN_FEATURES.contains(feature)) {
                 throw JobFailure.invalidJob("it has the table feature " + feature + ", which Croupier does not write");
@@ -229,8 +242,9 @@ record DeltaWriter(DeltaVersion base) {
     /** A partition's value as the log spells it. */
     private static String template(TableField key) {
         return switch (key.scalar()) {
-            case "TIMESTAMP" -> "strftime(%1$s, '%%Y-%%m-%%d %%H:%%M:%%S.%%f')";
-            case "TIMESTAMP WITH TIME ZONE" -> "strftime(%1$s, '%%Y-%%m-%%dT%%H:%%M:%%S.%%fZ')";
+            case "DATE" -> time(key, "%Y-%m-%d");
+            case "TIMESTAMP" -> time(key, "%Y-%m-%d %H:%M:%S.%f");
+            case "TIMESTAMP WITH TIME ZONE" -> time(key, "%Y-%m-%dT%H:%M:%S.%fZ");
             case "FLOAT", "DOUBLE" -> "replace(replace(CAST(%1$s AS VARCHAR), 'inf', 'Infinity'), 'nan', 'NaN')";
             case "VARCHAR" ->
                 "CASE WHEN %1$s = '' THEN error("
@@ -242,6 +256,13 @@ record DeltaWriter(DeltaVersion base) {
             case "BLOB" -> throw JobFailure.invalidJob("partitionBy cannot take the bytes of " + key.name());
             default -> "CAST(%1$s AS VARCHAR)";
         };
+    }
+
+    private static String time(TableField key, String format) {
+        String refusal = Sql.literal("the column " + key.name()
+                + " of partitionBy holds a time outside the years 1 to 9999, which Delta cannot spell");
+        return "CASE WHEN %1$s < '0001-01-01' OR %1$s >= '10000-01-01' THEN error(" + refusal.replace("%", "%%")
+                + ") ELSE strftime(%1$s, '" + format.replace("%", "%%") + "') END";
     }
 
     private static String application(String job) {

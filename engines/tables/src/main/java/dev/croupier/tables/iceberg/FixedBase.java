@@ -2,15 +2,14 @@ package dev.croupier.tables.iceberg;
 
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
-import org.apache.iceberg.exceptions.CleanableFailure;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
 
 /** Keeps a table at the metadata that was loaded. Left alone, Iceberg would refresh, and commit onto a version that we have not looked at. */
 final class FixedBase implements TableOperations {
-    /** Another writer came first. Iceberg does not try again after this, and removes the manifests that it wrote. */
-    static final class Overtaken extends RuntimeException implements CleanableFailure {
+    /** Another writer came first. Iceberg does not try again after this. */
+    static final class Overtaken extends RuntimeException {
         Overtaken(CommitFailedException cause) {
             super(cause);
         }

@@ -66,7 +66,14 @@ final class FolderHome implements Home {
     }
 
     @Override
-    public void checkWritable() {
+    public void checkWritable(String location) {
+        boolean isInAStore = location.contains("://") && !location.startsWith("file:");
+        if (isInAStore
+                ? !files.locate(location).equals(folder)
+                : !folder.scheme().isEmpty()) {
+            throw JobFailure.invalidJob(folder + " is a copy of the table at " + location
+                    + ", where other engines would look for new files. Write its rows to a new table");
+        }
         if (named().isPresent()) {
             throw JobFailure.invalidJob(
                     "cannot write " + folder

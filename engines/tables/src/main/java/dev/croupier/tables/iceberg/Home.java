@@ -14,8 +14,8 @@ interface Home {
     /** Each call for one table gives it the same folder. */
     Transaction create(Schema schema, PartitionSpec spec);
 
-    /** Refuses a table that may only be read from here. */
-    default void checkWritable() {}
+    /** Refuses a table that may only be read from here, given the folder that it records. */
+    default void checkWritable(String location) {}
 
     /** Does what follows a commit, and what a driver that died may have left undone. */
     default void settle() {}

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.HistoryEntry;
@@ -70,6 +71,15 @@ public final class IcebergLog implements TableLog {
 
     @Override
     public TableVersion at(long version) {
+        return at(version, (table, snapshot) -> table.schemas().getOrDefault(snapshot.schemaId(), table.schema()));
+    }
+
+    @Override
+    public TableVersion pinnedAt(long version) {
+        return at(version, (table, snapshot) -> table.schema());
+    }
+
+    private TableVersion at(long version, BiFunction<Table, Snapshot, Schema> schema) {
         return call(name, () -> {
             Table table = existing();
             Snapshot snapshot = table.snapshot(version);
@@ -77,7 +87,7 @@ public final class IcebergLog implements TableLog {
                 throw new JobFailure(
                         FailureReason.INPUT_NOT_FOUND, name + " has no snapshot " + version + ". It may have expired");
             }
-            return version(table, snapshot, table.schemas().getOrDefault(snapshot.schemaId(), table.schema()));
+            return version(table, snapshot, schema.apply(table, snapshot));
         });
     }
 

@@ -99,32 +99,32 @@ final class IcebergVersion implements TableVersion {
 
     @Override
     public void visitFiles(BiConsumer<LiveFile, Function<TableField, Optional<Bounds>>> visitor) {
-        List<String> counted = columns.fields().stream()
-                .filter(TableField::isCounted)
-                .map(TableField::name)
-                .toList();
         scan(
-                scan -> scan.includeColumnStats(counted),
+                scan -> scan.includeColumnStats(columns.fields().stream()
+                        .filter(TableField::isCounted)
+                        .flatMap(column -> nameIn(scan, column).stream())
+                        .toList()),
                 task -> visitor.accept(live(task), column -> bounds(task.file(), column)));
     }
 
     @Override
     public Set<Location> filesThatMayMatch(List<ValueFilter> filters) {
-        // To Iceberg, a dot in a name leads into a struct.
-        Expression all = filters.stream()
-                .filter(filter -> !filter.column().name().contains("."))
-                .map(IcebergVersion::expression)
-                .reduce(Expressions.alwaysTrue(), Expressions::and);
         Set<Location> files = new HashSet<>();
         scan(
-                scan -> scan.filter(all).ignoreResiduals(),
+                scan -> scan.ignoreResiduals()
+                        .filter(filters.stream()
+                                .flatMap(filter ->
+                                        nameIn(scan, filter.column())
+                                                .map(column -> expression(column, filter))
+                                                .stream())
+                                .reduce(Expressions.alwaysTrue(), Expressions::and)),
                 task -> files.add(io.locate(task.file().location())));
         return files;
     }
 
     @Override
     public WriteLayout layout(OutputMode mode) {
-        return IcebergLog.call(name, writer::layout);
+        return IcebergLog.call(name, () -> writer.layout(mode));
     }
 
     @Override
@@ -137,10 +137,18 @@ final class IcebergVersion implements TableVersion {
         return IcebergLog.call(name, () -> writer.commit(change));
     }
 
-    /** A scan of a named snapshot has the columns of that time, and any other the current ones. */
+    /** A scan knows the columns of its snapshot's time, or of now for the current one. A dot in a name would lead into a struct. */
+    private Optional<String> nameIn(TableScan scan, TableField column) {
+        int id = column.stored().id();
+        return Optional.ofNullable(scan.schema().findField(id))
+                .filter(field -> field.type().equals(schema.findType(id))
+                        && !field.name().contains("."))
+                .map(Types.NestedField::name);
+    }
+
     private void scan(UnaryOperator<TableScan> refinement, Consumer<FileScanTask> visitor) {
         if (snapshot != null) {
-            boolean isCurrent = snapshot.equals(table.currentSnapshot()) && schema.sameSchema(table.schema());
+            boolean isCurrent = snapshot.equals(table.currentSnapshot());
             IcebergLog.call(name, () -> {
                 visit(
                         refinement.apply(
@@ -226,8 +234,7 @@ final class IcebergVersion implements TableVersion {
         return Conversions.<Long>fromByteBuffer(Types.LongType.get(), bound);
     }
 
-    private static Expression expression(ValueFilter filter) {
-        String column = filter.column().name();
+    private static Expression expression(String column, ValueFilter filter) {
         return switch (filter.sense()) {
             case AT_LEAST ->
                 Expressions.greaterThanOrEqual(column, filter.values().get(0));

@@ -7,6 +7,7 @@ import dev.croupier.failure.JobFailure;
 import dev.croupier.tables.model.Change;
 import dev.croupier.tables.model.WriteLayout;
 import dev.croupier.tables.model.WrittenFile;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,16 +42,27 @@ import org.apache.iceberg.types.Types;
 record IcebergWriter(String name, Table table, boolean creates, Home home, StorageIO io) {
     private static final String JOB = "croupier.job";
 
-    WriteLayout layout() {
-        home.checkWritable();
+    WriteLayout layout(OutputMode mode) {
+        home.checkWritable(table.location());
+        if (mode == OutputMode.OVERWRITE_PARTITIONS && table.specs().size() > 1) {
+            checkOneSpec();
+        }
+        Map<String, String> defaults = new HashMap<>();
         for (Types.NestedField field :
                 TypeUtil.indexById(table.schema().asStruct()).values()) {
             if (field.type().typeId() == Type.TypeID.FIXED || field.type().typeId() == Type.TypeID.UNKNOWN) {
                 throw JobFailure.invalidJob("its column " + field.name() + " has the type " + field.type()
                         + ", which Croupier does not write");
             }
+            if (field.writeDefault() != null) {
+                if (table.schema().asStruct().field(field.fieldId()) == null) {
+                    throw JobFailure.invalidJob(
+                            "its nested field " + field.name() + " has a default value, which Croupier does not write");
+                }
+                defaults.put(field.name(), IcebergValues.sql(field.type(), field.writeDefault()));
+            }
         }
-        return new WriteLayout(io.locate(dataFolder()), Partitions.keys(table.spec()), false);
+        return new WriteLayout(io.locate(dataFolder()), Partitions.keys(table.spec()), false, defaults);
     }
 
     Optional<PublishedOutput> commitOf(String job) {
@@ -97,7 +109,6 @@ record IcebergWriter(String name, Table table, boolean creates, Home home, Stora
                     case OVERWRITE ->
                         adding(files, target.newOverwrite().overwriteByRowFilter(Expressions.alwaysTrue()));
                     case OVERWRITE_PARTITIONS -> {
-                        checkOneSpec();
                         ReplacePartitions replace = target.newReplacePartitions();
                         files.forEach(replace::addFile);
                         yield replace;

@@ -1,5 +1,6 @@
 package dev.croupier.tables.iceberg;
 
+import dev.croupier.tables.model.Backoff;
 import dev.croupier.tables.model.TableFiles;
 import dev.croupier.tables.model.TableLog;
 import java.util.HashMap;
@@ -25,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A catalog that speaks Iceberg's REST protocol. The files of its tables are reached as any others of the job are. */
 public final class RestCatalog implements AutoCloseable {
+    /** About 12 s, since a wrong address looks like a catalog that restarts. */
+    private static final int RETRIES = 6;
+
     private final StorageIO io;
     private final RESTSessionCatalog connection;
     private final Catalog catalog;
@@ -53,10 +57,12 @@ public final class RestCatalog implements AutoCloseable {
                         .withHeaders(RESTUtil.configHeaders(config))
                         .build(),
                 (context, config) -> io);
-        catalog = IcebergLog.call("the catalog " + name, () -> {
-            connection.initialize(name, properties);
-            return connection.asCatalog(SessionCatalog.SessionContext.createEmpty());
-        });
+        catalog = Backoff.retrying(
+                RETRIES,
+                () -> IcebergLog.call("the catalog " + name, () -> {
+                    connection.initialize(name, properties);
+                    return connection.asCatalog(SessionCatalog.SessionContext.createEmpty());
+                }));
     }
 
     /** Takes what messages call the table, and its namespace's levels followed by its own name. */
@@ -79,6 +85,10 @@ public final class RestCatalog implements AutoCloseable {
 
         @Override
         public Optional<TableOperations> load() {
+            return Backoff.retrying(RETRIES, () -> IcebergLog.call(identifier.toString(), this::ask));
+        }
+
+        private Optional<TableOperations> ask() {
             try {
                 return Optional.of(((BaseTable) catalog.loadTable(identifier)).operations());
             } catch (NoSuchTableException | NoSuchNamespaceException e) {
@@ -91,6 +101,7 @@ public final class RestCatalog implements AutoCloseable {
             Transaction staged = catalog.buildTable(identifier, schema)
                     .withPartitionSpec(spec)
                     .withLocation(location)
+                    .withProperty("format-version", "2")
                     .createTransaction();
             location = staged.table().location();
             return staged;

@@ -3,7 +3,6 @@ package dev.croupier.tables.iceberg;
 import dev.croupier.storage.Location;
 import dev.croupier.tables.model.TableFiles;
 import java.io.ByteArrayOutputStream;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
@@ -96,11 +95,9 @@ final class StorageIO implements FileIO {
         };
     }
 
+    /** Iceberg would remove the manifests of a commit that it takes for failed, but a request that was sent twice fails and stands. */
     @Override
-    public void deleteFile(String path) {
-        Location file = locate(path);
-        files.storages().of(file).delete(List.of(file));
-    }
+    public void deleteFile(String path) {}
 
     private static String plain(String path) {
         return SCHEME.matcher(path).replaceFirst("$3").replaceFirst("/+$", "");

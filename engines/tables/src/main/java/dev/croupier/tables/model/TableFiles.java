@@ -1,5 +1,6 @@
 package dev.croupier.tables.model;
 
+import dev.croupier.commit.ManagedTable;
 import dev.croupier.failure.FailureReason;
 import dev.croupier.failure.JobFailure;
 import dev.croupier.storage.Directories;
@@ -93,8 +94,14 @@ public record TableFiles(Storages storages, Path scratch) {
         storages.of(marker).create(marker, content);
     }
 
-    /** Refuses a folder that holds files, unless a job has {@linkplain #reserve reserved} it. */
+    /** Refuses a folder in another table, and one that holds files, unless a job has {@linkplain #reserve reserved} it. */
     public void checkFree(Location folder, Location marker) {
+        if (!folder.isRoot()) {
+            ManagedTable.around(folder.parent(), storages.of(folder)).ifPresent(table -> {
+                throw JobFailure.invalidJob(
+                        folder + " lies in the table " + table.folder() + ". Write to that, or to a folder beside it");
+            });
+        }
         List<String> found = Directories.entries(storages.of(folder), folder).stream()
                 .filter(path -> status(folder.child(path)).isPresent() && !Hive.isHidden(path))
                 .limit(1)

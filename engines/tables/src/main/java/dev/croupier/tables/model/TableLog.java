@@ -19,6 +19,11 @@ public interface TableLog {
     /** Fails if the table no longer has that version, or never had it. */
     TableVersion at(long version);
 
+    /** The rows of a version that a job has pinned. Columns that change with no new version are as they are now. */
+    default TableVersion pinnedAt(long version) {
+        return at(version);
+    }
+
     /** The version that was the latest at that time. */
     long versionAt(Instant time);
 

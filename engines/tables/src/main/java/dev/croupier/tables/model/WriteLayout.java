@@ -3,15 +3,17 @@ package dev.croupier.tables.model;
 import dev.croupier.storage.Location;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /**
  * Where and how a table wants new files.
  *
+ * @param defaults the SQL of what a column is if the rows lack it, unless that is NULL
  * @param hiveStyle whether the keys' columns are left out of the files, which lie in {@code key=value} folders
  */
-public record WriteLayout(Location folder, List<Key> keys, boolean hiveStyle) {
+public record WriteLayout(Location folder, List<Key> keys, boolean hiveStyle, Map<String, String> defaults) {
     /**
      * One part of a file's partition.
      *

@@ -10,31 +10,28 @@ import dev.croupier.storage.Directories;
 import dev.croupier.storage.Location;
 import dev.croupier.storage.Storage;
 import dev.croupier.storage.StoredFile;
+import dev.croupier.tables.model.Backoff;
 import dev.croupier.tables.model.Change;
 import dev.croupier.tables.model.TableLog;
 import dev.croupier.tables.model.TableVersion;
 import dev.croupier.tables.model.WriteLayout;
 import dev.croupier.tables.model.WrittenFile;
 import java.io.UncheckedIOException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Commits a job's files to a table exactly once. Each attempt first looks for the job's own commit, and then asks for
  * the version right after the one that it looked at, so two attempts cannot both succeed.
  */
 public final class TableCommit {
-    private static final Logger LOG = LoggerFactory.getLogger(TableCommit.class);
     private static final int MOST_RACES = 100;
-    private static final int MOST_FAULTS = 12;
-    private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
-    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
+
+    /** About five minutes. */
+    private static final int RETRIES = 16;
 
     private final TableLog log;
     private final TableVersion base;
@@ -77,14 +74,19 @@ public final class TableCommit {
         return published;
     }
 
+    /** Takes the commit of an earlier driver of the job for its own, if there is one. */
+    public void resume() {
+        log.latest().flatMap(version -> version.commitOf(job.uid())).ifPresent(this::completed);
+    }
+
     /**
-     * Takes the commit of an earlier driver of the job for its own. If there is none, it refuses what would stand in
+     * As {@link #resume}. If there is none, it refuses what would stand in
      * the way of one, and changes nothing.
      *
      * @throws TableConflict if the job must be planned again
      */
     public void check() {
-        unclaimed();
+        Backoff.retrying(RETRIES, this::unclaimed);
     }
 
     /** {@link #publish} or {@link #abort} must follow. */
@@ -107,17 +109,22 @@ public final class TableCommit {
 
     /** Waits out passing faults, after any of which the commit may have been made. It throws as {@link #check} does. */
     public void publish() {
-        int races = 0;
-        int faults = 0;
-        while (!published) {
-            try {
-                Optional<TableVersion> onto = unclaimed();
-                if (onto.isPresent() && !attempt(onto.get()) && ++races == MOST_RACES) {
-                    throw new TableConflict(log);
-                }
-            } catch (UncheckedIOException fault) {
-                pause(++faults, fault);
+        try {
+            for (int race = 0; race < MOST_RACES && !published; race++) {
+                Backoff.retrying(RETRIES, () -> unclaimed().map(this::attempt));
             }
+        } catch (UncheckedIOException fault) {
+            throw new JobFailure(
+                    FailureReason.PROGRAM_FAILED,
+                    fault.getMessage()
+                            + (inDoubt
+                                    ? ". The commit may have been made: look for " + job.uid() + " in the history of "
+                                            + log.name() + " before you run the job again"
+                                    : ""),
+                    fault);
+        }
+        if (!published) {
+            throw new TableConflict(log);
         }
     }
 
@@ -127,10 +134,13 @@ public final class TableCommit {
             begun = false;
             Cleanup.run(layout.folder(), () -> {
                 Storage storage = job.storages().of(layout.folder());
-                List<Location> files = storage.list(layout.folder(), path -> true).stream()
-                        .map(StoredFile::location)
-                        .filter(file -> file.name().contains(prefix))
-                        .toList();
+                List<Location> files =
+                        storage
+                                .list(layout.folder(), path -> path.contains(prefix) || !path.endsWith(".parquet"))
+                                .stream()
+                                .map(StoredFile::location)
+                                .filter(file -> file.name().contains(prefix))
+                                .toList();
                 storage.delete(files);
                 Directories.deleteEmpty(
                         storage,
@@ -195,25 +205,5 @@ public final class TableCommit {
     private void completed(PublishedOutput output) {
         published = true;
         job.outputs().completed(output);
-    }
-
-    private void pause(int faults, UncheckedIOException fault) {
-        if (faults > MOST_FAULTS) {
-            throw new JobFailure(
-                    FailureReason.PROGRAM_FAILED,
-                    fault.getMessage()
-                            + (inDoubt
-                                    ? ". The commit may have been made: look for " + job.uid() + " in the history of "
-                                            + log.name() + " before you run the job again"
-                                    : ""),
-                    fault);
-        }
-        LOG.warn("Trying again: {}", fault.getMessage());
-        try {
-            Thread.sleep(Math.min(LONGEST_PAUSE.toMillis(), FIRST_PAUSE.toMillis() << faults));
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw fault;
-        }
     }
 }

@@ -32,6 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
 
 /** The driver's side of a write to a table: it fits the rows to its columns, and has tasks store them. */
@@ -69,10 +70,7 @@ public final class TableOutput {
             throw JobFailure.invalidJob("mode merge needs keys, and keys and deleteWhen need mode merge");
         }
         List<String> partitionBy = requireNonNullElse(step.partitionBy(), List.of());
-        List<DataType.Field> fields = rows.columns().stream()
-                .map(column -> new DataType.Field(column.name(), DataType.of(column.type())))
-                .toList();
-        base = existing.orElseGet(() -> log.unborn(fields, partitionBy));
+        base = existing.orElseGet(() -> log.unborn(DataType.fieldsOf(rows), partitionBy));
         layout = base.layout(mode);
         List<String> keys =
                 layout.keys().stream().map(WriteLayout.Key::spelling).toList();
@@ -97,7 +95,7 @@ public final class TableOutput {
         return base;
     }
 
-    /** The SQL of each of the table's columns, over rows with these. What they lack is NULL. */
+    /** The SQL of each of the table's columns, over rows with these. What they lack has its default, or is NULL. */
     public List<Value> conform(Schema rows) {
         Conformance conformance = new Conformance(
                 log.name(),
@@ -105,8 +103,13 @@ public final class TableOutput {
                 (fault, remedy, isNewColumn) -> new JobFailure(
                         FailureReason.OUTPUT_EXISTS,
                         fault + ". " + remedy + ", or first change the table with the engine that keeps it"));
+        Stream<Value> defaults = base.schema().fields().stream()
+                .filter(field -> layout.defaults().containsKey(field.name())
+                        && rows.find(field.name()).isEmpty())
+                .map(field -> new Value(
+                        field.column(), "CAST(" + layout.defaults().get(field.name()) + " AS " + field.scalar() + ")"));
         return conformance.apply(
-                rows.columns().stream().map(Value::of).toList(),
+                Stream.concat(rows.columns().stream().map(Value::of), defaults).toList(),
                 base.schema().fields().stream().map(TableField::typed).toList());
     }
 
