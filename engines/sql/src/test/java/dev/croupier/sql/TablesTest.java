@@ -101,7 +101,7 @@ class TablesTest extends StepsTestBase {
     @Test
     void andLooksForKeysOnlyInTheFilesThatMayHoldThem() throws IOException {
         run(write("SELECT i AS id, i // 1000 AS part FROM range(5000) t(i)", "partitionBy: [part]"));
-        table("changes", "SELECT 1500 AS id, 1 AS part");
+        table("changes", "SELECT 1500::BIGINT AS id, 1::BIGINT AS part");
         run(write("FROM 'data/changes'", "mode: merge, keys: [id]"));
         assertThat(runtime.metrics().recordsRead()).isBetween(2000L, 2100L);
     }

@@ -141,7 +141,7 @@ public final class TableSource {
                         file.location(),
                         file.bytes(),
                         file.rows(),
-                        partitions.computeIfAbsent(file.constants(), TreeMap::new),
+                        partitions.computeIfAbsent(file.constants(), first -> new TreeMap<>(first)),
                         file.deletes().stream()
                                 .map(each -> deletes.computeIfAbsent(each, first -> first))
                                 .toList()));
