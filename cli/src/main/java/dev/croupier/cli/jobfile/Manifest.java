@@ -1,5 +1,6 @@
 package dev.croupier.cli.jobfile;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.croupier.crd.Limits;
 import dev.croupier.crd.ShuffleJobSpec;
 import io.fabric8.generator.annotation.Required;
@@ -16,7 +17,7 @@ final class Manifest {
             @Required String kind,
             @Required Metadata metadata,
             @Required ShuffleJobSpec spec,
-            @Nullable Object status) {}
+            @Nullable JsonNode status) {}
 
     record ConfigMap(
             @Required String apiVersion,

@@ -40,7 +40,7 @@ class JobFileTest {
                 arguments("sort: {columns: [a]}", "unknown field columns. The choices are by, partitions."),
                 arguments("write: {path: x, format: CSV}", "write.format: unknown value CSV. Did you mean csv?"),
                 arguments("write: {path: x, path: z}", "path is given twice"),
-                arguments("write: {format: csv}", "the field path is missing"),
+                arguments("join: {using: [id]}", "the field with is missing"),
                 arguments("write: {path: x, targetFileSize: 1 GB}", "\"1 GB\" does not match"),
                 arguments("write: {path: x, options: {header: 1}}", "expected true or false, but found 1"),
                 arguments("write: x", "expected fields"),

@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -110,6 +111,7 @@ class StepsRetryTest {
         assertThat(ids()).isEqualTo("600 300");
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @ValueSource(strings = {"first", "second"})
     void aFolderIsReplacedInPlaceOnceWhereverItsDriverIsKilled(String next) throws IOException {

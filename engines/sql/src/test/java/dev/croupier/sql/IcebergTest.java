@@ -29,11 +29,13 @@ import org.apache.iceberg.rest.RESTCatalog;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Tables in a REST catalog, which Iceberg's own library changes between our jobs. */
+@Tag("slow")
 class IcebergTest extends StepsTestBase {
     private RestServer server;
     private RESTCatalog client;

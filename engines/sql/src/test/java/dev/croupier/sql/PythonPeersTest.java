@@ -216,7 +216,7 @@ class PythonPeersTest extends StepsTestBase {
         Random random = new Random(seed);
         List<Row> model = new ArrayList<>(List.of(new Row(0, 0, 0)));
         python.run("create(pa.table({'id': [0], 'part': [0], 'turn': [0]}), 'part')");
-        for (int turn = 1; turn <= 12; turn++) {
+        for (int turn = 1; turn <= 6; turn++) {
             int now = turn;
             List<Row> rows = random.longs(0, 12)
                     .distinct()

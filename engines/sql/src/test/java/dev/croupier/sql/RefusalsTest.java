@@ -116,8 +116,7 @@ class RefusalsTest extends StepsTestBase {
 
     @Test
     void aJobMayNotWriteWhereItReadsInEitherOrder() {
-        assertThat(failure(READ + "- write: {path: data/t/../t, mode: overwrite}")
-                        .reason())
+        assertThat(failure(READ + "- write: {path: data/t/../t, mode: append}").reason())
                 .isEqualTo(FailureReason.INVALID_JOB);
         assertThat(failure(READ + "- write: {path: data/out}\n- read: {path: data/out}\n- show: 1")
                         .reason())

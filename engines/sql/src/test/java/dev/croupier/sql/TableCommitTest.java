@@ -9,12 +9,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Drivers that die, and writers that come between a job's read and its commit. */
+@Tag("slow")
 @ParameterizedClass
 @ValueSource(strings = {"iceberg", "delta"})
 class TableCommitTest extends StepsTestBase {

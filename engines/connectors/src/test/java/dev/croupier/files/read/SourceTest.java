@@ -92,7 +92,7 @@ class SourceTest extends Inputs {
             path: data/a.csv, filenameColumn: ID => filenameColumn
             path: data/a.csv, columns: [id INT, ID INT] => twice
             path: data/a.txt, columns: [id INT] => text has only the column line
-            path: data/a.csv, paths: [data/a.csv] => either path or paths
+            path: data/a.csv, paths: [data/a.csv] => one of path, paths and table
             """)
     void aWrongStepIsRefused(String fields, String message) {
         write("a.csv", "id\n1\n");

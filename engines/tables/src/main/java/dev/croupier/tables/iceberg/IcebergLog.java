@@ -107,8 +107,8 @@ public final class IcebergLog implements TableLog {
     public TableVersion unborn(List<DataType.Field> columns, List<String> partitionBy) {
         return call(name, () -> {
             Schema schema = IcebergSchemas.create(columns);
-            Table staged =
-                    home.create(schema, Partitions.spec(schema, partitionBy)).table();
+            Table staged = home.create(schema, IcebergPartitions.spec(schema, partitionBy))
+                    .table();
             return new IcebergVersion(
                     name, staged, null, staged.schema(), io, new IcebergWriter(name, staged, true, home, io));
         });

@@ -62,7 +62,7 @@ record IcebergWriter(String name, Table table, boolean creates, Home home, Stora
                 defaults.put(field.name(), IcebergValues.sql(field.type(), field.writeDefault()));
             }
         }
-        return new WriteLayout(io.locate(dataFolder()), Partitions.keys(table.spec()), false, defaults);
+        return new WriteLayout(io.locate(dataFolder()), IcebergPartitions.keys(table.spec()), false, defaults);
     }
 
     Optional<PublishedOutput> commitOf(String job) {
@@ -147,7 +147,7 @@ record IcebergWriter(String name, Table table, boolean creates, Home home, Stora
     private DataFile describe(Table target, WrittenFile file) {
         PartitionSpec spec = target.spec();
         PartitionData partition = new PartitionData(spec.partitionType());
-        List<PartitionField> live = Partitions.live(spec);
+        List<PartitionField> live = IcebergPartitions.live(spec);
         for (int i = 0; i < live.size(); i++) {
             int position = spec.fields().indexOf(live.get(i));
             String text = file.keys().get(i);

@@ -1,6 +1,6 @@
 package dev.croupier.tables.iceberg;
 
-import dev.croupier.tables.model.Backoff;
+import dev.croupier.tables.model.Retrying;
 import dev.croupier.tables.model.TableFiles;
 import dev.croupier.tables.model.TableLog;
 import java.util.HashMap;
@@ -57,7 +57,7 @@ public final class RestCatalog implements AutoCloseable {
                         .withHeaders(RESTUtil.configHeaders(config))
                         .build(),
                 (context, config) -> io);
-        catalog = Backoff.retrying(
+        catalog = Retrying.upTo(
                 RETRIES,
                 () -> IcebergLog.call("the catalog " + name, () -> {
                     connection.initialize(name, properties);
@@ -85,7 +85,7 @@ public final class RestCatalog implements AutoCloseable {
 
         @Override
         public Optional<TableOperations> load() {
-            return Backoff.retrying(RETRIES, () -> IcebergLog.call(identifier.toString(), this::ask));
+            return Retrying.upTo(RETRIES, () -> IcebergLog.call(identifier.toString(), this::ask));
         }
 
         private Optional<TableOperations> ask() {

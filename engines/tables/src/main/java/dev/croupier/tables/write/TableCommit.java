@@ -10,8 +10,8 @@ import dev.croupier.storage.Directories;
 import dev.croupier.storage.Location;
 import dev.croupier.storage.Storage;
 import dev.croupier.storage.StoredFile;
-import dev.croupier.tables.model.Backoff;
 import dev.croupier.tables.model.Change;
+import dev.croupier.tables.model.Retrying;
 import dev.croupier.tables.model.TableLog;
 import dev.croupier.tables.model.TableVersion;
 import dev.croupier.tables.model.WriteLayout;
@@ -86,7 +86,7 @@ public final class TableCommit {
      * @throws TableConflict if the job must be planned again
      */
     public void check() {
-        Backoff.retrying(RETRIES, this::unclaimed);
+        Retrying.upTo(RETRIES, this::unclaimed);
     }
 
     /** {@link #publish} or {@link #abort} must follow. */
@@ -111,7 +111,7 @@ public final class TableCommit {
     public void publish() {
         try {
             for (int race = 0; race < MOST_RACES && !published; race++) {
-                Backoff.retrying(RETRIES, () -> unclaimed().map(this::attempt));
+                Retrying.upTo(RETRIES, () -> unclaimed().map(this::attempt));
             }
         } catch (UncheckedIOException fault) {
             throw new JobFailure(

@@ -7,15 +7,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Waits between the attempts at something that meets passing faults, twice as long each time. */
-public final class Backoff {
-    private static final Logger LOG = LoggerFactory.getLogger(Backoff.class);
+public final class Retrying {
+    private static final Logger LOG = LoggerFactory.getLogger(Retrying.class);
     private static final Duration FIRST_PAUSE = Duration.ofMillis(200);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
 
-    private Backoff() {}
+    private Retrying() {}
 
     /** Throws the fault that follows the last retry. */
-    public static <T> T retrying(int retries, Supplier<T> attempt) {
+    public static <T> T upTo(int retries, Supplier<T> attempt) {
         for (int retry = 0; ; retry++) {
             try {
                 return attempt.get();

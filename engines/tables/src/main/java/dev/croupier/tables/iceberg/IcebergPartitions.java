@@ -24,7 +24,7 @@ import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** Between {@code partitionBy}, a partition spec, and the keys by which tasks sort rows into files. */
-final class Partitions {
+final class IcebergPartitions {
     private static final Pattern TIME = Pattern.compile("(?is)\\s*(year|month|day|hour)s?\\s*\\(\\s*(.+?)\\s*\\)\\s*");
     private static final Pattern SIZED = Pattern.compile(
             "(?is)\\s*(bucket|truncate)\\s*\\(\\s*(?:(\\d{1,9})\\s*,\\s*(.+?)|(.+?)\\s*,\\s*(\\d{1,9}))\\s*\\)\\s*");
@@ -60,7 +60,7 @@ final class Partitions {
         }
     }
 
-    private Partitions() {}
+    private IcebergPartitions() {}
 
     static PartitionSpec spec(Schema schema, List<String> partitionBy) {
         PartitionSpec.Builder spec = PartitionSpec.builderFor(schema);
