@@ -7,10 +7,12 @@ import dev.croupier.crd.TableStatus;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A Delta table in S3 and an Iceberg table on a volume, which a job reads and writes though it loses its driver. */
+@Tag("extended")
 class TablesOnTheClusterTest {
     @RegisterExtension
     final Sandbox sandbox = new Sandbox();

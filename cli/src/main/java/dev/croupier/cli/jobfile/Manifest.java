@@ -1,6 +1,5 @@
 package dev.croupier.cli.jobfile;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.croupier.crd.Limits;
 import dev.croupier.crd.ShuffleJobSpec;
 import io.fabric8.generator.annotation.Required;
@@ -17,7 +16,7 @@ final class Manifest {
             @Required String kind,
             @Required Metadata metadata,
             @Required ShuffleJobSpec spec,
-            @Nullable JsonNode status) {}
+            @Nullable Object status) {}
 
     record ConfigMap(
             @Required String apiVersion,

@@ -135,6 +135,19 @@ class JobFileTest {
     }
 
     @Test
+    void asOfIsANumberOrATimeAndWhatKubectlAddsIsIgnored() throws IOException {
+        ShuffleJobSpec spec = read(JOB + """
+                    - read: {path: data/t, asOf: 5138204811902734811}
+                    - read: {path: data/t, asOf: 2026-03-01}
+                status: {conditions: []}
+                """).spec();
+
+        assertThat(spec.steps().subList(1, 3))
+                .extracting(step -> step.read().asOf())
+                .containsExactly(5138204811902734811L, "2026-03-01");
+    }
+
+    @Test
     void aClustersSettingsAreAcceptedAndTheirNamesChecked() throws IOException {
         String cluster = JOB + """
                   image: registry.example/executor:1

@@ -21,6 +21,7 @@ public final class Database implements AutoCloseable {
     private @Nullable RowCounters counters;
     private long memoryLimit;
     private boolean prefetches = true;
+    private boolean keepsProjections;
 
     /** Opens a database that spills inside {@code workFolder}, and may use it and {@code volumeFolders}. */
     public Database(long memoryLimit, Path workFolder, Collection<Path> volumeFolders) {
@@ -42,7 +43,7 @@ public final class Database implements AutoCloseable {
                             + Sql.literal(spillFolder.toString())
                             + "; SET allowed_directories = ["
                             + Sql.list(folders, folder -> Sql.literal(folder.toAbsolutePath() + "/"))
-                            + "]; SET allowed_configs = ['memory_limit', 'max_streaming_buffer_size', 'disable_parquet_prefetching']"
+                            + "]; SET allowed_configs = ['memory_limit', 'max_streaming_buffer_size', 'disable_parquet_prefetching', 'disabled_optimizers']"
                             + "; SET enable_external_access = false; SET lock_configuration = true");
         } catch (SQLException e) {
             throw new SqlFailure(e);
@@ -58,6 +59,17 @@ public final class Database implements AutoCloseable {
             }
             memoryLimit = newMemoryLimit;
             prefetches = prefetchesParquet;
+        }
+    }
+
+    /** With the projections between joins gone, DuckDB reorders those as if each column of a streamed table were a key. */
+    public void keepProjections(boolean keeps) {
+        if (keeps != keepsProjections) {
+            try (Session session = connect()) {
+                session.execute("SET disabled_optimizers = '" + Instances.FAULTY_OPTIMIZERS
+                        + (keeps ? ",projection_pullup'" : "'"));
+            }
+            keepsProjections = keeps;
         }
     }
 

@@ -15,6 +15,12 @@ import org.duckdb.DuckDBDriver;
  * core before it needs them.
  */
 public final class Instances {
+    /**
+     * The first fails on a scan of some of a file's row groups. So does the second, which also trades a window for an
+     * aggregate that cannot spill. The third mixes up the columns of some grouping sets.
+     */
+    static final String FAULTY_OPTIMIZERS = "late_materialization,top_n_window_elimination,grouping_sets";
+
     private static final int MOST_SPARES = 8;
 
     /** Those that nobody has taken yet. Whoever comes to one first starts it. */
@@ -71,12 +77,7 @@ public final class Instances {
         settings.setProperty("autoinstall_known_extensions", "false");
         settings.setProperty("autoload_known_extensions", "false");
         settings.setProperty("enable_external_file_cache", "false");
-        // The first fails on a scan of some of a file's row groups. So does the second, which also trades a window for
-        // an aggregate that cannot spill. The third mixes up the columns of some grouping sets. The fourth removes the
-        // projections between a stage's joins, which DuckDB would then reorder as if each column of a shuffle were a
-        // key.
-        settings.setProperty(
-                "disabled_optimizers", "late_materialization,top_n_window_elimination,grouping_sets,projection_pullup");
+        settings.setProperty("disabled_optimizers", FAULTY_OPTIMIZERS);
         // DriverManager would first search every jar for drivers.
         DuckDBConnection root =
                 new DuckDBDriver().connect("jdbc:duckdb:", settings).unwrap(DuckDBConnection.class);

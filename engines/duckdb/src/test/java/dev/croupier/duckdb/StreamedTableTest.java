@@ -55,6 +55,7 @@ class StreamedTableTest {
                 StreamedTable customers = session.table(pairs, 1_500_000, unread);
                 StreamedTable orders = session.table(pairs, 2_300_000, unread);
                 StreamedTable items = session.table(pairs, 230_000, unread)) {
+            database.keepProjections(true);
             String plan = session.query(
                             """
                     EXPLAIN (FORMAT json) SELECT count(*) FROM (SELECT a AS customer, b AS home FROM (%s))

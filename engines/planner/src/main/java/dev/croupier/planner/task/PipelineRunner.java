@@ -52,7 +52,12 @@ public final class PipelineRunner {
             task.onCancel(session::cancel);
             PipelineRunner runner = new PipelineRunner(pipeline.slice(task.partition()), task, session);
             Pipeline.Branch branch = runner.slice.branch();
-            new TaskSettings(task.engineMemory(), pipeline.memoryPressure(), branch.columns()).applyTo(database);
+            new TaskSettings(
+                            task.engineMemory(),
+                            pipeline.memoryPressure(),
+                            branch.columns(),
+                            branch.inputs().size())
+                    .applyTo(database);
             if (branch.sql().contains(PARTITION)) {
                 session.execute("SET VARIABLE partition = " + task.partition());
             }

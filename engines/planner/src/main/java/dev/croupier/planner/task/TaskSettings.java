@@ -3,7 +3,7 @@ package dev.croupier.planner.task;
 import dev.croupier.duckdb.Database;
 
 /** How DuckDB is set for one task. Under memory pressure it gives up speed, and then its margin, before the job fails. */
-record TaskSettings(long engineMemory, int memoryPressure, int columns) {
+record TaskSettings(long engineMemory, int memoryPressure, int columns, int inputs) {
     /** DuckDB counts a vector for each column of each operator, though most only point to those of the one before. */
     private static final long UNTOUCHED_BYTES_OF_A_COLUMN = 64 << 10;
 
@@ -11,6 +11,8 @@ record TaskSettings(long engineMemory, int memoryPressure, int columns) {
 
     void applyTo(Database database) {
         database.configure(engineMemory + allowance(), memoryPressure == 0);
+        // They hold joins in the planner's order, but dozens of them over dozens of columns would take all memory.
+        database.keepProjections(UNTOUCHED_BYTES_OF_A_COLUMN * columns * inputs <= engineMemory / 2);
     }
 
     /**
