@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 /** Merges a hundredth of {@code orders} into a table of each format, and scans that table beside its bare files. */
 final class TablesSection implements Section {
     private static final int ROUNDS = 3;
+    private static final int MERGES = 2;
     private static final String DIGEST = "- sql: SELECT count(*), sum(hash(*COLUMNS(*))) FROM 'lake/%s'\n- show: 1";
 
     @Override
@@ -24,8 +25,8 @@ final class TablesSection implements Section {
         Path tables = new Datasets(tenfold).tables(List.of(Jobs.named("tpch/q13")));
         Lake lake = new Lake(settings, Folders.empty(settings.data().resolve("lake")));
         lake.run("""
-                - sql: SELECT * REPLACE ('X' AS o_orderstatus) FROM 'tables/orders' WHERE hash(o_orderkey) % 100 = 0
-                - write: {path: lake/changes}""", tables);
+                - sql: SELECT * REPLACE ('X' AS o_orderstatus), hash(o_orderkey) %% 100 AS round FROM 'tables/orders' WHERE round < %s
+                - write: {path: lake/changes, partitionBy: [round]}""".formatted(MERGES), tables);
         List<Target> targets = new ArrayList<>();
         List<Timing> timings = new ArrayList<>();
         for (String format : List.of("iceberg", "delta")) {
@@ -63,21 +64,21 @@ final class TablesSection implements Section {
         return ratios.stream().sorted().toList().get(ROUNDS / 2);
     }
 
-    /** To merge the same rows again is the same work, so Spark's first merge warms it. */
+    /** Each merge changes other orders, since those of the last now lie together. Spark's first warms it. */
     private static Timing merge(Lake lake, String format, Path tables, String title)
             throws IOException, InterruptedException {
         List<Double> ours = new ArrayList<>();
-        for (int round = 0; round < ROUNDS; round++) {
+        for (int round = 0; round < MERGES; round++) {
             ours.add(lake.run(
-                    "- read: {path: lake/changes}\n- write: {path: lake/" + format
-                            + "/ours, mode: merge, keys: [o_orderkey]}",
+                    "- sql: SELECT * EXCLUDE (round) FROM 'lake/changes/round=" + round + "'\n- write: {path: lake/"
+                            + format + "/ours, mode: merge, keys: [o_orderkey]}",
                     tables));
         }
         double theirs = Double.MAX_VALUE;
         try (SparkShell spark = new SparkShell(lake.settings(), lake.folder())) {
-            spark.sql("CREATE TEMPORARY VIEW changes USING parquet OPTIONS (path '"
-                    + lake.folder().resolve("changes") + "')");
-            for (int round = 0; round < 2; round++) {
+            for (int round = 0; round < MERGES; round++) {
+                spark.sql("CREATE OR REPLACE TEMPORARY VIEW changes USING parquet OPTIONS (path '"
+                        + lake.folder().resolve("changes/round=" + round) + "')");
                 long start = System.nanoTime();
                 spark.sql(
                         "MERGE INTO " + lake.inSpark(format, "theirs")

@@ -2,7 +2,6 @@ package dev.croupier.cli.jobfile;
 
 import dev.croupier.crd.FieldNames;
 import dev.croupier.crd.Step;
-import io.fabric8.crd.generator.annotation.SchemaFrom;
 import io.fabric8.generator.annotation.Required;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.ParameterizedType;
@@ -76,9 +75,7 @@ final class Binder {
             }
             return null;
         }
-        // A number or a text, as Kubernetes' IntOrString is.
-        boolean isEither = component.getAccessor().isAnnotationPresent(SchemaFrom.class);
-        Object value = isEither ? Scalars.untyped(node, place) : value(node, component.getGenericType(), place);
+        Object value = value(node, component.getGenericType(), place);
         if (value != null) {
             Bounds.check(component.getAccessor(), value).ifPresent(problem -> {
                 throw place.wrong(node, problem);
@@ -102,6 +99,8 @@ final class Binder {
             return (int) Scalars.wholeNumber(node, Integer.MAX_VALUE, place);
         } else if (type == Long.class) {
             return Scalars.wholeNumber(node, Long.MAX_VALUE, place);
+        } else if (type == Object.class) {
+            return Scalars.untyped(node, place);
         } else if (type.isEnum()) {
             return Scalars.choice(node, type.getEnumConstants(), place);
         }

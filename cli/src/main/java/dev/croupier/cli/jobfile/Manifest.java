@@ -1,5 +1,6 @@
 package dev.croupier.cli.jobfile;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.croupier.crd.Limits;
 import dev.croupier.crd.ShuffleJobSpec;
 import io.fabric8.generator.annotation.Required;
@@ -7,7 +8,7 @@ import io.fabric8.generator.annotation.Size;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The documents of a job file that are read. An {@code Object} field is allowed, as kubectl prints it, and ignored. */
+/** The documents of a job file that are read. A {@code JsonNode} field is allowed, as kubectl prints it, and ignored. */
 final class Manifest {
     private Manifest() {}
 
@@ -16,7 +17,7 @@ final class Manifest {
             @Required String kind,
             @Required Metadata metadata,
             @Required ShuffleJobSpec spec,
-            @Nullable Object status) {}
+            @Nullable JsonNode status) {}
 
     record ConfigMap(
             @Required String apiVersion,
@@ -24,7 +25,7 @@ final class Manifest {
             @Required Metadata metadata,
             @Nullable Map<String, String> data,
             @Nullable Map<String, String> binaryData,
-            @Nullable Object immutable) {}
+            @Nullable JsonNode immutable) {}
 
     record Metadata(
             @Size(min = 1, max = Limits.MAX_OBJECT_NAME_LENGTH) @Nullable
@@ -34,11 +35,11 @@ final class Manifest {
             @Nullable String namespace,
             @Nullable Map<String, String> labels,
             @Nullable Map<String, String> annotations,
-            @Nullable Object uid,
-            @Nullable Object resourceVersion,
-            @Nullable Object generation,
-            @Nullable Object creationTimestamp,
-            @Nullable Object ownerReferences,
-            @Nullable Object finalizers,
-            @Nullable Object managedFields) {}
+            @Nullable JsonNode uid,
+            @Nullable JsonNode resourceVersion,
+            @Nullable JsonNode generation,
+            @Nullable JsonNode creationTimestamp,
+            @Nullable JsonNode ownerReferences,
+            @Nullable JsonNode finalizers,
+            @Nullable JsonNode managedFields) {}
 }

@@ -136,11 +136,14 @@ class JobFileTest {
 
     @Test
     void asOfIsANumberOrATimeAndWhatKubectlAddsIsIgnored() throws IOException {
-        ShuffleJobSpec spec = read(JOB + """
+        ShuffleJobSpec spec = read(JOB.replace(
+                                "{name: job}", "{name: job, finalizers: [a], managedFields: [{manager: b}]}")
+                        + """
                     - read: {path: data/t, asOf: 5138204811902734811}
                     - read: {path: data/t, asOf: 2026-03-01}
                 status: {conditions: []}
-                """).spec();
+                """)
+                .spec();
 
         assertThat(spec.steps().subList(1, 3))
                 .extracting(step -> step.read().asOf())
