@@ -20,7 +20,7 @@ class AdmissionTest {
         assertThatThrownBy(() -> sandbox.submit("a".repeat(64), STEPS)).hasMessageContaining("at most 63 characters");
         assertRefused("steps: [{name: idle}]", "exactly one verb");
         assertRefused("steps: [{filter: 'true', limit: 1}]", "exactly one verb");
-        assertRefused("steps: [{read: {format: csv}}]", "either path or paths");
+        assertRefused("steps: [{read: {format: csv}}]", "one of path, paths and table");
         assertRefused("steps: [" + "{limit: 1},".repeat(201) + "]", "at most 200");
         assertRefused("steps: [{repartition: {partitions: 10001}}]", "less than or equal to 10000");
         assertRefused("steps: [{show: 1}]", "starts with a read step");
