@@ -27,10 +27,10 @@ class PageTest {
     @Test
     void hasAPlaceForEverySection() throws IOException {
         for (String section : Benchmarks.NAMES) {
-            page.record(section, "a machine", new Result(List.of(), List.of(), "Notes on " + section));
+            page.record(section, "a machine", new Result(List.of(), List.of(), "Notes on " + section + "."));
         }
         for (String section : Benchmarks.NAMES) {
-            assertThat(times()).containsOnlyOnce("Notes on " + section);
+            assertThat(times()).containsOnlyOnce("Notes on " + section + ".");
         }
     }
 
